@@ -1,0 +1,199 @@
+//! Blocks, as a tree.
+
+use std::borrow::Cow;
+
+use crate::{Opcode, Scalar};
+
+/// A block's number within its [`crate::Project`], which assigns it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(pub u32);
+
+impl BlockId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub id: BlockId,
+    pub kind: BlockKind,
+    /// Slots that can hold blocks, by name. A call's are named by the ids of its parameters.
+    pub inputs: Vec<(Cow<'static, str>, Input)>,
+    /// Fixed menus, by name.
+    pub fields: Vec<(Cow<'static, str>, Field)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BlockKind {
+    /// Any block of the table but the next two.
+    Builtin(Opcode),
+    Define(Box<Definition>),
+    Call(Box<Call>),
+    /// An opcode that is not in the table, such as another extension's.
+    Unknown(Box<str>),
+    /// Where a damaged file refers to a block that isn't there. It ends the script.
+    Missing,
+}
+
+/// What a slot holds. An empty slot has no entry, or is [`Input::Empty`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    /// A slot that once held a block. For a call's argument Scratch tells this from no entry.
+    Empty,
+    /// A typed number, text or colour.
+    Literal(Scalar),
+    /// The choice in a menu that also takes reporters.
+    Menu(Field),
+    Reporter(Box<Block>),
+    /// The blocks in the mouth of a C-block.
+    Stack(Vec<Block>),
+}
+
+/// A menu's choice. Variables, lists and messages also have an id, which Scratch tries before the name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub value: String,
+    pub id: Option<String>,
+}
+
+/// A `define` hat.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Definition {
+    /// Its words, with `%s`, `%n` or `%b` for each parameter. Calls find it by this.
+    pub signature: String,
+    pub parameters: Vec<Parameter>,
+    /// "Run without screen refresh".
+    pub warp: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub id: String,
+    pub name: String,
+    pub kind: ParameterKind,
+    /// The value it gets from a call that has no entry for it.
+    pub default: Option<Scalar>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    Value,
+    Boolean,
+}
+
+impl ParameterKind {
+    /// The kinds of the slots in a signature, in order.
+    pub fn all_in(signature: &str) -> impl Iterator<Item = Self> {
+        signature.split('%').skip(1).filter_map(|rest| match rest.as_bytes().first() {
+            Some(b's' | b'n') => Some(Self::Value),
+            Some(b'b') => Some(Self::Boolean),
+            _ => None,
+        })
+    }
+}
+
+/// A use of a custom block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub signature: String,
+    /// The names of its inputs, in the order of the signature's slots.
+    pub parameter_ids: Vec<String>,
+}
+
+impl Block {
+    pub fn new(kind: BlockKind) -> Self {
+        Self { id: BlockId::default(), kind, inputs: Vec::new(), fields: Vec::new() }
+    }
+
+    pub fn opcode(&self) -> Option<Opcode> {
+        match self.kind {
+            BlockKind::Builtin(opcode) => Some(opcode),
+            BlockKind::Define(_) => Some(Opcode::Define),
+            BlockKind::Call(_) => Some(Opcode::Call),
+            BlockKind::Unknown(_) | BlockKind::Missing => None,
+        }
+    }
+
+    /// The opcode as `project.json` spells it.
+    pub fn opcode_name(&self) -> Option<&str> {
+        match &self.kind {
+            BlockKind::Unknown(name) => Some(name),
+            _ => self.opcode().map(Opcode::name),
+        }
+    }
+
+    pub fn definition(&self) -> Option<&Definition> {
+        match &self.kind {
+            BlockKind::Define(definition) => Some(definition),
+            _ => None,
+        }
+    }
+
+    pub fn input(&self, name: &str) -> Option<&Input> {
+        self.inputs.iter().find(|(key, _)| key == name).map(|(_, input)| input)
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|(key, _)| key == name).map(|(_, field)| field)
+    }
+
+    /// The blocks in one mouth of a C-block: `SUBSTACK` or `SUBSTACK2`.
+    pub fn stack(&self, name: &str) -> &[Block] {
+        self.input(name).map_or(&[], Input::blocks)
+    }
+
+    /// This block, then every block it holds.
+    pub fn walk(&self) -> Walk<'_> {
+        Walk::over(std::slice::from_ref(self))
+    }
+
+    pub(crate) fn number(&mut self, next: &mut u32) {
+        self.id = BlockId(*next);
+        *next += 1;
+        for (_, input) in &mut self.inputs {
+            match input {
+                Input::Reporter(block) => block.number(next),
+                Input::Stack(blocks) => blocks.iter_mut().for_each(|block| block.number(next)),
+                Input::Empty | Input::Literal(_) | Input::Menu(_) => {}
+            }
+        }
+    }
+}
+
+impl Input {
+    /// The blocks directly in this slot.
+    pub fn blocks(&self) -> &[Block] {
+        match self {
+            Self::Reporter(block) => std::slice::from_ref(block),
+            Self::Stack(blocks) => blocks,
+            Self::Empty | Self::Literal(_) | Self::Menu(_) => &[],
+        }
+    }
+}
+
+/// Visits blocks in the order of their ids: each before those it holds.
+#[derive(Clone, Debug)]
+pub struct Walk<'a> {
+    pending: Vec<std::slice::Iter<'a, Block>>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn over(blocks: &'a [Block]) -> Self {
+        Self { pending: vec![blocks.iter()] }
+    }
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = &'a Block;
+
+    fn next(&mut self) -> Option<&'a Block> {
+        loop {
+            if let Some(block) = self.pending.last_mut()?.next() {
+                self.pending.extend(block.inputs.iter().rev().map(|(_, input)| input.blocks().iter()));
+                return Some(block);
+            }
+            self.pending.pop();
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Reads the stage and the sprites.
+
+use std::collections::HashSet;
+
+use super::blocks::{self, Allowance};
+use super::document::Json;
+use crate::{Costume, Limits, List, LoadError, Message, Placement, RotationStyle, Scalar, Sound, Target, Variable};
+
+pub(super) fn read(document: &Json<'_>, limits: &Limits) -> Result<(Target, Vec<Target>), LoadError> {
+    let Json::Array(entries) = document.get("targets") else {
+        return Err(not_a_project(document));
+    };
+    LoadError::check(entries.len(), limits.targets, "sprites")?;
+    let shown: HashSet<&str> = (document.get("monitors").items().iter())
+        .filter(|monitor| monitor.get("visible").is_true())
+        .filter_map(|monitor| monitor.get("id").as_str())
+        .collect();
+
+    let mut allowance = Allowance::new(limits);
+    let (mut stage, mut sprites) = (None, Vec::new());
+    for entry in entries {
+        if entry.get("name").scalar().is_none() {
+            return Err(LoadError::DamagedJson("a sprite has no name".to_owned()));
+        }
+        let target = target(entry, &shown, &mut allowance)?;
+        if entry.get("isStage").is_true() && stage.is_none() {
+            stage = Some(target);
+        } else {
+            sprites.push(Target { placement: placement(entry), ..target });
+        }
+    }
+    let stage = stage.ok_or_else(|| LoadError::DamagedJson("it has no stage".to_owned()))?;
+    Ok((stage, sprites))
+}
+
+fn not_a_project(document: &Json<'_>) -> LoadError {
+    if document.get("objName").as_str().is_some() {
+        LoadError::Scratch2
+    } else if matches!(document.get("blocks"), Json::Object(_)) {
+        LoadError::Sprite
+    } else {
+        LoadError::DamagedJson("it has no list of \"targets\"".to_owned())
+    }
+}
+
+fn target(json: &Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>) -> Result<Target, LoadError> {
+    let mut target = Target::new(&json.get("name").text(), "costume1");
+    let entries = |key| json.get(key).entries_in_key_order().into_iter();
+    target.variables = entries("variables")
+        .map(|(id, entry)| Variable {
+            id: id.to_string(),
+            name: entry.at(0).text(),
+            value: saved_value(entry.at(1)),
+            shown: shown.contains(id.as_ref()),
+        })
+        .collect();
+    target.lists = entries("lists")
+        .map(|(id, entry)| List {
+            id: id.to_string(),
+            name: entry.at(0).text(),
+            items: entry.at(1).items().iter().map(saved_value).collect(),
+            shown: shown.contains(id.as_ref()),
+        })
+        .collect();
+    target.messages =
+        entries("broadcasts").map(|(id, name)| Message { id: id.to_string(), name: name.text() }).collect();
+    target.scripts = blocks::read(json.get("blocks"), &target.name, allowance)?;
+
+    let costumes = json.get("costumes").items();
+    if !costumes.is_empty() {
+        target.costumes = costumes.iter().map(costume).collect();
+    }
+    let saved_costume = json.get("currentCostume").number().unwrap_or(0.0);
+    target.costume = (saved_costume as usize).min(target.costumes.len() - 1);
+    target.sounds = json.get("sounds").items().iter().map(sound).collect();
+    target.volume = json.get("volume").number().unwrap_or(target.volume);
+    target.tempo = json.get("tempo").number().unwrap_or(target.tempo);
+    Ok(target)
+}
+
+/// JSON has no NaN or Infinity, so some editors save those as null.
+fn saved_value(json: &Json<'_>) -> Scalar {
+    json.scalar().unwrap_or(Scalar::Number(0.0))
+}
+
+fn placement(json: &Json<'_>) -> Placement {
+    let default = Placement::default();
+    let number = |key, default| json.get(key).number().unwrap_or(default);
+    let style = json.get("rotationStyle").as_str().and_then(RotationStyle::from_name);
+    Placement {
+        x: number("x", default.x),
+        y: number("y", default.y),
+        direction: number("direction", default.direction),
+        size: number("size", default.size),
+        visible: !matches!(json.get("visible"), Json::Bool(false)),
+        draggable: json.get("draggable").is_true(),
+        rotation_style: style.unwrap_or(default.rotation_style),
+        layer: number("layerOrder", 0.0) as i64,
+    }
+}
+
+fn costume(json: &Json<'_>) -> Costume {
+    let file = match json.get("assetId").as_str().zip(json.get("dataFormat").as_str()) {
+        Some((id, format)) => Some(format!("{id}.{format}")),
+        None => json.get("md5ext").as_str().map(str::to_owned),
+    };
+    let centre = json.get("rotationCenterX").number().zip(json.get("rotationCenterY").number());
+    Costume {
+        name: json.get("name").text(),
+        file,
+        centre: centre.map(<[f64; 2]>::from),
+        resolution: if json.get("bitmapResolution").number() == Some(1.0) { 1.0 } else { 2.0 },
+    }
+}
+
+fn sound(json: &Json<'_>) -> Sound {
+    Sound {
+        name: json.get("name").text(),
+        samples: json.get("sampleCount").number().unwrap_or(0.0),
+        rate: json.get("rate").number().unwrap_or(48_000.0),
+    }
+}

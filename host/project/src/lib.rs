@@ -1,0 +1,20 @@
+//! Bytes in, [`Project`] out: `.sb3`, `project.json` and scratchblocks text, and the one table of blocks.
+
+mod archive;
+mod block;
+mod error;
+mod json;
+mod limits;
+mod load;
+mod project;
+mod scalar;
+pub mod table;
+
+pub use archive::Assets;
+pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Parameter, ParameterKind, Walk};
+pub use error::LoadError;
+pub use limits::Limits;
+pub use load::Format;
+pub use project::{Costume, List, Message, Placement, Project, RotationStyle, Script, Sound, Target, Variable};
+pub use scalar::{Scalar, number_to_text, utf16};
+pub use table::{Category, Opcode, Shape};

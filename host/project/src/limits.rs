@@ -1,0 +1,34 @@
+//! Bounds on what a project file may hold.
+
+/// Bounds on a project file. Anything past them is refused with a [`crate::LoadError`] that names the bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The file itself.
+    pub file_bytes: usize,
+    /// `project.json`, a text project or one costume, once unpacked.
+    pub unpacked_bytes: usize,
+    /// Files in an `.sb3`.
+    pub entries: usize,
+    /// Numbers, texts, arrays and objects in `project.json`.
+    pub json_values: usize,
+    /// Sprites, with the stage.
+    pub targets: usize,
+    /// Blocks. One that several others share counts each time.
+    pub blocks: usize,
+    /// Blocks inside one another. Code may recurse over a script because of this bound.
+    pub nesting: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            file_bytes: 128 << 20,
+            unpacked_bytes: 48 << 20,
+            entries: 20_000,
+            json_values: 4_000_000,
+            targets: 2_000,
+            blocks: 250_000,
+            nesting: 500,
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! The model of a whole project.
+
+use std::collections::BTreeMap;
+
+use crate::{Assets, Block, BlockId, Definition, Opcode, Scalar, Shape, Walk};
+
+/// A Scratch 3 project. The stage is always there, and always first.
+#[derive(Clone, Debug)]
+pub struct Project {
+    targets: Vec<Target>,
+    assets: Assets,
+    block_ids: usize,
+}
+
+impl Project {
+    /// Puts a project together, and numbers its blocks.
+    pub fn new(stage: Target, sprites: Vec<Target>, assets: Assets) -> Self {
+        let mut targets = sprites;
+        targets.insert(0, stage);
+        let mut next = 0;
+        for script in targets.iter_mut().flat_map(|target| &mut target.scripts) {
+            for block in &mut script.blocks {
+                block.number(&mut next);
+            }
+        }
+        Self { targets, assets, block_ids: next as usize }
+    }
+
+    /// The stage, then the sprites in file order.
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    pub fn stage(&self) -> &Target {
+        &self.targets[0]
+    }
+
+    pub fn sprites(&self) -> &[Target] {
+        &self.targets[1..]
+    }
+
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    /// Every block, in the order of their ids.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.targets.iter().flat_map(|target| &target.scripts).flat_map(Script::walk)
+    }
+
+    /// How many [`BlockId`]s are in use: they run from 0 to one less than this.
+    pub fn block_ids(&self) -> usize {
+        self.block_ids
+    }
+
+    /// The block with that id, and where it is.
+    pub fn find(&self, id: BlockId) -> Option<(&Target, &Script, &Block)> {
+        let (target, script) = self.targets.iter().rev().find_map(|target| {
+            let mut scripts = target.scripts.iter().rev();
+            Some((target, scripts.find(|s| s.blocks.first().is_some_and(|top| top.id <= id))?))
+        })?;
+        Some((target, script, script.walk().find(|block| block.id == id)?))
+    }
+
+    /// How often each opcode is used. Menus, literals, and variable and list reporters don't count.
+    pub fn opcode_counts(&self) -> BTreeMap<&str, usize> {
+        let mut counts = BTreeMap::new();
+        for block in self.blocks() {
+            let reads_data = matches!(block.opcode(), Some(Opcode::Variable | Opcode::ListContents));
+            if let Some(name) = block.opcode_name().filter(|_| !reads_data) {
+                *counts.entry(name).or_default() += 1;
+            }
+        }
+        counts
+    }
+}
+
+/// The stage or a sprite.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub name: String,
+    pub variables: Vec<Variable>,
+    pub lists: Vec<List>,
+    /// Only the stage's messages can be sent.
+    pub messages: Vec<Message>,
+    /// In the order in which Scratch starts them.
+    pub scripts: Vec<Script>,
+    /// Never empty.
+    pub costumes: Vec<Costume>,
+    /// An index into `costumes`.
+    pub costume: usize,
+    pub sounds: Vec<Sound>,
+    pub volume: f64,
+    /// Beats a minute. Only the stage's is used.
+    pub tempo: f64,
+    /// The stage keeps the default.
+    pub placement: Placement,
+}
+
+impl Target {
+    /// A target as the editor makes it, with a placeholder costume and no blocks.
+    pub fn new(name: &str, costume: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            variables: Vec::new(),
+            lists: Vec::new(),
+            messages: Vec::new(),
+            scripts: Vec::new(),
+            costumes: vec![Costume::placeholder(costume)],
+            costume: 0,
+            sounds: Vec::new(),
+            volume: 100.0,
+            tempo: 60.0,
+            placement: Placement::default(),
+        }
+    }
+}
+
+/// Where and how a sprite was saved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub x: f64,
+    pub y: f64,
+    pub direction: f64,
+    pub size: f64,
+    pub visible: bool,
+    pub draggable: bool,
+    pub rotation_style: RotationStyle,
+    /// Higher is further to the front. Sprites on one layer keep their file order.
+    pub layer: i64,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self {
+            x: 0.0,
+            y: 0.0,
+            direction: 90.0,
+            size: 100.0,
+            visible: true,
+            draggable: false,
+            rotation_style: RotationStyle::AllAround,
+            layer: 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RotationStyle {
+    AllAround,
+    LeftRight,
+    DontRotate,
+}
+
+impl RotationStyle {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::AllAround => "all around",
+            Self::LeftRight => "left-right",
+            Self::DontRotate => "don't rotate",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::AllAround, Self::LeftRight, Self::DontRotate].into_iter().find(|style| style.name() == name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub id: String,
+    pub name: String,
+    pub value: Scalar,
+    /// Whether its monitor is on the stage.
+    pub shown: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct List {
+    pub id: String,
+    pub name: String,
+    pub items: Vec<Scalar>,
+    /// Whether its monitor is on the stage.
+    pub shown: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Costume {
+    pub name: String,
+    /// Its name in [`Assets`]; `None` asks for the placeholder picture.
+    pub file: Option<String>,
+    /// The point that it turns about, in the picture's own pixels; `None` is the middle.
+    pub centre: Option<[f64; 2]>,
+    /// A bitmap's pixels per stage unit: 1 or 2.
+    pub resolution: f64,
+}
+
+impl Costume {
+    pub fn placeholder(name: &str) -> Self {
+        Self { name: name.to_owned(), file: None, centre: None, resolution: 1.0 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    pub name: String,
+    pub samples: f64,
+    /// Samples a second.
+    pub rate: f64,
+}
+
+/// A stack of blocks in the workspace, with or without a hat, or a lone reporter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Script {
+    /// Never empty.
+    pub blocks: Vec<Block>,
+    /// False for blocks that a damaged file holds but the editor doesn't show. Their hats never
+    /// start, though a definition among them can be called.
+    pub top_level: bool,
+}
+
+impl Script {
+    /// The event hat or `define` at the top.
+    pub fn hat(&self) -> Option<&Block> {
+        self.blocks.first().filter(|block| block.opcode().is_some_and(|opcode| opcode.shape() == Shape::Hat))
+    }
+
+    pub fn definition(&self) -> Option<&Definition> {
+        self.blocks.first()?.definition()
+    }
+
+    /// Every block in it, each before those it holds.
+    pub fn walk(&self) -> Walk<'_> {
+        Walk::over(&self.blocks)
+    }
+}

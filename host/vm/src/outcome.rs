@@ -1,0 +1,153 @@
+//! Everything that a run leaves behind.
+
+use greenflag_project::{BlockId, Scalar};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub end: End,
+    pub frames: u64,
+    /// A run that ends by itself does so under any limit of at least this many steps.
+    pub steps: u64,
+    /// Every `say` and `think`, empty ones too.
+    pub sayings: Vec<Saying>,
+    /// Each question when it comes up, the unanswered one included.
+    pub questions: Vec<String>,
+    /// What each `pick random` returned.
+    pub randoms: Vec<f64>,
+    pub state: State,
+    /// One for each of [`crate::Setup::snapshots`]. Frames after the end get the final state.
+    pub snapshots: Vec<State>,
+    /// What the setup names but the project lacks.
+    pub missing: Vec<Missing>,
+    /// Only from [`crate::Program::instrumented`].
+    pub evidence: Option<Evidence>,
+    /// The final stage as a PNG file, if the setup asks for it.
+    pub picture: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum End {
+    /// No script is left, and no event is still to come.
+    Finished,
+    /// That was the last of [`crate::Setup::frames`].
+    Frames,
+    /// With the block at fault: the `ask` or `pick random`, or the loop, wait or call that didn't end.
+    CutShort { cut: Cut, block: Option<BlockId> },
+}
+
+/// Why a run was cut short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    NeedsAnswer,
+    ForbiddenRandom,
+    Steps,
+    Frames,
+    Memory,
+    Interrupted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Saying {
+    pub kind: SayingKind,
+    /// The whole value.
+    pub text: String,
+    /// As the bubble shows it, where that differs: two decimals, and 330 letters at most.
+    pub shortened: Option<String>,
+}
+
+impl Saying {
+    pub fn bubble(&self) -> &str {
+        self.shortened.as_ref().unwrap_or(&self.text)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SayingKind {
+    Say,
+    Think,
+}
+
+/// The stage at one moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// The stage, then the original sprites in file order.
+    pub targets: Vec<TargetState>,
+    /// Oldest first, without their variables and lists.
+    pub clones: Vec<TargetState>,
+    /// What the pen has drawn since the last `erase all`. A dot starts where it ends.
+    pub pen_lines: Vec<PenLine>,
+    /// How many of [`Outcome::sayings`] had been said.
+    pub sayings: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TargetState {
+    pub name: String,
+    pub variables: Vec<(String, Scalar)>,
+    pub lists: Vec<(String, Vec<Scalar>)>,
+    pub x: f64,
+    pub y: f64,
+    pub direction: f64,
+    pub size: f64,
+    pub visible: bool,
+    pub costume: String,
+    /// From 1.
+    pub costume_number: usize,
+    /// The stage's is 0.
+    pub layer: usize,
+    /// The text of its speech bubble, or nothing.
+    pub bubble: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PenLine {
+    pub from: [f64; 2],
+    pub to: [f64; 2],
+    pub size: f64,
+    /// Red, green, blue and opacity, each from 0 to 1.
+    pub color: [f32; 4],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Missing {
+    Variable(String),
+    List(String),
+    Sprite(String),
+    Costume { sprite: String, costume: String },
+}
+
+/// What an instrumented run noticed. It is complete only if the run was not cut short by its own budget.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Evidence {
+    /// How often each block ran, by [`BlockId::index`]. A hat counts its starts, a `define` its calls.
+    pub runs: Vec<u64>,
+    /// How many frames ended while a script was in this loop or wait, by [`BlockId::index`].
+    pub frames_waited: Vec<u64>,
+    /// The first of each kind at each block, in the order in which they happened.
+    pub incidents: Vec<Incident>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Incident {
+    pub block: BlockId,
+    pub kind: IncidentKind,
+}
+
+/// Texts in here are cut to a few dozen letters.
+#[derive(Clone, Debug, PartialEq)]
+pub enum IncidentKind {
+    ListPosition {
+        position: String,
+        length: usize,
+    },
+    LetterPosition {
+        position: String,
+        length: usize,
+    },
+    TextAsNumber {
+        text: String,
+    },
+    DivisionByZero,
+    /// A block that greenflag doesn't know was reached, and skipped.
+    Unsupported,
+}

@@ -1,0 +1,28 @@
+//! `greenflag completions`
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+const EXAMPLES: &str = "\
+Examples:
+  greenflag completions bash > ~/.local/share/bash-completion/completions/greenflag
+  greenflag completions zsh > ~/.zfunc/_greenflag
+  greenflag completions fish > ~/.config/fish/completions/greenflag.fish";
+
+/// Print a script that makes a shell complete greenflag's commands
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The shell to write it for
+    shell: clap_complete::Shell,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    // `generate` panics when a write fails, so it doesn't get stdout itself.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut crate::Cli::command(), "greenflag", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,20 @@
+//! One module for each command. It has an `Args` with examples in `after_help`, and a `run`.
+
+mod completions;
+
+use std::process::ExitCode;
+
+/// In the order of `--help`. Each takes its description from its `Args`.
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    /// An error is printed, and the exit code is 2.
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+}

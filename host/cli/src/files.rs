@@ -1,0 +1,105 @@
+//! Reading and writing the files that a command line names.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use greenflag_project::Project;
+
+/// Loads a project in any of its formats.
+pub(crate) fn load_project(path: &Path, limits: &greenflag_project::Limits) -> anyhow::Result<Project> {
+    let bytes = read(path, limits.file_bytes)?;
+    Project::load(bytes, limits).with_context(|| format!("cannot load {}", path.display()))
+}
+
+/// Reads an ordinary file of at most `limit` bytes.
+pub(crate) fn read(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
+    let bytes = open(path).and_then(|file| read_up_to(&file, file.metadata()?.len(), limit));
+    bytes.with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Like [`read`], for text as any editor saves it.
+pub(crate) fn read_text(path: &Path, limit: usize) -> anyhow::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
+}
+
+/// Opens an ordinary file. Opening a named pipe would wait for a writer forever.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    match fs::metadata(path)?.file_type() {
+        kind if kind.is_file() => File::open(path),
+        kind if kind.is_dir() => Err(io::Error::other("it is a folder, not a file")),
+        _ => Err(io::Error::other("it is a pipe or a device, not an ordinary file")),
+    }
+}
+
+/// Reads everything, or refuses it for being over `limit`. The `stated_size` is not trusted to be enough.
+pub(crate) fn read_up_to(reader: impl Read, stated_size: u64, limit: usize) -> io::Result<Vec<u8>> {
+    let too_big = || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is bigger than {limit} bytes"));
+    if stated_size > limit as u64 {
+        return Err(too_big());
+    }
+    let mut bytes = Vec::with_capacity(stated_size as usize);
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit { Err(too_big()) } else { Ok(bytes) }
+}
+
+/// Writes a file beside `path` and renames it, so that `path` is never half written.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    write_with(path, |out| out.write_all(bytes))
+}
+
+/// Like [`write()`], for contents that come in pieces.
+pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    replace(path, fill).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let fill_file = |file: &File| {
+        let mut out = BufWriter::new(file);
+        fill(&mut out)?;
+        out.flush()
+    };
+    let existing = fs::symlink_metadata(path).ok();
+    if path.starts_with("/dev") && existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // Renaming would replace `/dev/null` or `/dev/stdout` itself.
+        return fill_file(&File::create(path)?);
+    }
+    // Made by hand because tempfile's own files are private to their owner, and its errors name them.
+    let create = |draft: &Path| File::create_new(draft);
+    let draft = tempfile::Builder::new().prefix(".greenflag-").make_in(folder_of(path), create)?;
+    if let Some(existing) = existing.filter(fs::Metadata::is_file) {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    fill_file(draft.as_file())?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_holds_whatever_size_is_stated() {
+        assert_eq!(read_up_to(&b"four"[..], 4, 4).unwrap(), b"four");
+        assert_eq!(read_up_to(&b"four"[..], 4, 3).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+        assert_eq!(read_up_to(io::repeat(0), 1, 3).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("marks.csv");
+        write(&path, b"old").unwrap();
+        let failed = write_with(&path, |out| out.write_all(b"new").and(Err(io::Error::other("the disk is full"))));
+        assert!(failed.is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

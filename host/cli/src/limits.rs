@@ -1,0 +1,21 @@
+//! Every bound of every crate, in one value.
+
+use std::time::Duration;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Limits {
+    pub(crate) project: greenflag_project::Limits,
+    pub(crate) run: greenflag_vm::Limits,
+    /// The backstop for all the tests of one submission. Exercism stops a container after 20 s.
+    pub(crate) clock: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            project: greenflag_project::Limits::default(),
+            run: greenflag_vm::Limits::default(),
+            clock: Duration::from_secs(15),
+        }
+    }
+}

@@ -6,6 +6,7 @@ use std::time::Duration;
 pub(crate) struct Limits {
     pub(crate) project: greenflag_project::Limits,
     pub(crate) run: greenflag_vm::Limits,
+    pub(crate) exercism: greenflag_exercism::Limits,
     /// The backstop for all the tests of one submission. Exercism stops a container after 20 s.
     pub(crate) clock: Duration,
 }
@@ -15,6 +16,7 @@ impl Default for Limits {
         Self {
             project: greenflag_project::Limits::default(),
             run: greenflag_vm::Limits::default(),
+            exercism: greenflag_exercism::Limits::default(),
             clock: Duration::from_secs(15),
         }
     }

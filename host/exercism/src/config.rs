@@ -1,0 +1,57 @@
+//! An exercise's `config.json`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::input::same_path;
+
+/// The parts that the tools use. All are optional, and other keys are ignored.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, expecting = "an object")]
+pub struct Config {
+    pub files: Files,
+    /// The track's own settings: `limits`, `params`, and those for plugins. See [`crate::Exercise::setting`].
+    pub custom: Option<Map<String, Value>>,
+}
+
+/// Paths from the exercise's folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default, expecting = "an object")]
+pub struct Files {
+    pub solution: Vec<String>,
+    pub test: Vec<String>,
+    /// A practice exercise's reference solution.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub example: Vec<String>,
+    /// A concept exercise's reference solution.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exemplar: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub editor: Vec<String>,
+}
+
+impl Config {
+    /// The error says where the mistake is.
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let document: Value = serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
+        serde_path_to_error::deserialize(document).map_err(|error| error.to_string())
+    }
+
+    /// Only a concept exercise has an exemplar.
+    pub fn is_concept(&self) -> bool {
+        !self.files.exemplar.is_empty()
+    }
+}
+
+impl Files {
+    /// The reference solution, of either kind of exercise.
+    pub fn reference_solution(&self) -> Option<&str> {
+        self.example.first().or(self.exemplar.first()).map(String::as_str)
+    }
+
+    /// Whether the track wrote this file, so that it can't be the learner's solution.
+    pub(crate) fn belongs_to_track(&self, path: &str) -> bool {
+        let lists = [&self.test, &self.editor, &self.example, &self.exemplar];
+        lists.into_iter().flatten().any(|listed| same_path(listed, path))
+    }
+}

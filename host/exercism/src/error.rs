@@ -1,0 +1,46 @@
+//! Why an exercise's folder did not yield a file.
+
+use std::io;
+
+/// Each message is meant for `results.json`, so it names files only by their place in the exercise.
+#[derive(Debug, thiserror::Error)]
+pub enum LookupError {
+    #[error("The folder with the solution cannot be opened: {0}.")]
+    Folder(io::Error),
+    #[error("The file {name:?} cannot be read: {cause}.")]
+    Unreadable { name: String, cause: io::Error },
+    #[error("This exercise is set up wrongly, which is not your fault. In {file}: {problem}")]
+    Config { file: &'static str, problem: String },
+    #[error("This exercise is set up wrongly, which is not your fault. Its tests, {0:?}, are missing.")]
+    NoSpec(String),
+    #[error(
+        "This exercise is set up wrongly, which is not your fault. \
+         Its .meta/config.json names no tests under files.test."
+    )]
+    NoSpecListed,
+    #[error("The plugin {0:?} is not loaded: only .meta/config.json can name one, and it must be a file in .meta/.")]
+    ForbiddenPlugin(String),
+    #[error(
+        "No Scratch project was found. Submit one file whose name ends in .sb3 or .scratchblocks.\n\n\
+         Exercism drops files with spaces or brackets in their names, such as \"Scratch Project.sb3\" or \
+         \"leap (1).sb3\". If yours has a name like that, rename it to \"solution.sb3\" and submit it again."
+    )]
+    NoSubmission,
+    #[error("There are several projects here: {}. Submit only the one that should be tested.", listed(.0))]
+    SeveralSubmissions(Vec<String>),
+}
+
+impl LookupError {
+    pub(crate) fn unreadable(name: &str, cause: io::Error) -> Self {
+        Self::Unreadable { name: name.to_owned(), cause }
+    }
+}
+
+fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 20;
+    let mut shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
+    if names.len() > SHOWN {
+        shown.push(format!("and {} more", names.len() - SHOWN));
+    }
+    shown.join(", ")
+}

@@ -1,0 +1,20 @@
+//! Bounds on what is read from an exercise and written for Exercism.
+
+/// The defaults for output are Exercism's own: past them, the website shows a learner nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// An exercise's `config.json`.
+    pub config_bytes: usize,
+    /// Any one output file.
+    pub output_file_bytes: usize,
+    /// The message of a `results.json` whose status is `error`.
+    pub error_bytes: usize,
+    /// One test's `output`, with the notice that it was cut.
+    pub test_output_letters: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { config_bytes: 1 << 20, output_file_bytes: 500 << 10, error_bytes: 65_535, test_output_letters: 500 }
+    }
+}

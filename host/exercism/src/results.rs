@@ -1,0 +1,146 @@
+//! `results.json`, version 3.
+
+use std::borrow::Cow;
+use std::io;
+use std::num::NonZeroU32;
+
+use serde::Serialize;
+
+use crate::{Limits, OutputFolder};
+
+const OUTPUT_NOTICE: &str = "\nOutput was truncated. Please limit to 500 chars";
+const CUT_NOTICE: &str = "...";
+/// Bytes for each text of a test: what any reader can use, and the least that still says something.
+const ROOMY: usize = 16 << 10;
+const CRAMPED: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Results {
+    /// No test could run.
+    Error(String),
+    /// In the order of the spec.
+    Tests(Vec<TestResult>),
+}
+
+/// Empty texts are left out of the file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct TestResult {
+    pub name: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub test_code: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_id: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    Fail,
+    Error,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u8,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    tests: &'a [TestResult],
+}
+
+impl Results {
+    pub const FILE: &str = "results.json";
+
+    /// What stands in the file while the tests run, and stays if the runner is killed.
+    pub fn provisional() -> Self {
+        Self::Error(
+            "The tests were stopped before they could finish. Look for a loop that never ends, then try again."
+                .to_owned(),
+        )
+    }
+
+    pub fn write(&self, folder: &OutputFolder, limits: &Limits) -> io::Result<()> {
+        folder.write(Self::FILE, self.to_json(limits).as_bytes())
+    }
+
+    /// The file's text. Whatever has to be shortened to fit, the status and the first failure stay.
+    pub fn to_json(&self, limits: &Limits) -> String {
+        match self {
+            Self::Error(message) => error_json(message, limits),
+            Self::Tests(tests) if tests.is_empty() => error_json("This exercise has no tests.", limits),
+            Self::Tests(tests) => tests_json(tests, limits),
+        }
+    }
+}
+
+fn error_json(message: &str, limits: &Limits) -> String {
+    let message = shorten(message, limits.error_bytes);
+    Document { version: 3, status: Status::Error, message: Some(&message), tests: &[] }.to_json()
+}
+
+fn tests_json(tests: &[TestResult], limits: &Limits) -> String {
+    let first_failure = tests.iter().position(|test| test.status != Status::Pass);
+    let status = if first_failure.is_some() { Status::Fail } else { Status::Pass };
+    let (mut room, mut shown) = (ROOMY, tests.len());
+    loop {
+        let kept = tests.iter().enumerate().filter_map(|(index, test)| {
+            let is_first_failure = Some(index) == first_failure;
+            let room = if is_first_failure { ROOMY } else { room };
+            (index < shown || is_first_failure).then(|| test.fitted(index, room, limits))
+        });
+        let json = Document { version: 3, status, message: None, tests: &kept.collect::<Vec<_>>() }.to_json();
+        if json.len() <= limits.output_file_bytes || shown == 1 {
+            return json;
+        }
+        if room > CRAMPED {
+            room /= 2;
+        } else {
+            shown = (shown * limits.output_file_bytes / json.len()).max(1);
+        }
+    }
+}
+
+impl TestResult {
+    /// With the texts that Exercism insists on, and none longer than `room` bytes.
+    fn fitted(&self, index: usize, room: usize, limits: &Limits) -> Self {
+        let name = if self.name.trim().is_empty() { &format!("Test {}", index + 1) } else { &self.name };
+        let lacks_message = self.status != Status::Pass && self.message.trim().is_empty();
+        let message = if lacks_message { "This test did not pass." } else { &self.message };
+        Self {
+            name: shorten(name, room.max(4 * CRAMPED)).into_owned(),
+            status: self.status,
+            message: shorten(message, room).into_owned(),
+            output: shorten_output(&self.output, limits.test_output_letters.min(room)),
+            test_code: shorten(&self.test_code, room).into_owned(),
+            task_id: self.task_id,
+        }
+    }
+}
+
+impl Document<'_> {
+    fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("texts and numbers always serialize") + "\n"
+    }
+}
+
+fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
+    if text.len() <= bytes {
+        return Cow::Borrowed(text);
+    }
+    let end = text.floor_char_boundary(bytes.saturating_sub(CUT_NOTICE.len()));
+    Cow::Owned(format!("{}{CUT_NOTICE}", &text[..end]))
+}
+
+fn shorten_output(output: &str, letters: usize) -> String {
+    if output.chars().nth(letters).is_none() {
+        return output.to_owned();
+    }
+    output.chars().take(letters.saturating_sub(OUTPUT_NOTICE.len())).chain(OUTPUT_NOTICE.chars()).collect()
+}

@@ -1,0 +1,170 @@
+//! Finding the config, the spec, the submission and plugins.
+
+use greenflag_exercism::{Exercise, Limits, LookupError, Submission};
+use greenflag_project::LoadError;
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::folder;
+
+// Contents decide the format, so JSON can stand in for any kind of file.
+const STUB: &str = r#"{"targets": [{"isStage": true, "name": "Stage", "blocks": {
+    "a": {"opcode": "event_whenflagclicked", "topLevel": true}}}]}"#;
+const SOLVED: &str = r#"{"targets": [{"isStage": true, "name": "Stage", "blocks": {
+    "a": {"opcode": "event_whenflagclicked", "topLevel": true, "next": "b"},
+    "b": {"opcode": "sensing_resettimer", "parent": "a"}}}]}"#;
+const PLACEHOLDER: &str = "[Invalid Unicode]";
+const TRACK: (&str, &str) = (
+    ".meta/config.json",
+    r#"{"files": {"solution": ["leap.scratchblocks"], "test": ["tests.json"], "editor": ["./Given.sb3"],
+        "example": ["example.sb3"]}}"#,
+);
+
+fn open(folder: &TempDir) -> Exercise {
+    Exercise::open(folder.path(), &Limits::default()).unwrap()
+}
+
+fn submission_in(folder: &TempDir) -> Result<Submission, LookupError> {
+    open(folder).submission(&greenflag_project::Limits::default())
+}
+
+fn submission(files: &[(&str, &str)]) -> Submission {
+    submission_in(&folder(files)).unwrap()
+}
+
+fn refusal(files: &[(&str, &str)]) -> String {
+    submission_in(&folder(files)).unwrap_err().to_string()
+}
+
+fn spec(files: &[(&str, &str)]) -> Result<String, LookupError> {
+    open(&folder(files)).spec(100).map(|spec| spec.text)
+}
+
+#[test]
+fn the_tracks_config_alone_names_the_spec() {
+    let planted = [(".exercism/config.json", r#"{"files": {"test": ["spec.json"]}}"#), ("spec.json", "learner's")];
+    assert_eq!(spec(&[TRACK, ("tests.json", "track's"), planted[0], planted[1]]).unwrap(), "track's");
+    assert!(matches!(spec(&[TRACK, planted[0], planted[1]]), Err(LookupError::NoSpec(name)) if name == "tests.json"));
+    assert!(matches!(spec(&[(".meta/config.json", "{}"), planted[1]]), Err(LookupError::NoSpecListed)));
+}
+
+#[test]
+fn without_it_the_downloaded_config_and_then_spec_json_apply() {
+    let downloaded = (".exercism/config.json", "\u{feff}{\"files\": {\"test\": [\"t.json\"]}}\r\n");
+    assert_eq!(spec(&[downloaded, ("t.json", "listed"), ("spec.json", "plain")]).unwrap(), "listed");
+    assert_eq!(spec(&[downloaded, ("spec.json", "plain")]).unwrap(), "plain");
+    assert_eq!(spec(&[("spec.json", "\u{feff}plain")]).unwrap(), "plain");
+    assert!(matches!(spec(&[]), Err(LookupError::NoSpec(_))));
+}
+
+#[test]
+fn a_config_cannot_reach_outside_the_folder() {
+    for path in ["../spec.json", "/spec.json", ".meta/../../spec.json"] {
+        let config = json!({"files": {"test": [path]}}).to_string();
+        let error = spec(&[(".meta/config.json", &config), ("spec.json", "")]).unwrap_err();
+        assert!(error.to_string().contains("not inside the exercise's folder"), "{error}");
+    }
+}
+
+#[test]
+fn a_file_may_reach_its_limit_but_not_pass_it() {
+    assert!(spec(&[("spec.json", &"x".repeat(100))]).is_ok());
+    assert!(spec(&[("spec.json", &"x".repeat(101))]).unwrap_err().to_string().contains("bigger than 100 bytes"));
+}
+
+#[test]
+fn a_mistake_in_the_config_is_named() {
+    let broken = folder(&[(".meta/config.json", r#"{"files": {"test": "spec.json"}}"#)]);
+    let error = Exercise::open(broken.path(), &Limits::default()).unwrap_err().to_string();
+    assert!(error.contains("In .meta/config.json: files.test: invalid type"), "{error}");
+
+    let exercise = open(&folder(&[(".meta/config.json", r#"{"custom": {"sizes": {"big": "many"}}}"#)]));
+    let error = exercise.setting::<std::collections::BTreeMap<String, u8>>("sizes").unwrap_err().to_string();
+    assert!(error.contains("custom.sizes.big: invalid type"), "{error}");
+}
+
+#[test]
+fn params_come_from_custom() {
+    let config = r#"{"custom": {"level": 1, "year": 7, "params": {"level": 2}}}"#;
+    let params = open(&folder(&[(".meta/config.json", config)])).params().unwrap();
+    assert_eq!((&params["level"], &params["year"]), (&json!(2), &json!(7)));
+}
+
+#[test]
+fn plugins_come_only_from_meta_and_only_on_the_tracks_word() {
+    let files = [(".meta/a.wasm", "track's"), ("a.wasm", "learner's")];
+    let track = folder(&[TRACK, files[0], files[1]]);
+    assert_eq!(open(&track).plugin("a.wasm", 100).unwrap(), b"track's");
+    assert_eq!(open(&track).plugin(".meta/a.wasm", 100).unwrap(), b"track's");
+    assert!(matches!(open(&track).plugin("../a.wasm", 100), Err(LookupError::ForbiddenPlugin(_))));
+    let download = folder(&[(".exercism/config.json", "{}"), files[0]]);
+    assert!(matches!(open(&download).plugin("a.wasm", 100), Err(LookupError::ForbiddenPlugin(_))));
+}
+
+#[test]
+fn an_upload_beats_the_text_solution() {
+    for name in ["mine.SB3", "project.json"] {
+        let found = submission(&[TRACK, ("leap.scratchblocks", SOLVED), (name, STUB)]);
+        assert_eq!((found.name.as_str(), found.has_rival), (name, true));
+    }
+    let damaged = submission(&[TRACK, ("leap.scratchblocks", SOLVED), ("mine.sb3", "PK\x03\x04")]);
+    assert!(matches!(damaged.project, Err(LoadError::DamagedArchive(_))));
+}
+
+#[test]
+fn the_tracks_files_subfolders_and_litter_are_never_the_submission() {
+    let others = ["Given.sb3", "example.sb3", ".meta/other.sb3", "old/mine.sb3", "._mine.sb3", "folder.sb3/a"];
+    let mut files: Vec<_> = others.map(|name| (name, SOLVED)).into();
+    files.extend([TRACK, ("leap.scratchblocks", STUB)]);
+    let found = submission(&files);
+    assert_eq!((found.name.as_str(), found.has_rival), ("leap.scratchblocks", false));
+}
+
+#[test]
+fn the_listed_solution_beats_other_text_files() {
+    let other = ("other.ScratchBlocks", SOLVED);
+    assert_eq!(submission(&[TRACK, ("leap.scratchblocks", STUB), other]).name, "leap.scratchblocks");
+    assert_eq!(submission(&[TRACK, other]).name, other.0);
+}
+
+#[test]
+fn several_of_one_rank_or_none_is_an_error() {
+    assert!(refusal(&[("b.sb3", STUB), ("a.sb3", STUB)]).contains(r#""a.sb3", "b.sb3""#));
+    assert!(refusal(&[("a.sb3", PLACEHOLDER), ("project.json", STUB)]).contains(r#""a.sb3", "project.json""#));
+    assert!(refusal(&[("a.scratchblocks", STUB), ("b.scratchblocks", STUB)]).contains("b.scratchblocks"));
+    assert!(refusal(&[TRACK, ("notes.txt", "")]).starts_with("No Scratch project was found"));
+}
+
+#[test]
+fn a_lookalike_is_diagnosed_unless_the_text_was_worked_on() {
+    for (name, contents, diagnosis) in [
+        ("mine.sb3", PLACEHOLDER, LoadError::Placeholder),
+        ("mine.sb3", "ScratchV02", LoadError::Scratch1),
+        ("mine.sb", "ScratchV02", LoadError::Scratch1),
+        ("mine.SB2", PLACEHOLDER, LoadError::Scratch2),
+        ("cat.sprite3", "", LoadError::Sprite),
+    ] {
+        let worked_on = submission(&[TRACK, ("leap.scratchblocks", SOLVED), (name, contents)]);
+        assert_eq!(worked_on.name, "leap.scratchblocks");
+        let untouched = submission(&[TRACK, ("leap.scratchblocks", STUB), (name, contents)]);
+        assert_eq!(untouched.project.unwrap_err(), diagnosis);
+        assert_eq!(submission(&[(name, contents)]).project.unwrap_err(), diagnosis);
+    }
+    assert_eq!(submission(&[("old.sb2", ""), ("new.sb3", STUB)]).name, "new.sb3");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_pipes_are_refused() {
+    let linked = folder(&[TRACK, ("example.sb3", SOLVED)]);
+    std::os::unix::fs::symlink("example.sb3", linked.path().join("mine.sb3")).unwrap();
+    assert!(submission_in(&linked).unwrap_err().to_string().contains("it is a link"));
+
+    let piped = folder(&[]);
+    crate::make_pipe(&piped.path().join("mine.sb3"));
+    assert!(submission_in(&piped).unwrap_err().to_string().contains("a pipe"));
+
+    let through_a_folder = folder(&[TRACK, ("uploads/a.wasm", "learner's")]);
+    std::os::unix::fs::symlink("../uploads", through_a_folder.path().join(".meta/plugins")).unwrap();
+    assert!(open(&through_a_folder).plugin("plugins/a.wasm", 100).unwrap_err().to_string().contains("it is a link"));
+}

@@ -2,6 +2,7 @@
 
 mod outcome;
 mod setup;
+pub mod stage;
 
 pub use outcome::{
     Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, PenLine, Saying, SayingKind, State, TargetState,

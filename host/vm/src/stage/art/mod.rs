@@ -1,0 +1,158 @@
+//! A costume's file in, its size and pixels out. What can't be read, or would take too long, becomes the placeholder.
+
+mod bitmap;
+mod markup;
+mod svg;
+mod workload;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, LazyLock};
+
+use greenflag_project::Costume;
+use resvg::tiny_skia::Pixmap;
+
+use super::CORNER;
+use super::limits::LIMITS;
+use super::look::single;
+use super::raster::Raster;
+
+const PLACEHOLDER_SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 128 128">
+  <rect width="128" height="128" fill="#ccc"/>
+  <path d="M44 46a20 20 0 1 1 31 17q-11 6-11 18M64 101v1" fill="none" stroke="#000" stroke-width="10" stroke-linecap="round"/>
+</svg>"##;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Medium {
+    Vector,
+    Bitmap,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    Nothing,
+    Placeholder,
+    /// `shift` moves the content into view, in an SVG that doesn't say where it is.
+    Svg {
+        shift: [f32; 2],
+    },
+    Bitmap {
+        doubled: bool,
+    },
+}
+
+/// A costume's rectangle, in stage units at 100%.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub size: [f64; 2],
+    /// The point that it turns about, from its top left.
+    pub centre: [f64; 2],
+    /// At least the distance from the centre to the furthest corner.
+    pub reach: f64,
+    /// At least the distance from the centre to the rectangle, which is 0 unless the centre is outside.
+    pub gap: f64,
+    pub medium: Medium,
+    source: Source,
+}
+
+impl Shape {
+    pub(super) const BLANK: Self = Self::centred([0.0; 2], Medium::Vector, Source::Nothing);
+    pub(super) const PLACEHOLDER: Self = Self::centred([128.0; 2], Medium::Vector, Source::Placeholder);
+    /// The pen's.
+    pub(super) const CANVAS: Self = Self::centred([2.0 * CORNER[0], 2.0 * CORNER[1]], Medium::Bitmap, Source::Nothing);
+
+    const fn centred(size: [f64; 2], medium: Medium, source: Source) -> Self {
+        let centre = [size[0] / 2.0, size[1] / 2.0];
+        Self { size, centre, reach: 0.75 * size[0].max(size[1]), gap: 0.0, medium, source }
+    }
+
+    fn new(size: [f64; 2], centre: [f64; 2], medium: Medium, source: Source) -> Option<Self> {
+        let centre = if size.contains(&0.0) { [0.0; 2] } else { centre.map(single) };
+        let [x, y] = [0, 1].map(|axis| centre[axis].abs().max((size[axis] - centre[axis]).abs()));
+        let gap = (0..2).map(|axis| (-centre[axis]).max(centre[axis] - size[axis]).max(0.0)).sum();
+        let is_sane = size.iter().all(|side| (0.0..=LIMITS.costume_side).contains(side));
+        is_sane.then_some(Self { size, centre, reach: (x * x + y * y).sqrt(), gap, medium, source })
+    }
+
+    /// The detail at which it is drawn at this size in percent: the least that isn't coarser than the stage, within
+    /// Scratch's limit of 2048 pixels a side for enlargements, and ours on the number of pixels.
+    pub(super) fn detail(&self, percent: f64) -> Detail {
+        if !matches!(self.source, Source::Svg { .. }) {
+            return Detail::NATURAL;
+        }
+        let [width, height] = self.size;
+        let (wanted, mut detail) = (single(percent).abs() / 100.0, Detail::NATURAL);
+        while detail.scale() < wanted && (width.max(height) + 0.999_999) as u32 * 2 * detail.scale() as u32 <= 2048 {
+            if detail == Detail::FINEST {
+                break;
+            }
+            detail.0 += 1;
+        }
+        let is_too_big = |detail: Detail| width * height * detail.scale() * detail.scale() > LIMITS.vector_pixels;
+        while detail > Detail::COARSEST && (detail.scale() / 2.0 >= wanted || is_too_big(detail)) {
+            detail.0 -= 1;
+        }
+        detail
+    }
+}
+
+/// SVGs are drawn at two to this power times their natural size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Detail(i8);
+
+impl Detail {
+    const COARSEST: Self = Self(-8);
+    const NATURAL: Self = Self(0);
+    const FINEST: Self = Self(11);
+
+    fn scale(self) -> f64 {
+        f64::from(1 << (self.0 - Self::COARSEST.0)) / f64::from(1 << -Self::COARSEST.0)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Drawing {
+    pub raster: Arc<Raster>,
+    /// The work of making it.
+    pub steps: u64,
+}
+
+/// The costume's shape, and the steps it took to find.
+pub(super) fn measure(costume: &Costume, file: &[u8]) -> (Shape, u64) {
+    let mut steps = file.len() as u64;
+    let shape = guarded(|| {
+        if bitmap::Format::of(file).is_some() {
+            bitmap::measure(costume, file)
+        } else {
+            svg::measure(costume, file, &mut steps)
+        }
+    });
+    (shape.unwrap_or(Shape::PLACEHOLDER), steps)
+}
+
+pub(super) fn draw(shape: &Shape, file: impl FnOnce() -> Vec<u8>, detail: Detail) -> Drawing {
+    let size = shape.size.map(|side| (side * detail.scale()) as u32);
+    let mut steps = 0;
+    let pixmap = guarded(|| match shape.source {
+        Source::Placeholder => None,
+        Source::Svg { shift } if !size.contains(&0) => {
+            svg::draw(&file(), size, detail.scale() as f32, shift, &mut steps)
+        }
+        Source::Svg { .. } | Source::Nothing => Pixmap::new(1, 1),
+        Source::Bitmap { doubled } => bitmap::draw(&file(), doubled, &mut steps),
+    });
+    let raster = pixmap.map_or_else(placeholder, |pixmap| Arc::new(Raster::new(pixmap)));
+    Drawing { steps: steps + raster.bytes() / 4, raster }
+}
+
+pub(super) fn placeholder() -> Arc<Raster> {
+    static RASTER: LazyLock<Arc<Raster>> = LazyLock::new(|| {
+        let pixmap = svg::draw(PLACEHOLDER_SVG.as_bytes(), [128; 2], 1.0, [0.0; 2], &mut 0);
+        Arc::new(Raster::new(pixmap.expect("the placeholder is a valid SVG")))
+    });
+    Arc::clone(&RASTER)
+}
+
+/// A decoder that panics on a strange file has only failed to read it.
+fn guarded<T>(decode: impl FnOnce() -> Option<T>) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(decode)).ok().flatten()
+}

@@ -1,0 +1,81 @@
+//! SVG costumes.
+
+use std::sync::Arc;
+
+use greenflag_project::Costume;
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, ImageHrefResolver, ImageKind, ImageRendering, Tree, roxmltree};
+
+use super::bitmap::Format;
+use super::{LIMITS, Medium, Shape, Source, markup, workload};
+use crate::stage::font::BuiltInFont;
+
+/// Scratch ignores `width` and `height`: the size is that of the `viewBox` or, failing that, of the content.
+pub(super) fn measure(costume: &Costume, file: &[u8], steps: &mut u64) -> Option<Shape> {
+    let text = String::from_utf8_lossy(file);
+    let ([left, top, width, height], shift) = if let Some(view) = markup::view_box(&text) {
+        (view, [0.0; 2])
+    } else {
+        let view = content_box(&text, steps)?;
+        (view, [-view[0], -view[1]])
+    };
+    let size = [width, height].map(f64::from);
+    let [x, y] = costume.centre.unwrap_or(size.map(|side| side / 2.0));
+    Shape::new(size, [x - f64::from(left), y - f64::from(top)], Medium::Vector, Source::Svg { shift })
+}
+
+/// The box around the shapes, grown by half of the widest stroke.
+fn content_box(text: &str, steps: &mut u64) -> Option<[f32; 4]> {
+    parse(text, steps, |document, tree| {
+        let Some(shapes) = tree.root().abs_bounding_box() else {
+            return [0.0; 4];
+        };
+        let strokes = document.descendants().map(|node| {
+            let width = node.attribute("stroke-width").and_then(|width| width.trim().parse().ok()).unwrap_or(0.0);
+            if node.has_attribute("stroke") { f32::max(width, 1.0) } else { width }
+        });
+        let is_flat = shapes.width() == 0.0 || shapes.height() == 0.0;
+        let stroke = if is_flat { 0.0 } else { strokes.fold(0.0, f32::max) };
+        [shapes.x() - stroke / 2.0, shapes.y() - stroke / 2.0, shapes.width() + stroke, shapes.height() + stroke]
+    })
+}
+
+pub(super) fn draw(file: &[u8], size: [u32; 2], scale: f32, shift: [f32; 2], steps: &mut u64) -> Option<Pixmap> {
+    let tree = parse(&String::from_utf8_lossy(file), steps, |_, tree| tree)?;
+    let transform = Transform::from_scale(scale, scale).pre_translate(shift[0], shift[1]);
+    *steps += workload::estimate(&tree, transform, size)?;
+    let mut pixmap = Pixmap::new(size[0], size[1])?;
+    resvg::render(&tree, transform, &mut pixmap.as_mut());
+    Some(pixmap)
+}
+
+fn parse<T>(text: &str, steps: &mut u64, read: impl FnOnce(&roxmltree::Document, Tree) -> T) -> Option<T> {
+    *steps += 2 * text.len() as u64;
+    let text = markup::repair(text)?;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: LIMITS.svg_nodes, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(&text, options).ok()?;
+    *steps += markup::conversion_steps(&document)?;
+
+    let options = usvg::Options {
+        font_size: 16.0,
+        image_rendering: ImageRendering::Pixelated,
+        max_depth: LIMITS.svg_depth,
+        ..Default::default()
+    };
+    // The default resolver would read files.
+    let image_href = ImageHrefResolver {
+        resolve_data: Box::new(|_, file, _, _| embedded_bitmap(file)),
+        resolve_string: Box::new(|_, _, _| None),
+    };
+    let tree = Tree::from_xmltree(&document, &options, &usvg::Resolvers { image_href, font: &BuiltInFont }).ok()?;
+    Some(read(&document, tree))
+}
+
+fn embedded_bitmap(file: Arc<Vec<u8>>) -> Option<ImageKind> {
+    let format = Format::of(&file)?;
+    format.size(&file)?;
+    Some(match format {
+        Format::Png => ImageKind::PNG(file),
+        Format::Jpeg => ImageKind::JPEG(file),
+    })
+}

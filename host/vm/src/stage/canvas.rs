@@ -1,0 +1,101 @@
+//! What the pen has drawn. Marks wait to be painted until someone looks, since most are erased unseen.
+
+use std::sync::Arc;
+
+use super::art::Shape;
+use super::figure::Figure;
+use super::limits::LIMITS;
+use super::look::Look;
+use super::rack::Rack;
+use super::raster::Raster;
+use super::{HEIGHT, WIDTH, stroke};
+use crate::PenLine;
+
+const STAGE_PIXELS: f64 = (WIDTH * HEIGHT) as f64;
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    lines: Vec<PenLine>,
+    waiting: Vec<Mark>,
+    /// An estimate of the work of painting those.
+    waiting_steps: u64,
+    painted: Option<Arc<Raster>>,
+    changes: u64,
+}
+
+enum Mark {
+    Line(PenLine),
+    Stamp(Look),
+}
+
+impl Canvas {
+    pub(super) fn lines(&self) -> &[PenLine] {
+        &self.lines
+    }
+
+    /// How often it has been drawn on or erased.
+    pub(super) fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    pub(super) fn held_bytes(&self) -> u64 {
+        let listed = size_of_val(self.lines.as_slice()) + size_of_val(self.waiting.as_slice());
+        listed as u64 + self.painted.as_deref().map_or(0, Raster::bytes)
+    }
+
+    pub(super) fn draw_line(&mut self, line: PenLine, rack: &mut Rack) {
+        if self.lines.len() < LIMITS.listed_lines {
+            self.lines.push(line);
+        }
+        let length = (line.to[0] - line.from[0]).abs() + (line.to[1] - line.from[1]).abs();
+        self.add(Mark::Line(line), (length + line.size + 2.0) * (line.size + 2.0), rack);
+    }
+
+    pub(super) fn stamp(&mut self, look: &Look, rack: &mut Rack) {
+        let [width, height] = rack.shape(look).size.map(|side| side * look.scale());
+        rack.refine(look, look.size.max(100.0));
+        self.add(Mark::Stamp(*look), width * height, rack);
+    }
+
+    fn add(&mut self, mark: Mark, pixels: f64, rack: &mut Rack) {
+        rack.steps += 4;
+        self.changes += 1;
+        self.waiting.push(mark);
+        self.waiting_steps += 4 * pixels.min(STAGE_PIXELS) as u64;
+        if self.waiting.len() >= LIMITS.waiting_marks || self.waiting_steps >= LIMITS.waiting_steps {
+            self.paint_waiting(rack);
+        }
+    }
+
+    pub(super) fn erase(&mut self) {
+        self.changes += 1;
+        self.lines.clear();
+        self.waiting.clear();
+        self.waiting_steps = 0;
+        self.painted = None;
+    }
+
+    /// As a layer of the stage, unless it is empty.
+    pub(super) fn figure(&mut self, rack: &mut Rack) -> Option<Figure> {
+        self.paint_waiting(rack);
+        Figure::new(&Look::plain(0), &Shape::CANVAS, Arc::clone(self.painted.as_ref()?))
+    }
+
+    fn paint_waiting(&mut self, rack: &mut Rack) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        let picture = Arc::make_mut(self.painted.get_or_insert_with(|| {
+            rack.steps += STAGE_PIXELS as u64 / 16;
+            Arc::new(Raster::blank(WIDTH, HEIGHT))
+        }));
+        for mark in self.waiting.drain(..) {
+            let steps = match mark {
+                Mark::Line(line) => stroke::paint(&line, picture),
+                Mark::Stamp(look) => rack.figure_to_paint(&look).map_or(0, |figure| figure.paint(picture)),
+            };
+            rack.steps += steps;
+        }
+        self.waiting_steps = 0;
+    }
+}

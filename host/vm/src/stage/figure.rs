@@ -1,0 +1,125 @@
+//! A costume's pixels in their place on the stage.
+
+use std::sync::Arc;
+
+use super::area::Area;
+use super::art::{Medium, Shape};
+use super::effects::{Tint, Warp};
+use super::look::{Look, single};
+use super::pose::{Inverse, Pose};
+use super::raster::{CLEAR, Pixel, Raster, over};
+
+pub(super) struct Figure {
+    raster: Arc<Raster>,
+    inverse: Inverse,
+    warp: Option<Warp>,
+    tint: Tint,
+    /// Whether neighbouring pixels are mixed, as they are in an SVG that is turned, scaled or warped.
+    smooth: bool,
+    /// The part of the stage that its rectangle is on.
+    on_stage: Option<Area>,
+}
+
+impl Figure {
+    /// `None` if it has no extent.
+    pub(super) fn new(look: &Look, shape: &Shape, raster: Arc<Raster>) -> Option<Self> {
+        let pose = Pose::new(look, shape);
+        let warp = Warp::new(look, shape.size);
+        let is_plain = warp.is_none() && (look.drawn_direction() / 90.0).fract() == 0.0;
+        let smooth = shape.medium == Medium::Vector && !(is_plain && (single(look.size).abs() - 100.0).abs() < 1.0);
+        let on_stage = pose.frame().on_stage();
+        Some(Self { raster, inverse: pose.inverse()?, warp, tint: Tint::new(look), smooth, on_stage })
+    }
+
+    pub(super) fn without_ghost(self) -> Self {
+        Self { tint: self.tint.without_ghost(), ..self }
+    }
+
+    /// The same for figures that share their pixels.
+    pub(super) fn pixels_id(&self) -> *const Raster {
+        Arc::as_ptr(&self.raster)
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.raster.bytes()
+    }
+
+    /// The steps that it takes to look for ink at one point.
+    pub(super) fn ink_steps(&self) -> u64 {
+        if self.warp.is_some() { 2 + Warp::STEPS } else { 2 }
+    }
+
+    /// The steps that it takes to find the colour at one point.
+    pub(super) fn color_steps(&self) -> u64 {
+        self.ink_steps() + if self.tint == Tint::NONE { 1 } else { Tint::STEPS }
+    }
+
+    /// False only if it is clear at all of those points, and in the pixels that they are the corners of.
+    pub(super) fn may_cover(&self, area: Area) -> bool {
+        let size = [area.width() + 1, area.height() + 1].map(f64::from);
+        let middle = [f64::from(area.left) + size[0] / 2.0, f64::from(area.bottom) + size[1] / 2.0];
+        let (spot, spread) = (self.inverse.spot(middle), self.inverse.spread(size));
+        let is_warped = self.warp.is_some() && (0..2).all(|axis| (spot[axis] - 0.5).abs() <= 0.5 + spread[axis]);
+        is_warped || self.raster.may_have_ink(spot, spread)
+    }
+
+    #[inline]
+    fn probed_spot(&self, point: [f64; 2]) -> [f64; 2] {
+        let spot = self.inverse.spot(point).map(single).map(|at| if at.abs() < 1e-6 { 0.0 } else { at });
+        match &self.warp {
+            Some(warp) if is_inside(spot) => warp.source(spot),
+            _ => spot,
+        }
+    }
+
+    #[inline]
+    pub(super) fn probe_ink(&self, point: [f64; 2]) -> bool {
+        self.raster.probe_ink(self.probed_spot(point), self.smooth)
+    }
+
+    #[inline]
+    pub(super) fn probe_color(&self, point: [f64; 2]) -> Pixel {
+        let spot = self.probed_spot(point);
+        if spot.iter().all(|at| (0.0..=1.0).contains(at)) {
+            self.tint.apply(self.raster.probe_color(spot))
+        } else {
+            CLEAR
+        }
+    }
+
+    /// What it paints on the pixel with this bottom left corner, if its rectangle reaches there.
+    #[inline]
+    pub(super) fn painted(&self, [x, y]: [f64; 2]) -> Option<Pixel> {
+        // A pixel whose centre is exactly on an edge belongs to the figure on one side only.
+        const NUDGE: f64 = 1e-4;
+        let spot = self.inverse.spot([x + (0.5 + NUDGE), y + (0.5 - NUDGE)]);
+        is_inside(spot).then(|| {
+            let spot = self.warp.as_ref().map_or(spot, |warp| warp.source(spot));
+            self.tint.apply(self.raster.sample(spot, self.smooth))
+        })
+    }
+
+    /// Paints it on a picture of the whole stage, and returns the steps taken.
+    pub(super) fn paint(&self, picture: &mut Raster) -> u64 {
+        let Some(area) = self.on_stage else {
+            return 0;
+        };
+        let mut points = 0;
+        area.pixels().any_tile(&mut |part| self.may_cover(part), &mut |tile| {
+            points += tile.points() as u64;
+            for y in tile.bottom..=tile.top {
+                let row = picture.row_mut((Area::STAGE.top - 1 - y) as usize);
+                for (x, behind) in (tile.left..=tile.right).zip(&mut row[(tile.left - Area::STAGE.left) as usize..]) {
+                    *behind = over(self.painted([x.into(), y.into()]).unwrap_or(CLEAR), *behind);
+                }
+            }
+            false
+        });
+        points * (self.color_steps() + 1)
+    }
+}
+
+#[inline]
+fn is_inside(spot: [f64; 2]) -> bool {
+    spot.iter().all(|at| (0.0..1.0).contains(at))
+}

@@ -1,0 +1,134 @@
+//! Where sprites are and what they touch, the pen's canvas, and pictures of the stage.
+//!
+//! Scratch's renderer answers questions about pixels in two ways, and so does this module. It *probes* a costume at
+//! whole stage coordinates to decide what touches what, and it *paints* one at the centres of the stage's pixels.
+
+mod area;
+mod art;
+mod bubble;
+mod canvas;
+mod effects;
+mod figure;
+mod font;
+mod hsv;
+mod limits;
+mod look;
+mod memo;
+mod outline;
+mod picture;
+mod pose;
+mod rack;
+mod raster;
+mod stroke;
+mod touching;
+mod wardrobe;
+
+pub use area::Bounds;
+pub use hsv::Hsv;
+pub use look::{Effect, Look};
+pub use wardrobe::Wardrobe;
+
+use crate::PenLine;
+use canvas::Canvas;
+use memo::Memo;
+use pose::Pose;
+use rack::Rack;
+
+const WIDTH: u32 = 480;
+const HEIGHT: u32 = 360;
+/// The coordinates of the top right corner.
+const CORNER: [f64; 2] = [240.0, 180.0];
+/// How much of a sprite has to stay on the stage, unless the sprite is small.
+const FENCE_MARGIN: f64 = 15.0;
+/// The steps that it takes to work out a [`Pose`].
+const POSE_STEPS: u64 = 12;
+
+/// The geometry and pixels of one run.
+pub struct Stage<'w> {
+    rack: Rack<'w>,
+    canvas: Canvas,
+    memo: Memo,
+    /// Those near enough to matter to the question being answered. Kept for its capacity.
+    neighbours: Vec<Look>,
+}
+
+impl<'w> Stage<'w> {
+    pub fn new(wardrobe: &'w Wardrobe) -> Self {
+        Self { rack: Rack::new(wardrobe), canvas: Canvas::default(), memo: Memo::default(), neighbours: Vec::new() }
+    }
+
+    /// The width and height of the costume at 100%.
+    pub fn costume_size(&mut self, look: &Look) -> [f64; 2] {
+        self.rack.shape(look).size
+    }
+
+    /// Where a sprite that is sent `to` a place ends up.
+    #[inline]
+    pub fn fence(&mut self, look: &Look, to: [f64; 2]) -> [f64; 2] {
+        let slack = FENCE_MARGIN + 1.0 + self.rack.shape(look).gap * look.scale();
+        if to[0].abs() + slack <= CORNER[0] && to[1].abs() + slack <= CORNER[1] {
+            return to;
+        }
+        self.fence_near_edge(look, to)
+    }
+
+    fn fence_near_edge(&mut self, look: &Look, to: [f64; 2]) -> [f64; 2] {
+        let Bounds { left, right, top, bottom } = self.pose(look).frame();
+        let margin = FENCE_MARGIN.min(((right - left).min(top - bottom) / 2.0).floor());
+        let from = look.position();
+        let fence = |axis: usize, low: f64, high: f64| {
+            let (edge, shift) = (CORNER[axis] - margin, to[axis] - from[axis]);
+            if high + shift < -edge {
+                (from[axis] - (edge + high)).ceil()
+            } else if low + shift > edge {
+                (from[axis] + (edge - low)).floor()
+            } else {
+                to[axis]
+            }
+        };
+        [fence(0, left, right), fence(1, bottom, top)]
+    }
+
+    /// The box around the opaque pixels' centres, or around the whole costume if it is hidden or blank.
+    pub fn bounds(&mut self, look: &Look) -> Bounds {
+        let pose = self.pose(look);
+        if !look.visible {
+            return pose.frame();
+        }
+        let outline = self.rack.outline(look);
+        Bounds::around(outline.iter().map(|&point| pose.place(point))).unwrap_or_else(|| pose.frame())
+    }
+
+    pub fn draw_line(&mut self, line: PenLine) {
+        self.canvas.draw_line(line, &mut self.rack);
+    }
+
+    pub fn stamp(&mut self, look: &Look) {
+        self.canvas.stamp(look, &mut self.rack);
+    }
+
+    pub fn erase_all(&mut self) {
+        self.canvas.erase();
+    }
+
+    /// The lines drawn since the last `erase all`, up to a limit.
+    pub fn pen_lines(&mut self) -> Vec<PenLine> {
+        self.rack.steps += 2 * self.canvas.lines().len() as u64;
+        self.canvas.lines().to_vec()
+    }
+
+    /// The work done since the last call. It depends on this run alone, whatever other runs have left in caches.
+    #[inline]
+    pub fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.rack.steps)
+    }
+
+    pub fn held_bytes(&self) -> u64 {
+        self.rack.held_bytes() + self.canvas.held_bytes()
+    }
+
+    fn pose(&mut self, look: &Look) -> Pose {
+        self.rack.steps += POSE_STEPS;
+        Pose::new(look, self.rack.shape(look))
+    }
+}

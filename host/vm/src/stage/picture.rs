@@ -1,0 +1,43 @@
+//! A picture of the whole stage.
+
+use super::area::Bounds;
+use super::limits::LIMITS;
+use super::look::Look;
+use super::raster::{Raster, WHITE};
+use super::{HEIGHT, Stage, WIDTH, bubble};
+use crate::SayingKind;
+
+/// A bubble points at the part of its sprite that is this close to the top.
+const HEAD_HEIGHT: f64 = 8.0;
+
+impl Stage<'_> {
+    /// A PNG file of the targets, given from back to front with their bubbles, the backdrop first.
+    pub fn picture(&mut self, targets: &[(Look, Option<(SayingKind, &str)>)]) -> Vec<u8> {
+        let mut picture = Raster::blank(WIDTH, HEIGHT);
+        for row in 0..HEIGHT as usize {
+            picture.row_mut(row).fill(WHITE);
+        }
+        for (layer, (look, _)) in targets.iter().enumerate() {
+            let shows = look.visible && self.rack.steps <= LIMITS.block_steps;
+            let figure = if shows { self.rack.figure_to_paint(look) } else { None };
+            let pen = if layer == 0 { self.canvas.figure(&mut self.rack) } else { None };
+            for figure in figure.into_iter().chain(pen) {
+                self.rack.steps += figure.paint(&mut picture);
+            }
+        }
+
+        let mut pixmap = picture.into_pixmap();
+        for (look, saying) in targets.iter().filter(|(look, _)| look.visible) {
+            if let Some((kind, text)) = saying.filter(|(_, text)| !text.is_empty()) {
+                bubble::paint(kind, text, self.head(look), &mut pixmap);
+            }
+        }
+        pixmap.encode_png().expect("encoding into memory succeeds")
+    }
+
+    fn head(&mut self, look: &Look) -> Bounds {
+        let (whole, pose) = (self.bounds(look), self.pose(look));
+        let corners = self.rack.outline(look).iter().map(|&corner| pose.place(corner));
+        Bounds::around(corners.filter(|[_, y]| *y > whole.top - HEAD_HEIGHT)).unwrap_or(whole)
+    }
+}

@@ -1,0 +1,129 @@
+//! The costumes that one run has used. It pays for each as if no other run had come before.
+
+use std::sync::Arc;
+
+use super::art::{self, Detail, Shape};
+use super::effects::Warp;
+use super::figure::Figure;
+use super::limits::LIMITS;
+use super::look::Look;
+use super::raster::Raster;
+use super::wardrobe::{Shelf, Wardrobe};
+use super::{POSE_STEPS, outline};
+
+pub(super) struct Rack<'w> {
+    wardrobe: &'w Wardrobe,
+    /// By hanger; empty until a costume is needed.
+    worn: Vec<Option<Worn<'w>>>,
+    drawings: Shelf,
+    /// Counts the times that a costume's probes have become finer.
+    refinements: u64,
+    /// The work done by any part of the stage since it was last collected.
+    pub steps: u64,
+}
+
+struct Worn<'w> {
+    shape: &'w Shape,
+    /// Scratch probes the finest drawing that it has made of a costume so far.
+    finest: Detail,
+    outline: Option<Outline>,
+}
+
+struct Outline {
+    detail: Detail,
+    warp: Option<Warp>,
+    corners: Vec<[f64; 2]>,
+}
+
+impl<'w> Rack<'w> {
+    pub(super) fn new(wardrobe: &'w Wardrobe) -> Self {
+        Self { wardrobe, worn: Vec::new(), drawings: Shelf::default(), refinements: 0, steps: 0 }
+    }
+
+    pub(super) fn held_bytes(&self) -> u64 {
+        self.drawings.bytes()
+    }
+
+    pub(super) fn refinements(&self) -> u64 {
+        self.refinements
+    }
+
+    #[inline]
+    pub(super) fn shape(&mut self, look: &Look) -> &'w Shape {
+        let hanger = self.wardrobe.hanger(look);
+        match self.worn.get(hanger) {
+            Some(Some(worn)) => worn.shape,
+            _ => self.take_out(hanger),
+        }
+    }
+
+    #[cold]
+    fn take_out(&mut self, hanger: usize) -> &'w Shape {
+        self.worn.resize_with(self.wardrobe.len(), || None);
+        if self.steps > LIMITS.block_steps {
+            return &Shape::PLACEHOLDER;
+        }
+        let (shape, steps) = self.wardrobe.shape(hanger);
+        self.steps += steps;
+        let finest = shape.detail(self.wardrobe.opening_size(hanger).unwrap_or(0.0));
+        self.worn[hanger] = Some(Worn { shape, finest, outline: None });
+        shape
+    }
+
+    /// Notes that the costume has been drawn at this size, and returns the detail at which it is probed from now on.
+    pub(super) fn refine(&mut self, look: &Look, size: f64) -> Detail {
+        let detail = self.shape(look).detail(size);
+        let Some(worn) = &mut self.worn[self.wardrobe.hanger(look)] else {
+            return detail;
+        };
+        if detail > worn.finest {
+            worn.finest = detail;
+            self.refinements += 1;
+        }
+        worn.finest
+    }
+
+    pub(super) fn figure_to_probe(&mut self, look: &Look) -> Option<Figure> {
+        let detail = self.refine(look, look.size);
+        self.figure(look, detail)
+    }
+
+    pub(super) fn figure_to_paint(&mut self, look: &Look) -> Option<Figure> {
+        let detail = self.shape(look).detail(look.size);
+        self.figure(look, detail)
+    }
+
+    fn figure(&mut self, look: &Look, detail: Detail) -> Option<Figure> {
+        self.steps += 3 * POSE_STEPS;
+        Figure::new(look, self.shape(look), self.raster(look, detail))
+    }
+
+    fn raster(&mut self, look: &Look, detail: Detail) -> Arc<Raster> {
+        let hanger = self.wardrobe.hanger(look);
+        if let Some(drawing) = self.drawings.get(hanger, detail) {
+            return Arc::clone(&drawing.raster);
+        }
+        if self.steps > LIMITS.block_steps {
+            return art::placeholder();
+        }
+        let drawing = self.wardrobe.drawing(hanger, detail);
+        self.steps += drawing.steps;
+        let raster = Arc::clone(&drawing.raster);
+        self.drawings.put(hanger, detail, drawing, LIMITS.run_bytes);
+        raster
+    }
+
+    /// See [`outline::trace`].
+    pub(super) fn outline(&mut self, look: &Look) -> &[[f64; 2]] {
+        let (hanger, shape) = (self.wardrobe.hanger(look), self.shape(look));
+        let (detail, warp) = (self.refine(look, look.size), Warp::new(look, shape.size));
+        let known = self.worn[hanger].as_mut().and_then(|worn| worn.outline.take());
+        let outline = known.filter(|known| known.detail == detail && known.warp == warp).unwrap_or_else(|| {
+            let (corners, steps) = outline::trace(&self.raster(look, detail), shape, warp);
+            self.steps += steps;
+            Outline { detail, warp, corners }
+        });
+        self.steps += outline.corners.len() as u64;
+        self.worn[hanger].as_mut().map_or(&[], |worn| &worn.outline.insert(outline).corners)
+    }
+}

@@ -20,6 +20,8 @@ mod pose;
 mod rack;
 mod raster;
 mod stroke;
+#[cfg(test)]
+mod tests;
 mod touching;
 mod wardrobe;
 

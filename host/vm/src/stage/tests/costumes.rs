@@ -1,0 +1,125 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{RED, Stage, at, color_at, picture, red_png, square, svg, wardrobe};
+
+const PLACEHOLDER_GREY: [u8; 3] = [204; 3];
+
+/// The costume's size, and its colour a little to the left of and below its centre.
+fn appearance(file: &[u8]) -> ([f64; 2], [u8; 3]) {
+    let wardrobe = wardrobe(&[file]);
+    let mut stage = Stage::new(&wardrobe);
+    let look = at(1, 0.0, 0.0);
+    let size = stage.costume_size(&look);
+    (size, color_at(&picture(&mut stage, &[look]), -(size[0] / 4.0) as i32, -(size[1] / 4.0) as i32))
+}
+
+fn repeated(times: usize, part: impl Fn(usize) -> String) -> String {
+    (0..times).map(part).collect()
+}
+
+#[test]
+fn bitmaps_have_two_pixels_to_the_unit() {
+    assert_eq!(appearance(&red_png(40, 30)), ([20.0, 15.0], RED));
+    let (size, [red, green, blue]) = appearance(include_bytes!("red.jpg"));
+    assert!(size == [8.0, 4.0] && red > 250 && green < 5 && blue < 5);
+}
+
+#[test]
+fn an_svg_is_measured_by_its_view_box_or_else_by_its_content() {
+    let by_box = r#"<svg viewBox = '0,0, 30.5 20'><rect width="40" height="40" fill="red"/></svg>"#;
+    assert_eq!(appearance(by_box.as_bytes()), ([30.5, 20.0], RED));
+    let by_content =
+        r#"<svg width="99" height="99"><rect width="40" height="20" fill="red" stroke="red" stroke-width="4"/></svg>"#;
+    assert_eq!(appearance(by_content.as_bytes()), ([44.0, 24.0], RED));
+    assert_eq!(appearance(&svg(0, "")), ([0.0; 2], [255; 3]));
+}
+
+#[test]
+fn svgs_are_read_as_drawing_programs_save_them() {
+    let plain = String::from_utf8(square(20, "red")).unwrap();
+    let png = BASE64_STANDARD.encode(red_png(4, 4));
+    let variants = [
+        format!("\u{feff}<?xml version=\"1.0\"?>\r\n<!-- é -->\r\n{}", plain.replace(' ', "\r\n\t")),
+        format!(r#"<!DOCTYPE svg [<!ENTITY ink "red">]>{}"#, plain.replace("red", "&ink;")),
+        plain.replace("<svg ", r#"<svg xmlns:x="&ns_extend;" "#),
+        plain.replace("<rect", "<metadata><rdf:RDF/></metadata><svg:rect"),
+        plain.replace("<rect", r#"<marker id="m"><path d="M0 0h9v9"/></marker><rect"#),
+        plain
+            .replace("<rect", r#"<style>svg .ink { fill: red }</style><rect class="ink""#)
+            .replace(r#"fill="red""#, ""),
+        plain.replace("<rect", r#"<filter id="f"><feGaussianBlur stdDeviation="0.5"/></filter><rect filter="url(#f)""#),
+        plain.replace("<rect", &format!(r#"<image href="data:img/png;base64,{png}""#)),
+    ];
+    for variant in variants {
+        assert_eq!(appearance(variant.as_bytes()), ([20.0; 2], RED), "{variant}");
+    }
+}
+
+#[test]
+fn text_is_drawn_whatever_font_it_names() {
+    let wardrobe = wardrobe(&[&svg(100, r#"<text x="10" y="60" font-size="40" font-family="Curly">Hi</text>"#)]);
+    let bounds = Stage::new(&wardrobe).bounds(&at(1, 0.0, 0.0));
+    assert!((28.0..40.0).contains(&(bounds.right - bounds.left)), "{bounds:?}");
+}
+
+#[test]
+fn a_costume_cannot_read_a_file() {
+    let secret = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
+    std::fs::write(&secret, red_png(4, 4)).unwrap();
+    let image = format!(r#"<image width="20" height="20" href="{}"/>"#, secret.path().display());
+    assert_eq!(appearance(&svg(20, &image)).1, [255; 3]);
+}
+
+#[test]
+fn what_cannot_be_measured_is_the_placeholder() {
+    let mut enormous_png = red_png(4, 4);
+    enormous_png[16..24].fill(0x7F);
+    let not_finite = br#"<svg viewBox="0 0 NaN inf"/>"#;
+    for file in [&b""[..], b"\x89PNG", b"\xFF\xD8\xFF", b"<svg", not_finite, &enormous_png, &square(1_000_000, "red")] {
+        assert_eq!(appearance(file), ([128.0; 2], PLACEHOLDER_GREY));
+    }
+}
+
+#[test]
+fn a_very_large_svg_is_drawn_coarsely() {
+    let wardrobe = wardrobe(&[&square(20_000, "red")]);
+    let mut stage = Stage::new(&wardrobe);
+    assert!(stage.bounds(&at(1, 0.0, 0.0)).right > 9_900.0);
+    assert!(stage.held_bytes() < 20 << 20);
+}
+
+#[test]
+fn what_is_damaged_or_would_take_too_long_is_drawn_as_the_placeholder() {
+    let rect = r#"<rect id="r0" width="400" height="400"/>"#;
+    let filtered = |filter: &str| format!(r#"<filter id="f">{filter}</filter><g filter="url(#f)">{rect}</g>"#);
+    let doubling = repeated(40, |n| format!(r##"<g id="r{}"><use href="#r{n}"/><use href="#r{n}"/></g>"##, n + 1));
+    let masks = repeated(30, |n| {
+        format!(r#"<mask id="m{}">{}</mask>"#, n + 1, format!(r#"<g mask="url(#m{n})">{rect}</g>"#).repeat(2))
+    });
+    let contents = [
+        "<g>".to_owned(),
+        "<g>".repeat(100_000) + &"</g>".repeat(100_000),
+        filtered(&r#"<feGaussianBlur stdDeviation="9"/>"#.repeat(5000)),
+        filtered(r#"<feTurbulence baseFrequency="0.1" numOctaves="1000000"/>"#),
+        format!("{rect}{doubling}"),
+        format!(r#"{masks}<g mask="url(#m30)">{rect}</g>"#),
+        format!(
+            r#"<pattern id="p" width="30000" height="30000" patternUnits="userSpaceOnUse">{rect}</pattern><g fill="url(#p)">{rect}</g>"#
+        ),
+        r#"<path d="M0 0L400 400" stroke="red" stroke-width="99" stroke-dasharray="0.001"/>"#.to_owned(),
+        format!("<style>x {}{{fill:red}}</style>{}{rect}{}", "g ".repeat(30), "<g>".repeat(60), "</g>".repeat(60)),
+        format!("<text>{}</text>", "w".repeat(1_000_000)),
+        rect.repeat(20_000).replace("id=\"r0\"", "opacity=\"0.5\""),
+    ];
+    for content in contents {
+        assert_eq!(
+            appearance(&svg(400, &content)),
+            ([400.0; 2], PLACEHOLDER_GREY),
+            "{}",
+            &content[..content.len().min(80)]
+        );
+    }
+    let entity = format!(r#"<!DOCTYPE svg [<!ENTITY e "{}">]>"#, "e".repeat(100_000));
+    assert_eq!(appearance(&[entity.into_bytes(), svg(400, &"&e;".repeat(100_000))].concat()).1, PLACEHOLDER_GREY);
+    assert_eq!(appearance(&red_png(400, 400)[..60]).1, PLACEHOLDER_GREY);
+}

@@ -133,7 +133,7 @@ impl Comment {
 }
 
 /// The value of a comment's parameter.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a parameter must be a text, or an object with `block` and `count`")]
 pub enum Param {
     /// The host shortens it, and escapes it so that it shows as it is.

@@ -5,7 +5,9 @@
 mod backstop;
 mod commands;
 mod files;
+mod findings;
 mod limits;
+mod plugins;
 mod terminal;
 
 use std::io;

@@ -1,5 +1,6 @@
 //! Exercise folders in, Exercism's three files out. No other crate knows Exercism's formats.
 
+mod analysis;
 mod config;
 mod error;
 mod exercise;
@@ -9,6 +10,7 @@ mod output;
 mod results;
 mod submission;
 
+pub use analysis::{Analysis, Comment};
 pub use config::{Config, Files};
 pub use error::LookupError;
 pub use exercise::{Exercise, SpecFile};

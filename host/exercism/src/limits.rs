@@ -11,10 +11,21 @@ pub struct Limits {
     pub error_bytes: usize,
     /// One test's `output`, with the notice that it was cut.
     pub test_output_letters: usize,
+    /// `analysis.json`, and as much for `tags.json`, as the website stores them.
+    pub analysis_bytes: usize,
+    /// In `analysis.json`.
+    pub comments: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { config_bytes: 1 << 20, output_file_bytes: 500 << 10, error_bytes: 65_535, test_output_letters: 500 }
+        Self {
+            config_bytes: 1 << 20,
+            output_file_bytes: 500 << 10,
+            error_bytes: 65_535,
+            test_output_letters: 500,
+            analysis_bytes: 65_535,
+            comments: 127,
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! One module for each command. It has an `Args` with examples in `after_help`, and a `run`.
 
 mod completions;
+mod lint;
 
 use std::process::ExitCode;
 
 /// In the order of `--help`. Each takes its description from its `Args`.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Lint(lint::Args),
     Completions(completions::Args),
 }
 
@@ -14,6 +16,7 @@ impl Command {
     /// An error is printed, and the exit code is 2.
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Lint(args) => lint::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -1,0 +1,92 @@
+//! `analysis.json` and `tags.json`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use greenflag_sdk::Kind;
+use serde::Serialize;
+
+use crate::{Limits, OutputFolder};
+
+/// What the analyzer says. The default says nothing, and stands in the files until there is more.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Analysis {
+    /// The most important first.
+    pub comments: Vec<Comment>,
+    pub tags: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Comment {
+    #[serde(rename = "comment")]
+    pub pointer: String,
+    /// The website takes these for Markdown.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub params: BTreeMap<String, String>,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+}
+
+#[derive(Serialize)]
+struct AnalysisFile<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<&'static str>,
+    comments: Vec<&'a Comment>,
+}
+
+#[derive(Serialize)]
+struct TagsFile<'a> {
+    tags: Vec<&'a String>,
+}
+
+/// More than either file needs besides its entries.
+const FRAME_BYTES: usize = 200;
+
+impl Analysis {
+    pub const FILE: &str = "analysis.json";
+    pub const TAGS_FILE: &str = "tags.json";
+
+    /// Tries both files, whatever becomes of the first.
+    pub fn write(&self, folder: &OutputFolder, limits: &Limits) -> io::Result<()> {
+        let comments = folder.write(Self::FILE, self.comments_json(limits).as_bytes());
+        comments.and(folder.write(Self::TAGS_FILE, self.tags_json(limits).as_bytes()))
+    }
+
+    /// The text of `analysis.json`, without repeats or comments that there is no room for.
+    pub fn comments_json(&self, limits: &Limits) -> String {
+        let mut seen = BTreeSet::new();
+        let distinct = self.comments.iter().filter(|comment| seen.insert((&comment.pointer, &comment.params)));
+        let comments: Vec<_> = fitting(distinct, limits).take(limits.comments).collect();
+        let summary = comments.iter().map(|comment| comment.kind).min().map(summary);
+        pretty(&AnalysisFile { summary, comments })
+    }
+
+    /// The text of `tags.json`.
+    pub fn tags_json(&self, limits: &Limits) -> String {
+        pretty(&TagsFile { tags: fitting(self.tags.iter(), limits).collect() })
+    }
+}
+
+/// Shown above the comments, of which the most important is of that kind.
+fn summary(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Essential => "Something in this project needs fixing. Start with the first comment.",
+        Kind::Actionable => "This project can be made even better. Start with the first comment.",
+        Kind::Informative => "Here is something to think about.",
+        Kind::Celebratory => "Well done!",
+    }
+}
+
+/// The entries that the website has room to store. It does so without spaces, but spends six bytes on some letters.
+fn fitting<T: Serialize>(entries: impl Iterator<Item = T>, limits: &Limits) -> impl Iterator<Item = T> {
+    let mut room = limits.analysis_bytes.saturating_sub(FRAME_BYTES);
+    entries.filter(move |entry| {
+        let json = serde_json::to_string(entry).expect("texts always serialize");
+        let stored = json.len() + 5 * json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']).count() + ",".len();
+        room.checked_sub(stored).inspect(|left| room = *left).is_some()
+    })
+}
+
+fn pretty(file: &impl Serialize) -> String {
+    serde_json::to_string_pretty(file).expect("texts always serialize") + "\n"
+}

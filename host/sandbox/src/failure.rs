@@ -1,0 +1,58 @@
+//! Why a plugin gave no output.
+
+/// Each message continues a sentence that starts with the plugin's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error("is not a valid WebAssembly module: {0}")]
+    Invalid(String),
+    #[error("is over the limit `{name}`: it needs {needed}, and may have {limit}")]
+    OverLimit { name: &'static str, needed: u64, limit: u64 },
+    #[error(
+        "imports `{0}`, but a plugin has no files, network, clock or randomness. \
+         Build it for wasm32-unknown-unknown, without WASI or wasm-bindgen"
+    )]
+    ForeignImport(String),
+    #[error("imports `{0}`, which this greenflag lacks. It may have been built with a newer SDK")]
+    NewerImport(String),
+    #[error(
+        "does not export `{0}`. It needs `greenflag_sdk::export!` and `crate-type = [\"cdylib\"]`, \
+         and an SDK no newer than this greenflag"
+    )]
+    MissingExport(&'static str),
+    #[error("used up its {0} units of `fuel`. Look for a loop that never ends")]
+    OutOfFuel(u64),
+    #[error("was still being compiled when its time was up (`milliseconds`)")]
+    SlowToCompile,
+    #[error("was still running when its time was up (`milliseconds`)")]
+    OutOfTime,
+    #[error("used up its {0} `stack_bytes`. Look for recursion that never ends")]
+    StackOverflow(u64),
+    #[error("reached outside its memory. Look for deep recursion, or very large local variables")]
+    OutOfBounds,
+    /// In the plugin's own words. The SDK's give a panic's file, line and message.
+    #[error("failed: {0}")]
+    GaveUp(String),
+    #[error("crashed: {0}")]
+    Crashed(String),
+    #[error("called `{0}` more than once")]
+    RepeatedCall(&'static str),
+    #[error("gave `{0}` an address outside its memory")]
+    WildPointer(&'static str),
+    #[error("ended without calling `write_output`")]
+    NoOutput,
+    #[error("returned output that cannot be read: {0}")]
+    Rubbish(String),
+    /// No fault of the plugin's.
+    #[error("could not be started: {0}")]
+    Host(String),
+}
+
+impl Failure {
+    pub(crate) fn check(name: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
+        if needed > limit { Err(Self::OverLimit { name, needed, limit }) } else { Ok(()) }
+    }
+
+    pub(crate) fn host(error: impl std::fmt::Display) -> Self {
+        Self::Host(format!("{error:#}"))
+    }
+}

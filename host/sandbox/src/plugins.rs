@@ -1,0 +1,120 @@
+//! The set of plugins that a command runs.
+
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use greenflag_sdk::{Input, Output, Plugin, Value};
+
+use crate::wasm::WasmPlugin;
+use crate::{CompileCache, Failure, Finding, Limits, Subject, Usage, check};
+
+/// Each plugin's own settings, by its name.
+pub type Settings = BTreeMap<String, Value>;
+
+/// Plugins by name. Each is compiled once, and any number of threads can run them.
+pub struct Plugins {
+    named: Vec<(String, Code)>,
+    limits: Limits,
+    cache: Option<CompileCache>,
+}
+
+enum Code {
+    Linked(&'static dyn Plugin),
+    Wasm(WasmPlugin),
+}
+
+/// What came of running one plugin. All of it has been checked.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub plugin: String,
+    pub findings: Vec<Finding>,
+    /// Sorted, without repeats.
+    pub tags: Vec<String>,
+    /// The text of the comments that it can make, by pointer.
+    pub markdown: BTreeMap<String, Arc<str>>,
+    /// Its own lines.
+    pub log: Vec<String>,
+    /// What the host dropped from its output, and why.
+    pub dropped: Vec<String>,
+    /// With this there is nothing else, but for the usage.
+    pub failure: Option<Failure>,
+    /// Linked plugins are not metered.
+    pub usage: Option<Usage>,
+}
+
+impl Report {
+    /// What went wrong, as sentences that name the plugin.
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        let problems = self.failure.iter().map(Failure::to_string).chain(self.dropped.iter().cloned());
+        problems.map(|problem| format!("the plugin {:?} {problem}", self.plugin))
+    }
+}
+
+impl Plugins {
+    /// None yet.
+    pub fn new(limits: Limits, cache: Option<CompileCache>) -> Self {
+        Self { named: Vec::new(), limits, cache }
+    }
+
+    /// Adds a plugin that is part of this program, and runs without a sandbox.
+    pub fn link(&mut self, name: &str, plugin: &'static dyn Plugin) {
+        self.add(name, Code::Linked(plugin));
+    }
+
+    /// Adds a wasm module, and starts compiling it. Whatever is wrong with it shows in its reports.
+    pub fn add_wasm(&mut self, name: &str, module: Vec<u8>) {
+        self.add(name, Code::Wasm(WasmPlugin::new(module, self.limits, self.cache.clone())));
+    }
+
+    /// A plugin takes the place of an earlier one of its name.
+    fn add(&mut self, name: &str, code: Code) {
+        match self.named.iter_mut().find(|(existing, _)| existing == name) {
+            Some((_, earlier)) => *earlier = code,
+            None => self.named.push((name.to_owned(), code)),
+        }
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Runs each in turn. Each may take an equal share of the time that is left before the `deadline`.
+    pub fn run(&self, subject: &mut Subject<'_>, settings: &Settings, deadline: Option<Instant>) -> Vec<Report> {
+        let reports = self.named.iter().enumerate().map(|(position, (name, code))| {
+            let own_settings = settings.iter().find(|(key, _)| plugin_name(Path::new(key)) == *name);
+            subject.input.exercise_mut().settings = own_settings.map(|(_, value)| value.clone()).unwrap_or_default();
+            let (output, usage) = match code {
+                Code::Linked(plugin) => (run_linked(*plugin, &subject.input), None),
+                Code::Wasm(plugin) => {
+                    let (now, waiting) = (Instant::now(), (self.named.len() - position) as u32);
+                    let share = deadline.map(|deadline| now + deadline.saturating_duration_since(now) / waiting);
+                    let (output, usage) = plugin.run(&subject.input, share);
+                    (output, Some(usage))
+                }
+            };
+            let report = match output {
+                Ok(output) => check::report(output, &subject.input),
+                Err(failure) => Report { failure: Some(failure), ..Report::default() },
+            };
+            Report { plugin: name.clone(), usage, ..report }
+        });
+        reports.collect()
+    }
+}
+
+fn run_linked(plugin: &dyn Plugin, input: &Input) -> Result<Output, Failure> {
+    panic::catch_unwind(AssertUnwindSafe(|| plugin.run(input))).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+        Failure::GaveUp(check::log_line(&format!("panicked: {}", message.unwrap_or_default())))
+    })
+}
+
+/// A plugin is named by its file, so it can't choose whose place or settings it takes. Cargo's
+/// `greenflag_my_checks.wasm` is `my-checks`.
+pub fn plugin_name(file: &Path) -> String {
+    let name = file.file_stem().unwrap_or_default().to_string_lossy().replace('_', "-");
+    name.strip_prefix("greenflag-").unwrap_or(&name).to_owned()
+}

@@ -1,0 +1,72 @@
+//! Which findings a learner is shown.
+
+use std::collections::{BTreeMap, HashSet};
+
+use greenflag_sdk::Kind;
+use serde::Deserialize;
+
+use crate::Finding;
+
+const DEFAULT_COMMENTS: usize = 5;
+const PRAISE: usize = 2;
+const SPEC_MESSAGES: usize = 20;
+
+/// An exercise's say in that. The default shows a few comments, and changes none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Policy {
+    /// By pointer, or by a pointer's last part.
+    pub checks: BTreeMap<String, Treatment>,
+    /// How many of the plugins' comments are shown.
+    pub max_comments: Option<usize>,
+}
+
+/// What an exercise makes of one check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Treatment {
+    Off,
+    Essential,
+    Actionable,
+    Informative,
+    Celebratory,
+}
+
+impl Policy {
+    /// The most important first: one for each pointer, little praise, and each of the spec's messages once.
+    pub fn select(&self, findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
+        let mut findings: Vec<_> = findings.into_iter().filter_map(|finding| self.treat(finding)).collect();
+        findings.sort_by_key(|finding| (finding.kind(), !finding.is_from_spec));
+
+        let mut seen = HashSet::new();
+        let mut room = self.max_comments.unwrap_or(DEFAULT_COMMENTS);
+        let (mut room_for_praise, mut room_for_spec) = (PRAISE, SPEC_MESSAGES);
+        findings.retain(|finding| {
+            let comment = &finding.comment;
+            seen.insert((comment.pointer.clone(), finding.is_from_spec.then(|| comment.params.clone())))
+                && if finding.is_from_spec {
+                    take_one(&mut room_for_spec)
+                } else {
+                    (finding.kind() != Kind::Celebratory || take_one(&mut room_for_praise)) && take_one(&mut room)
+                }
+        });
+        findings
+    }
+
+    fn treat(&self, mut finding: Finding) -> Option<Finding> {
+        let pointer = finding.pointer();
+        let treatment = self.checks.get(pointer).or_else(|| self.checks.get(pointer.rsplit('.').next()?));
+        finding.comment.kind = match treatment {
+            None => finding.kind(),
+            Some(Treatment::Off) => return None,
+            Some(Treatment::Essential) => Kind::Essential,
+            Some(Treatment::Actionable) => Kind::Actionable,
+            Some(Treatment::Informative) => Kind::Informative,
+            Some(Treatment::Celebratory) => Kind::Celebratory,
+        };
+        Some(finding)
+    }
+}
+
+fn take_one(room: &mut usize) -> bool {
+    room.checked_sub(1).inspect(|left| *room = *left).is_some()
+}

@@ -1,0 +1,27 @@
+//! Where compiled plugins are kept between runs.
+
+use std::path::{Path, PathBuf};
+
+use wasmtime::{Cache, CacheConfig};
+
+/// A folder of machine code that is run unchecked, so no learner may be able to write to it. It may be read-only.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CompileCache(PathBuf);
+
+impl CompileCache {
+    /// Wasmtime deletes whatever it doesn't recognise in its folder, so it gets a new one under `parent`.
+    pub fn under(parent: &Path) -> Self {
+        Self(parent.join("compiled-plugins"))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    /// A folder that can't be made only means compiling every time.
+    pub(super) fn open(&self) -> Option<Cache> {
+        let mut config = CacheConfig::new();
+        config.with_directory(std::path::absolute(&self.0).ok()?);
+        Cache::new(config).ok()
+    }
+}

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::{Opcode, Scalar};
+use crate::signature::{self, Piece};
+use crate::table::SlotKind;
+use crate::{Opcode, Scalar, Shape};
 
 /// A block's number within its [`crate::Project`], which assigns it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,6 +59,13 @@ pub struct Field {
     pub id: Option<String>,
 }
 
+impl Field {
+    /// A choice that has no id.
+    pub fn new(value: &str) -> Self {
+        Self { value: value.to_owned(), id: None }
+    }
+}
+
 /// A `define` hat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Definition {
@@ -85,11 +94,26 @@ pub enum ParameterKind {
 impl ParameterKind {
     /// The kinds of the slots in a signature, in order.
     pub fn all_in(signature: &str) -> impl Iterator<Item = Self> {
-        signature.split('%').skip(1).filter_map(|rest| match rest.as_bytes().first() {
-            Some(b's' | b'n') => Some(Self::Value),
-            Some(b'b') => Some(Self::Boolean),
-            _ => None,
+        signature::split(signature).into_iter().filter_map(|piece| match piece {
+            Piece::Slot(kind) => Some(kind),
+            Piece::Word(_) => None,
         })
+    }
+
+    /// The slot that a call has for such a parameter.
+    pub(crate) fn slot_kind(self) -> SlotKind {
+        match self {
+            Self::Value => SlotKind::Text,
+            Self::Boolean => SlotKind::Condition,
+        }
+    }
+
+    /// The default that the editor gives such a parameter.
+    pub(crate) fn usual_default(self) -> Scalar {
+        match self {
+            Self::Value => Scalar::from(""),
+            Self::Boolean => Scalar::from("false"),
+        }
     }
 }
 
@@ -120,6 +144,14 @@ impl Block {
         match &self.kind {
             BlockKind::Unknown(name) => Some(name),
             _ => self.opcode().map(Opcode::name),
+        }
+    }
+
+    /// Its outline as the editor draws it. Blocks that are not in the table count as stack blocks.
+    pub fn shape(&self) -> Shape {
+        match self.opcode() {
+            Some(Opcode::Stop) if self.choice("STOP_OPTION").starts_with("other scripts") => Shape::Stack,
+            opcode => opcode.map_or(Shape::Stack, Opcode::shape),
         }
     }
 

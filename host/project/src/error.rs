@@ -1,5 +1,7 @@
 //! Why a file is not a usable project.
 
+use crate::TextErrors;
+
 /// Why a file could not be loaded. Each message is a sentence that a learner can read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
@@ -25,6 +27,8 @@ pub enum LoadError {
     DamagedJson(String),
     #[error("Some blocks of \"{target}\" are joined in a circle, so the project is damaged.")]
     Cycle { target: String },
+    #[error("{0}")]
+    Text(TextErrors),
     #[error("The project is too big: it has more than {limit} {what}.")]
     TooBig { what: &'static str, limit: usize },
 }

@@ -11,6 +11,8 @@ pub struct Limits {
     pub entries: usize,
     /// Numbers, texts, arrays and objects in `project.json`.
     pub json_values: usize,
+    /// Words, slots and saved values in a text project.
+    pub text_items: usize,
     /// Sprites, with the stage.
     pub targets: usize,
     /// Blocks. One that several others share counts each time.
@@ -26,6 +28,7 @@ impl Default for Limits {
             unpacked_bytes: 48 << 20,
             entries: 20_000,
             json_values: 4_000_000,
+            text_items: 2_000_000,
             targets: 2_000,
             blocks: 250_000,
             nesting: 500,

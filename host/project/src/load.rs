@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Assets, Limits, LoadError, Project, json};
+use crate::{Assets, Limits, LoadError, Project, json, text};
 
 /// What a project file holds, whatever its name says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,22 +35,35 @@ impl Project {
                 let project_json = assets.project_json()?;
                 json::read(&decode(&project_json), assets, limits)
             }
-            Format::Json => json::read(&checked_text(&bytes, limits)?, Assets::default(), limits),
+            Format::Json => {
+                LoadError::check(bytes.len(), limits.unpacked_bytes, "bytes")?;
+                json::read(&decode(&bytes), Assets::default(), limits)
+            }
             Format::Text if bytes.starts_with(b"ScratchV0") => Err(LoadError::Scratch1),
-            Format::Text => match checked_text(&bytes, limits)?.trim() {
-                "" => Err(LoadError::Empty),
-                "[Invalid Unicode]" => Err(LoadError::Placeholder),
-                _ => Err(LoadError::UnknownFormat),
-            },
+            Format::Text => {
+                LoadError::check(bytes.len(), limits.unpacked_bytes, "bytes")?;
+                let (source, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+                match source.trim() {
+                    "" => Err(LoadError::Empty),
+                    "[Invalid Unicode]" => Err(LoadError::Placeholder),
+                    _ if source.contains('\0') => Err(LoadError::UnknownFormat),
+                    _ => text::read(&source, is_damaged, limits),
+                }
+            }
         }
+    }
+
+    /// Reads scratchblocks text within the default [`Limits`].
+    ///
+    /// ```
+    /// let project = greenflag_project::Project::from_text("when green flag clicked\nsay [Hello!]").unwrap();
+    /// assert_eq!(project.sprites()[0].name, "Sprite1");
+    /// ```
+    pub fn from_text(source: &str) -> Result<Self, LoadError> {
+        text::read(source, false, &Limits::default())
     }
 }
 
-fn checked_text<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Cow<'a, str>, LoadError> {
-    LoadError::check(bytes.len(), limits.unpacked_bytes, "bytes")?;
-    Ok(decode(bytes))
-}
-
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }

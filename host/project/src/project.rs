@@ -215,6 +215,25 @@ pub struct Sound {
     pub rate: f64,
 }
 
+impl Sound {
+    /// The longest that a text project can make a sound: a day.
+    pub(crate) const MAX_SECONDS: f64 = 86_400.0;
+    /// The rate of made-up sounds: low, and a whole number of samples a millisecond.
+    pub(crate) const SILENCE_RATE: u32 = 8_000;
+
+    /// A sound that only takes its time, to the millisecond.
+    pub fn silence(name: String, seconds: f64) -> Self {
+        let rate = f64::from(Self::SILENCE_RATE);
+        Self { name, samples: (seconds * 1000.0).round() * (rate / 1000.0), rate }
+    }
+
+    /// How long it plays, cut down to whole milliseconds as Scratch's timers do.
+    pub(crate) fn seconds(&self) -> f64 {
+        let seconds = (1000.0 * self.samples / self.rate).floor() / 1000.0;
+        if seconds > 0.0 { seconds.min(Self::MAX_SECONDS) } else { 0.0 }
+    }
+}
+
 /// A stack of blocks in the workspace, with or without a hat, or a lone reporter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
@@ -239,4 +258,15 @@ impl Script {
     pub fn walk(&self) -> Walk<'_> {
         Walk::over(&self.blocks)
     }
+}
+
+/// Each target's place from back to front: 0 for the stage, which comes first, and no two alike.
+pub(crate) fn layer_ranks(targets: &[Target]) -> Vec<usize> {
+    let mut order: Vec<_> = (1..targets.len()).collect();
+    order.sort_by_key(|index| targets[*index].placement.layer);
+    let mut ranks = vec![0; targets.len()];
+    for (rank, index) in (1..).zip(order) {
+        ranks[index] = rank;
+    }
+    ranks
 }

@@ -41,12 +41,17 @@ pub(crate) fn stand_in_for(surrogate: u16) -> char {
     char::from_u32(u32::from(surrogate) - FIRST_SURROGATE + FIRST_STAND_IN).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
+/// The lone surrogate that a character of the model's texts stands for, if any.
+pub(crate) fn surrogate_behind(character: char) -> Option<u16> {
+    u32::from(character).checked_sub(FIRST_STAND_IN).map(|offset| (FIRST_SURROGATE + offset) as u16)
+}
+
 /// The UTF-16 units of a text of the model, lone surrogates included.
 pub fn utf16(text: &str) -> impl Iterator<Item = u16> {
     text.chars().flat_map(|character| {
         let mut units = [0; 2];
-        let length = if let Some(offset) = u32::from(character).checked_sub(FIRST_STAND_IN) {
-            units[0] = (FIRST_SURROGATE + offset) as u16;
+        let length = if let Some(surrogate) = surrogate_behind(character) {
+            units[0] = surrogate;
             1
         } else {
             character.encode_utf16(&mut units).len()

@@ -59,6 +59,21 @@ pub enum SlotKind {
     MessageField,
 }
 
+impl SlotKind {
+    /// Whether it is stored among a block's fields, not its inputs.
+    pub fn is_field(self) -> bool {
+        matches!(self, Self::Field | Self::VariableField | Self::ListField | Self::MessageField)
+    }
+
+    /// Whether the editor lets only numbers be typed into it.
+    pub fn is_number(self) -> bool {
+        matches!(
+            self,
+            Self::Number | Self::PositiveNumber | Self::WholeNumber | Self::Integer | Self::Angle | Self::Note
+        )
+    }
+}
+
 macro_rules! blocks {
     ($($category:ident { $(
         $opcode:ident $name:literal $shape:ident $words:literal
@@ -278,7 +293,7 @@ blocks! {
         SetPenSize "pen_setPenSizeTo" Stack "set pen size to _" [SIZE: Number]
         SetPenShade "pen_setPenShadeToNumber" Stack "set pen shade to _" [SHADE: Number]
         ChangePenShade "pen_changePenShadeBy" Stack "change pen shade by _" [SHADE: Number]
-        SetPenHue "pen_setPenHueToNumber" Stack "set pen color to _" [HUE: Number]
+        SetPenHue "pen_setPenHueToNumber" Stack "set pen hue to _" [HUE: Number]
         ChangePenHue "pen_changePenHueBy" Stack "change pen color by _" [HUE: Number]
     }
     Music {

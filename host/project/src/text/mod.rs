@@ -1,0 +1,16 @@
+//! Scratchblocks text, as `docs/text-format.md` describes it.
+
+mod read;
+mod spelling;
+mod vocabulary;
+mod write;
+
+pub(crate) use read::read;
+pub use read::{TextError, TextErrors};
+pub use write::Loss;
+
+const STAGE: &str = "Stage";
+const FIRST_COSTUME: &str = "costume1";
+const FIRST_BACKDROP: &str = "backdrop1";
+/// The comment on a `define` line that sets [`crate::Definition::warp`].
+const WARP_COMMENT: &str = "run without screen refresh";

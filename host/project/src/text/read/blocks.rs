@@ -1,0 +1,243 @@
+//! Gives phrases their meaning as blocks.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use super::Budget;
+use super::error::{Failure, mistake, quote};
+use super::hints::{self, Template};
+use super::lookup::{self, outline_of};
+use super::names::{DataKind, Names};
+use super::phrase::{Item, ItemKind, Outline, Phrase, Role, signature_of};
+use crate::table::SlotKind;
+use crate::text::spelling::typed_value;
+use crate::text::vocabulary::{Entry, Key, worded_blocks};
+use crate::{Block, BlockKind, Call, Category, Definition, Field, Input, Opcode, Parameter, ParameterKind};
+
+/// Reads the blocks of one target.
+pub(super) struct Reader<'r, 'l> {
+    pub(super) names: &'r mut Names,
+    pub(super) budget: &'r mut Budget<'l>,
+    pub(super) target: usize,
+    /// The parameters of the script's `define`.
+    pub(super) parameters: BTreeSet<String>,
+    /// The line being read.
+    pub(super) line: &'r str,
+}
+
+/// Declares the variables and lists that a phrase names in its menus, so that `(name)` finds them from anywhere.
+pub(super) fn declare_data(names: &mut Names, target: usize, phrase: &Phrase<'_>) {
+    if phrase.slots().any(|item| item.choice().is_some())
+        && let Some(Entry { opcode, implied: None, .. }) = lookup::builtin(phrase, &phrase.key())
+    {
+        for (slot, item) in opcode.slots().iter().zip(phrase.slots()) {
+            if let Some((kind, name)) = DataKind::of(slot.kind).zip(item.choice()) {
+                names.find_or_declare(target, kind, name);
+            }
+        }
+    }
+    for item in &phrase.items {
+        if let ItemKind::Block(inner) = &item.kind {
+            declare_data(names, target, inner);
+        }
+    }
+}
+
+impl DataKind {
+    pub(super) fn of(slot: SlotKind) -> Option<Self> {
+        match slot {
+            SlotKind::VariableField => Some(Self::Variable),
+            SlotKind::ListField => Some(Self::List),
+            _ => None,
+        }
+    }
+}
+
+impl Reader<'_, '_> {
+    pub(super) fn block(&mut self, phrase: &Phrase<'_>, depth: usize) -> Result<Block, Failure> {
+        self.budget.spend_block(depth)?;
+        if let Some(block) = self.named_reporter(phrase) {
+            return Ok(block);
+        }
+        let key = phrase.key();
+        let entry = lookup::builtin(phrase, &key);
+        let may_be_call = phrase.outline == Outline::Line && entry.is_none_or(Entry::is_alias);
+        if may_be_call && let Some(signature) = self.called(phrase, &key, entry.is_some()) {
+            return self.call(signature, phrase, depth);
+        }
+        match entry {
+            Some(entry) => self.builtin(entry, phrase, depth),
+            None => self.foreign(phrase, depth)?.ok_or_else(|| self.unknown(phrase, &key)),
+        }
+    }
+
+    /// `items` are those after the word `define`.
+    pub(super) fn definition(&mut self, items: &[Item<'_>], warp: bool) -> Result<Block, Failure> {
+        self.budget.spend_block(0)?;
+        let mut parameters = Vec::new();
+        for (index, item) in items.iter().filter(|item| item.word().is_none()).enumerate() {
+            let name = match &item.kind {
+                ItemKind::Text(name) => Some(name.clone()),
+                ItemKind::Number(name) => Some(Cow::from(*name)),
+                ItemKind::EmptyCondition => Some(Cow::from("")),
+                ItemKind::Block(phrase) => phrase.name(),
+                _ => None,
+            };
+            let name = name.ok_or_else(|| {
+                mistake(&item.span, "this is not a name for an input")
+                    .hint("write only names here, like `define jump (height) <fast>`")
+            })?;
+            let kind = item.parameter_kind();
+            let default = Some(kind.usual_default());
+            parameters.push(Parameter { id: parameter_id(index), name: name.into_owned(), kind, default });
+        }
+        self.parameters = parameters.iter().map(|parameter| parameter.name.clone()).collect();
+        Ok(Block::new(BlockKind::Define(Box::new(Definition { signature: signature_of(items), parameters, warp }))))
+    }
+
+    /// A parameter, variable or list, if the phrase names one.
+    fn named_reporter(&mut self, phrase: &Phrase<'_>) -> Option<Block> {
+        let is_round = phrase.outline == Outline::Round;
+        let name = if phrase.outline == Outline::Line { None } else { phrase.name() }?;
+        let parameter = if is_round { Opcode::Parameter } else { Opcode::BooleanParameter };
+        let (names, target) = (&mut *self.names, self.target);
+        let (opcode, field) = match phrase.marks.category {
+            Some(Category::Custom) => (parameter, Field::new(&name)),
+            Some(Category::Variables) => (Opcode::Variable, names.find_or_declare(target, DataKind::Variable, &name)),
+            Some(Category::Lists) => (Opcode::ListContents, names.find_or_declare(target, DataKind::List, &name)),
+            None if phrase.marks.role == Some(Role::Extension) => return None,
+            None if self.parameters.contains(name.as_ref()) => (parameter, Field::new(&name)),
+            None if is_round => match names.find(target, DataKind::Variable, &name) {
+                Some(field) => (Opcode::Variable, field),
+                None => (Opcode::ListContents, names.find(target, DataKind::List, &name)?),
+            },
+            _ => return None,
+        };
+        let mut block = Block::new(BlockKind::Builtin(opcode));
+        block.fields.push((opcode.slots()[0].name.into(), field));
+        Some(block)
+    }
+
+    /// The signature that a line calls. With `:: custom` it needs no definition.
+    fn called(&self, phrase: &Phrase<'_>, key: &Key, is_builtin_too: bool) -> Option<String> {
+        let is_marked = phrase.marks.category == Some(Category::Custom);
+        if is_builtin_too && phrase.marks.category.is_some() {
+            return None;
+        }
+        let written = signature_of(&phrase.items);
+        self.names.called(self.target, &written, key).map(str::to_owned).or(is_marked.then_some(written))
+    }
+
+    fn call(&mut self, signature: String, phrase: &Phrase<'_>, depth: usize) -> Result<Block, Failure> {
+        self.budget.spend_copy(&signature)?;
+        let (mut parameter_ids, mut inputs) = (Vec::new(), Vec::new());
+        for (index, (kind, item)) in ParameterKind::all_in(&signature).zip(phrase.slots()).enumerate() {
+            parameter_ids.push(parameter_id(index));
+            inputs.extend(self.value(kind.slot_kind(), item, depth)?.map(|input| (parameter_id(index).into(), input)));
+        }
+        Ok(Block { inputs, ..Block::new(BlockKind::Call(Box::new(Call { signature, parameter_ids }))) })
+    }
+
+    fn builtin(&mut self, entry: Entry, phrase: &Phrase<'_>, depth: usize) -> Result<Block, Failure> {
+        let Entry { opcode, implied, .. } = entry;
+        let mut block = Block::new(BlockKind::Builtin(opcode));
+        let mut slots = opcode.slots().iter();
+        if let Some(choice) = implied {
+            block.fields.extend(slots.next().map(|slot| (slot.name.into(), Field::new(choice))));
+        }
+        for (slot, item) in slots.zip(phrase.slots()) {
+            if slot.kind.is_field() {
+                let is_marked = phrase.marks.category.is_some();
+                block.fields.push((slot.name.into(), self.field(opcode, *slot, item, is_marked)?));
+            } else if let Some(input) = self.input(opcode, *slot, item, depth)? {
+                block.inputs.push((slot.name.into(), input));
+            }
+        }
+        Ok(block)
+    }
+
+    /// A block that is not in the table, written as `prefix_opcode NAME: (value) :: extension`.
+    fn foreign(&mut self, phrase: &Phrase<'_>, depth: usize) -> Result<Option<Block>, Failure> {
+        let opcode = phrase.items.first().and_then(Item::word).filter(|_| phrase.marks.role == Some(Role::Extension));
+        let Some(opcode) = opcode.filter(|name| name.contains('_') && Opcode::from_name(name).is_none()) else {
+            return Ok(None);
+        };
+        let mut block = Block::new(BlockKind::Unknown(opcode.into()));
+        for pair in phrase.items[1..].chunks(2) {
+            let Some((name, item)) = pair[0].word().and_then(|word| word.strip_suffix(':')).zip(pair.get(1)) else {
+                return Ok(None);
+            };
+            let name = Cow::Owned(name.to_owned());
+            match &item.kind {
+                ItemKind::Word(_) => return Ok(None),
+                ItemKind::SquareMenu(choice) => block.fields.push((name, Field::new(choice))),
+                ItemKind::RoundMenu(choice) => block.inputs.push((name, Input::Menu(Field::new(choice)))),
+                _ => block.inputs.extend(self.value(SlotKind::Text, item, depth)?.map(|input| (name, input))),
+            }
+        }
+        Ok(Some(block))
+    }
+
+    /// Whether `(word)` is a number that Scratch spells with letters, like `Infinity`, and names nothing.
+    pub(super) fn is_spelled_number(&self, phrase: &Phrase<'_>) -> bool {
+        let is_free = |name: &str| {
+            let finds = |kind| self.names.find(self.target, kind, name).is_some();
+            !self.parameters.contains(name) && !finds(DataKind::Variable) && !finds(DataKind::List)
+        };
+        let is_number = |name: &str| matches!(typed_value(name), Some(crate::Scalar::Number(_)));
+        phrase.outline == Outline::Round
+            && phrase.marks.category.is_none()
+            && matches!(&phrase.items[..], [only] if only.word().is_some_and(|word| is_number(word) && is_free(word)))
+    }
+
+    fn unknown(&self, phrase: &Phrase<'_>, key: &Key) -> Failure {
+        let written = quote(&self.line[phrase.span.clone()]);
+        let name = phrase.name().filter(|_| phrase.outline != Outline::Line);
+        let is_data = |name: &str| self.names.data_names(self.target).any(|known| known == name);
+        let right_outline = (key.entries().first().map(|entry| outline_of(entry.opcode)))
+            .or_else(|| phrase.name().filter(|name| is_data(name)).map(|_| Outline::Round))
+            .or_else(|| self.names.called(self.target, "", key).map(|_| Outline::Line));
+        if let Some(outline) = right_outline.filter(|outline| *outline != phrase.outline) {
+            return mistake(&phrase.span, format!("{written} has the wrong shape")).hint(match outline {
+                Outline::Round => "it is a value: write it between `(` and `)`, in a slot of another block",
+                Outline::Pointed => "it is a condition: write it between `<` and `>`, in a slot of another block",
+                Outline::Line => "it gives no value: write it on a line of its own, without brackets around it",
+            });
+        }
+        let (message, last_resort) = match &name {
+            Some(name) if phrase.outline == Outline::Round => (
+                format!("there is no variable called {}", quote(name)),
+                "give it a value with `set`, or write text between `[` and `]`",
+            ),
+            _ if phrase.outline == Outline::Line => (
+                format!("{written} is not a block"),
+                "write each block with the English words that Scratch shows, and start a comment with `//`",
+            ),
+            _ => (format!("{written} is not a block"), "write each block with the English words that Scratch shows"),
+        };
+        let hint = if self.names.is_known_somewhere(key, name.as_deref()) {
+            Some("it belongs to another sprite, and only that sprite can use it".to_owned())
+        } else {
+            hints::similar_block(key, self.templates(phrase.outline))
+        };
+        mistake(&phrase.span, message).hint(hint.unwrap_or_else(|| last_resort.to_owned()))
+    }
+
+    /// All that could be written here with this outline.
+    fn templates(&self, outline: Outline) -> impl Iterator<Item = Template> {
+        let mut names: Vec<&str> = Vec::new();
+        if outline == Outline::Line {
+            names.extend(["end", "else"]);
+        } else {
+            names.extend(self.parameters.iter().map(String::as_str));
+            names.extend(self.names.data_names(self.target).filter(|_| outline == Outline::Round));
+        }
+        let builtins = worded_blocks().filter(move |opcode| outline_of(*opcode) == outline).map(Template::builtin);
+        let customs = self.names.signatures(self.target).filter(move |_| outline == Outline::Line);
+        builtins.chain(names.into_iter().map(Template::name)).chain(customs.map(Template::custom))
+    }
+}
+
+fn parameter_id(index: usize) -> String {
+    format!("input-{index}")
+}

@@ -1,0 +1,144 @@
+//! Mistakes in a text project, and how they are shown.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::LoadError;
+use crate::text::spelling::is_invisible;
+
+/// How many mistakes are shown. Later ones often follow from these.
+const MAX_ERRORS: usize = 10;
+/// How many characters of a line are shown before a mistake, and from it on.
+const CONTEXT: usize = 60;
+
+/// The first mistakes in a text project, in the order of their lines. Never empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TextErrors {
+    pub errors: Vec<TextError>,
+    /// Whether there are more than these.
+    pub more: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextError {
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    pub message: String,
+    pub hint: Option<String>,
+    /// The line, shortened and safe to print.
+    pub source: String,
+    /// The characters of `source` that are wrong.
+    pub underline: Range<usize>,
+}
+
+impl fmt::Display for TextErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Some of the text cannot be read as Scratch blocks.")?;
+        for error in &self.errors {
+            write!(f, "\n\n{error}")?;
+        }
+        if self.more {
+            f.write_str("\n\nThere are more mistakes further down. Fix these first.")?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for TextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { line, column, message, hint, source, underline } = self;
+        let (gap, carets) = (" ".repeat(underline.start), "^".repeat(underline.len().max(1)));
+        write!(f, "line {line}, column {column}: {message}\n    {source}\n    {gap}{carets}")?;
+        hint.as_ref().map_or(Ok(()), |hint| write!(f, "\n  hint: {hint}"))
+    }
+}
+
+/// Bytes of a line.
+pub(super) type Span = Range<usize>;
+
+/// A line of the file.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source<'a> {
+    pub(super) number: usize,
+    pub(super) text: &'a str,
+}
+
+/// What stops a line from being read.
+#[derive(Debug)]
+pub(super) enum Failure {
+    Mistake(Box<Mistake>),
+    /// It ends the reading of the whole file.
+    Limit(Box<LoadError>),
+}
+
+#[derive(Debug)]
+pub(super) struct Mistake {
+    span: Span,
+    message: String,
+    hint: Option<String>,
+}
+
+pub(super) fn mistake(span: &Span, message: impl Into<String>) -> Failure {
+    Failure::Mistake(Box::new(Mistake { span: span.clone(), message: message.into(), hint: None }))
+}
+
+impl Failure {
+    pub(super) fn hint(mut self, hint: impl Into<String>) -> Self {
+        if let Self::Mistake(mistake) = &mut self {
+            mistake.hint = Some(hint.into());
+        }
+        self
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        Self::Limit(Box::new(error))
+    }
+}
+
+impl TextErrors {
+    /// Keeps a mistake if it is among the first, and passes a broken limit on.
+    pub(super) fn add(&mut self, line: Source<'_>, failure: Failure) -> Result<(), LoadError> {
+        let Mistake { span, message, hint } = match failure {
+            Failure::Mistake(mistake) => *mistake,
+            Failure::Limit(error) => return Err(*error),
+        };
+        let (before, rest) = line.text.split_at(span.start);
+        let column = before.chars().count() + 1;
+        let lead = before.trim_start().chars().count();
+        let mut source = String::from(if lead > CONTEXT { "..." } else { "" });
+        source.extend(before.chars().skip(column - 1 - lead.min(CONTEXT)).map(printable));
+        let start = source.chars().count();
+        source.push_str(&shorten(rest.trim_end(), CONTEXT));
+        let underline = start..start + line.text[span].chars().take(CONTEXT).count();
+
+        let place = self.errors.partition_point(|error| error.line <= line.number);
+        self.errors.insert(place, TextError { line: line.number, column, message, hint, source, underline });
+        self.more |= self.errors.len() > MAX_ERRORS;
+        self.errors.truncate(MAX_ERRORS);
+        Ok(())
+    }
+
+    /// Whether nothing from this line on would be shown.
+    pub(super) fn is_full_before(&self, line: Source<'_>) -> bool {
+        self.more && self.errors.last().is_some_and(|last| last.line < line.number)
+    }
+}
+
+/// A user's words, fit to stand in a message.
+pub(super) fn quote(text: &str) -> String {
+    format!("`{}`", shorten(text, CONTEXT))
+}
+
+fn shorten(text: &str, length: usize) -> String {
+    let mut characters = text.chars().map(printable);
+    let kept: String = characters.by_ref().take(length).collect();
+    if characters.next().is_some() { kept + "..." } else { kept }
+}
+
+fn printable(character: char) -> char {
+    if is_invisible(character) { ' ' } else { character }
+}

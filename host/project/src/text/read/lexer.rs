@@ -1,0 +1,202 @@
+//! Splits one line into words and bracketed slots.
+
+use std::borrow::Cow;
+
+use super::Budget;
+use super::error::{Failure, mistake, quote};
+use super::hints;
+use super::phrase::{Item, ItemKind, Marks, Outline, Phrase, Role};
+use crate::Category;
+use crate::text::spelling::{is_color, is_number, is_space, typed_value, unescape};
+use crate::text::vocabulary::CATEGORY_MARKS;
+
+const COMPARISON_HINT: &str = "each side of a comparison needs its own brackets, like `<(a) < (5)>`";
+
+/// Reads a line from byte `start` on. Also gives the comment at its end, which may be empty.
+pub(super) fn lex<'a>(line: &'a str, start: usize, budget: &mut Budget<'_>) -> Result<(Phrase<'a>, &'a str), Failure> {
+    let mut lexer = Lexer { line, at: start, budget };
+    lexer.skip_spaces();
+    let phrase = lexer.phrase(Outline::Line, lexer.at, 0)?;
+    Ok((phrase, lexer.rest().trim_start_matches('/').trim()))
+}
+
+/// The text before the first character outside an escape for which `stops` holds. It also sees the text from there on.
+pub(super) fn take_until(text: &str, stops: impl Fn(char, &str) -> bool) -> &str {
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
+        if character == '\\' {
+            characters.next();
+        } else if stops(character, &text[at..]) {
+            return &text[..at];
+        }
+    }
+    text
+}
+
+struct Lexer<'a, 'b, 'l> {
+    line: &'a str,
+    at: usize,
+    budget: &'b mut Budget<'l>,
+}
+
+impl<'a> Lexer<'a, '_, '_> {
+    fn rest(&self) -> &'a str {
+        &self.line[self.at..]
+    }
+
+    fn skip_spaces(&mut self) {
+        self.at = self.line.len() - self.rest().trim_start_matches(is_space).len();
+    }
+
+    fn take_until(&mut self, stops: impl Fn(char, &str) -> bool) -> &'a str {
+        let taken = take_until(self.rest(), stops);
+        self.at += taken.len();
+        taken
+    }
+
+    /// Reads up to and including the closing bracket of a phrase that opened at `start`.
+    fn phrase(&mut self, outline: Outline, start: usize, depth: usize) -> Result<Phrase<'a>, Failure> {
+        self.budget.check_depth(depth)?;
+        let (mut items, mut marks) = (Vec::<Item<'a>>::new(), Marks::default());
+        loop {
+            let end = self.at;
+            self.skip_spaces();
+            let (at, rest) = (self.at, self.rest());
+            let follows_operand = outline == Outline::Pointed && matches!(&items[..], [only] if only.word().is_none());
+            let kind = match (rest.chars().next(), outline) {
+                (None | Some('/'), Outline::Line) if rest.is_empty() || rest.starts_with("//") => {
+                    return Ok(Phrase { items, marks, outline, span: start..end });
+                }
+                (Some('<' | '>'), _) if follows_operand => self.comparison()?,
+                (Some(')'), Outline::Round) | (Some('>'), Outline::Pointed) => {
+                    self.at += 1;
+                    return Ok(Phrase { items, marks, outline, span: start..self.at });
+                }
+                (None, _) | (Some(')'), Outline::Pointed) => return Err(unclosed(outline, start)),
+                (Some(bracket @ (')' | ']')), _) => {
+                    let stray = mistake(&(at..at + 1), format!("this `{bracket}` closes nothing"));
+                    return Err(stray.hint("remove it, or add the bracket that it should close"));
+                }
+                (Some(':'), _) if rest.starts_with("::") => {
+                    marks = self.marks(outline)?;
+                    continue;
+                }
+                (Some('['), _) => self.square()?,
+                (Some(bracket @ ('(' | '<')), _) => {
+                    self.at += 1;
+                    let outline = if bracket == '(' { Outline::Round } else { Outline::Pointed };
+                    let phrase = self.phrase(outline, at, depth + 1)?;
+                    self.classify(phrase)
+                }
+                _ => ItemKind::Word(unescape(self.word(outline))),
+            };
+            self.budget.spend_item()?;
+            items.push(Item { kind, span: at..self.at });
+        }
+    }
+
+    fn word(&mut self, outline: Outline) -> &'a str {
+        self.take_until(|character, rest| match character {
+            '(' | ')' | '[' | ']' | '<' => true,
+            '>' => outline == Outline::Pointed,
+            ':' => rest.starts_with("::"),
+            '/' => outline == Outline::Line && rest.starts_with("//"),
+            _ => is_space(character),
+        })
+    }
+
+    /// After a condition's first slot, `<` and `>` are operators, and another slot must follow.
+    fn comparison(&mut self) -> Result<ItemKind<'a>, Failure> {
+        let (at, (operator, rest)) = (self.at, self.rest().split_at(1));
+        if rest.starts_with('=') {
+            let opposite = if operator == "<" { '>' } else { '<' };
+            let failure = mistake(&(at..at + 2), format!("Scratch has no `{operator}=` block"));
+            return Err(failure.hint(format!("write `<not <(a) {opposite} (b)>>` instead")));
+        }
+        if !rest.trim_start_matches(is_space).starts_with(['(', '[', '<']) {
+            return Err(mistake(&(at..at + 1), "this comparison is not complete").hint(COMPARISON_HINT));
+        }
+        self.at += 1;
+        Ok(ItemKind::Word(operator.into()))
+    }
+
+    fn square(&mut self) -> Result<ItemKind<'a>, Failure> {
+        let start = self.at;
+        self.at += 1;
+        let raw = self.take_until(|character, _| character == ']');
+        if self.rest().is_empty() {
+            let failure = mistake(&(start..start + 1), "this `[` is never closed");
+            return Err(failure.hint("add `]` after the text, on the same line"));
+        }
+        self.at += 1;
+        Ok(match raw.strip_suffix('v').and_then(|rest| rest.strip_suffix([' ', '\t', '\u{A0}'])) {
+            Some(name) => ItemKind::SquareMenu(unescape(name)),
+            None => ItemKind::Text(unescape(raw)),
+        })
+    }
+
+    /// Tells numbers, menus and empty slots from blocks.
+    fn classify(&self, mut phrase: Phrase<'a>) -> ItemKind<'a> {
+        let inside = &self.line[phrase.span.start + 1..phrase.span.end - 1];
+        let raw = inside.trim_matches(is_space);
+        if phrase.outline == Outline::Pointed {
+            return if raw.is_empty() { ItemKind::EmptyCondition } else { ItemKind::Block(Box::new(phrase)) };
+        }
+        if raw.is_empty() || is_number(raw) {
+            return ItemKind::Number(raw);
+        }
+        if is_color(raw) {
+            return ItemKind::Text(raw.into());
+        }
+        if let Some(value) = raw.strip_prefix('\\').and_then(typed_value) {
+            return ItemKind::Typed(value);
+        }
+        let name = inside.trim_end_matches(is_space).strip_suffix('v').filter(|name| name.ends_with(is_space));
+        if let Some(name) = name.filter(|_| phrase.items.last().and_then(Item::bare_word) == Some("v")) {
+            phrase.items.pop();
+            // A name may have brackets of its own, like the drum `((1) Snare Drum v)`.
+            let with_brackets = || unescape(name.trim_matches(is_space));
+            return ItemKind::RoundMenu(phrase.name().map_or_else(with_brackets, |name| Cow::Owned(name.into_owned())));
+        }
+        match phrase.items.pop_if(|item| item.word().is_none() && item.span.len() == raw.len()) {
+            Some(in_extra_brackets) => in_extra_brackets.kind,
+            None => ItemKind::Block(Box::new(phrase)),
+        }
+    }
+
+    fn marks(&mut self, outline: Outline) -> Result<Marks, Failure> {
+        const ROLES: [(&str, Role); 4] =
+            [("stack", Role::Stack), ("extension", Role::Extension), ("warp", Role::Warp), ("shown", Role::Shown)];
+        const SYNONYMS: [(&str, Category); 3] =
+            [("custom-arg", Category::Custom), ("variable", Category::Variables), ("lists", Category::Lists)];
+        const ONLY_FOR_DRAWING: [&str; 10] =
+            ["hat", "cap", "reporter", "boolean", "loop", "cat", "grey", "gray", "obsolete", "reset"];
+        self.at += "::".len();
+        let mut marks = Marks::default();
+        loop {
+            self.skip_spaces();
+            let start = self.at;
+            let word = self.word(outline).to_lowercase();
+            if word.is_empty() {
+                return Ok(marks);
+            } else if let Some((_, category)) = CATEGORY_MARKS.iter().chain(&SYNONYMS).find(|(mark, _)| *mark == word) {
+                marks.category = Some(*category);
+            } else if let Some((_, role)) = ROLES.iter().find(|(mark, _)| *mark == word) {
+                marks.role = Some(*role);
+            } else if !ONLY_FOR_DRAWING.contains(&word.as_str()) && !is_color(&word) {
+                let known = CATEGORY_MARKS.iter().map(|(mark, _)| *mark).chain(ROLES.map(|(mark, _)| mark));
+                let hint = hints::did_you_mean(&word, known).unwrap_or("remove it, with the `::`".to_owned());
+                return Err(mistake(&(start..self.at), format!("{} means nothing after `::`", quote(&word))).hint(hint));
+            }
+        }
+    }
+}
+
+fn unclosed(outline: Outline, start: usize) -> Failure {
+    let span = start..start + 1;
+    if outline == Outline::Round {
+        mistake(&span, "this `(` is never closed").hint("add `)` where the value ends, on the same line")
+    } else {
+        mistake(&span, "this `<` is never closed").hint(format!("a condition ends with `>`, and {COMPARISON_HINT}"))
+    }
+}

@@ -1,0 +1,111 @@
+//! Tells what kind of line each line is.
+
+use super::directive::{self, Directive};
+use super::error::{Failure, Source, mistake};
+use super::phrase::{Item, Phrase, Role};
+use super::{Budget, lexer};
+use crate::Category;
+use crate::text::WARP_COMMENT;
+use crate::text::spelling::is_space;
+
+pub(super) struct Line<'a> {
+    pub(super) source: Source<'a>,
+    pub(super) code: Code<'a>,
+}
+
+/// A line that matters to scripts.
+pub(super) enum Code<'a> {
+    Blank,
+    /// A `//Sprite:` line, which ends a script whatever is open.
+    Header,
+    /// Its mistake has been reported.
+    Unreadable,
+    Else,
+    End {
+        is_stack: bool,
+    },
+    Define {
+        items: Vec<Item<'a>>,
+        warp: bool,
+    },
+    Block {
+        phrase: Phrase<'a>,
+        has_brace: bool,
+    },
+}
+
+pub(super) enum Content<'a> {
+    Code(Code<'a>),
+    Directive(Directive),
+    Comment,
+}
+
+/// Lines may end in LF, CRLF or CR.
+pub(super) fn split(text: &str) -> impl Iterator<Item = Source<'_>> {
+    text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(text, number)| Source { number, text })
+}
+
+/// `is_damaged` says that the file had bytes that are not UTF-8.
+pub(super) fn read<'a>(line: &'a str, is_damaged: bool, budget: &mut Budget<'_>) -> Result<Content<'a>, Failure> {
+    let trimmed = line.trim_start_matches(is_space);
+    let start = line.len() - trimmed.len();
+    let check_encoding = |used: &str| match is_damaged.then(|| used.find(char::REPLACEMENT_CHARACTER)).flatten() {
+        Some(at) => Err(mistake(&(at..at), "a letter here cannot be read").hint("save the file as UTF-8")),
+        None => Ok(()),
+    };
+    if trimmed.is_empty() || is_fence(trimmed.trim_end()) {
+        return Ok(Content::Code(Code::Blank));
+    }
+    if trimmed.starts_with("//") {
+        let Some(directive) = directive::read(line, start + "//".len(), budget)? else {
+            return Ok(Content::Comment);
+        };
+        check_encoding(line)?;
+        return Ok(Content::Directive(directive));
+    }
+    if trimmed.starts_with('-') {
+        let failure = mistake(&(start..start + 1), "a `-` here marks a block as crossed out");
+        return Err(failure.hint("remove the `-` to keep the block, or else the whole line"));
+    }
+    let (phrase, comment) = lexer::lex(line, start + usize::from(trimmed.starts_with('+')), budget)?;
+    check_encoding(&line[..phrase.span.end])?;
+    code(phrase, comment).map(Content::Code)
+}
+
+/// What surrounds scripts in Markdown and on the Scratch forums.
+fn is_fence(line: &str) -> bool {
+    matches!(line, "```" | "```scratchblocks" | "```scratch" | "[scratchblocks]" | "[/scratchblocks]")
+}
+
+fn code<'a>(mut phrase: Phrase<'a>, comment: &str) -> Result<Code<'a>, Failure> {
+    let is_keyword = |item: &Item<'_>, keyword: &str| {
+        item.bare_word().is_some_and(|word| word.trim_end_matches(':').eq_ignore_ascii_case(keyword))
+    };
+    let is_call = phrase.marks.category == Some(Category::Custom);
+    Ok(match &phrase.items[..] {
+        [first, ..] if is_keyword(first, "define") => {
+            let says_warp = comment.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+            let warp = says_warp.starts_with(WARP_COMMENT) || phrase.marks.role == Some(Role::Warp);
+            Code::Define { items: phrase.items.split_off(1), warp }
+        }
+        [only] if !is_call && (is_keyword(only, "end") || is_keyword(only, "}")) => {
+            Code::End { is_stack: phrase.marks.role == Some(Role::Stack) }
+        }
+        [only] if !is_call && is_keyword(only, "else") => Code::Else,
+        [close, word, open] if is_keyword(close, "}") && is_keyword(word, "else") && is_keyword(open, "{") => {
+            Code::Else
+        }
+        [first, second, ..] if !is_call && is_keyword(first, "else") && is_keyword(second, "if") => {
+            let failure = mistake(&(first.span.start..second.span.end), "Scratch has no `else if` block");
+            return Err(failure.hint("write `else` alone, then a new `if` with its own `end` on the lines below"));
+        }
+        _ => {
+            let has_brace = phrase.items.pop_if(|last| is_keyword(last, "{")).is_some();
+            if has_brace {
+                // The mark that says so stands after the closing brace.
+                phrase.marks.role.get_or_insert(Role::Extension);
+            }
+            Code::Block { phrase, has_brace }
+        }
+    })
+}

@@ -1,0 +1,224 @@
+//! Text to [`Project`]. A name may be used above the line that brings it in, so all lines are split
+//! up and searched for declarations before any becomes a block.
+
+mod blocks;
+mod directive;
+mod error;
+mod hints;
+mod lexer;
+mod lines;
+mod lookup;
+mod names;
+mod phrase;
+mod scripts;
+mod slots;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::blocks::Reader;
+use self::directive::{Directive, Setting};
+use self::error::{Failure, Source, mistake};
+pub use self::error::{TextError, TextErrors};
+use self::lines::{Code, Content, Line};
+use self::names::{GLOBAL, Names};
+use self::scripts::Stacker;
+use super::{FIRST_BACKDROP, FIRST_COSTUME, STAGE};
+use crate::{Assets, Costume, Limits, LoadError, Project, Target};
+
+/// Owns the text above the first `//Sprite:` line.
+const FIRST_SPRITE: &str = "Sprite1";
+/// Reading stops at this many lines that cannot even be split up: the file is something else.
+const MAX_UNREADABLE: usize = 100;
+
+/// `is_damaged` says that the file had bytes that are not UTF-8.
+pub(crate) fn read(text: &str, is_damaged: bool, limits: &Limits) -> Result<Project, LoadError> {
+    let mut file = File::new(limits);
+    let mut unreadable = 0;
+    for source in lines::split(text) {
+        let content = lines::read(source.text, is_damaged, &mut file.budget);
+        if let Err(failure) = content.and_then(|content| file.add(source, content)) {
+            file.errors.add(source, failure)?;
+            file.current()?.lines.push(Line { source, code: Code::Unreadable });
+            unreadable += 1;
+            if unreadable == MAX_UNREADABLE {
+                return Err(LoadError::Text(file.errors));
+            }
+        }
+    }
+    file.current()?;
+    file.into_project()
+}
+
+/// What a project has used of its limits.
+struct Budget<'l> {
+    limits: &'l Limits,
+    items: usize,
+    blocks: usize,
+    copied_bytes: usize,
+}
+
+impl Budget<'_> {
+    fn spend_item(&mut self) -> Result<(), LoadError> {
+        self.items += 1;
+        LoadError::check(self.items, self.limits.text_items, "words and values")
+    }
+
+    fn spend_block(&mut self, depth: usize) -> Result<(), LoadError> {
+        self.blocks += 1;
+        LoadError::check(self.blocks, self.limits.blocks, "blocks")?;
+        LoadError::check(depth, self.limits.nesting, "blocks inside one another")
+    }
+
+    /// Each call holds its signature, which can be far longer than the call as it is written.
+    fn spend_copy(&mut self, signature: &str) -> Result<(), LoadError> {
+        self.copied_bytes += signature.len();
+        LoadError::check(self.copied_bytes, self.limits.unpacked_bytes, "bytes of blocks")
+    }
+
+    /// For brackets and open C-blocks, which go one deeper than the deepest block.
+    fn check_depth(&self, depth: usize) -> Result<(), LoadError> {
+        LoadError::check(depth.saturating_sub(1), self.limits.nesting, "blocks inside one another")
+    }
+}
+
+/// A file's lines, sorted by target.
+struct File<'a, 'l> {
+    sections: Vec<Section<'a>>,
+    current: Option<usize>,
+    names: Names,
+    budget: Budget<'l>,
+    errors: TextErrors,
+}
+
+struct Section<'a> {
+    target: Target,
+    costumes: Vec<Costume>,
+    /// The last of each key.
+    settings: BTreeMap<String, (Source<'a>, Setting)>,
+    lines: Vec<Line<'a>>,
+}
+
+impl<'a, 'l> File<'a, 'l> {
+    fn new(limits: &'l Limits) -> Self {
+        let budget = Budget { limits, items: 0, blocks: 0, copied_bytes: 0 };
+        let (names, errors) = (Names::default(), TextErrors::default());
+        let mut file = Self { sections: Vec::new(), current: None, names, budget, errors };
+        file.add_section(Target::new(STAGE, FIRST_BACKDROP));
+        file
+    }
+
+    fn add_section(&mut self, target: Target) {
+        self.names.add_target();
+        self.sections.push(Section { target, costumes: Vec::new(), settings: BTreeMap::new(), lines: Vec::new() });
+    }
+
+    /// The sprite's place among the targets. A second header of one name continues that sprite.
+    fn sprite(&mut self, name: &str) -> Result<usize, LoadError> {
+        let next = self.sections.len();
+        let index = *self.names.sprites.entry(name.to_owned()).or_insert(next);
+        if index == next {
+            LoadError::check(next + 1, self.budget.limits.targets, "sprites")?;
+            let mut sprite = Target::new(name, FIRST_COSTUME);
+            sprite.placement.layer = index as i64;
+            self.add_section(sprite);
+        }
+        Ok(index)
+    }
+
+    fn current_index(&mut self) -> Result<usize, LoadError> {
+        let index = self.current.map_or_else(|| self.sprite(FIRST_SPRITE), Ok)?;
+        Ok(*self.current.insert(index))
+    }
+
+    fn current(&mut self) -> Result<&mut Section<'a>, LoadError> {
+        let index = self.current_index()?;
+        Ok(&mut self.sections[index])
+    }
+
+    fn add(&mut self, source: Source<'a>, content: Content<'a>) -> Result<(), Failure> {
+        let last_line = self.current.and_then(|index| self.sections[index].lines.last());
+        match content {
+            Content::Comment => {}
+            Content::Code(Code::Blank) if last_line.is_none_or(|line| matches!(line.code, Code::Blank)) => {}
+            Content::Code(code) => {
+                let target = self.current_index()?;
+                if let Code::Define { items, .. } = &code {
+                    self.names.define(target, phrase::signature_of(items));
+                }
+                self.budget.spend_item()?;
+                self.sections[target].lines.push(Line { source, code });
+            }
+            Content::Directive(directive) => {
+                self.budget.spend_item()?;
+                self.follow(source, directive)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, source: Source<'a>, directive: Directive) -> Result<(), Failure> {
+        let mut is_new = true;
+        match directive {
+            Directive::Stage => self.switch_to(GLOBAL, source),
+            Directive::Sprite(name) => {
+                let index = self.sprite(&name)?;
+                self.switch_to(index, source);
+            }
+            Directive::Variable { name, value, shown } => {
+                let target = self.current_index()?;
+                is_new = self.names.declare_variable(target, name, value, shown);
+            }
+            Directive::List { name, items, shown } => {
+                let target = self.current_index()?;
+                is_new = self.names.declare_list(target, name, items, shown);
+            }
+            Directive::Costume(name) => self.current()?.costumes.push(Costume::placeholder(&name)),
+            Directive::Sound(sound) => self.current()?.target.sounds.push(sound),
+            Directive::State(settings) => {
+                let keyed = settings.into_iter().map(|setting| (setting.key().to_owned(), (source, setting)));
+                self.current()?.settings.extend(keyed);
+            }
+        }
+        let twice =
+            || mistake(&(0..source.text.len()), "this name is declared twice").hint("remove one of the two lines");
+        if is_new { Ok(()) } else { Err(twice()) }
+    }
+
+    fn switch_to(&mut self, index: usize, source: Source<'a>) {
+        self.current = Some(index);
+        self.sections[index].lines.push(Line { source, code: Code::Header });
+    }
+
+    fn into_project(mut self) -> Result<Project, LoadError> {
+        for (index, section) in self.sections.iter().enumerate() {
+            for line in &section.lines {
+                if let Code::Block { phrase, .. } = &line.code {
+                    blocks::declare_data(&mut self.names, index, phrase);
+                }
+            }
+        }
+        let mut targets = Vec::new();
+        for (index, Section { mut target, costumes, settings, lines }) in self.sections.into_iter().enumerate() {
+            if !costumes.is_empty() {
+                target.costumes = costumes;
+            }
+            for (source, setting) in settings.into_values() {
+                if !self.errors.more
+                    && let Err(failure) = setting.apply(&mut target, index == GLOBAL)
+                {
+                    self.errors.add(source, failure)?;
+                }
+            }
+            let (names, budget) = (&mut self.names, &mut self.budget);
+            let reader = Reader { names, budget, target: index, parameters: BTreeSet::new(), line: "" };
+            target.scripts = Stacker::new(reader, &mut self.errors).stack(lines)?;
+            targets.push(target);
+        }
+        if !self.errors.errors.is_empty() {
+            return Err(LoadError::Text(self.errors));
+        }
+        self.names.move_into(&mut targets);
+        let stage = targets.remove(GLOBAL);
+        Ok(Project::new(stage, targets, Assets::default()))
+    }
+}

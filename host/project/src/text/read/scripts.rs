@@ -1,0 +1,203 @@
+//! Stacks a target's lines into scripts.
+
+use std::mem::take;
+
+use super::blocks::Reader;
+use super::error::{Failure, Source, Span, TextErrors, mistake, quote};
+use super::lines::{Code, Line};
+use super::phrase::{ItemKind, Phrase, Role};
+use crate::parts::BRANCHES;
+use crate::table::SlotKind;
+use crate::text::spelling::is_space;
+use crate::{Block, BlockKind, Input, LoadError, Opcode, Script, Shape};
+
+pub(super) struct Stacker<'a, 'r, 'l> {
+    reader: Reader<'r, 'l>,
+    errors: &'r mut TextErrors,
+    scripts: Vec<Script>,
+    /// The blocks so far of the innermost open mouth, or of the script.
+    blocks: Vec<Block>,
+    open: Vec<OpenBlock<'a>>,
+    /// A C-block whose `end` is indented like that of an outer one: the likeliest to lack its own.
+    suspect: Option<Source<'a>>,
+    /// After a line that could not be read, an `end` too many or too few may be that line's.
+    has_failed: bool,
+}
+
+/// A C-block that waits for its `end`.
+struct OpenBlock<'a> {
+    block: Block,
+    line: Source<'a>,
+    /// The blocks above it.
+    before: Vec<Block>,
+    branch: usize,
+    is_stack: bool,
+}
+
+impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
+    pub(super) fn new(reader: Reader<'r, 'l>, errors: &'r mut TextErrors) -> Self {
+        let (scripts, blocks, open) = (Vec::new(), Vec::new(), Vec::new());
+        Self { reader, errors, scripts, blocks, open, suspect: None, has_failed: false }
+    }
+
+    pub(super) fn stack(mut self, lines: Vec<Line<'a>>) -> Result<Vec<Script>, LoadError> {
+        for Line { source, code } in lines {
+            if self.errors.is_full_before(source) {
+                return Ok(self.scripts);
+            }
+            self.reader.line = source.text;
+            if let Err(failure) = self.line(source, code) {
+                self.errors.add(source, failure)?;
+            }
+        }
+        self.end_script()?;
+        Ok(self.scripts)
+    }
+
+    fn line(&mut self, source: Source<'a>, code: Code<'_>) -> Result<(), Failure> {
+        match code {
+            Code::Blank if !self.open.is_empty() => {}
+            Code::Blank | Code::Header => self.end_script()?,
+            Code::Unreadable => self.skip(source)?,
+            Code::Else => self.start_else(source)?,
+            Code::End { is_stack } => self.close(source, is_stack)?,
+            Code::Define { items, warp } => {
+                self.end_script()?;
+                self.blocks.push(self.reader.definition(&items, warp)?);
+            }
+            Code::Block { phrase, has_brace } => match self.reader.block(lone_reporter(&phrase), self.open.len()) {
+                Ok(block) => self.add(source, block, &phrase, has_brace)?,
+                Err(failure) => {
+                    self.skip(source)?;
+                    return Err(failure);
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, line: Source<'a>, block: Block, phrase: &Phrase<'_>, has_brace: bool) -> Result<(), Failure> {
+        let is_stack = phrase.marks.role == Some(Role::Stack);
+        let has_mouth = match block.opcode() {
+            Some(opcode) => opcode.slots().iter().any(|slot| slot.kind == SlotKind::Branch),
+            None => has_brace,
+        };
+        if has_mouth {
+            self.open(line, block, is_stack)?;
+        } else if has_brace {
+            self.has_failed = true;
+            return Err(mistake(&phrase.span, "this block cannot hold other blocks").hint("remove the `{` after it"));
+        } else if block.shape() == Shape::Hat {
+            self.end_script()?;
+            self.blocks.push(block);
+        } else if std::ptr::eq(phrase, lone_reporter(phrase)) {
+            self.push(block, is_stack)?;
+        } else if self.blocks.is_empty() && self.open.is_empty() {
+            self.scripts.push(Script { blocks: vec![block], top_level: true });
+        } else {
+            let failure = mistake(&phrase.span, "a value cannot be a step of a script");
+            return Err(failure.hint("put it in a slot of another block, like `say (...)`"));
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, block: Block, is_stack: bool) -> Result<(), LoadError> {
+        let ends_script = block.shape() == Shape::Cap && !is_stack && self.open.is_empty();
+        self.blocks.push(block);
+        if ends_script { self.end_script() } else { Ok(()) }
+    }
+
+    fn open(&mut self, line: Source<'a>, block: Block, is_stack: bool) -> Result<(), LoadError> {
+        self.reader.budget.check_depth(self.open.len())?;
+        self.open.push(OpenBlock { block, line, before: take(&mut self.blocks), branch: 0, is_stack });
+        Ok(())
+    }
+
+    /// Passes over a line that could not be read. If it looks like a C-block, its `end` still counts.
+    fn skip(&mut self, line: Source<'a>) -> Result<(), LoadError> {
+        let word = line.text[first_word(line)].to_lowercase();
+        if ["if", "repeat", "forever", "while"].contains(&word.as_str()) {
+            return self.open(line, Block::new(BlockKind::Missing), true);
+        }
+        self.has_failed = true;
+        Ok(())
+    }
+
+    fn start_else(&mut self, line: Source<'_>) -> Result<(), Failure> {
+        let takes_else =
+            |open: &&mut OpenBlock<'_>| open.branch == 0 && matches!(open.block.opcode(), Some(Opcode::If) | None);
+        let Some(open) = self.open.last_mut().filter(takes_else) else {
+            let hint = match self.open.last() {
+                Some(open) => format!("the block on line {} needs its `end` first", open.line.number),
+                None => "it goes before the `end` of an `if`".to_owned(),
+            };
+            return self.unless_failed(mistake(&first_word(line), "this `else` has no `if`").hint(hint));
+        };
+        open.fill(take(&mut self.blocks));
+        open.branch = 1;
+        if open.block.opcode().is_some() {
+            open.block.kind = BlockKind::Builtin(Opcode::IfElse);
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, line: Source<'_>, is_stack: bool) -> Result<(), Failure> {
+        let Some(mut open) = self.open.pop() else {
+            let failure = mistake(&first_word(line), "this `end` has nothing to close");
+            return self.unless_failed(failure.hint("only `if`, `repeat` and `forever` need one, so remove it"));
+        };
+        if first_word(line).start < first_word(open.line).start {
+            self.suspect.get_or_insert(open.line);
+        }
+        open.fill(take(&mut self.blocks));
+        self.blocks = open.before;
+        Ok(self.push(open.block, is_stack || open.is_stack)?)
+    }
+
+    fn unless_failed(&self, failure: Failure) -> Result<(), Failure> {
+        if self.has_failed { Ok(()) } else { Err(failure) }
+    }
+
+    fn end_script(&mut self) -> Result<(), LoadError> {
+        let suspect = self.suspect.take();
+        if let Some(open) = take(&mut self.open).pop().filter(|_| !self.has_failed) {
+            let line = suspect.unwrap_or(open.line);
+            let word = first_word(line);
+            let failure = mistake(&word, format!("this {} has no `end`", quote(&line.text[word.clone()])));
+            self.errors.add(line, failure.hint("add a line `end` after the last block that belongs inside it"))?;
+        }
+        if !self.blocks.is_empty() {
+            self.scripts.push(Script { blocks: take(&mut self.blocks), top_level: true });
+        }
+        self.reader.parameters.clear();
+        self.has_failed = false;
+        Ok(())
+    }
+}
+
+impl OpenBlock<'_> {
+    fn fill(&mut self, blocks: Vec<Block>) {
+        if !blocks.is_empty() {
+            self.block.inputs.push((BRANCHES[self.branch].into(), Input::Stack(blocks)));
+        }
+    }
+}
+
+/// The reporter, if the line holds nothing else; otherwise the line.
+fn lone_reporter<'p, 'a>(line: &'p Phrase<'a>) -> &'p Phrase<'a> {
+    match &line.items[..] {
+        [only]
+            if line.marks.category.is_none()
+                && let ItemKind::Block(reporter) = &only.kind =>
+        {
+            reporter
+        }
+        _ => line,
+    }
+}
+
+fn first_word(line: Source<'_>) -> Span {
+    let code = line.text.trim_start_matches(is_space);
+    let start = line.text.len() - code.len();
+    start..start + code.find(|c: char| !c.is_alphabetic()).unwrap_or(code.len())
+}

@@ -1,0 +1,100 @@
+//! Reads what is written in a block's slots.
+
+use super::blocks::Reader;
+use super::error::{Failure, mistake, quote};
+use super::hints;
+use super::names::DataKind;
+use super::phrase::{Item, ItemKind};
+use crate::menus::Menu;
+use crate::table::{Slot, SlotKind};
+use crate::text::spelling::is_number;
+use crate::{Field, Input, Opcode, Scalar};
+
+impl Reader<'_, '_> {
+    /// A fixed menu. A block with a `::` mark may choose what the editor doesn't offer.
+    pub(super) fn field(
+        &mut self,
+        opcode: Opcode,
+        slot: Slot,
+        item: &Item<'_>,
+        is_marked: bool,
+    ) -> Result<Field, Failure> {
+        let Some(typed) = item.choice() else {
+            let inside = &self.line[item.span.start + 1..item.span.end - 1];
+            let failure = mistake(&item.span, "this slot is a menu, so nothing else fits in it");
+            return Err(failure.hint(format!("write a choice like {}", quote(&format!("[{inside} v]")))));
+        };
+        if let Some(kind) = DataKind::of(slot.kind) {
+            return Ok(self.names.find_or_declare(self.target, kind, typed));
+        }
+        if slot.kind == SlotKind::MessageField {
+            return Ok(self.names.message(typed));
+        }
+        let menu = Menu::of(opcode, slot);
+        match menu.meant_by(typed) {
+            Some((value, label)) if !is_marked || label == typed => Ok(Field::new(value)),
+            _ if is_marked || Menu::offers(opcode, slot, typed) => Ok(Field::new(typed)),
+            _ => {
+                let labels: Vec<_> = menu.choices.iter().map(|(_, label)| *label).collect();
+                let hint = hints::did_you_mean(typed, labels.iter().copied());
+                let failure = mistake(&item.span, format!("this menu has no {}", quote(typed)));
+                Err(failure.hint(hint.unwrap_or_else(|| format!("it has {}", labels.join(", ")))))
+            }
+        }
+    }
+
+    /// A slot of a built-in block that can hold a reporter. `None` is an empty condition.
+    pub(super) fn input(
+        &mut self,
+        opcode: Opcode,
+        slot: Slot,
+        item: &Item<'_>,
+        depth: usize,
+    ) -> Result<Option<Input>, Failure> {
+        let typed = if let ItemKind::Number(number) = item.kind { Some(number) } else { item.choice() };
+        Ok(Some(match (slot.kind, typed, item.menu()) {
+            (SlotKind::MessageMenu, Some(name), _) => Input::Menu(self.names.message(name)),
+            (SlotKind::Menu(_), _, Some(label)) => Input::Menu(Field::new(self.menu_value(opcode, slot, label))),
+            (SlotKind::Menu(_), Some(value), None) => Input::Menu(Field::new(value)),
+            // Scratch 2 had menus in these slots: `(90 v)`, `(last v)`.
+            (kind, _, Some(label)) if kind.is_number() && (is_number(label) || slot.name == "INDEX") => {
+                Input::Literal(label.into())
+            }
+            _ => return self.value(slot.kind, item, depth),
+        }))
+    }
+
+    fn menu_value<'t>(&self, opcode: Opcode, slot: Slot, typed: &'t str) -> &'t str {
+        if matches!(opcode, Opcode::PlayDrum | Opcode::PlayMidiDrum | Opcode::SetInstrument) {
+            // The editor shows `(1) Snare Drum` and stores the number.
+            let numbered = typed.strip_prefix('(').and_then(|rest| rest.split_once(") "));
+            return numbered.map(|(number, _)| number).filter(|number| is_number(number)).unwrap_or(typed);
+        }
+        match Menu::of(opcode, slot).meant_by(typed) {
+            Some((value, label)) if label == typed || value == label || !self.names.sprites.contains_key(typed) => {
+                value
+            }
+            _ => typed,
+        }
+    }
+
+    /// A slot without a menu. `None` is an empty condition.
+    pub(super) fn value(&mut self, kind: SlotKind, item: &Item<'_>, depth: usize) -> Result<Option<Input>, Failure> {
+        Ok(Some(match &item.kind {
+            ItemKind::EmptyCondition if kind == SlotKind::Condition => return Ok(None),
+            ItemKind::EmptyCondition => Input::Literal("".into()),
+            ItemKind::Text(text) | ItemKind::Word(text) => Input::Literal(text.as_ref().into()),
+            ItemKind::Number(number) => Input::Literal((*number).into()),
+            ItemKind::Typed(value) => Input::Literal(value.clone()),
+            ItemKind::Block(phrase) if self.is_spelled_number(phrase) => {
+                Input::Literal(Scalar::Text(phrase.name().unwrap_or_default().into_owned()))
+            }
+            ItemKind::Block(phrase) => Input::Reporter(Box::new(self.block(phrase, depth + 1)?)),
+            ItemKind::SquareMenu(name) | ItemKind::RoundMenu(name) => {
+                let (variable, text) = (quote(&format!("({name})")), quote(&format!(r"[{name} \v]")));
+                let hint = format!("write {variable} for a variable, or {text} for text that ends in v");
+                return Err(mistake(&item.span, "this slot has no menu").hint(hint));
+            }
+        }))
+    }
+}

@@ -1,0 +1,115 @@
+//! How numbers, colours, texts and names are spelled, and the escapes that keep them apart.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use crate::scalar::{stand_in_for, surrogate_behind};
+use crate::{Scalar, number_to_text};
+
+/// What separates words. A byte-order mark can turn up anywhere in files that were joined.
+pub(super) fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{FEFF}'
+}
+
+/// Whether `(text)` is a number, not a name.
+pub(super) fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) && text.parse::<f64>().is_ok()
+}
+
+pub(super) fn is_color(text: &str) -> bool {
+    let is_hex = |digits: &str| matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    text.strip_prefix('#').is_some_and(is_hex)
+}
+
+/// The number or boolean that a word spells.
+pub(super) fn typed_value(word: &str) -> Option<Scalar> {
+    if is_number(word) || matches!(word, "Infinity" | "-Infinity" | "NaN") {
+        return word.parse().ok().map(Scalar::Number);
+    }
+    word.parse().ok().map(Scalar::Bool)
+}
+
+/// As Scratch prints it, but keeping the sign of negative zero.
+pub(super) fn exact_number(number: f64) -> String {
+    if number == 0.0 && number.is_sign_negative() { "-0".to_owned() } else { number_to_text(number) }
+}
+
+pub(super) fn unescape(raw: &str) -> Cow<'_, str> {
+    if !raw.contains('\\') {
+        return Cow::Borrowed(raw);
+    }
+    let mut text = String::with_capacity(raw.len());
+    let mut rest = raw;
+    while let Some(at) = rest.find('\\') {
+        text.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let mut units = Vec::new();
+        while let Some(unit) = unit_escape(rest) {
+            units.push(unit);
+            rest = &rest[r"\u0000".len()..];
+        }
+        if units.is_empty() {
+            let mut characters = rest[1..].chars();
+            text.push(characters.next().map_or('\\', |next| if next == 'n' { '\n' } else { next }));
+            rest = characters.as_str();
+        }
+        text.extend(
+            char::decode_utf16(units).map(|c| c.unwrap_or_else(|half| stand_in_for(half.unpaired_surrogate()))),
+        );
+    }
+    Cow::Owned(text + rest)
+}
+
+fn unit_escape(text: &str) -> Option<u16> {
+    let digits = text.strip_prefix(r"\u")?.get(..4).filter(|digits| !digits.starts_with('+'))?;
+    u16::from_str_radix(digits, 16).ok()
+}
+
+/// Where a text is written, which decides what could be misread in it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// Between `[` and `]`.
+    Text,
+    /// Among a block's words, or between `(` and `)`.
+    Name,
+    /// After the colon of a directive.
+    Directive,
+}
+
+pub(super) fn escape(out: &mut String, text: &str, place: Place) {
+    for (at, character) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        let is_odd_space = place != Place::Text && is_space(character) && (character != ' ' || after.is_empty());
+        if character == '\n' {
+            out.push_str(r"\n");
+        } else if is_odd_space || is_invisible(character) {
+            _ = write!(out, r"\u{:04x}", surrogate_behind(character).unwrap_or(character as u16));
+        } else {
+            if could_mislead(before, character, after, place) {
+                out.push('\\');
+            }
+            out.push(character);
+        }
+    }
+}
+
+/// Control characters, line separators, marks that reorder a line, and halves of a pair.
+pub(super) fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+        || surrogate_behind(character).is_some()
+}
+
+fn could_mislead(before: &str, character: char, after: &str, place: Place) -> bool {
+    match (character, place) {
+        ('\\', _) | (']', Place::Text) | ('=', Place::Directive) => true,
+        ('v', Place::Text | Place::Name) => before.ends_with(' ') && after.is_empty(),
+        (' ', Place::Name | Place::Directive) => before.is_empty() || before.ends_with(' '),
+        (':', Place::Name | Place::Directive) => before.ends_with(':'),
+        ('/', Place::Name) => before.ends_with('/'),
+        // Renderers decode `&lt;` and `&gt;`.
+        (';', Place::Name) => before.ends_with("&lt") || before.ends_with("&gt"),
+        (_, Place::Name) => "()[]<>{}@◂▸".contains(character),
+        _ => false,
+    }
+}

@@ -1,0 +1,112 @@
+//! Decides when a block needs a `::` mark to be read back, or drawn, as what it is.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::menus::Menu;
+use crate::signature::{self, Piece};
+use crate::table::SlotKind;
+use crate::text::spelling::{Place, escape, is_color, typed_value};
+use crate::text::vocabulary::{Key, category_mark, renderers_know};
+use crate::{Block, BlockKind, Call, Definition, Input, Opcode, Scalar, Script, Shape, Target};
+
+/// The names that a target's blocks can be confused with.
+pub(super) struct Scope<'a> {
+    globals: &'a HashSet<&'a str>,
+    locals: HashSet<&'a str>,
+    /// By signature, whether the `define` has only plain names.
+    definitions: HashMap<&'a str, bool>,
+}
+
+pub(super) fn variable_and_list_names(target: &Target) -> HashSet<&str> {
+    let variables = target.variables.iter().map(|variable| variable.name.as_str());
+    variables.chain(target.lists.iter().map(|list| list.name.as_str())).collect()
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(target: &'a Target, globals: &'a HashSet<&'a str>) -> Self {
+        let is_plain = |definition: &Definition| definition.parameters.iter().all(|it| is_plain_name(&it.name));
+        let definitions = target.scripts.iter().filter_map(Script::definition);
+        let definitions = definitions.map(|definition| (definition.signature.as_str(), is_plain(definition))).collect();
+        Self { globals, locals: variable_and_list_names(target), definitions }
+    }
+}
+
+/// Where a block stands.
+pub(super) struct Context<'a> {
+    /// `None` for a script or block that is shown on its own.
+    pub(super) scope: Option<&'a Scope<'a>>,
+    /// The parameters of the script's `define`.
+    pub(super) parameters: HashSet<&'a str>,
+}
+
+impl Context<'_> {
+    pub(super) fn mark(&self, block: &Block) -> Option<&'static str> {
+        match &block.kind {
+            BlockKind::Builtin(opcode) => self.builtin_mark(*opcode, block),
+            BlockKind::Call(call) => self.is_unclear(call).then_some("custom"),
+            BlockKind::Define(_) => None,
+            BlockKind::Unknown(_) => Some("extension"),
+            BlockKind::Missing => Some("grey"),
+        }
+    }
+
+    fn builtin_mark(&self, opcode: Opcode, block: &Block) -> Option<&'static str> {
+        let name = || block.choice(opcode.slots()[0].name);
+        let is_needed = match opcode {
+            Opcode::ListContents => true,
+            Opcode::Variable => {
+                !is_plain_name(name()) || self.parameters.contains(name()) || !Key::of_name(name()).entries().is_empty()
+            }
+            Opcode::Parameter | Opcode::BooleanParameter => {
+                let is_stray = self.scope.is_some() && !self.parameters.contains(name());
+                return (is_stray || !is_plain_name(name())).then_some("custom-arg");
+            }
+            Opcode::WhenTouching => return Some("events hat"),
+            Opcode::PropertyOf => looks_like_maths(block),
+            _ => !renderers_know(opcode) || self.is_hidden_by_a_name(opcode) || has_unlisted_choice(opcode, block),
+        };
+        is_needed.then(|| category_mark(opcode.category()))
+    }
+
+    fn is_hidden_by_a_name(&self, opcode: Opcode) -> bool {
+        let words = opcode.words();
+        let names_data = |scope: &Scope<'_>| scope.locals.contains(words) || scope.globals.contains(words);
+        matches!(opcode.shape(), Shape::Reporter | Shape::Boolean)
+            && opcode.slots().is_empty()
+            && (self.parameters.contains(words) || self.scope.is_some_and(names_data))
+    }
+
+    fn is_unclear(&self, call: &Call) -> bool {
+        let key = Key::of_signature(&call.signature);
+        let pieces = signature::split(&call.signature);
+        let mut words = pieces.iter().filter_map(|piece| if let Piece::Word(word) = piece { Some(word) } else { None });
+        !key.entries().is_empty()
+            || matches!(key.as_str().split(' ').next(), Some("end" | "else" | "define"))
+            || words.clone().next().is_none()
+            || words.any(|word| word.contains('%') || needs_escape(word))
+            || self.scope.is_some_and(|scope| scope.definitions.get(call.signature.as_str()) != Some(&true))
+    }
+}
+
+/// Whether `(name)` is read as a name, by us and by renderers.
+fn is_plain_name(name: &str) -> bool {
+    let looks_like_number = name.bytes().all(|byte| byte.is_ascii_digit() || b"e.-".contains(&byte))
+        || matches!(typed_value(name), Some(Scalar::Number(_)));
+    !looks_like_number && !is_color(name) && !needs_escape(name)
+}
+
+fn needs_escape(name: &str) -> bool {
+    let mut escaped = String::with_capacity(name.len());
+    escape(&mut escaped, name, Place::Name);
+    escaped.len() != name.len()
+}
+
+fn looks_like_maths(block: &Block) -> bool {
+    let functions = Menu::of(Opcode::MathFunction, Opcode::MathFunction.slots()[0]);
+    !matches!(block.input("OBJECT"), Some(Input::Menu(_))) && functions.meant_by(block.choice("PROPERTY")).is_some()
+}
+
+fn has_unlisted_choice(opcode: Opcode, block: &Block) -> bool {
+    let mut fields = opcode.slots().iter().filter(|slot| slot.kind == SlotKind::Field);
+    fields.any(|slot| !Menu::offers(opcode, *slot, block.choice(slot.name)))
+}

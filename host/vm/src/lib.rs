@@ -1,10 +1,19 @@
 //! Project in, runs out. Nothing here touches a file, a clock, JSON or global randomness.
 
+mod blocks;
+mod budget;
+mod bytecode;
+mod compile;
+mod machine;
+mod ops;
 mod outcome;
+mod program;
 mod setup;
 pub mod stage;
+mod value;
 
 pub use outcome::{
     Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, PenLine, Saying, SayingKind, State, TargetState,
 };
+pub use program::{Engine, Program};
 pub use setup::{Action, Event, Host, Key, Limits, Player, Randoms, Setup, SpriteSetup, Variation};

@@ -1,0 +1,144 @@
+//! The sensing palette, but for questions.
+
+use greenflag_project::Opcode;
+
+use super::color::to_color;
+use super::motion::{HALF_HEIGHT, HALF_WIDTH};
+use super::{DONE, Primitive, Reply, look_up, no_effect, number};
+use crate::machine::{InstanceId, Machine, STAGE};
+use crate::value::{Constant, Value};
+
+/// The loudness that Scratch reports without a microphone.
+pub(super) const NO_MICROPHONE: f64 = -1.0;
+/// The distance to something that isn't there.
+const FAR: f64 = 10_000.0;
+const DAY: u64 = 24 * 60 * 60 * 1000;
+/// The flag is clicked on Wednesday, 1 January 2020, at 00:00 UTC.
+const START_YEAR: u64 = 2020;
+const START_WEEKDAY: u64 = 3;
+const START_DAYS_SINCE_2000: u64 = 7305;
+
+pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
+    Some(match opcode {
+        Opcode::Touching => touching,
+        Opcode::TouchingColor => |machine, [color, ..]| touching_color(machine, color, None),
+        Opcode::ColorTouchingColor => |machine, [mine, color, _]| touching_color(machine, color, Some(mine)),
+        Opcode::DistanceTo => |machine, [place, ..]| {
+            let [x, y] = machine.position();
+            let distance = |[to_x, to_y]: [f64; 2]| ((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)).sqrt();
+            number(machine.place_of(place).filter(|_| machine.me != STAGE).map_or(FAR, distance))
+        },
+        Opcode::KeyPressed => |machine, [key, ..]| Ok(Value::boolean(machine.world.devices.is_pressed(key))),
+        Opcode::MouseDown => |machine, _| Ok(Value::boolean(machine.world.devices.is_mouse_down)),
+        Opcode::MouseX => |machine, _| number(machine.world.devices.reported_pointer()[0]),
+        Opcode::MouseY => |machine, _| number(machine.world.devices.reported_pointer()[1]),
+        Opcode::Loudness => |_, _| number(NO_MICROPHONE),
+        Opcode::Loud => |_, _| Ok(Value::boolean(false)),
+        Opcode::Timer => |machine, _| number(machine.world.timer()),
+        Opcode::ResetTimer => |machine, _| {
+            machine.world.timer_start = machine.world.now;
+            DONE
+        },
+        Opcode::PropertyOf => property_of,
+        Opcode::Current => |machine, [unit, ..]| number(current(unit, machine.world.now) as f64),
+        Opcode::DaysSince2000 => |machine, _| number((START_DAYS_SINCE_2000 * DAY + machine.world.now) as f64 / DAY as f64),
+        Opcode::Username => |_, _| Ok(Constant::empty().into()),
+        Opcode::SetDragMode | Opcode::UserId => no_effect,
+        _ => return None,
+    })
+}
+
+pub(super) fn touching(machine: &mut Machine<'_>, [what, ..]: &[Value; 3]) -> Reply {
+    let (instances, me) = (&machine.instances, machine.me);
+    let is_touching = if what.spells("_mouse_") {
+        machine.stage.touches_point(&instances[me].look, machine.world.devices.pointer)
+    } else if what.spells("_edge_") {
+        let bounds = machine.my_bounds();
+        bounds.left < -HALF_WIDTH || bounds.right > HALF_WIDTH || bounds.top > HALF_HEIGHT || bounds.bottom < -HALF_HEIGHT
+    } else if let Some(sprite) = machine.sprite_named(what) {
+        machine.budget.charge(2 * instances.clones.len())?;
+        let clones = instances.clones.iter().copied().filter(|clone| instances[*clone].sprite() == sprite);
+        let others = std::iter::once(sprite).chain(clones).filter(|other| *other != me);
+        machine.stage.touches(&instances[me].look, others.map(|other| &instances[other].look))
+    } else {
+        false
+    };
+    Ok(Value::boolean(is_touching))
+}
+
+fn touching_color(machine: &mut Machine<'_>, color: &Value, mine: Option<&Value>) -> Reply {
+    let rgb = |color| {
+        let [red, green, blue, _] = to_color(color);
+        [red, green, blue]
+    };
+    let instances = &machine.instances;
+    machine.budget.charge(40 + 6 * instances.layers.len())?;
+    let others = instances.back_to_front().filter(|other| *other != machine.me);
+    let others: Vec<_> = others.map(|other| instances[other].look).collect();
+    Ok(Value::boolean(machine.stage.touches_color(&instances[machine.me].look, rgb(color), mine.map(rgb), &others)))
+}
+
+type Property = (&'static str, fn(&Machine<'_>, InstanceId) -> Value);
+
+const VOLUME: Property = ("volume", |machine, owner| Value::number(machine.instances[owner].volume));
+const STAGE_PROPERTIES: &[Property] = &[
+    ("backdrop #", |machine, stage| machine.describe_costume(stage, true)),
+    ("background #", |machine, stage| machine.describe_costume(stage, true)),
+    ("backdrop name", |machine, stage| machine.describe_costume(stage, false)),
+    VOLUME,
+];
+const SPRITE_PROPERTIES: &[Property] = &[
+    ("x position", |machine, sprite| Value::number(machine.instances[sprite].look.x)),
+    ("y position", |machine, sprite| Value::number(machine.instances[sprite].look.y)),
+    ("direction", |machine, sprite| Value::number(machine.instances[sprite].look.direction)),
+    ("costume #", |machine, sprite| machine.describe_costume(sprite, true)),
+    ("costume name", |machine, sprite| machine.describe_costume(sprite, false)),
+    ("size", |machine, sprite| Value::number(machine.instances[sprite].look.size)),
+    VOLUME,
+];
+
+/// Whether `of` may take this name for something other than a variable.
+pub(crate) fn is_built_in_property(name: &str) -> bool {
+    STAGE_PROPERTIES.iter().chain(SPRITE_PROPERTIES).any(|(known, _)| *known == name)
+}
+
+fn property_of(machine: &mut Machine<'_>, [property, object, _]: &[Value; 3]) -> Reply {
+    machine.budget.charge(20)?;
+    let Some(owner) = (if object.spells("_stage_") { Some(STAGE) } else { machine.sprite_named(object) }) else {
+        return number(0.0);
+    };
+    let properties = if owner == STAGE { STAGE_PROPERTIES } else { SPRITE_PROPERTIES };
+    if let Some((_, read)) = properties.iter().find(|(name, _)| property.spells(name)) {
+        return Ok(read(machine, owner));
+    }
+    let local = look_up(&machine.sprite_of(owner).variables_by_name, property);
+    Ok(local.map_or(Value::ZERO, |local| machine.local(owner, local).clone()))
+}
+
+fn current(unit: &Value, now: u64) -> u64 {
+    let (days, seconds) = (now / DAY, now % DAY / 1000);
+    let (mut year, mut month, mut day) = (START_YEAR, 1, days);
+    while day >= days_in(year, month) {
+        day -= days_in(year, month);
+        (year, month) = if month == 12 { (year + 1, 1) } else { (year, month + 1) };
+    }
+    let readings = [
+        ("year", year),
+        ("month", month),
+        ("date", day + 1),
+        ("dayofweek", (START_WEEKDAY + days) % 7 + 1),
+        ("hour", seconds / 3600),
+        ("minute", seconds / 60 % 60),
+        ("second", seconds % 60),
+    ];
+    readings.into_iter().find(|(name, _)| unit.spells_in_any_case(name)).map_or(0, |(_, reading)| reading)
+}
+
+fn days_in(year: u64, month: u64) -> u64 {
+    match month {
+        2 if year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400)) => 29,
+        2 => 28,
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
+    }
+}

@@ -1,0 +1,249 @@
+//! Everything that a run counts: steps and memory, which end it, and work, which ends turns and frames.
+//!
+//! A step is about a nanosecond of native code at worst. Each instruction is one, paid in advance by
+//! the loop round or call that holds it; whatever takes longer charges the rest as it goes.
+
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::value::{Digits, List, Value, heap};
+use crate::{Cut, Limits};
+
+/// No new pass starts in a frame that has used this much work.
+pub(crate) const FRAME_WORK: u64 = 10_000;
+/// A thread in warp honours yields again once its turn has used more than this.
+const WARP_WORK: u64 = 200_000;
+/// The steps between two looks at the interrupt flag.
+const STEPS_AT_A_TIME: u64 = 1 << 18;
+
+/// One unit of work on the meter.
+pub(crate) const WORK: u64 = 1 << 32;
+/// The sign bits of the meter's halves.
+pub(crate) const OVERDRAWN: u64 = 1 << 63 | 1 << 31;
+
+#[repr(C)]
+pub(crate) struct Budget<'h> {
+    /// Work left in the high half and steps left in the low half, so that one subtraction pays both.
+    meter: u64,
+    /// What a call costs in work: [`WORK`] in warp, otherwise nothing.
+    call_work: u64,
+    /// Steps taken, plus those on the meter.
+    steps_granted: u64,
+    /// The frame's work so far, plus that on the meter.
+    work_granted: u64,
+    warp_ceiling: u64,
+    work_when_warp_ended: u64,
+    /// Whether the next pass would do nothing but give the running thread another turn.
+    is_alone: bool,
+    heap_at_start: u64,
+    /// Bytes held outside texts and lists.
+    held: u64,
+    limits: Limits,
+    interrupt: Option<&'h AtomicBool>,
+}
+
+impl<'h> Budget<'h> {
+    pub(crate) const METER: usize = offset_of!(Self, meter);
+    pub(crate) const CALL_WORK: usize = offset_of!(Self, call_work);
+
+    pub(crate) fn new(limits: Limits, interrupt: Option<&'h AtomicBool>) -> Self {
+        Self {
+            meter: 0,
+            call_work: 0,
+            steps_granted: 0,
+            work_granted: 0,
+            warp_ceiling: 0,
+            work_when_warp_ended: 0,
+            is_alone: false,
+            heap_at_start: heap::held(),
+            held: 0,
+            limits,
+            interrupt,
+        }
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Pays for steps and work together, if the meter has enough of both.
+    #[inline]
+    pub(crate) fn try_pay(&mut self, price: u64) -> bool {
+        let rest = self.meter.wrapping_sub(price);
+        let is_enough = rest & OVERDRAWN == 0;
+        if is_enough {
+            self.meter = rest;
+        }
+        is_enough
+    }
+}
+
+/// Steps.
+impl Budget<'_> {
+    #[inline]
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps_granted - self.meter % WORK
+    }
+
+    #[inline]
+    pub(crate) fn charge(&mut self, steps: usize) -> Result<(), Cut> {
+        if steps as u64 > self.meter % WORK {
+            return self.charge_and_refill(steps as u64);
+        }
+        self.meter -= steps as u64;
+        Ok(())
+    }
+
+    #[cold]
+    fn charge_and_refill(&mut self, steps: u64) -> Result<(), Cut> {
+        self.steps_granted = self.steps().saturating_add(steps);
+        self.meter -= self.meter % WORK;
+        let left = self.limits.steps.checked_sub(self.steps_granted).ok_or(Cut::Steps)?;
+        if self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Cut::Interrupted);
+        }
+        self.steps_granted += left.min(STEPS_AT_A_TIME);
+        self.meter += left.min(STEPS_AT_A_TIME);
+        Ok(())
+    }
+
+    /// [`Value::analyze`], paid for.
+    #[inline]
+    pub(crate) fn analyze(&mut self, value: &Value) -> Result<(), Cut> {
+        if let Some(units) = value.unread_letters() {
+            let per_letter = if units.iter().all(|unit| *unit < 0x80) { 2 } else { 20 };
+            self.charge(20 + per_letter * units.len())?;
+            value.analyze();
+        }
+        Ok(())
+    }
+
+    /// [`Value::to_number`], paid for.
+    #[inline]
+    pub(crate) fn number(&mut self, value: &Value) -> Result<f64, Cut> {
+        if value.known_number().is_nan() {
+            self.charge(15)?;
+            self.analyze(value)?;
+        }
+        Ok(value.to_number())
+    }
+
+    /// [`Value::to_units`], paid for.
+    #[inline]
+    pub(crate) fn print<'v>(&mut self, value: &'v Value, digits: &'v mut Digits) -> Result<&'v [u16], Cut> {
+        let units = value.to_units(digits);
+        if value.letters().is_none() {
+            self.charge(10 + 3 * units.len())?;
+        }
+        Ok(units)
+    }
+}
+
+/// Memory.
+impl Budget<'_> {
+    /// Fails unless that many more bytes may be held.
+    #[inline]
+    pub(crate) fn make_sure_of(&self, bytes: usize) -> Result<(), Cut> {
+        let held = heap::held() - self.heap_at_start + self.held;
+        if held + bytes as u64 > self.limits.memory_bytes { Err(Cut::Memory) } else { Ok(()) }
+    }
+
+    pub(crate) fn hold(&mut self, bytes: usize) -> Result<(), Cut> {
+        self.held += bytes as u64;
+        self.make_sure_of(0)
+    }
+
+    pub(crate) fn release(&mut self, bytes: usize) {
+        self.held -= bytes as u64;
+    }
+
+    #[inline]
+    pub(crate) fn make_room(&mut self, list: &mut List, count: usize) -> Result<(), Cut> {
+        if list.has_room(count) { Ok(()) } else { self.grow(list, count) }
+    }
+
+    #[cold]
+    fn grow(&mut self, list: &mut List, count: usize) -> Result<(), Cut> {
+        self.charge(30 + 2 * list.len())?;
+        self.make_sure_of(size_of::<Value>() * list.len().max(count))?;
+        list.grow(count);
+        Ok(())
+    }
+}
+
+/// Work.
+impl Budget<'_> {
+    pub(crate) fn work(&self) -> u64 {
+        self.work_granted - self.meter / WORK
+    }
+
+    #[inline]
+    pub(crate) fn in_warp(&self) -> bool {
+        self.call_work != 0
+    }
+
+    #[inline]
+    pub(crate) fn call_work(&self) -> u64 {
+        self.call_work
+    }
+
+    pub(crate) fn start_frame(&mut self) {
+        self.is_alone = false;
+        self.set_work(0, false);
+    }
+
+    pub(crate) fn start_turn(&mut self, in_warp: bool, is_alone: bool) {
+        let work = self.work() + 1;
+        (self.warp_ceiling, self.work_when_warp_ended, self.is_alone) = (work + WARP_WORK, work, is_alone);
+        self.set_work(work, in_warp);
+    }
+
+    /// At a yield: whether the thread may go on, in warp or as the next turn of a thread that is alone.
+    #[inline]
+    pub(crate) fn may_go_on(&mut self) -> bool {
+        if self.try_pay(WORK) {
+            return true;
+        }
+        self.work_granted += u64::from(self.in_warp());
+        false
+    }
+
+    /// Skips the spinning of a thread in warp that waits for something which cannot happen in this turn.
+    pub(crate) fn use_up_warp(&mut self) {
+        self.set_work(self.work().max(self.warp_ceiling) + 1, true);
+    }
+
+    pub(crate) fn enter_warp(&mut self) {
+        // Outside warp only a new turn adds work.
+        if self.work() != self.work_when_warp_ended {
+            self.warp_ceiling = self.work() + WARP_WORK;
+        }
+        self.set_work(self.work(), true);
+    }
+
+    pub(crate) fn leave_warp(&mut self) {
+        self.work_when_warp_ended = self.work();
+        self.set_work(self.work(), false);
+    }
+
+    /// The scheduler has something to do at the running thread's next yield.
+    #[inline]
+    pub(crate) fn expect_company(&mut self) {
+        if std::mem::take(&mut self.is_alone) {
+            self.set_work(self.work(), self.in_warp());
+        }
+    }
+
+    #[inline]
+    fn set_work(&mut self, work: u64, in_warp: bool) {
+        let ceiling = match (in_warp, self.is_alone) {
+            (true, _) => self.warp_ceiling,
+            (false, true) => FRAME_WORK,
+            (false, false) => 0,
+        };
+        let left = ceiling.saturating_sub(work);
+        self.call_work = if in_warp { WORK } else { 0 };
+        self.work_granted = work + left;
+        self.meter = left * WORK + self.meter % WORK;
+    }
+}

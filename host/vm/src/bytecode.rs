@@ -1,0 +1,224 @@
+//! The register bytecode that the interpreter runs and native code is made from.
+//!
+//! Constants, variables, parameters, loop counters and intermediate results all have fixed slots in one
+//! array. A clone's variables are swapped into its sprite's slots for its turn, and a routine's
+//! *window* (its parameters and loop counters) is saved on the thread's stack over a call or a yield.
+
+use std::ops::Range;
+
+use greenflag_project::BlockId;
+
+use crate::blocks::Primitive;
+use crate::ops::math::Function;
+
+/// An index into a run's values.
+pub(crate) type Slot = u32;
+/// An index into a run's lists.
+pub(crate) type ListId = u32;
+/// An index into [`Code::instructions`].
+pub(crate) type Pc = u32;
+
+/// Only `Round` and `Retry` jump backwards, and no intermediate result is needed after a jump.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Instruction {
+    Move { to: Slot, from: Slot },
+    Add { to: Slot, a: Slot, b: Slot },
+    Subtract { to: Slot, a: Slot, b: Slot },
+    Multiply { to: Slot, a: Slot, b: Slot },
+    Divide { to: Slot, a: Slot, b: Slot },
+    Modulo { to: Slot, a: Slot, b: Slot },
+    Math { function: Function, to: Slot, x: Slot },
+    Logic { operator: Logic, to: Slot, a: Slot, b: Slot },
+
+    Join { to: Slot, a: Slot, b: Slot },
+    Letter { to: Slot, position: Slot, text: Slot },
+    Length { to: Slot, text: Slot },
+    Contains { to: Slot, text: Slot, part: Slot },
+
+    Item { to: Slot, list: ListId, position: Slot },
+    ListLength { to: Slot, list: ListId },
+    ItemNumber { to: Slot, list: ListId, item: Slot },
+    ListText { to: Slot, list: ListId },
+    Push { list: ListId, item: Slot },
+    Replace { list: ListId, position: Slot, item: Slot },
+    Insert { list: ListId, position: Slot, item: Slot },
+    Delete { list: ListId, position: Slot },
+    Clear { list: ListId },
+    /// Reads a variable of an original sprite, whichever of its clones is in the sprite's slots.
+    Peek { to: Slot, sprite: u32, local: u32 },
+
+    Jump { target: Pc },
+    /// These three jump if the answer is `when`.
+    JumpIfLess { when: bool, a: Slot, b: Slot, target: Pc },
+    JumpIfEqual { when: bool, a: Slot, b: Slot, target: Pc },
+    JumpIfTrue { when: bool, value: Slot, target: Pc },
+    /// The head of a `repeat`: counts down, or jumps once the counter is under a half.
+    CountDown { counter: Slot, target: Pc },
+    /// The end of a loop's body: pays for the round, yields, and goes back to the head.
+    Round { steps: u32, target: Pc },
+    /// A `wait until` whose condition is false.
+    Retry { steps: u32, target: Pc },
+    /// Pays for a script or a long branch.
+    Charge { steps: u32 },
+    /// Indexes [`Code::calls`].
+    Call { site: u32 },
+    Return,
+    Finish,
+    /// Ends the test of an edge hat: finishes unless `now` is true and `before` is not.
+    Edge { now: Slot, before: Slot },
+
+    /// Any other block. Indexes [`Code::primitives`].
+    Primitive { site: u32 },
+    /// Indexes [`Code::probes`].
+    Observe { probe: u32 },
+}
+
+const _: () = assert!(size_of::<Instruction>() == 16);
+
+/// A boolean block whose value is needed, rather than a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Logic {
+    Less,
+    Equal,
+    And,
+    Or,
+    /// With the same operand twice, `not`.
+    Nor,
+}
+
+impl Instruction {
+    pub(crate) fn target_mut(&mut self) -> Option<&mut Pc> {
+        match self {
+            Self::Jump { target }
+            | Self::JumpIfLess { target, .. }
+            | Self::JumpIfEqual { target, .. }
+            | Self::JumpIfTrue { target, .. }
+            | Self::CountDown { target, .. }
+            | Self::Round { target, .. }
+            | Self::Retry { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Code {
+    pub(crate) instructions: Vec<Instruction>,
+    /// One for each instruction.
+    pub(crate) places: Vec<Place>,
+    pub(crate) routines: Vec<Routine>,
+    pub(crate) loops: Vec<Loop>,
+    pub(crate) calls: Vec<CallSite>,
+    pub(crate) primitives: Vec<PrimitiveSite>,
+    pub(crate) probes: Vec<Probe>,
+    /// One for each slot.
+    pub(crate) slot_kinds: Vec<SlotKind>,
+    /// Counts each `wait until` that is over, which tells a thread that still waits from one that waits again.
+    pub(crate) waits_passed: Slot,
+}
+
+impl Code {
+    #[inline]
+    pub(crate) fn routine_at(&self, pc: Pc) -> usize {
+        self.places[pc as usize].routine as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SlotKind {
+    Constant,
+    /// Written by one instruction, for a later one of the same block.
+    Result,
+    /// A variable, parameter or loop counter.
+    Named,
+}
+
+/// Where an instruction comes from.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) block: BlockId,
+    pub(crate) routine: u32,
+    /// The innermost of [`Code::loops`] around it.
+    pub(crate) in_loop: Option<u32>,
+}
+
+/// A script or a custom block.
+#[derive(Clone, Default)]
+pub(crate) struct Routine {
+    pub(crate) code: Range<Pc>,
+    /// Its parameters, then a counter for each level of loops.
+    pub(crate) window: Range<Slot>,
+    /// What a call pays.
+    pub(crate) steps: u32,
+    pub(crate) warp: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Loop {
+    pub(crate) block: BlockId,
+    pub(crate) kind: LoopKind,
+    pub(crate) outer: Option<u32>,
+}
+
+/// In the order of how likely each is to be the loop that doesn't end.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum LoopKind {
+    Counted,
+    Conditional,
+    Forever,
+}
+
+pub(crate) struct CallSite {
+    pub(crate) callee: u32,
+    /// One for each parameter. None is a parameter that an earlier one overwrites.
+    pub(crate) arguments: Box<[Slot]>,
+    /// The part of the caller's window that is in use.
+    pub(crate) saved: Range<Slot>,
+    pub(crate) pc: Pc,
+    /// How many C-blocks are around it.
+    pub(crate) depth: u32,
+    pub(crate) recursion: Recursion,
+    pub(crate) wake: Wake,
+}
+
+/// Whether a call yields because Scratch sees it as recursive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Recursion {
+    Never,
+    Always,
+    /// It depends on the calls around it.
+    Maybe,
+}
+
+/// How far up its stack Scratch looks for a call of the same block. Each C-block and call is an entry.
+pub(crate) const RECURSION_REACH: u32 = 6;
+
+/// Where a parked thread goes on. Scratch skips to the next block, passing the yield at a loop's end.
+#[derive(Clone, Copy)]
+pub(crate) enum Wake {
+    At(Pc),
+    /// At a block directly under a `define`, which makes Scratch forget that block's warp.
+    InBody(Pc),
+    /// Wherever the caller would.
+    InCaller,
+}
+
+pub(crate) struct PrimitiveSite {
+    pub(crate) primitive: Primitive,
+    /// The block's slots, in the table's order.
+    pub(crate) operands: [Slot; 3],
+    /// Where a reporter's value goes.
+    pub(crate) to: Slot,
+    pub(crate) wake: Wake,
+}
+
+/// What an instrumented program looks at.
+#[derive(Clone, Copy)]
+pub(crate) enum Probe {
+    Ran,
+    Unsupported,
+    Number(Slot),
+    Divisor(Slot),
+    LetterPosition { position: Slot, text: Slot },
+    ListPosition { position: Slot, list: ListId, past_the_end: bool },
+}

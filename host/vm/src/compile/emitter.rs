@@ -1,0 +1,181 @@
+//! Collects instructions, slots and labels, and adds up what instructions cost.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use greenflag_project::{Block, BlockId, Opcode, Scalar};
+
+use crate::bytecode::{Code, Instruction, Loop, LoopKind, Pc, Place, Probe, Routine, Slot, SlotKind, Wake};
+use crate::program::StartState;
+use crate::value::Constant;
+
+/// Stands for a [`Pc`] until [`Emitter::finish`].
+pub(super) type Label = u32;
+
+#[derive(Default)]
+pub(super) struct Emitter<'p> {
+    pub(super) code: Code,
+    pub(super) start: StartState,
+    /// The block that the next instruction comes from.
+    pub(super) block: BlockId,
+    /// The steps of the instructions that nothing pays for yet.
+    pub(super) unpaid: u32,
+    routine: u32,
+    in_loop: Option<u32>,
+    labels: Vec<Pc>,
+    constants: HashMap<Constant, Slot>,
+    texts: HashMap<&'p str, Slot>,
+}
+
+/// A `Charge` instruction whose price is not yet known.
+pub(super) struct OpenCharge {
+    pc: Pc,
+    unpaid_before: u32,
+}
+
+impl<'p> Emitter<'p> {
+    pub(super) fn pc(&self) -> Pc {
+        self.code.instructions.len() as Pc
+    }
+
+    pub(super) fn emit(&mut self, instruction: Instruction) {
+        self.code.instructions.push(instruction);
+        self.code.places.push(Place { block: self.block, routine: self.routine, in_loop: self.in_loop });
+        self.unpaid += match instruction {
+            Instruction::Observe { .. } => 0,
+            Instruction::Call { .. } | Instruction::Logic { .. } | Instruction::Peek { .. } => 6,
+            Instruction::Contains { .. } => 8,
+            Instruction::Math { function, .. } if !function.is_quick() => 30,
+            _ => 1,
+        };
+    }
+
+    pub(super) fn observe(&mut self, probe: Probe) {
+        self.emit(Instruction::Observe { probe: self.code.probes.len() as u32 });
+        self.code.probes.push(probe);
+    }
+
+    pub(super) fn label(&mut self) -> Label {
+        self.labels.push(Pc::MAX);
+        self.labels.len() as Label - 1
+    }
+
+    pub(super) fn place(&mut self, label: Label) {
+        self.labels[label as usize] = self.pc();
+    }
+
+    pub(super) fn slot(&mut self, kind: SlotKind, start: Constant) -> Slot {
+        self.code.slot_kinds.push(kind);
+        self.start.slots.push(start);
+        self.start.slots.len() as Slot - 1
+    }
+
+    pub(super) fn result(&mut self) -> Slot {
+        self.slot(SlotKind::Result, Constant::ZERO)
+    }
+
+    pub(super) fn constant(&mut self, constant: Constant) -> Slot {
+        if let Some(slot) = self.constants.get(&constant) {
+            return *slot;
+        }
+        let slot = self.slot(SlotKind::Constant, constant);
+        self.constants.insert(constant, slot);
+        slot
+    }
+
+    pub(super) fn number(&mut self, number: f64) -> Slot {
+        self.constant(Constant::number(number))
+    }
+
+    pub(super) fn text(&mut self, text: &'p str) -> Slot {
+        if let Some(slot) = self.texts.get(text) {
+            return *slot;
+        }
+        let constant = self.start.pool.text(text);
+        let slot = self.constant(constant);
+        self.texts.insert(text, slot);
+        slot
+    }
+
+    pub(super) fn scalar(&mut self, scalar: &'p Scalar) -> Slot {
+        match scalar {
+            Scalar::Text(text) => self.text(text),
+            Scalar::Number(number) => self.number(*number),
+            Scalar::Bool(value) => self.constant(Constant::boolean(*value)),
+        }
+    }
+
+    pub(super) fn constant_in(&self, slot: Slot) -> Option<Constant> {
+        (self.code.slot_kinds[slot as usize] == SlotKind::Constant).then(|| self.start.slots[slot as usize])
+    }
+
+    pub(super) fn declare_routine(&mut self, parameters: usize, body: &[Block], warp: bool) -> u32 {
+        let first = self.start.slots.len() as Slot;
+        for _ in 0..parameters + counters_needed(body) {
+            self.slot(SlotKind::Named, Constant::ZERO);
+        }
+        let window = first..self.start.slots.len() as Slot;
+        self.code.routines.push(Routine { window, warp, ..Routine::default() });
+        self.code.routines.len() as u32 - 1
+    }
+
+    pub(super) fn window(&self, routine: u32) -> Range<Slot> {
+        self.code.routines[routine as usize].window.clone()
+    }
+
+    pub(super) fn begin_routine(&mut self, routine: u32, hat: BlockId) {
+        (self.routine, self.block, self.unpaid) = (routine, hat, 0);
+        self.code.routines[routine as usize].code.start = self.pc();
+    }
+
+    pub(super) fn end_routine(&mut self, routine: u32) {
+        let end = self.pc();
+        let routine = &mut self.code.routines[routine as usize];
+        (routine.code.end, routine.steps) = (end, self.unpaid);
+    }
+
+    pub(super) fn begin_charge(&mut self) -> OpenCharge {
+        let open = OpenCharge { pc: self.pc(), unpaid_before: std::mem::take(&mut self.unpaid) };
+        self.emit(Instruction::Charge { steps: 0 });
+        open
+    }
+
+    #[expect(clippy::needless_pass_by_value, reason = "a charge is closed once")]
+    pub(super) fn end_charge(&mut self, open: OpenCharge) {
+        let steps = std::mem::replace(&mut self.unpaid, open.unpaid_before);
+        self.code.instructions[open.pc as usize] = Instruction::Charge { steps };
+    }
+
+    pub(super) fn begin_loop(&mut self, kind: LoopKind) {
+        self.code.loops.push(Loop { block: self.block, kind, outer: self.in_loop });
+        self.in_loop = Some(self.code.loops.len() as u32 - 1);
+    }
+
+    pub(super) fn end_loop(&mut self) {
+        self.in_loop = self.in_loop.and_then(|inner| self.code.loops[inner as usize].outer);
+    }
+
+    /// Turns labels into addresses.
+    pub(super) fn finish(mut self) -> (Code, StartState) {
+        let code = &mut self.code;
+        let wakes = (code.calls.iter_mut().map(|site| &mut site.wake))
+            .chain(code.primitives.iter_mut().map(|site| &mut site.wake))
+            .filter_map(|wake| match wake {
+                Wake::At(label) | Wake::InBody(label) => Some(label),
+                Wake::InCaller => None,
+            });
+        for label in code.instructions.iter_mut().filter_map(Instruction::target_mut).chain(wakes) {
+            *label = self.labels[*label as usize];
+        }
+        (self.code, self.start)
+    }
+}
+
+/// How deeply counting loops nest.
+fn counters_needed(blocks: &[Block]) -> usize {
+    let needed = |block: &Block| {
+        let own = usize::from(matches!(block.opcode(), Some(Opcode::Repeat | Opcode::ForEach)));
+        own + counters_needed(block.stack("SUBSTACK")).max(counters_needed(block.stack("SUBSTACK2")))
+    };
+    blocks.iter().map(needed).max().unwrap_or(0)
+}

@@ -1,0 +1,325 @@
+//! Reporters, conditions, and what is typed into slots.
+
+use greenflag_project::table::SlotKind;
+use greenflag_project::{Block, BlockKind, Field, Input, Opcode, Shape};
+
+use super::Compiler;
+use super::emitter::Label;
+use crate::blocks::{self, Primitive};
+use crate::bytecode::{Instruction, ListId, Logic, PrimitiveSite, Probe, Slot, Wake};
+use crate::ops::math::Function;
+use crate::value::{Constant, Digits, Value};
+
+/// What a variable or list block means when its menu is absent.
+static UNNAMED: Field = Field { value: String::new(), id: None };
+
+/// Each of these returns the slot that holds the value. Where `to` is given, that is the best place for it.
+impl<'p> Compiler<'p> {
+    pub(super) fn value(&mut self, block: &'p Block, name: &str) -> Slot {
+        self.value_in(block.input(name), None)
+    }
+
+    pub(super) fn value_in(&mut self, input: Option<&'p Input>, to: Option<Slot>) -> Slot {
+        input.and_then(|input| self.given(input, to)).unwrap_or_else(|| self.out.constant(Constant::undefined()))
+    }
+
+    /// `None` if Scratch finds nothing in the slot.
+    pub(super) fn given(&mut self, input: &'p Input, to: Option<Slot>) -> Option<Slot> {
+        match input {
+            Input::Literal(scalar) => Some(self.out.scalar(scalar)),
+            Input::Menu(choice) => Some(self.out.text(&choice.value)),
+            Input::Reporter(block) => self.within(block, |this| this.reporter(block, to)),
+            Input::Empty | Input::Stack(_) => None,
+        }
+    }
+
+    /// For a slot that is cast to a number, which a literal is beforehand.
+    pub(super) fn number(&mut self, block: &'p Block, name: &str) -> Slot {
+        let slot = self.value(block, name);
+        self.observe(Probe::Number(slot));
+        self.literal(slot).map_or(slot, |literal| self.out.number(literal.to_number()))
+    }
+
+    /// For an operand of a comparison, where a literal that prints back the same is as good as its number.
+    fn comparable(&mut self, block: &'p Block, name: &str) -> Slot {
+        let slot = self.value(block, name);
+        match self.literal(slot) {
+            Some(literal) if literal.as_string() == Some(Digits::new().print(literal.to_number())) => {
+                self.out.number(literal.to_number())
+            }
+            _ => slot,
+        }
+    }
+
+    pub(super) fn position(&mut self, block: &'p Block, list: ListId, past_the_end: bool) -> Slot {
+        let position = self.comparable(block, "INDEX");
+        self.observe(Probe::ListPosition { position, list, past_the_end });
+        if !past_the_end && self.literal(position).is_some_and(|literal| literal.spells("last")) {
+            return self.compute(None, |to| Instruction::ListLength { to, list });
+        }
+        position
+    }
+
+    fn literal(&self, slot: Slot) -> Option<Value> {
+        self.out.constant_in(slot).map(Value::from)
+    }
+
+    pub(super) fn variable(&mut self, block: &'p Block) -> Slot {
+        self.names.variable(block.field("VARIABLE").unwrap_or(&UNNAMED), &mut self.out)
+    }
+
+    pub(super) fn list(&mut self, block: &'p Block) -> ListId {
+        self.names.list(block.field("LIST").unwrap_or(&UNNAMED), &mut self.out)
+    }
+
+    pub(super) fn compute(&mut self, to: Option<Slot>, instruction: impl FnOnce(Slot) -> Instruction) -> Slot {
+        let to = to.unwrap_or_else(|| self.out.result());
+        self.out.emit(instruction(to));
+        to
+    }
+
+    fn within<T>(&mut self, block: &Block, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.out.block, block.id);
+        self.observe(Probe::Ran);
+        let result = compile(self);
+        self.out.block = outer;
+        result
+    }
+
+    fn reporter(&mut self, block: &'p Block, to: Option<Slot>) -> Option<Slot> {
+        if let BlockKind::Unknown(_) = block.kind {
+            self.observe(Probe::Unsupported);
+            // Scratch takes a block it has no code for, with one field and no inputs, for a menu.
+            return match (&*block.fields, &*block.inputs) {
+                ([(_, field)], []) => Some(self.out.text(&field.value)),
+                _ => None,
+            };
+        }
+        let opcode = block.opcode().filter(|opcode| matches!(opcode.shape(), Shape::Reporter | Shape::Boolean))?;
+        Some(match opcode {
+            Opcode::Variable => self.variable(block),
+            Opcode::Parameter | Opcode::BooleanParameter => {
+                let name = block.field("VALUE").map(|field| field.value.as_str());
+                let slot = name.and_then(|name| self.scope.parameters.as_ref()?.get(name)).copied();
+                slot.unwrap_or_else(|| self.out.number(0.0))
+            }
+            Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::Divide | Opcode::Mod => {
+                self.arithmetic(block, opcode, to)
+            }
+            Opcode::Round | Opcode::MathFunction => self.function(block, opcode, to),
+            Opcode::LessThan | Opcode::GreaterThan | Opcode::Equals | Opcode::And | Opcode::Or | Opcode::Not => {
+                let (operator, a, b) = self.logic(block, opcode);
+                self.compute(to, |to| Instruction::Logic { operator, to, a, b })
+            }
+            Opcode::Join => self.join(block, to),
+            Opcode::LetterOf | Opcode::Length | Opcode::Contains => self.text_reporter(block, opcode, to),
+            Opcode::ListContents | Opcode::Item | Opcode::ItemNumber | Opcode::ListLength | Opcode::ListContains => {
+                self.list_reporter(block, opcode, to)
+            }
+            Opcode::PropertyOf => self.property(block, to),
+            _ => self.primitive(block, to, Wake::InCaller),
+        })
+    }
+
+    fn arithmetic(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {
+        let (a, b) = (self.number(block, "NUM1"), self.number(block, "NUM2"));
+        if matches!(opcode, Opcode::Divide | Opcode::Mod) {
+            self.observe(Probe::Divisor(b));
+        }
+        self.compute(to, |to| match opcode {
+            Opcode::Add => Instruction::Add { to, a, b },
+            Opcode::Subtract => Instruction::Subtract { to, a, b },
+            Opcode::Multiply => Instruction::Multiply { to, a, b },
+            Opcode::Divide => Instruction::Divide { to, a, b },
+            _ => Instruction::Modulo { to, a, b },
+        })
+    }
+
+    fn function(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {
+        let x = self.number(block, "NUM");
+        let named = || Function::from_name(&block.field("OPERATOR")?.value);
+        match if opcode == Opcode::Round { Some(Function::Round) } else { named() } {
+            Some(function) => self.compute(to, |to| Instruction::Math { function, to, x }),
+            None => self.out.number(0.0),
+        }
+    }
+
+    fn logic(&mut self, block: &'p Block, opcode: Opcode) -> (Logic, Slot, Slot) {
+        if opcode == Opcode::Not {
+            let operand = self.value(block, "OPERAND");
+            return (Logic::Nor, operand, operand);
+        }
+        let (a, b) = (self.comparable(block, "OPERAND1"), self.comparable(block, "OPERAND2"));
+        match opcode {
+            Opcode::LessThan => (Logic::Less, a, b),
+            Opcode::GreaterThan => (Logic::Less, b, a),
+            Opcode::Equals => (Logic::Equal, a, b),
+            Opcode::And => (Logic::And, a, b),
+            _ => (Logic::Or, a, b),
+        }
+    }
+
+    /// Regroups a tree of joins so that a variable at either end of it grows in place.
+    fn join(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
+        let mut parts = Vec::new();
+        self.join_parts(block, &mut parts);
+        let (a, b) = match *parts {
+            [first, ref rest @ ..] if Some(first) == to => (first, self.join_all(rest)),
+            [ref rest @ .., last] if to.is_some() => (self.join_all(rest), last),
+            _ => return self.join_all(&parts),
+        };
+        self.compute(to, |to| Instruction::Join { to, a, b })
+    }
+
+    fn join_parts(&mut self, block: &'p Block, parts: &mut Vec<Slot>) {
+        for input in ["STRING1", "STRING2"].map(|name| block.input(name)) {
+            match input {
+                Some(Input::Reporter(inner)) if inner.opcode() == Some(Opcode::Join) => {
+                    self.within(inner, |this| this.join_parts(inner, parts));
+                }
+                _ => parts.push(self.value_in(input, None)),
+            }
+        }
+    }
+
+    fn join_all(&mut self, parts: &[Slot]) -> Slot {
+        let mut joined = None;
+        let mut a = parts[0];
+        for &b in &parts[1..] {
+            a = self.compute(joined, |to| Instruction::Join { to, a, b });
+            joined = Some(a);
+        }
+        a
+    }
+
+    fn text_reporter(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {
+        match opcode {
+            Opcode::LetterOf => {
+                let (position, text) = (self.number(block, "LETTER"), self.value(block, "STRING"));
+                self.observe(Probe::LetterPosition { position, text });
+                self.compute(to, |to| Instruction::Letter { to, position, text })
+            }
+            Opcode::Length => {
+                let text = self.value(block, "STRING");
+                self.compute(to, |to| Instruction::Length { to, text })
+            }
+            _ => {
+                let (text, part) = (self.value(block, "STRING1"), self.value(block, "STRING2"));
+                self.compute(to, |to| Instruction::Contains { to, text, part })
+            }
+        }
+    }
+
+    fn list_reporter(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {
+        let list = self.list(block);
+        match opcode {
+            Opcode::ListContents => self.compute(to, |to| Instruction::ListText { to, list }),
+            Opcode::ListLength => self.compute(to, |to| Instruction::ListLength { to, list }),
+            Opcode::Item => {
+                let position = self.position(block, list, false);
+                self.compute(to, |to| Instruction::Item { to, list, position })
+            }
+            Opcode::ItemNumber => {
+                let item = self.comparable(block, "ITEM");
+                self.compute(to, |to| Instruction::ItemNumber { to, list, item })
+            }
+            _ => {
+                let (a, b) = (self.out.number(0.0), self.list_reporter(block, Opcode::ItemNumber, None));
+                self.compute(to, |to| Instruction::Logic { operator: Logic::Less, to, a, b })
+            }
+        }
+    }
+
+    fn property(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
+        if let (Some(property), Some(Input::Menu(object))) = (block.field("PROPERTY"), block.input("OBJECT"))
+            && !blocks::is_built_in_property(&property.value)
+            && let Some((sprite, local)) = self.names.variable_of(&object.value, &property.value)
+        {
+            return self.compute(to, |to| Instruction::Peek { to, sprite: sprite as u32, local: local as u32 });
+        }
+        self.primitive(block, to, Wake::InCaller)
+    }
+
+    /// A block that has no instructions of its own.
+    pub(super) fn primitive(&mut self, block: &'p Block, to: Option<Slot>, wake: Wake) -> Slot {
+        let undefined = self.out.constant(Constant::undefined());
+        let Some((opcode, primitive)) = block.opcode().and_then(|opcode| Some((opcode, blocks::find(opcode)?))) else {
+            self.observe(Probe::Unsupported);
+            return undefined;
+        };
+        let mut operands = [undefined; 3];
+        for (operand, slot) in operands.iter_mut().zip(opcode.slots()) {
+            *operand = match block.field(slot.name) {
+                Some(field) => self.out.text(&field.value),
+                None => self.value(block, slot.name),
+            };
+            if matches!(slot.kind, SlotKind::Number | SlotKind::PositiveNumber | SlotKind::Angle) {
+                self.observe(Probe::Number(*operand));
+            }
+        }
+        self.use_primitive(primitive, operands, to, wake)
+    }
+
+    pub(super) fn use_primitive(&mut self, primitive: Primitive, operands: [Slot; 3], to: Option<Slot>, wake: Wake) -> Slot {
+        let site = self.out.code.primitives.len() as u32;
+        let to = self.compute(to, |_| Instruction::Primitive { site });
+        self.out.code.primitives.push(PrimitiveSite { primitive, operands, to, wake });
+        to
+    }
+}
+
+/// Conditions.
+impl<'p> Compiler<'p> {
+    /// Jumps to `target` if the condition is `when`.
+    pub(super) fn jump_if(&mut self, condition: Option<&'p Input>, when: bool, target: Label) {
+        if let Some(Input::Reporter(block)) = condition
+            && let Some(opcode) = block.opcode()
+            && self.can_jump_on(block, opcode)
+        {
+            return self.within(block, |this| this.jump_on(block, opcode, when, target));
+        }
+        let value = self.value_in(condition, None);
+        self.out.emit(Instruction::JumpIfTrue { when, value, target });
+    }
+
+    fn can_jump_on(&self, block: &Block, opcode: Opcode) -> bool {
+        match opcode {
+            // Scratch evaluates both sides, so the second is skipped only where nobody can tell.
+            Opcode::And | Opcode::Or => {
+                let second = block.input("OPERAND2").map_or(&[][..], Input::blocks);
+                !self.instrumented && !second.iter().flat_map(Block::walk).any(|block| self.leaves_a_trace(block))
+            }
+            Opcode::LessThan | Opcode::GreaterThan | Opcode::Equals | Opcode::Not | Opcode::ListContains => true,
+            _ => false,
+        }
+    }
+
+    fn leaves_a_trace(&self, block: &Block) -> bool {
+        block.opcode() == Some(Opcode::Random)
+            || block.field("VARIABLE").is_some_and(|field| !self.names.declares_variable(field))
+            || block.field("LIST").is_some_and(|field| !self.names.declares_list(field))
+    }
+
+    fn jump_on(&mut self, block: &'p Block, opcode: Opcode, when: bool, target: Label) {
+        match opcode {
+            Opcode::Not => self.jump_if(block.input("OPERAND"), !when, target),
+            Opcode::And | Opcode::Or => {
+                let (decisive, past) = (opcode == Opcode::Or, self.out.label());
+                self.jump_if(block.input("OPERAND1"), decisive, if when == decisive { target } else { past });
+                self.jump_if(block.input("OPERAND2"), when, target);
+                self.out.place(past);
+            }
+            Opcode::ListContains => {
+                let (a, b) = (self.out.number(0.0), self.list_reporter(block, Opcode::ItemNumber, None));
+                self.out.emit(Instruction::JumpIfLess { when, a, b, target });
+            }
+            _ => {
+                let instruction = match self.logic(block, opcode) {
+                    (Logic::Equal, a, b) => Instruction::JumpIfEqual { when, a, b, target },
+                    (_, a, b) => Instruction::JumpIfLess { when, a, b, target },
+                };
+                self.out.emit(instruction);
+            }
+        }
+    }
+}

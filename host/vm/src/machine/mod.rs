@@ -1,0 +1,106 @@
+//! One run of a program.
+
+mod calls;
+mod evidence;
+mod hats;
+mod instances;
+mod interpreter;
+mod report;
+mod scheduler;
+mod start;
+mod threads;
+mod turn;
+
+pub(crate) use instances::{Instance, InstanceId, STAGE};
+pub(crate) use threads::{Handle, Status};
+pub(crate) use turn::{Poll, Waiting};
+
+use crate::blocks::World;
+use crate::budget::Budget;
+use crate::bytecode::Pc;
+use crate::stage::Stage;
+use crate::value::{List, Pool, Value};
+use crate::{Cut, Player, Program, Setup};
+use instances::Instances;
+use threads::Threads;
+
+pub(crate) struct Machine<'a> {
+    pub(crate) slots: Box<[Value]>,
+    pub(crate) lists: Box<[List]>,
+    /// The running thread's: for each call, the caller's window and then a record of the call.
+    pub(crate) stack: List,
+    pub(crate) budget: Budget<'a>,
+    /// The instruction at which the running thread last stopped.
+    pub(crate) stopped_at: Pc,
+    pub(crate) thread: Handle,
+    /// The sprite or clone that the running thread belongs to.
+    pub(crate) me: InstanceId,
+    /// What the running thread's last block waits for.
+    pub(crate) waiting: Option<Waiting>,
+
+    pub(crate) threads: Threads,
+    pub(crate) instances: Instances,
+    pub(crate) stage: Stage<'a>,
+    pub(crate) world: World,
+    /// Counts on through a second click of the flag.
+    frame: u64,
+    needs_redraw: bool,
+    /// What the budget has been told that the stage holds.
+    stage_bytes: u64,
+    pub(crate) record: report::Record,
+    witness: Option<evidence::Witness>,
+
+    pub(crate) program: &'a Program,
+    pub(crate) setup: &'a Setup,
+    pub(crate) player: Option<&'a mut dyn Player>,
+    /// Owns the texts that came in from outside.
+    pub(crate) pool: Pool,
+}
+
+/// Why the running thread doesn't go on to its next instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// Its turn is over, and the next starts here.
+    Yield(Pc),
+    /// A `wait until` has to test again, from here.
+    Retry(Pc),
+    /// For [`Machine::waiting`].
+    Wait,
+    /// It is out of play until something wakes it.
+    Park,
+    Finish,
+    Cut(Cut),
+}
+
+impl From<Cut> for Stop {
+    fn from(cut: Cut) -> Self {
+        Self::Cut(cut)
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(crate) fn me(&self) -> &Instance {
+        &self.instances[self.me]
+    }
+
+    #[inline]
+    pub(crate) fn me_mut(&mut self) -> &mut Instance {
+        &mut self.instances[self.me]
+    }
+
+    /// Makes this pass the frame's last.
+    #[inline]
+    pub(crate) fn request_redraw(&mut self) {
+        self.needs_redraw = true;
+        self.budget.expect_company();
+    }
+
+    /// After any change to an instance's look.
+    #[inline]
+    pub(crate) fn redraw_if_visible(&mut self, instance: InstanceId) {
+        if self.instances[instance].look.visible {
+            self.request_redraw();
+        }
+    }
+}

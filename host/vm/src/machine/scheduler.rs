@@ -1,0 +1,125 @@
+//! Frames and passes on the virtual clock.
+
+use super::{Machine, Status};
+use crate::budget::FRAME_WORK;
+use crate::program::Trigger;
+use crate::{Cut, End, Event, Outcome, Variation};
+
+const FRAMES_A_SECOND: u64 = 30;
+const FRAME_STEPS: usize = 60;
+
+/// How a pass went.
+struct Pass {
+    turns: usize,
+    has_running_thread: bool,
+    /// Whether another pass would do just the same.
+    was_idle: bool,
+}
+
+impl Machine<'_> {
+    pub(crate) fn run(mut self) -> Outcome {
+        let mut end = self.click_flag_and_play();
+        if self.setup.variation == Variation::SecondClick && end.is_ok() {
+            self.record.start_again();
+            end = self.click_flag_and_play();
+        }
+        self.into_outcome(end)
+    }
+
+    fn click_flag_and_play(&mut self) -> Result<End, Cut> {
+        let mut events: Vec<&Event> = self.setup.events.iter().collect();
+        events.sort_by_key(|event| event.frame.max(1));
+        let mut events = events.into_iter().peekable();
+        let mut timely_frames = 0;
+        self.click_flag()?;
+        loop {
+            self.take_snapshots()?;
+            if self.setup.frames == Some(self.record.frames) {
+                return Ok(End::Frames);
+            }
+            if timely_frames >= self.budget.limits().frames {
+                return Err(Cut::Frames);
+            }
+            self.frame += 1;
+            self.record.frames += 1;
+            self.budget.charge(FRAME_STEPS + 2 * self.threads.len())?;
+            let now = self.frame * 1000 / FRAMES_A_SECOND;
+            self.before_frame(now);
+            while let Some(event) = events.next_if(|event| event.frame <= self.record.frames) {
+                self.deliver(&event.action)?;
+            }
+            if self.play_frame(now)? {
+                timely_frames += 1;
+                self.observe_waiting_threads()?;
+            }
+            if self.threads.alive().next().is_none() && events.peek().is_none() {
+                return Ok(End::Finished);
+            }
+            self.find_answer()?;
+        }
+    }
+
+    fn click_flag(&mut self) -> Result<(), Cut> {
+        self.stop_everything()?;
+        self.threads.remove(|_| true);
+        self.free_deleted_clones();
+        self.world.start_again(self.setup);
+        self.forget_edges();
+        self.start_scripts(&Trigger::Flag).map(drop)
+    }
+
+    /// Returns false if the frame ended only because its work was used up.
+    fn play_frame(&mut self, now: u64) -> Result<bool, Cut> {
+        self.threads.remove(|status| status == Status::Killed);
+        // Edge hats are tested with the previous frame's time.
+        for trigger in [Trigger::Touching, Trigger::GreaterThan] {
+            for thread in self.start_scripts(&trigger)? {
+                self.turn(thread.index, false)?;
+            }
+        }
+        self.world.now = now;
+        self.needs_redraw = false;
+        self.budget.start_frame();
+
+        let (mut is_first, mut is_alone) = (true, self.threads.len() == 1);
+        loop {
+            let changes = self.threads.changes;
+            let pass = self.pass(is_first, is_alone)?;
+            if self.needs_redraw || !pass.has_running_thread || pass.was_idle {
+                return Ok(true);
+            }
+            if self.budget.work() >= FRAME_WORK {
+                return Ok(false);
+            }
+            (is_first, is_alone) = (false, pass.turns == 1 && changes == self.threads.changes);
+        }
+    }
+
+    /// `is_alone` says that only one of the threads now in the list can run.
+    fn pass(&mut self, is_first: bool, is_alone: bool) -> Result<Pass, Cut> {
+        let mut pass = Pass { turns: 0, has_running_thread: false, was_idle: true };
+        let (mut position, mut saw_an_end) = (0, false);
+        self.budget.charge(5 + self.threads.len())?;
+        while position < self.threads.pass_end.unwrap_or(self.threads.len()) {
+            let index = self.threads.order[position];
+            let mut status = self.threads[index].status;
+            let stops = self.world.stops;
+            if status == Status::Running || (status == Status::Asleep && is_first) {
+                self.threads[index].status = Status::Running;
+                let turn = self.turn(index, is_alone && pass.turns == 0)?;
+                status = turn.status;
+                pass.turns += 1;
+                pass.was_idle &= turn.was_idle;
+            }
+            pass.has_running_thread |= status == Status::Running;
+            saw_an_end |= !status.is_alive();
+            // After `stop all` Scratch looks at the same place again, where a restart may have put a new thread.
+            position += usize::from(stops == self.world.stops);
+        }
+        if saw_an_end {
+            self.threads.remove(|status| !status.is_alive());
+            pass.was_idle = false;
+        }
+        Ok(pass)
+    }
+}

@@ -1,0 +1,178 @@
+//! Arithmetic, with JavaScript's results to the last bit. `libm` has the same algorithms as V8.
+
+use std::f64::consts::{LN_10, PI};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+impl Arithmetic {
+    /// NaN if either side is.
+    #[inline]
+    pub(crate) fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::Modulo => modulo(a, b),
+        }
+    }
+}
+
+#[inline]
+fn modulo(a: f64, b: f64) -> f64 {
+    // For whole numbers a division is many times quicker than `fmod`.
+    const SHIFT: f64 = (1_u64 << 52) as f64;
+    let (shifted_a, shifted_b) = (a + SHIFT, b + SHIFT);
+    let whole = |shifted: f64| shifted.to_bits().wrapping_sub(SHIFT.to_bits());
+    let (whole_a, whole_b) = (whole(shifted_a), whole(shifted_b));
+    let is_exact = (shifted_a - SHIFT).to_bits() == a.to_bits() && shifted_b - SHIFT == b;
+    if is_exact && whole_b != 0 && (whole_a | whole_b) >> 52 == 0 {
+        return (whole_a % whole_b) as i64 as f64;
+    }
+    let remainder = a % b;
+    if remainder / b < 0.0 { remainder + b } else { remainder }
+}
+
+/// `round`, and the functions of the `of` block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Round,
+    Abs,
+    Floor,
+    Ceiling,
+    Sqrt,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Ln,
+    Log,
+    Exp,
+    TenToThe,
+}
+
+impl Function {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        Some(match name.to_lowercase().as_str() {
+            "abs" => Self::Abs,
+            "floor" => Self::Floor,
+            "ceiling" => Self::Ceiling,
+            "sqrt" => Self::Sqrt,
+            "sin" => Self::Sin,
+            "cos" => Self::Cos,
+            "tan" => Self::Tan,
+            "asin" => Self::Asin,
+            "acos" => Self::Acos,
+            "atan" => Self::Atan,
+            "ln" => Self::Ln,
+            "log" => Self::Log,
+            "e ^" => Self::Exp,
+            "10 ^" => Self::TenToThe,
+            _ => return None,
+        })
+    }
+
+    /// Whether it is about one machine instruction.
+    pub(crate) fn is_quick(self) -> bool {
+        matches!(self, Self::Round | Self::Abs | Self::Floor | Self::Ceiling | Self::Sqrt)
+    }
+
+    #[inline]
+    pub(crate) fn apply(self, x: f64) -> f64 {
+        match self {
+            Self::Round => round(x),
+            Self::Abs => x.abs(),
+            Self::Floor => x.floor(),
+            Self::Ceiling => x.ceil(),
+            Self::Sqrt => x.sqrt(),
+            Self::Sin => ten_decimals(libm::sin(radians(x))),
+            Self::Cos => ten_decimals(libm::cos(radians(x))),
+            Self::Tan => match x % 360.0 {
+                90.0 | -270.0 => f64::INFINITY,
+                -90.0 | 270.0 => f64::NEG_INFINITY,
+                angle => ten_decimals(libm::tan(radians(angle))),
+            },
+            Self::Asin => degrees(libm::asin(x)),
+            Self::Acos => degrees(libm::acos(x)),
+            Self::Atan => degrees(libm::atan(x)),
+            Self::Ln => libm::log(x),
+            Self::Log => libm::log(x) / LN_10,
+            Self::Exp => libm::exp(x),
+            Self::TenToThe => libm::pow(10.0, x),
+        }
+    }
+}
+
+/// Halves go upward, and a zero keeps the sign.
+#[inline]
+pub(crate) fn round(x: f64) -> f64 {
+    let above = x.ceil();
+    if above - 0.5 > x { above - 1.0 } else { above }
+}
+
+pub(crate) fn radians(degrees: f64) -> f64 {
+    degrees * PI / 180.0
+}
+
+pub(crate) fn degrees(radians: f64) -> f64 {
+    radians * 180.0 / PI
+}
+
+/// Wraps `x` into the whole numbers from `low` to `high`, and the fractions just above them.
+pub(crate) fn wrap(x: f64, low: f64, high: f64) -> f64 {
+    let range = high - low + 1.0;
+    x - ((x - low) / range).floor() * range
+}
+
+/// Keeps NaN, and prefers `high` if the bounds cross.
+pub(crate) fn clamp(x: f64, low: f64, high: f64) -> f64 {
+    if x.is_nan() { x } else { x.max(low).min(high) }
+}
+
+/// JavaScript's `x | 0`.
+pub(crate) fn to_int32(x: f64) -> i32 {
+    (x % 4_294_967_296.0) as i64 as i32
+}
+
+/// `parseFloat(x.toFixed(10))`.
+fn ten_decimals(x: f64) -> f64 {
+    let scaled = x.abs() * 1e10;
+    let nearest = (scaled + 0.5) as i64 as f64;
+    // Away from a tie, the rounding error of `scaled` cannot change the digits.
+    if scaled < 1e12 && (scaled - nearest).abs() < 0.499 {
+        return if x < 0.0 { -nearest / 1e10 } else { nearest / 1e10 };
+    }
+    ryu_js::Buffer::new().format_to_fixed(x, 10).parse().unwrap_or(f64::NAN)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_modulo_agrees_with_the_plain_one() {
+        let edges = [0.0, -0.0, 1.0, -1.0, 0.5, 3.0, -7.0, 1e-320, 4e15, 5e15, 9e15, 1e300, f64::INFINITY];
+        for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+            let plain = if a % b / b < 0.0 { a % b + b } else { a % b };
+            assert!(modulo(a, b).to_bits() == plain.to_bits() || plain.is_nan() && modulo(a, b).is_nan(), "{a} {b}");
+        }
+    }
+
+    #[test]
+    fn rounding_is_javascripts() {
+        for (x, rounded) in [(2.5, 3.0), (-2.5, -2.0), (-0.3, -0.0), (0.499_999_999_999_999_94, 0.0), (5e15 + 1.0, 5e15 + 1.0)] {
+            assert_eq!(round(x).to_bits(), f64::to_bits(rounded), "{x}");
+        }
+        assert_eq!(Function::Sin.apply(30.0), 0.5);
+        assert_eq!(Function::Sin.apply(360.0).to_bits(), (-0.0_f64).to_bits());
+    }
+}

@@ -1,0 +1,6 @@
+//! What operators and list blocks do to values. Both engines call these, so each rule is written once.
+
+pub(crate) mod compare;
+pub(crate) mod list;
+pub(crate) mod math;
+pub(crate) mod text;

@@ -1,0 +1,117 @@
+//! `join`, `letter of`, `length of` and `contains`.
+
+use crate::Cut;
+use crate::budget::Budget;
+use crate::value::text::{MAX_LENGTH, Room, bytes_for};
+use crate::value::{Constant, Digits, Value, lowercase};
+
+/// Room for a few more letters, so that a word is built in one allocation.
+const SPARE: usize = 28;
+const JOIN_STEPS: usize = 6;
+
+/// `target` becomes `target` joined with `tail`.
+#[inline]
+pub(crate) fn append(target: &mut Value, tail: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+    let mut digits = Digits::new();
+    let tail = budget.print(tail, &mut digits)?;
+    budget.charge(JOIN_STEPS + tail.len() / 8)?;
+    if !target.try_append(tail) {
+        let room = target.room().map_or(Room { front: 0, back: SPARE }, |room| Room { back: growth(target), ..room });
+        *target = allocate(budget.print(target, &mut Digits::new())?, tail, room, budget)?;
+    }
+    Ok(())
+}
+
+/// `target` becomes `head` joined with `target`.
+#[inline]
+pub(crate) fn prepend(target: &mut Value, head: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+    let mut digits = Digits::new();
+    let head = budget.print(head, &mut digits)?;
+    budget.charge(JOIN_STEPS + head.len() / 8)?;
+    if !target.try_prepend(head) {
+        let room = target.room().map_or(Room { front: SPARE, back: 0 }, |room| Room { front: growth(target), ..room });
+        *target = allocate(head, budget.print(target, &mut Digits::new())?, room, budget)?;
+    }
+    Ok(())
+}
+
+/// `target` becomes `left` joined with `right`, in its own allocation if that will do.
+#[inline]
+pub(crate) fn join(target: &mut Value, left: &Value, right: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+    let (mut left_digits, mut right_digits) = (Digits::new(), Digits::new());
+    let (left, right) = (budget.print(left, &mut left_digits)?, budget.print(right, &mut right_digits)?);
+    budget.charge(2 * JOIN_STEPS + (left.len() + right.len()) / 8)?;
+    if !target.try_overwrite(left, right) {
+        *target = allocate(left, right, Room::default(), budget)?;
+    }
+    Ok(())
+}
+
+/// A text that has outgrown its room is likely to go on growing.
+fn growth(text: &Value) -> usize {
+    SPARE + text.letters().map_or(0, <[u16]>::len)
+}
+
+#[inline(never)]
+pub(crate) fn allocate(left: &[u16], right: &[u16], room: Room, budget: &mut Budget<'_>) -> Result<Value, Cut> {
+    let length = left.len() + right.len();
+    if length > MAX_LENGTH {
+        return Err(Cut::Memory);
+    }
+    budget.charge(30 + length / 4)?;
+    budget.make_sure_of(bytes_for(room.front + length + room.back))?;
+    Ok(Value::joined(left, right, room))
+}
+
+pub(crate) fn letter(position: &Value, text: &Value, budget: &mut Budget<'_>) -> Result<Constant, Cut> {
+    let index = budget.number(position)? - 1.0;
+    let mut digits = Digits::new();
+    let unit = budget.print(text, &mut digits)?.get(index as usize).filter(|_| index >= 0.0);
+    Ok(unit.map_or(Constant::empty(), |unit| Constant::letter(*unit)))
+}
+
+pub(crate) fn length(text: &Value, budget: &mut Budget<'_>) -> Result<usize, Cut> {
+    Ok(budget.print(text, &mut Digits::new())?.len())
+}
+
+/// Up to this length, looking for one ASCII letter in an ASCII text costs no extra steps.
+pub(crate) const SHORT_TEXT: usize = 128;
+
+#[inline]
+pub(crate) fn contains(text: &Value, part: &Value, budget: &mut Budget<'_>) -> Result<bool, Cut> {
+    let (mut text_digits, mut part_digits) = (Digits::new(), Digits::new());
+    let (text, part) = (budget.print(text, &mut text_digits)?, budget.print(part, &mut part_digits)?);
+    if let [wanted @ 0..0x80] = *part {
+        let case_bit = if (wanted as u8).is_ascii_alphabetic() { 0x20 } else { 0 };
+        let look = |(found, seen), unit: &u16| (found | (unit | case_bit == wanted | case_bit), seen | unit);
+        let (found, seen) = text.iter().fold((false, 0), look);
+        budget.charge(text.len().saturating_sub(SHORT_TEXT) / 4)?;
+        // Two letters outside ASCII have a lower case inside it.
+        if found || seen < 0x80 {
+            return Ok(found);
+        }
+    }
+    search(text, part, budget)
+}
+
+fn search(text: &[u16], part: &[u16], budget: &mut Budget<'_>) -> Result<bool, Cut> {
+    let (text, part) = (searchable(text, budget)?, searchable(part, budget)?);
+    Ok(memchr::memmem::find(&text, &part).is_some())
+}
+
+/// The lower-case text as bytes, such that a match never starts or ends inside a unit.
+fn searchable(units: &[u16], budget: &mut Budget<'_>) -> Result<Vec<u8>, Cut> {
+    if units.iter().fold(0, |seen, unit| seen | unit) < 0x80 {
+        budget.charge(40 + units.len() / 2)?;
+        return Ok(units.iter().map(|unit| (*unit as u8).to_ascii_lowercase()).collect());
+    }
+    budget.charge(100 + 20 * units.len())?;
+    let mut bytes = Vec::with_capacity(units.len());
+    for unit in lowercase(units) {
+        match unit {
+            0..0x80 => bytes.push(unit as u8),
+            _ => bytes.extend([0xE0 | unit >> 12, 0x80 | unit >> 6 & 0x3F, 0x80 | unit & 0x3F].map(|byte| byte as u8)),
+        }
+    }
+    Ok(bytes)
+}

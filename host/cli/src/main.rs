@@ -4,6 +4,7 @@
 
 mod backstop;
 mod commands;
+mod engine;
 mod files;
 mod findings;
 mod limits;

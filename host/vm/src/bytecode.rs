@@ -21,56 +21,173 @@ pub(crate) type Pc = u32;
 /// Only `Round` and `Retry` jump backwards, and no intermediate result is needed after a jump.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Instruction {
-    Move { to: Slot, from: Slot },
-    Add { to: Slot, a: Slot, b: Slot },
-    Subtract { to: Slot, a: Slot, b: Slot },
-    Multiply { to: Slot, a: Slot, b: Slot },
-    Divide { to: Slot, a: Slot, b: Slot },
-    Modulo { to: Slot, a: Slot, b: Slot },
-    Math { function: Function, to: Slot, x: Slot },
-    Logic { operator: Logic, to: Slot, a: Slot, b: Slot },
+    Move {
+        to: Slot,
+        from: Slot,
+    },
+    Add {
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
+    Subtract {
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
+    Multiply {
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
+    Divide {
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
+    Modulo {
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
+    Math {
+        function: Function,
+        to: Slot,
+        x: Slot,
+    },
+    Logic {
+        operator: Logic,
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
 
-    Join { to: Slot, a: Slot, b: Slot },
-    Letter { to: Slot, position: Slot, text: Slot },
-    Length { to: Slot, text: Slot },
-    Contains { to: Slot, text: Slot, part: Slot },
+    Join {
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
+    Letter {
+        to: Slot,
+        position: Slot,
+        text: Slot,
+    },
+    Length {
+        to: Slot,
+        text: Slot,
+    },
+    Contains {
+        to: Slot,
+        text: Slot,
+        part: Slot,
+    },
 
-    Item { to: Slot, list: ListId, position: Slot },
-    ListLength { to: Slot, list: ListId },
-    ItemNumber { to: Slot, list: ListId, item: Slot },
-    ListText { to: Slot, list: ListId },
-    Push { list: ListId, item: Slot },
-    Replace { list: ListId, position: Slot, item: Slot },
-    Insert { list: ListId, position: Slot, item: Slot },
-    Delete { list: ListId, position: Slot },
-    Clear { list: ListId },
+    Item {
+        to: Slot,
+        list: ListId,
+        position: Slot,
+    },
+    ListLength {
+        to: Slot,
+        list: ListId,
+    },
+    ItemNumber {
+        to: Slot,
+        list: ListId,
+        item: Slot,
+    },
+    ListText {
+        to: Slot,
+        list: ListId,
+    },
+    Push {
+        list: ListId,
+        item: Slot,
+    },
+    Replace {
+        list: ListId,
+        position: Slot,
+        item: Slot,
+    },
+    Insert {
+        list: ListId,
+        position: Slot,
+        item: Slot,
+    },
+    Delete {
+        list: ListId,
+        position: Slot,
+    },
+    Clear {
+        list: ListId,
+    },
     /// Reads a variable of an original sprite, whichever of its clones is in the sprite's slots.
-    Peek { to: Slot, sprite: u32, local: u32 },
+    Peek {
+        to: Slot,
+        sprite: u32,
+        local: u32,
+    },
 
-    Jump { target: Pc },
+    Jump {
+        target: Pc,
+    },
     /// These three jump if the answer is `when`.
-    JumpIfLess { when: bool, a: Slot, b: Slot, target: Pc },
-    JumpIfEqual { when: bool, a: Slot, b: Slot, target: Pc },
-    JumpIfTrue { when: bool, value: Slot, target: Pc },
+    JumpIfLess {
+        when: bool,
+        a: Slot,
+        b: Slot,
+        target: Pc,
+    },
+    JumpIfEqual {
+        when: bool,
+        a: Slot,
+        b: Slot,
+        target: Pc,
+    },
+    JumpIfTrue {
+        when: bool,
+        value: Slot,
+        target: Pc,
+    },
     /// The head of a `repeat`: counts down, or jumps once the counter is under a half.
-    CountDown { counter: Slot, target: Pc },
+    CountDown {
+        counter: Slot,
+        target: Pc,
+    },
     /// The end of a loop's body: pays for the round, yields, and goes back to the head.
-    Round { steps: u32, target: Pc },
+    Round {
+        steps: u32,
+        target: Pc,
+    },
     /// A `wait until` whose condition is false.
-    Retry { steps: u32, target: Pc },
+    Retry {
+        steps: u32,
+        target: Pc,
+    },
     /// Pays for a script or a long branch.
-    Charge { steps: u32 },
+    Charge {
+        steps: u32,
+    },
     /// Indexes [`Code::calls`].
-    Call { site: u32 },
+    Call {
+        site: u32,
+    },
     Return,
     Finish,
     /// Ends the test of an edge hat: finishes unless `now` is true and `before` is not.
-    Edge { now: Slot, before: Slot },
+    Edge {
+        now: Slot,
+        before: Slot,
+    },
 
     /// Any other block. Indexes [`Code::primitives`].
-    Primitive { site: u32 },
+    Primitive {
+        site: u32,
+    },
     /// Indexes [`Code::probes`].
-    Observe { probe: u32 },
+    Observe {
+        probe: u32,
+    },
 }
 
 const _: () = assert!(size_of::<Instruction>() == 16);

@@ -1,5 +1,7 @@
 //! Project in, runs out. Nothing here touches a file, a clock, JSON or global randomness.
 
+#![expect(dead_code, reason = "the layouts are for native code")]
+
 mod blocks;
 mod budget;
 mod bytecode;

@@ -2,12 +2,14 @@
 
 mod completions;
 mod lint;
+mod run;
 
 use std::process::ExitCode;
 
 /// In the order of `--help`. Each takes its description from its `Args`.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Run(run::Args),
     Lint(lint::Args),
     Completions(completions::Args),
 }
@@ -16,6 +18,7 @@ impl Command {
     /// An error is printed, and the exit code is 2.
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Run(args) => run::run(&args),
             Self::Lint(args) => lint::run(&args),
             Self::Completions(args) => completions::run(&args),
         }

@@ -19,5 +19,7 @@ fn parse_hex(digits: &[u16]) -> Option<u32> {
         6 => (4, 1),
         _ => return None,
     };
-    digits.iter().try_fold(0, |color, digit| Some(color << shift | (repeat * char::from_u32((*digit).into())?.to_digit(16)?)))
+    digits
+        .iter()
+        .try_fold(0, |color, digit| Some(color << shift | (repeat * char::from_u32((*digit).into())?.to_digit(16)?)))
 }

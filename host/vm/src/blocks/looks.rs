@@ -48,7 +48,12 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
 }
 
 /// A number is a position. Anything else is a name, then one of the two words, then a position.
-fn costume_index(machine: &Machine<'_>, wearer: InstanceId, choice: &Value, [next, previous]: [&str; 2]) -> Option<f64> {
+fn costume_index(
+    machine: &Machine<'_>,
+    wearer: InstanceId,
+    choice: &Value,
+    [next, previous]: [&str; 2],
+) -> Option<f64> {
     if choice.is_number() {
         Some(choice.known_number() - 1.0)
     } else if let Some(index) = look_up(&machine.sprite_of(wearer).costumes_by_name, choice) {

@@ -29,9 +29,9 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
             done(machine.move_to([x, y + dy.to_number()]))
         },
         Opcode::GlideToXy => |machine, [seconds, x, y]| glide(machine, seconds, [x.to_number(), y.to_number()]),
-        Opcode::GlideTo => |machine, [seconds, place, _]| {
-            machine.destination(place).map_or(DONE, |to| glide(machine, seconds, to))
-        },
+        Opcode::GlideTo => {
+            |machine, [seconds, place, _]| machine.destination(place).map_or(DONE, |to| glide(machine, seconds, to))
+        }
         Opcode::TurnRight => |machine, [by, ..]| done(machine.point_in(machine.me().look.direction + by.to_number())),
         Opcode::TurnLeft => |machine, [by, ..]| done(machine.point_in(machine.me().look.direction - by.to_number())),
         Opcode::PointInDirection => |machine, [direction, ..]| done(machine.point_in(direction.to_number())),
@@ -109,7 +109,8 @@ fn glide(machine: &mut Machine<'_>, seconds: &Value, to: [f64; 2]) -> Reply {
     if milliseconds <= 0.0 {
         return done(machine.move_to(to));
     }
-    machine.waiting = Some(Waiting::Glide(Glide { since: machine.world.now, milliseconds, from: machine.position(), to }));
+    machine.waiting =
+        Some(Waiting::Glide(Glide { since: machine.world.now, milliseconds, from: machine.position(), to }));
     Err(Stop::Wait)
 }
 

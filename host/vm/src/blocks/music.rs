@@ -11,7 +11,9 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
     Some(match opcode {
         Opcode::PlayDrum | Opcode::PlayMidiDrum => |machine, [_, beats, _]| wait_beats(machine, beats),
         Opcode::Rest => |machine, [beats, ..]| wait_beats(machine, beats),
-        Opcode::PlayNote => |machine, [_, beats, _]| if beats.to_number() > 0.0 { wait_beats(machine, beats) } else { DONE },
+        Opcode::PlayNote => {
+            |machine, [_, beats, _]| if beats.to_number() > 0.0 { wait_beats(machine, beats) } else { DONE }
+        }
         Opcode::SetInstrument | Opcode::SetMidiInstrument => no_effect,
         Opcode::SetTempo => |machine, [tempo, ..]| set_tempo(machine, tempo.to_number()),
         Opcode::ChangeTempo => |machine, [by, ..]| set_tempo(machine, machine.world.tempo + by.to_number()),

@@ -26,19 +26,27 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
         },
         Opcode::PenUp => |machine, _| with_pen(machine, |pen| pen.is_down = false),
         Opcode::SetPenColor => |machine, [color, ..]| with_pen(machine, |pen| pen.set_color(color)),
-        Opcode::SetPenParameter => |machine, [name, to, _]| with_pen(machine, |pen| pen.update(name, |_| to.to_number())),
-        Opcode::ChangePenParameter => |machine, [name, by, _]| with_pen(machine, |pen| pen.update(name, |old| old + by.to_number())),
+        Opcode::SetPenParameter => {
+            |machine, [name, to, _]| with_pen(machine, |pen| pen.update(name, |_| to.to_number()))
+        }
+        Opcode::ChangePenParameter => {
+            |machine, [name, by, _]| with_pen(machine, |pen| pen.update(name, |old| old + by.to_number()))
+        }
         Opcode::SetPenSize => |machine, [size, ..]| with_pen(machine, |pen| pen.set_size(size.to_number())),
         Opcode::ChangePenSize => |machine, [by, ..]| with_pen(machine, |pen| pen.set_size(pen.size + by.to_number())),
         Opcode::SetPenShade => |machine, [shade, ..]| with_pen(machine, |pen| pen.set_shade(shade.to_number())),
-        Opcode::ChangePenShade => |machine, [by, ..]| with_pen(machine, |pen| pen.set_shade(pen.shade + by.to_number())),
+        Opcode::ChangePenShade => {
+            |machine, [by, ..]| with_pen(machine, |pen| pen.set_shade(pen.shade + by.to_number()))
+        }
         Opcode::SetPenHue => |machine, [hue, ..]| {
             with_pen(machine, |pen| {
                 pen.transparency = 0.0;
                 pen.set_old_hue(hue.to_number() / 2.0);
             })
         },
-        Opcode::ChangePenHue => |machine, [by, ..]| with_pen(machine, |pen| pen.set_old_hue(pen.hue + by.to_number() / 2.0)),
+        Opcode::ChangePenHue => {
+            |machine, [by, ..]| with_pen(machine, |pen| pen.set_old_hue(pen.hue + by.to_number() / 2.0))
+        }
         _ => return None,
     })
 }
@@ -113,7 +121,11 @@ impl Pen {
         let shade = if self.shade > 100.0 { 200.0 - self.shade } else { self.shade };
         let blend = |from: f64, to: f64, share: f64| (1.0 - share) * from + share * to;
         self.set_bytes(self.bytes(1.0, 1.0).map(|pure| {
-            if shade < 50.0 { blend(0.0, pure, (10.0 + shade) / 60.0) } else { blend(pure, 255.0, (shade - 50.0) / 60.0) }
+            if shade < 50.0 {
+                blend(0.0, pure, (10.0 + shade) / 60.0)
+            } else {
+                blend(pure, 255.0, (shade - 50.0) / 60.0)
+            }
         }));
     }
 

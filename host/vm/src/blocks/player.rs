@@ -17,12 +17,18 @@ pub(super) struct Devices {
 impl Devices {
     /// On the stage and rounded. The editor goes by way of the canvas, which leaves y = 0 negative.
     pub(super) fn reported_pointer(&self) -> [f64; 2] {
-        let report = |from_corner: f64, size: f64| round(clamp(size * (from_corner / size.abs() - 0.5), -size.abs() / 2.0, size.abs() / 2.0));
-        [report(HALF_WIDTH + self.pointer[0], 2.0 * HALF_WIDTH), report(HALF_HEIGHT - self.pointer[1], -2.0 * HALF_HEIGHT)]
+        let report = |from_corner: f64, size: f64| {
+            round(clamp(size * (from_corner / size.abs() - 0.5), -size.abs() / 2.0, size.abs() / 2.0))
+        };
+        [
+            report(HALF_WIDTH + self.pointer[0], 2.0 * HALF_WIDTH),
+            report(HALF_HEIGHT - self.pointer[1], -2.0 * HALF_HEIGHT),
+        ]
     }
 
     pub(super) fn is_pressed(&self, choice: &Value) -> bool {
-        !self.keys_down.is_empty() && (choice.spells("any") || key_of(choice).is_some_and(|key| self.keys_down.contains(&key)))
+        !self.keys_down.is_empty()
+            && (choice.spells("any") || key_of(choice).is_some_and(|key| self.keys_down.contains(&key)))
     }
 }
 

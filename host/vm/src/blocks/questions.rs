@@ -29,7 +29,8 @@ pub(super) struct Question {
 fn ask(machine: &mut Machine<'_>, [question, ..]: &[Value; 3]) -> Reply {
     let text = machine.keep_text(question)?;
     let has_bubble = machine.me != STAGE && machine.me().look.visible;
-    let bubble = has_bubble.then(|| question.letters().and_then(|_| shortened(question)).unwrap_or_else(|| text.clone()));
+    let bubble =
+        has_bubble.then(|| question.letters().and_then(|_| shortened(question)).unwrap_or_else(|| text.clone()));
     machine.budget.hold(size_of::<Question>() + bubble.as_ref().map_or(0, String::len))?;
     let question = Question { text, bubble, instance: machine.me, thread: machine.thread, pc: machine.stopped_at };
     machine.world.questions.push_back(question);
@@ -63,7 +64,9 @@ impl Machine<'_> {
         };
         let answer = match self.setup.answers.get(self.world.answers_used) {
             Some(answer) => self.pool.text(answer),
-            None => self.pool.text(&self.player.as_mut().and_then(|player| player.answer(question)).ok_or(Cut::NeedsAnswer)?),
+            None => self
+                .pool
+                .text(&self.player.as_mut().and_then(|player| player.answer(question)).ok_or(Cut::NeedsAnswer)?),
         };
         self.world.answers_used += 1;
         self.world.next_answer = Some(answer);
@@ -71,7 +74,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn give_answer(&mut self) {
-        let Some((answer, question)) = self.world.next_answer.take().and_then(|answer| Some((answer, self.world.questions.pop_front()?))) else {
+        let Some((answer, question)) =
+            self.world.next_answer.take().and_then(|answer| Some((answer, self.world.questions.pop_front()?)))
+        else {
             return;
         };
         self.world.answer = answer;

@@ -41,7 +41,9 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
         },
         Opcode::PropertyOf => property_of,
         Opcode::Current => |machine, [unit, ..]| number(current(unit, machine.world.now) as f64),
-        Opcode::DaysSince2000 => |machine, _| number((START_DAYS_SINCE_2000 * DAY + machine.world.now) as f64 / DAY as f64),
+        Opcode::DaysSince2000 => {
+            |machine, _| number((START_DAYS_SINCE_2000 * DAY + machine.world.now) as f64 / DAY as f64)
+        }
         Opcode::Username => |_, _| Ok(Constant::empty().into()),
         Opcode::SetDragMode | Opcode::UserId => no_effect,
         _ => return None,
@@ -54,7 +56,10 @@ pub(super) fn touching(machine: &mut Machine<'_>, [what, ..]: &[Value; 3]) -> Re
         machine.stage.touches_point(&instances[me].look, machine.world.devices.pointer)
     } else if what.spells("_edge_") {
         let bounds = machine.my_bounds();
-        bounds.left < -HALF_WIDTH || bounds.right > HALF_WIDTH || bounds.top > HALF_HEIGHT || bounds.bottom < -HALF_HEIGHT
+        bounds.left < -HALF_WIDTH
+            || bounds.right > HALF_WIDTH
+            || bounds.top > HALF_HEIGHT
+            || bounds.bottom < -HALF_HEIGHT
     } else if let Some(sprite) = machine.sprite_named(what) {
         machine.budget.charge(2 * instances.clones.len())?;
         let clones = instances.clones.iter().copied().filter(|clone| instances[*clone].sprite() == sprite);

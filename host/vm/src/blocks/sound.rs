@@ -13,7 +13,9 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
         Opcode::PlaySoundUntilDone => play_until_done,
         Opcode::StopAllSounds => |machine, _| done(machine.end_sounds(|_| true)),
         Opcode::SetSoundEffect => |machine, [name, value, _]| update_effect(machine, name, value.to_number()),
-        Opcode::ChangeSoundEffect => |machine, [name, by, _]| update_effect(machine, name, machine.me().pitch + by.to_number()),
+        Opcode::ChangeSoundEffect => {
+            |machine, [name, by, _]| update_effect(machine, name, machine.me().pitch + by.to_number())
+        }
         Opcode::ClearSoundEffects => |machine, _| {
             machine.me_mut().pitch = 0.0;
             DONE
@@ -40,7 +42,8 @@ fn start(machine: &mut Machine<'_>, choice: &Value) -> Result<Option<usize>, Sto
     let Some(last) = sprite.sound_lengths.len().checked_sub(1) else { return Ok(None) };
     machine.budget.charge(20 + machine.world.sounds.len() + choice.letters().map_or(0, <[u16]>::len))?;
     let by_name = choice.as_string().and_then(|_| look_up(&sprite.sounds_by_name, choice));
-    let by_position = || leading_integer(choice).map(|number| (wrap(number - 1.0, 0.0, last as f64) as usize).min(last));
+    let by_position =
+        || leading_integer(choice).map(|number| (wrap(number - 1.0, 0.0, last as f64) as usize).min(last));
     let Some(index) = by_name.or_else(by_position) else { return Ok(None) };
     let player = (machine.me().sprite(), index);
     machine.end_sounds(|sound| sound.player == player);
@@ -52,7 +55,8 @@ fn leading_integer(value: &Value) -> Option<f64> {
     let mut digits = Digits::new();
     let units = value.to_units(&mut digits).iter().skip_while(|unit| is_space(**unit));
     let letters = units.map_while(|unit| u8::try_from(*unit).ok()).map(char::from).enumerate();
-    let number = letters.take_while(|(index, letter)| letter.is_ascii_digit() || (*index == 0 && "+-".contains(*letter)));
+    let number =
+        letters.take_while(|(index, letter)| letter.is_ascii_digit() || (*index == 0 && "+-".contains(*letter)));
     number.map(|(_, letter)| letter).collect::<String>().parse().ok()
 }
 

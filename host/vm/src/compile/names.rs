@@ -154,7 +154,11 @@ impl<'p> Names<'p> {
         self.messages.get(id).copied()
     }
 
-    fn find(&self, field: &Field, index: impl for<'d> Fn(&'d TargetData<'p>) -> &'d Index<'p>) -> Option<(usize, usize)> {
+    fn find(
+        &self,
+        field: &Field,
+        index: impl for<'d> Fn(&'d TargetData<'p>) -> &'d Index<'p>,
+    ) -> Option<(usize, usize)> {
         let in_scope = || [self.current, 0].into_iter().map(|target| (target, index(&self.targets[target])));
         let by_id = in_scope().find_map(|(target, index)| Some((target, *index.by_id.get(field.id.as_deref()?)?)));
         by_id.or_else(|| in_scope().find_map(|(target, index)| Some((target, *index.by_name.get(&*field.value)?))))

@@ -260,7 +260,13 @@ impl<'p> Compiler<'p> {
         self.use_primitive(primitive, operands, to, wake)
     }
 
-    pub(super) fn use_primitive(&mut self, primitive: Primitive, operands: [Slot; 3], to: Option<Slot>, wake: Wake) -> Slot {
+    pub(super) fn use_primitive(
+        &mut self,
+        primitive: Primitive,
+        operands: [Slot; 3],
+        to: Option<Slot>,
+        wake: Wake,
+    ) -> Slot {
         let site = self.out.code.primitives.len() as u32;
         let to = self.compute(to, |_| Instruction::Primitive { site });
         self.out.code.primitives.push(PrimitiveSite { primitive, operands, to, wake });

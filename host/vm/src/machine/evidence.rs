@@ -86,7 +86,8 @@ impl Machine<'_> {
         blocks.dedup();
         if let Some(witness) = &mut self.witness {
             for block in blocks {
- witness.evidence.frames_waited[block.index()] += 1; }
+                witness.evidence.frames_waited[block.index()] += 1;
+            }
         }
         Ok(())
     }

@@ -177,7 +177,8 @@ impl<'a> Machine<'a> {
         let sprite = self.sprite_of(parent);
         let items: usize = (0..sprite.lists.len()).map(|position| self.own_list(parent, position).len()).sum();
         self.budget.make_sure_of(items * size_of::<Value>())?;
-        self.budget.charge(150 + items + Instance::bytes(sprite) / 8 + sprite.locals.len() + self.instances.layers.len())?;
+        self.budget
+            .charge(150 + items + Instance::bytes(sprite) / 8 + sprite.locals.len() + self.instances.layers.len())?;
         self.budget.hold(Instance::bytes(sprite))?;
 
         // Pen and sound effects come from the original, whichever clone is the parent.

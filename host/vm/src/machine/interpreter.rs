@@ -77,7 +77,9 @@ impl Machine<'_> {
                 }
             }
             Instruction::Clear { list } => list::clear(&mut self.lists[list as usize], &mut self.budget)?,
-            Instruction::Peek { to, sprite, local } => self.set(to, self.local(sprite as usize, local as usize).clone()),
+            Instruction::Peek { to, sprite, local } => {
+                self.set(to, self.local(sprite as usize, local as usize).clone())
+            }
 
             Instruction::Jump { target } => return Ok(target),
             Instruction::JumpIfLess { when, a, b, target } => return Ok(jump(self.less(a, b)? == when, target, pc)),
@@ -93,7 +95,11 @@ impl Machine<'_> {
                 self.set(counter, Value::number(left - 1.0));
             }
             Instruction::Round { steps, target } => {
-                return if self.budget.try_pay(WORK + u64::from(steps)) { Ok(target) } else { self.round(steps, target) };
+                return if self.budget.try_pay(WORK + u64::from(steps)) {
+                    Ok(target)
+                } else {
+                    self.round(steps, target)
+                };
             }
             Instruction::Retry { steps, target } => {
                 self.budget.charge(steps as usize)?;

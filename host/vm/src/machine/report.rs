@@ -118,13 +118,16 @@ impl Machine<'_> {
         let pen_lines = self.stage.pen_lines();
         let bytes = pen_lines.len() * size_of::<PenLine>() + self.instances.layers.len() * size_of::<TargetState>();
         let mut copier = Copier { bytes: bytes as u64, limit: self.budget.limits().memory_bytes };
-        let mut targets: Vec<_> = (0..self.program.sprites.len()).map(|sprite| self.with_data(sprite, &mut copier)).collect();
+        let mut targets: Vec<_> =
+            (0..self.program.sprites.len()).map(|sprite| self.with_data(sprite, &mut copier)).collect();
         // No block can reach what the setup had to create, so it is as the setup left it.
         let stage = &mut targets[STAGE];
         let is_missing = |missing| self.record.missing.contains(&missing);
         let variables = self.setup.variables.iter().filter(|(name, _)| is_missing(Missing::Variable(name.clone())));
         stage.variables.extend(variables.cloned());
-        stage.lists.extend(self.setup.lists.iter().filter(|(name, _)| is_missing(Missing::List(name.clone()))).cloned());
+        stage
+            .lists
+            .extend(self.setup.lists.iter().filter(|(name, _)| is_missing(Missing::List(name.clone()))).cloned());
         let clones = self.instances.clones.iter().map(|clone| self.without_data(*clone)).collect();
         (State { targets, clones, pen_lines, sayings: self.record.sayings.len() }, copier.bytes)
     }
@@ -183,7 +186,9 @@ impl Machine<'_> {
                 let running = is_in_turn.then_some((self.stopped_at, &*self.stack));
                 let others = self.threads.alive().map(|thread| (thread.stopped_at, self.calls_of(thread)));
                 let places: Vec<_> = running.into_iter().chain(others).collect();
-                let likeliest = |(pc, stack): &(Pc, &[Value])| self.loops_around(*pc, stack).min_by_key(|it| std::cmp::Reverse(it.kind));
+                let likeliest = |(pc, stack): &(Pc, &[Value])| {
+                    self.loops_around(*pc, stack).min_by_key(|it| std::cmp::Reverse(it.kind))
+                };
                 let endless = places.iter().filter_map(likeliest).min_by_key(|it| std::cmp::Reverse(it.kind));
                 let call = || places.iter().find_map(|(_, stack)| callers(&self.program.code, stack).next());
                 let waiting = || places.last().map(|(pc, _)| *pc);
@@ -208,6 +213,8 @@ impl Machine<'_> {
         let code = &self.program.code;
         let places = std::iter::once(pc).chain(callers(code, stack).take(NEAREST_CALLS).map(|site| site.pc));
         let find = |number: Option<u32>| number.map(|number| code.loops[number as usize]);
-        places.flat_map(move |pc| std::iter::successors(find(code.places[pc as usize].in_loop), move |inner| find(inner.outer)))
+        places.flat_map(move |pc| {
+            std::iter::successors(find(code.places[pc as usize].in_loop), move |inner| find(inner.outer))
+        })
     }
 }

@@ -100,7 +100,9 @@ impl<'a> Machine<'a> {
         if let Some(costume) = &setup.costume {
             match self.program.sprites[instance].costumes_by_name.get(&utf16(costume).collect::<Vec<_>>()) {
                 Some(index) => look.costume = *index,
-                None => self.record.missing.push(Missing::Costume { sprite: setup.name.clone(), costume: costume.clone() }),
+                None => {
+                    self.record.missing.push(Missing::Costume { sprite: setup.name.clone(), costume: costume.clone() })
+                }
             }
         }
     }

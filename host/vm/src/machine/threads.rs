@@ -25,7 +25,10 @@ impl Handle {
     }
 
     pub(super) fn unpack(value: &Value) -> Self {
-        Self { index: (value.payload() % (1 << Self::INDEX_BITS)) as usize, serial: value.payload() >> Self::INDEX_BITS }
+        Self {
+            index: (value.payload() % (1 << Self::INDEX_BITS)) as usize,
+            serial: value.payload() >> Self::INDEX_BITS,
+        }
     }
 }
 

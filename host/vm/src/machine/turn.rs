@@ -11,7 +11,10 @@ const TURN_STEPS: usize = 35;
 
 /// What a block waits for. It looks again at each of its thread's turns.
 pub(crate) enum Waiting {
-    Time { since: u64, milliseconds: f64 },
+    Time {
+        since: u64,
+        milliseconds: f64,
+    },
     Glide(Glide),
     /// For all of these packed handles to leave the list. As a `List` they count as the run's memory.
     Threads(List),
@@ -98,7 +101,8 @@ impl Machine<'_> {
                             Poll::Advanced
                         }
                         Stop::Retry(test) => {
-                            let is_same = pc == test && !had_waited && before == (self.waits_passed(), self.world.luck());
+                            let is_same =
+                                pc == test && !had_waited && before == (self.waits_passed(), self.world.luck());
                             pc = test;
                             if is_same { Poll::Unchanged } else { Poll::Advanced }
                         }

@@ -75,7 +75,8 @@ pub(crate) fn find(list: &[Value], wanted: &Value, budget: &mut Budget<'_>) -> R
     budget.analyze(wanted)?;
     let (number, key) = (wanted.known_number(), wanted.known_key());
     let is_special = number.is_infinite() || key.may_be_infinity() || wanted.is_boolean();
-    let is_unread_or_has = |item: &Value, key| item.letters().is_some() && [Key::UNKNOWN, key].contains(&item.known_key());
+    let is_unread_or_has =
+        |item: &Value, key| item.letters().is_some() && [Key::UNKNOWN, key].contains(&item.known_key());
     let mut start = 0;
     // A quick scan passes over the items that cannot be equal; the rest are really compared.
     let found = loop {

@@ -1,6 +1,6 @@
 //! Arithmetic, with JavaScript's results to the last bit. `libm` has the same algorithms as V8.
 
-use std::f64::consts::{LN_10, PI};
+use std::f64::consts::{E, LN_10, PI};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
@@ -106,6 +106,7 @@ impl Function {
             Self::Atan => degrees(libm::atan(x)),
             Self::Ln => libm::log(x),
             Self::Log => libm::log(x) / LN_10,
+            Self::Exp if x == 1.0 => E,
             Self::Exp => libm::exp(x),
             Self::TenToThe => libm::pow(10.0, x),
         }
@@ -169,7 +170,9 @@ mod tests {
 
     #[test]
     fn rounding_is_javascripts() {
-        for (x, rounded) in [(2.5, 3.0), (-2.5, -2.0), (-0.3, -0.0), (0.499_999_999_999_999_94, 0.0), (5e15 + 1.0, 5e15 + 1.0)] {
+        for (x, rounded) in
+            [(2.5, 3.0), (-2.5, -2.0), (-0.3, -0.0), (0.499_999_999_999_999_94, 0.0), (5e15 + 1.0, 5e15 + 1.0)]
+        {
             assert_eq!(round(x).to_bits(), f64::to_bits(rounded), "{x}");
         }
         assert_eq!(Function::Sin.apply(30.0), 0.5);

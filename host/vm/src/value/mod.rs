@@ -128,7 +128,9 @@ impl Value {
         match self.letters() {
             None => self.plain() != 0.0,
             Some([] | [0x30]) => false,
-            Some(_) => !(self.spells_in_any_case("false") || self.is(Constant::nan()) || self.is(Constant::undefined())),
+            Some(_) => {
+                !(self.spells_in_any_case("false") || self.is(Constant::nan()) || self.is(Constant::undefined()))
+            }
         }
     }
 

@@ -1,0 +1,64 @@
+//! A run as a conversation on the terminal.
+
+use std::io::{self, Write};
+
+use greenflag_vm::{Cut, End, Outcome, Player, Saying, SayingKind};
+
+use crate::terminal::{self, FAINT, STRONG, harmless, harmless_lines};
+
+pub(super) struct Console<'a> {
+    answers: std::slice::Iter<'a, String>,
+    may_prompt: bool,
+    /// Standard output is left alone when it is wanted for JSON.
+    is_quiet: bool,
+    /// The first write that failed.
+    written: io::Result<()>,
+}
+
+impl<'a> Console<'a> {
+    pub(super) fn new(answers: &'a [String], may_prompt: bool, is_quiet: bool) -> Self {
+        Self { answers: answers.iter(), may_prompt, is_quiet, written: Ok(()) }
+    }
+
+    pub(super) fn finish(self, outcome: &Outcome) -> io::Result<()> {
+        let reason = match outcome.end {
+            End::Finished => return self.written,
+            End::Frames => "it was still running; --frames lets it go on",
+            End::CutShort { cut: Cut::NeedsAnswer, .. } => {
+                "it asked a question, and no answer was left; --answer gives one"
+            }
+            End::CutShort { cut: Cut::Memory, .. } => "it used too much memory",
+            End::CutShort { .. } => "it took too many steps; --max-steps lets it go on",
+        };
+        terminal::warning(&format!("stopped in frame {}: {reason}", outcome.frames));
+        self.written
+    }
+
+    fn show(&mut self, line: std::fmt::Arguments<'_>) {
+        if !self.is_quiet && self.written.is_ok() {
+            self.written = writeln!(terminal::stdout(), "{line}");
+        }
+    }
+}
+
+impl Player for Console<'_> {
+    fn hear(&mut self, saying: &Saying) {
+        let text = harmless_lines(saying.bubble());
+        match saying.kind {
+            _ if text.is_empty() => {}
+            SayingKind::Say => self.show(format_args!("{text}")),
+            SayingKind::Think => self.show(format_args!("{FAINT}({text}){FAINT:#}")),
+        }
+    }
+
+    fn answer(&mut self, question: &str) -> Option<String> {
+        let question = harmless_lines(question);
+        if self.may_prompt {
+            write!(anstream::stderr(), "{STRONG}{question}{STRONG:#} ").ok()?;
+            return io::stdin().lines().next()?.ok();
+        }
+        let answer = self.answers.next();
+        self.show(format_args!("{STRONG}{question}{STRONG:#} {}", harmless(answer.map_or("", String::as_str))));
+        answer.cloned()
+    }
+}

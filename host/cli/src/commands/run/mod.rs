@@ -1,0 +1,110 @@
+//! `greenflag run`
+
+mod console;
+mod json;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use greenflag_project::{BlockKind, Project};
+use greenflag_vm::{Action, Event, Host, Key, Program, Randoms, Setup};
+
+use crate::engine::EngineArgs;
+use crate::limits::Limits;
+use crate::{files, terminal};
+use console::Console;
+
+const EXAMPLES: &str = "\
+Examples:
+  greenflag run leap.sb3 --answer 1996
+  greenflag run game.sb3 --events keys.json --frames 60 --screenshot stage.png
+  greenflag run primes.scratchblocks --json --answer 10001 --frames 0 --max-steps 0
+
+Without --answer, questions are asked on the terminal. An events file is a JSON list such as
+  [{\"frame\": 1, \"key_down\": \"space\"}, {\"frame\": 4, \"key_up\": \"space\"},
+   {\"frame\": 5, \"click\": \"Cat\"}, {\"frame\": 9, \"mouse\": {\"x\": 100, \"y\": -50, \"down\": true}}]";
+
+/// Click a project's green flag and show what it says
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// An .sb3, a project.json or scratchblocks text
+    project: PathBuf,
+    /// Print one JSON object with what was said and asked, and the final state
+    #[arg(long)]
+    json: bool,
+    /// The answer to the next question
+    #[arg(long = "answer", value_name = "TEXT", allow_hyphen_values = true)]
+    answers: Vec<String>,
+    /// Stop after this frame, of 30 a second; 0 lifts the limit
+    #[arg(long, value_name = "N", default_value_t = 900)]
+    frames: u64,
+    /// Stop after this many steps; 0 lifts the limit
+    #[arg(long, value_name = "N", default_value_t = greenflag_vm::Limits::default().steps)]
+    max_steps: u64,
+    /// Keys, clicks and mouse moves to play
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// Chooses the random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Save a picture of the stage as the run leaves it
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let limits = Limits::default();
+    let project = files::load_project(&args.project, &limits.project)?;
+    let setup = Setup {
+        events: args.events.as_deref().map(|path| read_events(path, &limits)).transpose()?.unwrap_or_default(),
+        randoms: Randoms { seed: args.seed, ..Randoms::default() },
+        frames: Some(args.frames).filter(|frames| *frames > 0),
+        picture: args.screenshot.is_some(),
+        ..Setup::default()
+    };
+    let steps = if args.max_steps == 0 { u64::MAX } else { args.max_steps };
+    let run_limits = greenflag_vm::Limits { steps, frames: u64::MAX, ..limits.run };
+    warn_of_skipped_blocks(&project);
+
+    let may_prompt = args.answers.is_empty() && io::stdin().is_terminal();
+    let mut console = Console::new(&args.answers, may_prompt, args.json);
+    let program = Program::new(&project).with_engine(args.engine.engine());
+    let outcome = program.run(&setup, &run_limits, Host { player: Some(&mut console), ..Host::default() });
+    if let Some((path, picture)) = args.screenshot.as_ref().zip(outcome.picture.as_ref()) {
+        files::write(path, picture)?;
+    }
+    if args.json {
+        json::print(&outcome)?;
+    } else {
+        console.finish(&outcome)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn warn_of_skipped_blocks(project: &Project) {
+    let unknown = project.blocks().filter(|block| matches!(block.kind, BlockKind::Unknown(_)));
+    let opcodes: std::collections::BTreeSet<_> = unknown.filter_map(|block| block.opcode_name()).collect();
+    if !opcodes.is_empty() {
+        let names: Vec<_> = opcodes.into_iter().take(20).map(terminal::harmless).collect();
+        terminal::warning(&format!("these blocks are not supported, so they are skipped: {}", names.join(", ")));
+    }
+}
+
+fn read_events(path: &Path, limits: &Limits) -> anyhow::Result<Vec<Event>> {
+    let entries: Vec<serde_json::Value> =
+        serde_json::from_str(&files::read_text(path, limits.project.unpacked_bytes)?)?;
+    let event = |entry: &serde_json::Value| {
+        let key = |name: &str| entry[name].as_str().and_then(Key::from_name);
+        let (click, mouse) = (entry["click"].as_str().map(str::to_owned), &entry["mouse"]);
+        let moved =
+            || Some(Action::Mouse { x: mouse["x"].as_f64()?, y: mouse["y"].as_f64()?, down: mouse["down"].as_bool() });
+        let keyed = key("key_down").map(Action::KeyDown).or(key("key_up").map(Action::KeyUp));
+        Some(Event { frame: entry["frame"].as_u64()?, action: keyed.or(click.map(Action::Click)).or_else(moved)? })
+    };
+    entries.iter().map(|entry| event(entry).with_context(|| format!("{entry} is not an event"))).collect()
+}

@@ -72,7 +72,7 @@ pub enum Action {
 pub struct Key(String);
 
 impl Key {
-    pub(crate) const NAMED: [&str; 6] = ["space", "enter", "left arrow", "up arrow", "right arrow", "down arrow"];
+    pub const NAMED: [&str; 6] = ["space", "enter", "left arrow", "up arrow", "right arrow", "down arrow"];
 
     /// From one character, `space`, `enter`, or `up arrow` and its three siblings, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {

@@ -1,0 +1,235 @@
+//! Shares steps, memory and cores among runs, so that the results are those of running them one by one.
+//!
+//! Every job first goes as far as it can on runs that fit the allowance. The jobs left over then draw on the
+//! pool in order, each run taking at most half of what remains.
+//!
+//! A job that starts before the earlier ones have finished assumes that they will take all they can, and uses only
+//! a share of the memory. A run that ends by itself within those smaller limits would have ended the same way
+//! within its true ones. Any other waits for its turn, and is repeated if its true limits turn out to be larger.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use greenflag_project::BlockId;
+use greenflag_vm::{Cut, End, Outcome, Setup};
+
+use crate::{LimitChanges, Limits};
+
+/// Quick runs stay on the caller's thread until they have taken this many steps in all.
+const STEPS_WORTH_THREADS: u64 = 10_000_000;
+/// Enough for the deepest script and the deepest criterion.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Runs a project. The same setup and limits must give the same outcome.
+pub trait Runner: Sync {
+    fn run(&self, setup: &Setup, limits: &greenflag_vm::Limits, interrupt: Option<&AtomicBool>) -> Outcome;
+}
+
+/// Work that needs a few runs, one after the other.
+pub trait Job: Send {
+    /// The most runs that it may draw on the pool for.
+    fn most_runs(&self) -> usize;
+
+    /// Does the job. After a run is [`Postponed`] it is called once more, to go on from that run.
+    fn advance(&mut self, runs: &Runs<'_>) -> Result<(), Postponed>;
+}
+
+/// The run needs more than the allowance, so it has to wait for all quick runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Postponed {
+    /// Where it was when the allowance ran out.
+    pub block: Option<BlockId>,
+}
+
+/// What a batch of jobs may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget<'a> {
+    pub limits: Limits,
+    /// `None` is all of them.
+    pub cores: Option<NonZeroUsize>,
+    pub interrupt: Option<&'a AtomicBool>,
+}
+
+impl Budget<'_> {
+    /// Finishes every job.
+    pub fn settle<J: Job>(&self, jobs: &mut [J]) {
+        let heavy = self.round(jobs.iter_mut().collect(), None);
+        self.round(heavy, Some(self.limits.pool_steps));
+    }
+
+    /// Advances each job, and returns those that were postponed.
+    fn round<'j, J: Job>(&self, jobs: Vec<&'j mut J>, pool: Option<u64>) -> Vec<&'j mut J> {
+        let count = jobs.len();
+        let accounts = jobs.iter().map(|job| Account { draws: Vec::new(), runs_to_come: job.most_runs(), open: true });
+        let round = Round {
+            budget: self,
+            has_pool: pool.is_some(),
+            ledger: Mutex::new(Ledger {
+                accounts: accounts.collect(),
+                turn: 0,
+                remaining: pool.unwrap_or(0),
+                workers: 1,
+            }),
+            turn_passed: Condvar::new(),
+            steps_taken: AtomicU64::new(0),
+        };
+        let queue = Mutex::new(jobs.into_iter().enumerate());
+        let postponed = Mutex::new(Vec::new());
+        let advance_next = || {
+            let (place, job) = lock(&queue).next()?;
+            if job.advance(&Runs { round: &round, place }).is_err() {
+                lock(&postponed).push((place, job));
+            }
+            Some(())
+        };
+        thread::scope(|scope| {
+            while !round.has_pool && round.steps_taken.load(Ordering::Relaxed) < STEPS_WORTH_THREADS {
+                advance_next()?;
+            }
+            let workers = if count > 1 { self.cores().min(lock(&queue).len()) } else { 1 };
+            lock(&round.ledger).workers = workers.max(1) as u64;
+            let work = || while advance_next().is_some() {};
+            for _ in 1..workers {
+                // A thread that cannot start leaves its work to the others.
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            }
+            work();
+            Some(())
+        });
+        let mut postponed = postponed.into_inner().unwrap_or_else(PoisonError::into_inner);
+        postponed.sort_by_key(|(place, _)| *place);
+        postponed.into_iter().map(|(_, job)| job).collect()
+    }
+
+    fn cores(&self) -> usize {
+        self.cores.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+}
+
+struct Round<'a> {
+    budget: &'a Budget<'a>,
+    has_pool: bool,
+    ledger: Mutex<Ledger>,
+    turn_passed: Condvar,
+    steps_taken: AtomicU64,
+}
+
+struct Ledger {
+    accounts: Vec<Account>,
+    /// The first job that has not finished.
+    turn: usize,
+    /// What the jobs before that one have left in the pool.
+    remaining: u64,
+    workers: u64,
+}
+
+struct Account {
+    /// The steps that each of its long runs would take from a bottomless pool.
+    draws: Vec<u64>,
+    runs_to_come: usize,
+    open: bool,
+}
+
+impl Account {
+    fn after_draws(&self, remaining: u64) -> u64 {
+        self.draws.iter().fold(remaining, |remaining, steps| remaining - (remaining / 2).min(*steps))
+    }
+
+    /// The least that it can leave of `remaining`.
+    fn at_worst(&self, remaining: u64) -> u64 {
+        let halvings = if self.open { self.runs_to_come.min(u64::BITS as usize) } else { 0 };
+        (0..halvings).fold(self.after_draws(remaining), |remaining, _| remaining.div_ceil(2))
+    }
+}
+
+/// One job's access to runs.
+pub struct Runs<'a> {
+    round: &'a Round<'a>,
+    place: usize,
+}
+
+impl Runs<'_> {
+    /// Runs the project. There is no outcome if time had run out before.
+    pub fn run(
+        &self,
+        runner: &dyn Runner,
+        setup: &Setup,
+        changes: &LimitChanges,
+    ) -> Result<Option<Outcome>, Postponed> {
+        let Round { budget, has_pool, ledger, turn_passed, steps_taken } = self.round;
+        let limits = budget.limits.with(changes);
+        let run = |granted| {
+            let is_late = budget.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed));
+            (!is_late).then(|| runner.run(setup, &granted, budget.interrupt))
+        };
+
+        let granted = self.grant(&lock(ledger), &limits);
+        let Some(mut outcome) = run(granted) else { return Ok(None) };
+        let may_get_more = match cut(&outcome) {
+            Some(Cut::Steps) => *has_pool && granted.steps < limits.run_steps,
+            Some(Cut::Memory) => granted.memory_bytes < limits.memory_bytes,
+            _ => false,
+        };
+        if may_get_more {
+            let my_turn = turn_passed.wait_while(lock(ledger), |ledger| ledger.turn < self.place);
+            let due = self.grant(&my_turn.unwrap_or_else(PoisonError::into_inner), &limits);
+            if due.steps > granted.steps || (cut(&outcome) == Some(Cut::Memory) && due != granted) {
+                drop(outcome);
+                let Some(repeated) = run(due) else { return Ok(None) };
+                outcome = repeated;
+            }
+        }
+
+        steps_taken.fetch_add(outcome.steps.min(limits.allowance_steps), Ordering::Relaxed);
+        let wanted = if cut(&outcome) == Some(Cut::Steps) { limits.run_steps } else { outcome.steps };
+        if wanted > limits.allowance_steps {
+            if let (false, End::CutShort { cut: Cut::Steps, block }) = (*has_pool, &outcome.end) {
+                return Err(Postponed { block: *block });
+            }
+            let account = &mut lock(ledger).accounts[self.place];
+            account.draws.push(wanted);
+            account.runs_to_come = account.runs_to_come.saturating_sub(1);
+        }
+        Ok(Some(outcome))
+    }
+
+    /// The limits that the next run is sure of. Once it is this job's turn, they are exact.
+    fn grant(&self, ledger: &Ledger, limits: &Limits) -> greenflag_vm::Limits {
+        let earlier = &ledger.accounts[ledger.turn..self.place];
+        let left_by_earlier = earlier.iter().fold(ledger.remaining, |remaining, account| account.at_worst(remaining));
+        let remaining = ledger.accounts[self.place].after_draws(left_by_earlier);
+        let memory_share =
+            if earlier.is_empty() { u64::MAX } else { self.round.budget.limits.memory_bytes / ledger.workers };
+        greenflag_vm::Limits {
+            steps: (remaining / 2).max(limits.allowance_steps).min(limits.run_steps),
+            frames: limits.frames,
+            memory_bytes: limits.memory_bytes.min(memory_share),
+        }
+    }
+}
+
+/// Closes the job's account, even after a panic, so that no later job waits for it forever.
+impl Drop for Runs<'_> {
+    fn drop(&mut self) {
+        let ledger = &mut *lock(&self.round.ledger);
+        ledger.accounts[self.place].open = false;
+        while let Some(account) = ledger.accounts.get(ledger.turn).filter(|account| !account.open) {
+            ledger.remaining = account.after_draws(ledger.remaining);
+            ledger.turn += 1;
+        }
+        self.round.turn_passed.notify_all();
+    }
+}
+
+fn cut(outcome: &Outcome) -> Option<Cut> {
+    match outcome.end {
+        End::CutShort { cut, .. } => Some(cut),
+        End::Finished | End::Frames => None,
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

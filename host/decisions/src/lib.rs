@@ -1,0 +1,29 @@
+//! A [`Spec`] and a project in, a [`Report`] out: selectors, transformations, criteria, actions, hooks and flags.
+//!
+//! Runs come through [`Runner`] and network replies through [`Network`]. Nothing here knows Exercism or wasm.
+
+pub mod budget;
+mod evaluate;
+mod failure;
+mod limits;
+mod network;
+mod report;
+mod run_data;
+mod scope;
+mod spec;
+mod step;
+mod trial;
+mod value;
+
+pub use budget::Runner;
+pub use evaluate::{Options, evaluate_with};
+pub use failure::{Failure, NameKind, Problem, Type};
+pub use limits::{LimitChanges, Limits};
+pub use network::{AllowedServer, Http, Network, NetworkError, Reply, Request};
+pub use report::{
+    Attempt, CategoryReport, Check, Difference, Ending, Finding, HookResult, HookRun, Message, Report, RunRecord,
+    Status, TestReport, Verdict,
+};
+pub use spec::node::{self, Node, Operand, Severity, Source};
+pub use spec::{Category, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_events};
+pub use value::{Key, Mapping, Value, shortened};

@@ -1,0 +1,133 @@
+//! A run's outcome, as the values that selectors read.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use greenflag_project::Scalar;
+use greenflag_vm::{Outcome, PenLine, SayingKind, State, TargetState};
+
+use crate::value::MappingKind;
+use crate::{Limits, NameKind, RunRecord, Source, Test, Value, shortened};
+
+/// The sources that a report shows.
+const REPORTED: [Source; 5] = [Source::Input, Source::Output, Source::Randoms, Source::Lists, Source::Variables];
+
+/// Turns an outcome into a mapping from each [`Source`]'s name to its value, and the record that a report
+/// keeps in about `room` bytes.
+pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize) -> (Value, RunRecord) {
+    let short = |text: &str| shortened(text, limits.text_bytes.min(room));
+    let mut thoughts = String::new();
+    for thought in outcome.sayings.iter().filter(|saying| saying.kind == SayingKind::Think && !saying.text.is_empty()) {
+        if thoughts.len() >= limits.text_bytes {
+            break;
+        }
+        thoughts += &shortened(&thought.text, limits.text_bytes);
+        thoughts.push('\n');
+    }
+    let last_question = outcome.questions.last().map(|question| short(question));
+    let (questions, randoms) = (outcome.questions.len(), outcome.randoms.len());
+
+    let sayings: Vec<_> = outcome.sayings.into_iter().map(|saying| (saying.kind, Arc::from(saying.text))).collect();
+    let snapshots = outcome.snapshots.into_iter().map(|state| Value::record(moment(state, &sayings, limits)));
+    let snapshots = Value::record(test.snapshot_names.iter().map(String::as_str).zip(snapshots));
+    let whole_run = [
+        (Source::Input.name(), Value::array(test.setup.answers.iter().map(String::as_str))),
+        (Source::Questions.name(), Value::array(outcome.questions)),
+        (Source::Randoms.name(), Value::array(outcome.randoms)),
+        (Source::Snapshots.name(), snapshots),
+    ];
+    let end = State { sayings: sayings.len(), ..outcome.state };
+    let data = Value::record(whole_run.into_iter().chain(moment(end, &sayings, limits)));
+
+    let reported = REPORTED
+        .iter()
+        .filter_map(|source| Some((source.name(), data.get(source.name())?.abridged(room / REPORTED.len()))));
+    let said = data.get(Source::Said.name()).map_or(&[][..], Value::items);
+    let record = RunRecord {
+        end: outcome.end,
+        steps: outcome.steps,
+        frames: outcome.frames,
+        missing: outcome.missing,
+        last_said: said.last().and_then(Value::text).map(|text| short(&text)),
+        thoughts,
+        questions,
+        last_question,
+        randoms,
+        data: Value::record(reported),
+    };
+    (data, record)
+}
+
+/// The sources that differ from one moment to the next.
+fn moment(state: State, sayings: &[(SayingKind, Arc<str>)], limits: &Limits) -> [(&'static str, Value); 6] {
+    let so_far = || sayings.iter().take(state.sayings);
+    let text = |(_, text): &(SayingKind, Arc<str>)| Value::Text(Arc::clone(text));
+    let said = so_far().filter(|(kind, text)| *kind == SayingKind::Say && !text.is_empty());
+
+    let mut clones = BTreeMap::<&str, usize>::new();
+    for clone in &state.clones {
+        *clones.entry(&clone.name).or_default() += 1;
+    }
+    // Later entries of a mapping win, so going backwards lets the stage and then the earlier sprite win a clash.
+    let sprites: Vec<_> = (state.targets.into_iter().rev())
+        .map(|target| {
+            let clones = clones.get(target.name.as_str()).copied().unwrap_or(0);
+            (target.name.clone(), sprite(target, clones))
+        })
+        .collect();
+    let of_all_sprites = |source: Source, kind| {
+        let entries = sprites.iter().filter_map(|(_, sprite)| match sprite.get(source.name()) {
+            Some(Value::Mapping(own)) => Some(own.entries.clone()),
+            _ => None,
+        });
+        (source.name(), Value::mapping(MappingKind::Names(kind), entries.flatten()))
+    };
+    [
+        of_all_sprites(Source::Variables, NameKind::Variable),
+        of_all_sprites(Source::Lists, NameKind::List),
+        (Source::Sprites.name(), Value::mapping(MappingKind::Names(NameKind::Sprite), sprites)),
+        (Source::Output.name(), Value::array(so_far().map(text))),
+        (Source::Said.name(), Value::array(said.map(text))),
+        (Source::Pen.name(), pen(&state.pen_lines, limits)),
+    ]
+}
+
+fn sprite(target: TargetState, clones: usize) -> Value {
+    let variables = target.variables.into_iter().rev().map(|(name, value)| (name, value.into()));
+    let lists = target.lists.into_iter().rev().map(|(name, items)| (name, Value::array::<Scalar>(items)));
+    Value::record([
+        ("x", target.x.into()),
+        ("y", target.y.into()),
+        ("direction", target.direction.into()),
+        ("size", target.size.into()),
+        ("visible", target.visible.into()),
+        ("costume", target.costume.into()),
+        ("costume_number", target.costume_number.into()),
+        ("layer", target.layer.into()),
+        ("bubble", target.bubble.into()),
+        ("clones", clones.into()),
+        (Source::Variables.name(), Value::mapping(MappingKind::Names(NameKind::Variable), variables)),
+        (Source::Lists.name(), Value::mapping(MappingKind::Names(NameKind::List), lists)),
+    ])
+}
+
+fn pen(lines: &[PenLine], limits: &Limits) -> Value {
+    let length = |line: &PenLine| libm::hypot(line.to[0] - line.from[0], line.to[1] - line.from[1]);
+    let described = lines.iter().take(limits.pen_lines).map(|line| {
+        let [red, green, blue, _] = line.color.map(|channel| (channel * 255.0).round() as u8);
+        Value::record([
+            ("x1", line.from[0].into()),
+            ("y1", line.from[1].into()),
+            ("x2", line.to[0].into()),
+            ("y2", line.to[1].into()),
+            ("length", length(line).into()),
+            ("size", line.size.into()),
+            ("color", format!("#{red:02x}{green:02x}{blue:02x}").into()),
+        ])
+    });
+    Value::record([
+        ("count", lines.len().into()),
+        ("length", lines.iter().map(length).sum::<f64>().into()),
+        ("lines", Value::array(described)),
+    ])
+}

@@ -1,0 +1,122 @@
+//! What is wrong with a spec, and where.
+
+use std::fmt;
+
+use serde::de;
+
+use crate::shortened;
+
+/// How much of a key or text a message quotes.
+pub(super) const QUOTED_BYTES: usize = 60;
+
+/// A fault in a spec or events file. As a warning, it is something that was ignored.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SpecError {
+    /// Such as `categories[0].tests[2].input`. Empty for the file as a whole.
+    pub path: String,
+    /// The title of the test or category that it is in.
+    pub title: Option<String>,
+    /// A sentence.
+    pub message: String,
+    /// A sentence on how to put it right.
+    pub suggestion: Option<String>,
+}
+
+impl SpecError {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
+    }
+
+    pub(super) fn suggesting(self, suggestion: impl Into<String>) -> Self {
+        Self { suggestion: Some(suggestion.into()), ..self }
+    }
+
+    /// Places it, unless it has a place already.
+    pub(super) fn at(mut self, path: impl fmt::Display) -> Self {
+        if self.path.is_empty() {
+            self.path = path.to_string();
+        }
+        self
+    }
+
+    /// Names the test or category, unless one is named already.
+    pub(super) fn titled(mut self, title: Option<&str>) -> Self {
+        self.title = self.title.or_else(|| Some(shortened(title?, QUOTED_BYTES)));
+        self
+    }
+
+    /// For a word that is not one of `known`.
+    pub(super) fn unknown(what: &str, word: &str, known: &[&str]) -> Self {
+        const WORTH_LISTING: usize = 16;
+        let error = Self::new(format!("Unknown {what} {}.", quoted(word)));
+        match nearest(word, known.iter().copied()) {
+            Some(near) => error.suggesting(format!("Did you mean \"{near}\"?")),
+            None if (1..=WORTH_LISTING).contains(&known.len()) => {
+                error.suggesting(format!("Known here: {}.", known.join(", ")))
+            }
+            None => error,
+        }
+    }
+
+    pub(super) fn check_limit(count: usize, limit: usize, what: &str) -> Result<(), Self> {
+        if count > limit {
+            return Err(Self::new(format!("There are more than {limit} {what}.")));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn quoted(text: &str) -> String {
+    serde_json::Value::from(shortened(text, QUOTED_BYTES)).to_string()
+}
+
+impl fmt::Display for SpecError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.path.as_str(), &self.title) {
+            ("", _) => {}
+            (path, Some(title)) => write!(f, "{path} (in {}): ", quoted(title))?,
+            (path, None) => write!(f, "{path}: ")?,
+        }
+        f.write_str(&self.message)?;
+        self.suggestion.iter().try_for_each(|suggestion| write!(f, " {suggestion}"))
+    }
+}
+
+impl std::error::Error for SpecError {}
+
+impl de::Error for SpecError {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self::new(message.to_string())
+    }
+
+    fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("word", word, known)
+    }
+
+    fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("key", key, known)
+    }
+
+    fn missing_field(key: &'static str) -> Self {
+        Self::new(format!("The key \"{key}\" is missing."))
+    }
+
+    fn duplicate_field(key: &'static str) -> Self {
+        Self::new(format!("The key \"{key}\" is given in two spellings."))
+    }
+}
+
+/// The candidate that `name` is most likely a slip for, if any is close.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const COMPARED_LETTERS: usize = 64;
+    let plain = |text: &str| text.trim().chars().take(COMPARED_LETTERS).collect::<String>().to_lowercase();
+    let name = plain(name);
+    let distances = candidates.into_iter().filter_map(|candidate| {
+        let other = plain(candidate);
+        let lengths = [name.chars().count(), other.chars().count()];
+        let distance = strsim::osa_distance(&name, &other);
+        let is_part = lengths[0].min(lengths[1]) >= 4 && (name.contains(&other) || other.contains(&name));
+        (is_part || distance <= lengths[0].max(lengths[1]) / 3).then_some((distance, candidate))
+    });
+    distances.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}

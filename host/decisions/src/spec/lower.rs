@@ -1,0 +1,188 @@
+//! Turns the written document into a [`Spec`], and checks what its types alone cannot.
+
+use greenflag_project::Scalar;
+use greenflag_vm::{Randoms, Setup, SpriteSetup};
+
+use super::document::{Document, Hooks, Primitive, RandomGeneration, SpriteStart, WrittenCategory, WrittenTest};
+use super::link::Linker;
+use super::{Category, Hook, Level, MainTest, Operand, Order, Spec, SpecError, Test, events};
+use crate::value::is_whole;
+use crate::{Limits, Value};
+
+type Result<T> = std::result::Result<T, SpecError>;
+
+pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<SpecError>) -> Result<Spec> {
+    let tests = || document.categories.iter().flat_map(|category| &category.tests);
+    SpecError::check_limit(tests().map(|test| 1 + test.alternatives.len()).sum(), limits.tests, "tests")?;
+    SpecError::check_limit(document.categories.len(), limits.tests, "categories")?;
+    let has_tests = tests().next().is_some();
+
+    let mut lowering = Lowering { linker: Linker::new(document.nodes, limits)?, limits, warnings };
+    let hooks = lowering.hooks(document.hooks, Level::Spec, "hooks")?;
+    let mut categories = Vec::new();
+    for (index, category) in document.categories.into_iter().enumerate() {
+        categories.push(lowering.category(category, &format!("categories[{index}]"))?);
+    }
+    if !has_tests {
+        return Err(SpecError::new("The spec has no tests.")
+            .suggesting(r#"They go in "categories": [{"title": "...", "tests": [...]}]."#));
+    }
+    Ok(Spec {
+        title: document.title,
+        description: document.description,
+        categories,
+        hooks,
+        limits: document.limits.unwrap_or_default(),
+        warnings: Vec::new(),
+    })
+}
+
+struct Lowering<'a> {
+    linker: Linker<'a>,
+    limits: &'a Limits,
+    warnings: &'a mut Vec<SpecError>,
+}
+
+impl Lowering<'_> {
+    fn category(&mut self, category: WrittenCategory, path: &str) -> Result<Category> {
+        let titled = |error: SpecError| error.titled(Some(&category.title));
+        let hooks = self.hooks(category.hooks, Level::Category, &format!("{path}.hooks")).map_err(titled)?;
+        let task_id = checked_task(category.task_id, path).map_err(titled)?;
+        let mut tests = Vec::new();
+        for (index, test) in category.tests.into_iter().enumerate() {
+            let title = test.title.clone();
+            let test = self.main_test(test, index, task_id, &format!("{path}.tests[{index}]"));
+            tests.push(test.map_err(|error| titled(error.titled(title.as_deref())))?);
+        }
+        Ok(Category { title: category.title, description: category.description, tests, hooks })
+    }
+
+    fn main_test(&mut self, mut test: WrittenTest, index: usize, task_id: Option<u32>, path: &str) -> Result<MainTest> {
+        let task_id = checked_task(test.task_id, path)?.or(task_id);
+        let (uuid, written_alternatives) = (test.uuid.take(), std::mem::take(&mut test.alternatives));
+        let main = self.test(test, format!("Test {}", index + 1), Level::MainTest, path)?;
+        let mut alternatives = Vec::new();
+        for (index, alternative) in written_alternatives.into_iter().enumerate() {
+            let path = format!("{path}.alternatives[{index}]");
+            if !alternative.alternatives.is_empty() {
+                let warning = SpecError::new("The alternatives of an alternative are never tried.");
+                self.warnings.push(warning.at(format_args!("{path}.alternatives")));
+            }
+            alternatives.push(self.test(
+                alternative,
+                format!("Alternative {}", index + 1),
+                Level::Alternative,
+                &path,
+            )?);
+        }
+        Ok(MainTest { main, alternatives, task_id, uuid })
+    }
+
+    fn test(&mut self, mut test: WrittenTest, default_title: String, level: Level, path: &str) -> Result<Test> {
+        let at = |key: &'static str| move |error: SpecError| error.at(format_args!("{path}.{key}"));
+        let limits = test.limits.unwrap_or_default();
+        if limits.total_steps.is_some() {
+            let error = SpecError::new(r#""total_steps" is shared by all tests."#);
+            return Err(error.suggesting(r#"Put it in the spec's "limits", or use "steps"."#)).map_err(at("limits"));
+        }
+        self.check_snapshots(&test).map_err(at("snapshots"))?;
+
+        // A project is saved with whatever its lists held last, which must not count as a result.
+        for name in test.expect.iter().flat_map(|expect| expect.list_names()) {
+            test.initial_lists.entry(name.to_owned()).or_default();
+        }
+        let criterion = match (test.criterion, test.expect) {
+            (Some(criterion), None) => self.linked(criterion).map_err(at("criterion"))?,
+            (None, Some(expect)) => {
+                let snapshots: Vec<_> = test.snapshots.keys().map(String::as_str).collect();
+                expect.lower(&snapshots).and_then(|criterion| self.linked(criterion)).map_err(at("expect"))?
+            }
+            (None, None) => return Err(SpecError::new(r#"A test needs "expect" or "criterion"."#).at(path)),
+            (Some(_), Some(_)) => {
+                return Err(SpecError::new(r#"A test cannot have both "expect" and "criterion"."#).at(path));
+            }
+        };
+        let scalars = |items: Vec<Primitive>| items.into_iter().map(Scalar::from).collect();
+        let setup = Setup {
+            answers: test.input.into_iter().map(|answer| Scalar::from(answer).to_string()).collect(),
+            variables: test.initial_variables.into_iter().map(|(name, value)| (name, value.into())).collect(),
+            lists: test.initial_lists.into_iter().map(|(name, items)| (name, scalars(items))).collect(),
+            sprites: test.initial_sprites.into_iter().map(sprite_setup).collect(),
+            randoms: Randoms {
+                predefined: numbers(test.predefined_randoms).map_err(at("predefined_randoms"))?,
+                ..randoms(test.random_generation).map_err(at("random_generation"))?
+            },
+            events: events::lower(test.events, &format!("{path}.events"))?,
+            frames: test.frames,
+            snapshots: test.snapshots.values().copied().collect(),
+            ..Setup::default()
+        };
+        Ok(Test {
+            title: test.title.filter(|title| !title.trim().is_empty()).unwrap_or(default_title),
+            criterion,
+            setup,
+            snapshot_names: test.snapshots.into_keys().collect(),
+            limits,
+            hooks: self.hooks(test.hooks, level, &format!("{path}.hooks"))?,
+        })
+    }
+
+    fn check_snapshots(&self, test: &WrittenTest) -> Result<()> {
+        SpecError::check_limit(test.snapshots.len(), self.limits.snapshots, "snapshots")?;
+        match (test.snapshots.values().max(), test.frames) {
+            (Some(&latest), Some(last)) if latest > last => {
+                Err(SpecError::new(format!("Frame {latest} never comes: the test stops after frame {last}.")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn hooks(&mut self, written: Option<Hooks>, level: Level, path: &str) -> Result<Vec<Hook>> {
+        let mut hooks = Vec::new();
+        for (order, pairs) in written.into_iter().flatten() {
+            let path = format!("{path}.{}", order.name());
+            if order.level() != level {
+                let known: Vec<_> = Order::ALL.into_iter().filter(|o| o.level() == level).map(Order::name).collect();
+                let error = SpecError::new(format!("These hooks belong to {}.", order.level().words()));
+                return Err(error.suggesting(format!("Known here: {}.", known.join(", "))).at(path));
+            }
+            for (index, (criterion, action)) in pairs.into_iter().enumerate() {
+                let at = |error: SpecError| error.at(format_args!("{path}[{index}]"));
+                let (criterion, action) = (self.linked(criterion).map_err(at)?, self.linked(action).map_err(at)?);
+                hooks.push(Hook { order, criterion, action });
+            }
+        }
+        Ok(hooks)
+    }
+
+    fn linked(&mut self, operand: Operand) -> Result<Operand> {
+        self.linker.link(&operand).map(|()| operand)
+    }
+}
+
+fn checked_task(task_id: Option<u32>, path: &str) -> Result<Option<u32>> {
+    if task_id == Some(0) {
+        return Err(SpecError::new("Tasks count from 1.").at(format_args!("{path}.task_id")));
+    }
+    Ok(task_id)
+}
+
+fn sprite_setup((name, start): (String, SpriteStart)) -> SpriteSetup {
+    let SpriteStart { x, y, direction, size, visible, costume } = start;
+    SpriteSetup { name, x, y, direction, size, visible, costume }
+}
+
+fn numbers(items: Vec<Primitive>) -> Result<Vec<f64>> {
+    let number = |item| Value::from(item).number().ok_or_else(|| SpecError::new("These must all be numbers."));
+    items.into_iter().map(number).collect()
+}
+
+fn randoms(generation: Option<RandomGeneration>) -> Result<Randoms> {
+    match generation.unwrap_or(RandomGeneration::Boolean(false)) {
+        RandomGeneration::Boolean(allowed) => Ok(Randoms { forbid_more: !allowed, ..Randoms::default() }),
+        RandomGeneration::Number(seed) if is_whole(seed) => {
+            Ok(Randoms { seed: seed as i64 as u64, ..Randoms::default() })
+        }
+        RandomGeneration::Number(_) => Err(SpecError::new("A seed must be a whole number.")),
+    }
+}

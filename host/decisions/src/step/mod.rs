@@ -1,0 +1,222 @@
+//! A step: one evaluation of a test's criterion, a hook's criterion or a hook's action.
+
+mod actions;
+mod criteria;
+mod lists;
+mod numbers;
+mod patterns;
+mod values;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(crate) use patterns::Patterns;
+
+use crate::network::Gate;
+use crate::node::Catch;
+use crate::scope::Scope;
+use crate::spec::Level;
+use crate::{
+    Check, Ending, Failure, Finding, Hook, HookResult, HookRun, Limits, Mapping, Node, Operand, Order, Problem, Value,
+};
+
+/// How much of a text or value a [`Problem`] keeps.
+const QUOTED_BYTES: usize = 300;
+/// The work of evaluating any node.
+const NODE_WORK: usize = 64;
+/// The work of making one byte, which also takes memory until the step ends.
+const MAKING_WORK: usize = 8;
+/// Steps lighter than this finish even when time has run out, so that closing hooks still have their say.
+const UNINTERRUPTED_WORK: usize = 1 << 16;
+
+/// What all steps of one evaluation share.
+pub(crate) struct Context<'a> {
+    pub limits: Limits,
+    pub params: Value,
+    pub network: Gate<'a>,
+    pub patterns: Patterns,
+    pub interrupt: Option<&'a AtomicBool>,
+    /// The share of [`Limits::report_bytes`] that each test, category and the spec gets.
+    pub room: usize,
+}
+
+/// Why a step ends without a result.
+#[derive(Clone)]
+pub(crate) enum Stop {
+    Failed(Arc<Failure>),
+    Ended(Ending),
+}
+
+impl Stop {
+    pub(crate) fn is_interruption(&self) -> bool {
+        matches!(self, Self::Failed(failure) if failure.problem == Problem::Interrupted)
+    }
+}
+
+type Evaluated<T> = Result<T, Stop>;
+
+/// Where steps happen: for whom, and with which run in view.
+pub(crate) struct Stage<'a> {
+    pub context: &'a Context<'a>,
+    pub scope: &'a mut Scope,
+    pub owner: Level,
+    pub run: Option<&'a Value>,
+}
+
+impl<'a> Stage<'a> {
+    /// Checks a criterion. The result is small enough to keep.
+    pub(crate) fn check(&mut self, criterion: &Operand) -> Evaluated<Check> {
+        let check = self.step(|step| step.check(criterion))?;
+        let room = self.context.limits.text_bytes.min(self.context.room / 8);
+        let findings = check.findings.iter().map(|finding| Arc::new(Finding::abridged(finding, room)));
+        Ok(Check { findings: findings.collect(), ..check })
+    }
+
+    /// Runs the hooks of one order, and adds their results to `runs`. A hook's error stops only that hook.
+    pub(crate) fn hooks(&mut self, hooks: &[Hook], order: Order, runs: &mut Vec<HookRun>) -> Evaluated<()> {
+        for hook in hooks.iter().filter(|hook| hook.order == order) {
+            let (result, stop) = self.hook(hook);
+            runs.push(HookRun { order, result });
+            if let Some(stop) = stop.filter(|stop| matches!(stop, Stop::Ended(_)) || stop.is_interruption()) {
+                return Err(stop);
+            }
+        }
+        Ok(())
+    }
+
+    fn hook(&mut self, hook: &Hook) -> (HookResult, Option<Stop>) {
+        let op = hook.criterion.as_criterion().map_or("", |(op, _)| op);
+        let fulfilled = HookResult::Checked { op, fulfilled: true, explanation: None };
+        match self.step(|step| step.check(&hook.criterion)) {
+            Ok(check) if check.fulfilled => match self.step(|step| step.perform(&hook.action)).err() {
+                Some(Stop::Failed(failure)) => (HookResult::ActionFailed(failure.clone()), Some(Stop::Failed(failure))),
+                stop => (fulfilled, stop),
+            },
+            Ok(check) => {
+                let explanation = check.explanation.filter(|text| self.scope.reserve(text.len()).is_ok());
+                (HookResult::Checked { op, fulfilled: false, explanation }, None)
+            }
+            Err(Stop::Failed(failure)) => (HookResult::CriterionFailed(failure.clone()), Some(Stop::Failed(failure))),
+            Err(ended) => (fulfilled, Some(ended)),
+        }
+    }
+
+    fn step<T>(&mut self, evaluate: impl FnOnce(&mut Step<'_, 'a>) -> T) -> T {
+        let mut step = Step {
+            stage: self,
+            values: HashMap::new(),
+            checks: HashMap::new(),
+            actions: HashMap::new(),
+            criterion: None,
+            writes: Vec::new(),
+            work: 0,
+        };
+        let result = evaluate(&mut step);
+        for flags in step.writes {
+            self.scope.write(&flags);
+        }
+        result
+    }
+}
+
+struct Step<'s, 'a> {
+    stage: &'s mut Stage<'a>,
+    /// Results by node id, since a node is evaluated once in a step. One written in place is only reached once.
+    values: HashMap<u64, Evaluated<Value>>,
+    checks: HashMap<u64, Evaluated<Check>>,
+    actions: HashMap<u64, Evaluated<()>>,
+    /// The innermost criterion being checked.
+    criterion: Option<Operand>,
+    /// Flags set so far, which become visible when the step ends.
+    writes: Vec<Mapping>,
+    work: usize,
+}
+
+impl Step<'_, '_> {
+    fn value(&mut self, operand: &Operand) -> Evaluated<Value> {
+        self.once(operand, |step| &mut step.values, Self::evaluate_value)
+    }
+
+    fn check(&mut self, operand: &Operand) -> Evaluated<Check> {
+        self.once(operand, |step| &mut step.checks, Self::evaluate_criterion)
+    }
+
+    fn perform(&mut self, operand: &Operand) -> Evaluated<()> {
+        self.once(operand, |step| &mut step.actions, Self::evaluate_action)
+    }
+
+    fn once<T: Clone>(
+        &mut self,
+        operand: &Operand,
+        results: fn(&mut Self) -> &mut HashMap<u64, Evaluated<T>>,
+        evaluate: fn(&mut Self, &Operand) -> Evaluated<T>,
+    ) -> Evaluated<T> {
+        self.spend(operand, NODE_WORK)?;
+        let Some(id) = operand.id else { return evaluate(self, operand) };
+        if let Some(result) = results(self).get(&id) {
+            return result.clone();
+        }
+        let result = evaluate(self, operand);
+        results(self).insert(id, result.clone());
+        result
+    }
+
+    /// The branch that a condition chooses.
+    fn choose<'n>(&mut self, condition: &Operand, then: &'n Operand, otherwise: &'n Operand) -> Evaluated<&'n Operand> {
+        Ok(if self.check(condition)?.fulfilled { then } else { otherwise })
+    }
+
+    fn catch<T>(
+        &mut self,
+        catch: &Catch,
+        [guarded, replacement]: [Option<&Operand>; 2],
+        evaluate: fn(&mut Self, &Operand) -> Evaluated<T>,
+    ) -> Evaluated<T> {
+        let failure = match evaluate(self, guarded.expect("a spec checks that a catch guards something")) {
+            Err(Stop::Failed(failure)) => failure,
+            result => return result,
+        };
+        let mut is_taken = catch.error.split('|').any(|kind| failure.problem.kinds().contains(&kind.trim()));
+        if is_taken && let Some(condition) = &catch.only_if {
+            is_taken = self.check(condition)?.fulfilled;
+        }
+        if is_taken && let Some(action) = &catch.action {
+            self.perform(action)?;
+        }
+        match replacement {
+            Some(replacement) if is_taken => evaluate(self, replacement),
+            _ => Err(Stop::Failed(failure)),
+        }
+    }
+
+    fn fail(&self, node: &Operand, problem: Problem) -> Stop {
+        Stop::Failed(Arc::new(Failure { problem, node: node.clone(), criterion: self.criterion.clone() }))
+    }
+
+    fn spend(&mut self, node: &Operand, work: usize) -> Evaluated<()> {
+        let context = self.stage.context;
+        self.work = self.work.saturating_add(work);
+        if self.work > context.limits.step_work {
+            return Err(self.fail(node, Problem::TooMuchWork));
+        }
+        if self.work > UNINTERRUPTED_WORK && context.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(self.fail(node, Problem::Interrupted));
+        }
+        Ok(())
+    }
+
+    /// Pays for a new value of that size, before it is made.
+    fn make(&mut self, node: &Operand, bytes: usize) -> Evaluated<()> {
+        self.spend(node, bytes.saturating_mul(MAKING_WORK))
+    }
+}
+
+/// Whether nothing that a project does can change this value.
+fn is_fixed(operand: &Operand) -> bool {
+    Operand::reachable([operand]).all(|node| match (&**node, node.selection()) {
+        (_, Some((crate::Source::Param, [scope, ..]))) => scope.constant() == Some(&"my".into()),
+        (_, Some(_)) | (Node::Network(_) | Node::ErrorSaid { .. } | Node::NoErrorSaid { .. }, _) => false,
+        _ => true,
+    })
+}

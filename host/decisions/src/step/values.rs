@@ -1,0 +1,255 @@
+//! Selectors and transformations, and the types that operands are checked against.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::{Evaluated, QUOTED_BYTES, Step, Stop, is_fixed};
+use crate::node::{Method, NetworkCall, Property, View};
+use crate::value::{MappingKind, VALUE_BYTES, is_whole, numeric};
+use crate::{Key, NetworkError, Node, Operand, Problem, Source, Type, Value, shortened};
+
+impl Step<'_, '_> {
+    pub(super) fn evaluate_value(&mut self, node: &Operand) -> Evaluated<Value> {
+        if let Some((source, keys)) = node.selection() {
+            let whole = self.source(node, source)?;
+            return self.look_up(node, whole, keys);
+        }
+        match &**node {
+            Node::Lit { v } => Ok(v.clone()),
+            Node::Mapitem { m, k } => self.value(m).and_then(|whole| self.look_up(node, whole, k)),
+            Node::View { p, m } => self.view(*p, m),
+            Node::Property { p: Property::Length, v } => self.length(v),
+            Node::Property { p: Property::Sum, v } => self.sum(v),
+            Node::Concat { a } => self.concat(a),
+            Node::ToUpper { v } => self.map_text(v, str::to_uppercase),
+            Node::ToLower { v } => self.map_text(v, str::to_lowercase),
+            Node::Trim { v } => self.map_text(v, |text| text.trim().to_owned()),
+            Node::TrimStart { v } => self.map_text(v, |text| text.trim_start().to_owned()),
+            Node::TrimEnd { v } => self.map_text(v, |text| text.trim_end().to_owned()),
+            Node::Add { l, r } => self.combine(l, r, |l, r| l + r),
+            Node::Sub { l, r } => self.combine(l, r, |l, r| l - r),
+            Node::Mul { l, r } => self.combine(l, r, |l, r| l * r),
+            Node::Pow { l, r } => self.combine(l, r, libm::pow),
+            Node::Truediv { l, r } => self.combine(l, r, |l, r| l / r),
+            Node::Floordiv { l, r } => self.combine(l, r, |l, r| (l / r).floor()),
+            Node::Mod { l, r } => self.combine(l, r, modulo),
+            Node::Neg { v } => self.map_number(v, |number| -number),
+            Node::Abs { v } => self.map_number(v, f64::abs),
+            Node::Floor { v } => self.map_number(v, f64::floor),
+            Node::Ceil { v } => self.map_number(v, f64::ceil),
+            Node::Round { v } => self.map_number(v, round_half_up),
+            Node::FirstCapture { p, sup } => self.first_capture(node, p, sup),
+            Node::Vifte { i, t, e } => self.choose(i, t, e).and_then(|branch| self.value(branch)),
+            Node::Network(call) => self.network(node, call),
+            Node::Catch(catch) if catch.v.is_some() => {
+                self.catch(catch, [catch.v.as_ref(), catch.default_value.as_ref()], Self::value)
+            }
+            _ => Err(self.wrong_type(node, Type::Value, None)),
+        }
+    }
+
+    pub(super) fn wrong_type(&self, operand: &Operand, wanted: Type, found: Option<&Value>) -> Stop {
+        self.fail(operand, Problem::WrongType { wanted, found: found.map(|value| value.abridged(QUOTED_BYTES)) })
+    }
+
+    /// Evaluates an operand that is about to be read through, and converts it.
+    fn typed<T>(&mut self, operand: &Operand, wanted: Type, convert: fn(&Value) -> Option<T>) -> Evaluated<T> {
+        let value = self.value(operand)?;
+        self.read_through(operand, &value)?;
+        convert(&value).ok_or_else(|| self.wrong_type(operand, wanted, Some(&value)))
+    }
+
+    /// Pays for reading a text, or the direct items of a collection.
+    pub(super) fn read_through(&mut self, operand: &Operand, value: &Value) -> Evaluated<()> {
+        let size = |item: &Value| if let Value::Text(text) = item { text.len() } else { 0 };
+        let work = match value {
+            Value::Array(items) => items.iter().map(|item| VALUE_BYTES + size(item)).sum(),
+            Value::Mapping(mapping) => mapping.entries.values().map(|item| VALUE_BYTES + size(item)).sum(),
+            primitive => size(primitive),
+        };
+        self.spend(operand, work)
+    }
+
+    pub(super) fn primitive(&mut self, operand: &Operand) -> Evaluated<Value> {
+        self.typed(operand, Type::Primitive, |value| {
+            matches!(value, Value::Text(_) | Value::Number(_)).then(|| value.clone())
+        })
+    }
+
+    pub(super) fn text(&mut self, operand: &Operand) -> Evaluated<Arc<str>> {
+        self.typed(operand, Type::Text, Value::text)
+    }
+
+    pub(super) fn number(&mut self, operand: &Operand) -> Evaluated<f64> {
+        self.typed(operand, Type::Number, Value::number)
+    }
+
+    pub(super) fn array(&mut self, operand: &Operand) -> Evaluated<Value> {
+        self.typed(operand, Type::Array, |value| matches!(value, Value::Array(_)).then(|| value.clone()))
+    }
+
+    pub(super) fn key(&mut self, operand: &Operand) -> Evaluated<Key> {
+        self.typed(operand, Type::Key, |value| match value {
+            Value::Number(number) if !is_whole(*number) => None,
+            _ => value.text().map(|text| Key::from(&*text)),
+        })
+    }
+
+    /// A text that the report keeps, such as a message.
+    pub(super) fn kept_text(&mut self, operand: &Operand) -> Evaluated<Arc<str>> {
+        Ok(shortened(&self.text(operand)?, self.stage.context.limits.text_bytes).into())
+    }
+
+    pub(super) fn source(&self, node: &Operand, source: Source) -> Evaluated<Value> {
+        match source {
+            Source::Flags => Ok(Value::Mapping(Arc::clone(&self.stage.scope.flags))),
+            Source::Param => Ok(self.stage.context.params.clone()),
+            _ => (self.stage.run.and_then(|run| run.get(source.name())).cloned())
+                .ok_or_else(|| self.fail(node, Problem::NoRun(source))),
+        }
+    }
+
+    fn look_up(&mut self, node: &Operand, whole: Value, keys: &[Operand]) -> Evaluated<Value> {
+        keys.iter().try_fold(whole, |value, key| item(&value, &self.key(key)?).map_err(|why| self.fail(node, why)))
+    }
+
+    fn view(&mut self, view: View, operand: &Operand) -> Evaluated<Value> {
+        let value = self.value(operand)?;
+        match (&value, view) {
+            (Value::Array(_), View::Values) => Ok(value),
+            (Value::Array(items), View::Keys) => {
+                self.make(operand, items.len() * VALUE_BYTES)?;
+                Ok(Value::array(0..items.len()))
+            }
+            (Value::Mapping(mapping), _) => {
+                self.make(operand, mapping.entries.keys().map(Key::bytes).sum())?;
+                Ok(match view {
+                    View::Keys => Value::array(mapping.entries.keys().map(Key::to_string)),
+                    View::Values => Value::array(mapping.entries.values().cloned()),
+                })
+            }
+            _ => Err(self.wrong_type(operand, Type::Collection, Some(&value))),
+        }
+    }
+
+    fn length(&mut self, operand: &Operand) -> Evaluated<Value> {
+        match self.value(operand)? {
+            Value::Array(items) => Ok(items.len().into()),
+            Value::Mapping(mapping) => Ok(mapping.entries.len().into()),
+            Value::Text(text) => self.spend(operand, text.len()).map(|()| text.chars().count().into()),
+            number @ Value::Number(_) => Err(self.wrong_type(operand, Type::Iterable, Some(&number))),
+        }
+    }
+
+    fn sum(&mut self, operand: &Operand) -> Evaluated<Value> {
+        let value = self.value(operand)?;
+        self.read_through(operand, &value)?;
+        let sum: f64 = match &value {
+            Value::Array(items) => items.iter().filter_map(Value::number).sum(),
+            Value::Mapping(mapping) => mapping.entries.values().filter_map(Value::number).sum(),
+            primitive => primitive.number().unwrap_or(0.0),
+        };
+        // Rust's empty sum is negative zero.
+        Ok((sum + 0.0).into())
+    }
+
+    fn concat(&mut self, parts: &[Operand]) -> Evaluated<Value> {
+        let mut joined = String::new();
+        for part in parts {
+            let text = self.text(part)?;
+            self.make(part, text.len())?;
+            joined += &text;
+        }
+        Ok(joined.into())
+    }
+
+    fn map_text(&mut self, operand: &Operand, change: fn(&str) -> String) -> Evaluated<Value> {
+        let text = self.text(operand)?;
+        self.make(operand, text.len())?;
+        Ok(change(&text).into())
+    }
+
+    fn map_number(&mut self, operand: &Operand, change: fn(f64) -> f64) -> Evaluated<Value> {
+        Ok(change(self.number(operand)?).into())
+    }
+
+    fn combine(&mut self, left: &Operand, right: &Operand, combine: fn(f64, f64) -> f64) -> Evaluated<Value> {
+        Ok(combine(self.number(left)?, self.number(right)?).into())
+    }
+
+    fn network(&mut self, node: &Operand, call: &NetworkCall) -> Evaluated<Value> {
+        let context = self.stage.context;
+        let (server, route) = (self.text(&call.server)?, self.text(&call.route)?);
+        let mut object = serde_json::Map::new();
+        for (key, operand) in &call.json {
+            let (key, value) = (self.text(key)?, self.value(operand)?);
+            self.make(operand, key.len() + bytes_in(&value))?;
+            object.insert(key.to_string(), value.to_json());
+        }
+        let body = (call.method == Method::Post).then(|| Json::Object(object).to_string());
+        let server_is_fixed = || is_fixed(&call.server);
+        let reply = context.network.request(&server, &route, body, server_is_fixed, &context.limits);
+        let (url, reply) = reply.map_err(|error| self.fail(node, Problem::Network(error)))?;
+        self.make(node, reply.body.len())?;
+
+        let mut entries = vec![("status", f64::from(reply.status).into()), ("url", url.into())];
+        if call.allowed_status.as_ref().is_some_and(|allowed| !allowed.contains(&reply.status)) {
+            return Ok(Value::mapping(MappingKind::DisallowedReply(reply.status), entries));
+        }
+        let text = encoding_rs::UTF_8.decode(&reply.body).0;
+        entries.push(("text", (*text).into()));
+        entries.extend(serde_json::from_str::<Json>(&text).ok().map(|json| ("json", Value::from(&json))));
+        Ok(Value::mapping(MappingKind::TextReply, entries))
+    }
+}
+
+/// Looks up one key.
+pub(super) fn item(whole: &Value, key: &Key) -> Result<Value, Problem> {
+    let name = || shortened(&key.to_string(), QUOTED_BYTES);
+    match whole {
+        Value::Array(items) => {
+            let index = match key {
+                Key::Integer(index) => *index as f64,
+                Key::Text(text) => numeric(text).filter(|n| is_whole(*n)).ok_or_else(|| Problem::NotAnIndex(name()))?,
+            };
+            let position = if index < 0.0 { index + items.len() as f64 } else { index };
+            let found = items.get(position as usize).filter(|_| position >= 0.0);
+            found.cloned().ok_or(Problem::NoItem { index, length: items.len() })
+        }
+        Value::Mapping(mapping) => match (mapping.entries.get(key), mapping.kind) {
+            (Some(value), _) => Ok(value.clone()),
+            (None, MappingKind::OpcodeCounts) => Ok(Value::Number(0.0)),
+            (None, MappingKind::Names(kind)) => Err(Problem::NoSuchName { kind, name: name() }),
+            (None, MappingKind::CaptureGroups) => Err(Problem::NoGroup(name())),
+            (None, MappingKind::DisallowedReply(status)) if matches!(&*name(), "text" | "json") => {
+                Err(Problem::Network(NetworkError::StatusDisallowed(status)))
+            }
+            (None, MappingKind::TextReply) if name() == "json" => Err(Problem::Network(NetworkError::NotJson)),
+            (None, _) => Err(Problem::NoKey(name())),
+        },
+        primitive => {
+            Err(Problem::WrongType { wanted: Type::Collection, found: Some(primitive.abridged(QUOTED_BYTES)) })
+        }
+    }
+}
+
+fn bytes_in(value: &Value) -> usize {
+    VALUE_BYTES
+        + match value {
+            Value::Text(text) => text.len(),
+            Value::Number(_) => 0,
+            Value::Array(items) => items.iter().map(bytes_in).sum(),
+            Value::Mapping(mapping) => mapping.entries.iter().map(|(key, value)| key.bytes() + bytes_in(value)).sum(),
+        }
+}
+
+fn modulo(left: f64, right: f64) -> f64 {
+    let rest = left % right;
+    if rest != 0.0 && (rest < 0.0) != (right < 0.0) { rest + right } else { rest }
+}
+
+fn round_half_up(number: f64) -> f64 {
+    let floor = number.floor();
+    if number - floor >= 0.5 { floor + 1.0 } else { floor }
+}

@@ -1,0 +1,177 @@
+//! One main test on its way to a verdict: its hooks, its run and its alternatives.
+
+use greenflag_project::BlockId;
+use greenflag_vm::{Cut, End};
+
+use crate::budget::{Job, Postponed, Runner, Runs};
+use crate::run_data::digest;
+use crate::scope::Scope;
+use crate::spec::Level;
+use crate::step::{Context, Stage, Stop};
+use crate::{Attempt, Ending, MainTest, Order, Status, Test, TestReport, Value, Verdict};
+
+const MAIN: usize = 0;
+const INTERRUPTED: Status = Status::CutShort { cut: Cut::Interrupted, block: None };
+
+pub(crate) struct Trial<'a> {
+    test: &'a MainTest,
+    context: &'a Context<'a>,
+    runner: &'a dyn Runner,
+    scope: Scope,
+    /// The main attempt and the alternatives begun so far.
+    attempts: Vec<Attempt>,
+    /// Set while the last of those waits for its run.
+    postponed: Option<Postponed>,
+    /// Whether the main attempt's result stands, whatever an alternative did.
+    is_final: bool,
+}
+
+/// Why an attempt goes no further.
+enum Halt {
+    Postponed(Postponed),
+    Ended(Ending),
+    Interrupted(Option<BlockId>),
+}
+
+impl Job for Trial<'_> {
+    fn most_runs(&self) -> usize {
+        1 + self.test.alternatives.len()
+    }
+
+    fn advance(&mut self, runs: &Runs<'_>) -> Result<(), Postponed> {
+        let waited_at = self.postponed.and_then(|postponed| postponed.block).filter(|_| self.attempts.len() == 1);
+        self.attempts[MAIN].status = match self.proceed(runs) {
+            Ok(()) => return Ok(()),
+            Err(Halt::Postponed(postponed)) => return Err(*self.postponed.insert(postponed)),
+            Err(Halt::Ended(ending)) => Status::Ended(ending),
+            Err(Halt::Interrupted(block)) => Status::CutShort { cut: Cut::Interrupted, block: block.or(waited_at) },
+        };
+        self.is_final = true;
+        Ok(())
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub(crate) fn new(test: &'a MainTest, context: &'a Context<'a>, runner: &'a dyn Runner, scope: Scope) -> Self {
+        Self { test, context, runner, scope, attempts: vec![begun(&test.main)], postponed: None, is_final: false }
+    }
+
+    /// Its report, and the flags and messages for its category.
+    pub(crate) fn finish(mut self) -> (TestReport, Scope) {
+        let passed_otherwise = !self.is_final && self.has_passed();
+        let mut main = self.attempts.remove(MAIN);
+        main.messages = self.scope.take_messages(Level::MainTest);
+        let verdict = if passed_otherwise { Verdict::Pass } else { main.status.verdict() };
+        (TestReport { verdict, main, alternatives: self.attempts }, self.scope)
+    }
+
+    fn proceed(&mut self, runs: &Runs<'_>) -> Result<(), Halt> {
+        let mut is_resuming = self.postponed.take().is_some();
+        let mut main_run = None;
+        if self.attempts.len() == 1 {
+            if !std::mem::take(&mut is_resuming) {
+                self.hooks(MAIN, Order::BeforeMain, None)?;
+            }
+            let run = main_run.insert(self.attempt(MAIN, runs)?);
+            self.hooks(MAIN, Order::AfterMain, Some(run))?;
+            if !self.has_passed() {
+                self.hooks(MAIN, Order::BeforeAlternatives, Some(run))?;
+            }
+        }
+
+        let has_closing_hooks = self.test.main.hooks.iter().any(|hook| hook.order == Order::AfterComplete);
+        let main_run = main_run.filter(|_| has_closing_hooks);
+        if is_resuming {
+            self.alternative(runs, true)?;
+        }
+        while !self.has_passed()
+            && let Some(next) = self.test.alternatives.get(self.attempts.len() - 1)
+        {
+            self.attempts.push(begun(next));
+            self.alternative(runs, false)?;
+        }
+
+        if has_closing_hooks {
+            // A postponed test keeps no run data, which could add up. Its main run was quick, so it is repeated.
+            let run = main_run.map_or_else(|| self.run(MAIN, runs), Ok)?;
+            self.hooks(MAIN, Order::AfterComplete, Some(&run))?;
+        }
+        Ok(())
+    }
+
+    /// Takes the latest alternative through its stages.
+    fn alternative(&mut self, runs: &Runs<'_>, is_resuming: bool) -> Result<(), Halt> {
+        let index = self.attempts.len() - 1;
+        let mut stages = || {
+            if !is_resuming {
+                self.hooks(index, Order::BeforeAlt, None)?;
+            }
+            let run = self.attempt(index, runs)?;
+            self.hooks(index, Order::AfterAlt, Some(&run))
+        };
+        let result = stages();
+        self.attempts[index].messages.extend(self.scope.take_messages(Level::Alternative));
+        match result {
+            Err(Halt::Ended(ending)) => {
+                self.attempts[index].status = Status::Ended(ending);
+                Ok(())
+            }
+            other => other,
+        }
+    }
+
+    /// Runs the project and checks the criterion. Returns the run's data.
+    fn attempt(&mut self, index: usize, runs: &Runs<'_>) -> Result<Value, Halt> {
+        let run = self.run(index, runs)?;
+        let criterion = &self.test_at(index).criterion;
+        self.attempts[index].status = match self.attempts[index].run.as_ref().map(|record| &record.end) {
+            Some(&End::CutShort { cut, block }) => Status::CutShort { cut, block },
+            _ => match stage(self.context, &mut self.scope, index, Some(&run)).check(criterion) {
+                Ok(check) => Status::Checked(check),
+                Err(stop) if stop.is_interruption() => return Err(Halt::Interrupted(None)),
+                Err(Stop::Failed(failure)) => Status::Failed(failure),
+                Err(Stop::Ended(ending)) => return Err(Halt::Ended(ending)),
+            },
+        };
+        Ok(run)
+    }
+
+    fn run(&mut self, index: usize, runs: &Runs<'_>) -> Result<Value, Halt> {
+        let test = self.test_at(index);
+        let outcome = runs.run(self.runner, &test.setup, &test.limits).map_err(Halt::Postponed)?;
+        let outcome = outcome.ok_or(Halt::Interrupted(None))?;
+        if let End::CutShort { cut: Cut::Interrupted, block } = outcome.end {
+            return Err(Halt::Interrupted(block));
+        }
+        let (run, record) = digest(test, outcome, &self.context.limits, self.context.room);
+        self.attempts[index].run = Some(record);
+        Ok(run)
+    }
+
+    fn hooks(&mut self, index: usize, order: Order, run: Option<&Value>) -> Result<(), Halt> {
+        let hooks = &self.test_at(index).hooks;
+        let mut stage = stage(self.context, &mut self.scope, index, run);
+        stage.hooks(hooks, order, &mut self.attempts[index].hooks).map_err(|stop| match stop {
+            Stop::Ended(ending) => Halt::Ended(ending),
+            Stop::Failed(_) => Halt::Interrupted(None),
+        })
+    }
+
+    fn test_at(&self, index: usize) -> &'a Test {
+        index.checked_sub(1).map_or(&self.test.main, |index| &self.test.alternatives[index])
+    }
+
+    /// Attempts stop at the first that passes, so only the last can have.
+    fn has_passed(&self) -> bool {
+        self.attempts.last().is_some_and(|attempt| attempt.status.verdict() == Verdict::Pass)
+    }
+}
+
+fn stage<'a>(context: &'a Context<'a>, scope: &'a mut Scope, index: usize, run: Option<&'a Value>) -> Stage<'a> {
+    Stage { context, scope, owner: if index == MAIN { Level::MainTest } else { Level::Alternative }, run }
+}
+
+/// An attempt keeps this status only if time runs out before it gets another.
+fn begun(test: &Test) -> Attempt {
+    Attempt { title: test.title.clone(), status: INTERRUPTED, run: None, hooks: Vec::new(), messages: Vec::new() }
+}

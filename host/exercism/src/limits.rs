@@ -5,6 +5,8 @@
 pub struct Limits {
     /// An exercise's `config.json`.
     pub config_bytes: usize,
+    /// A file that Exercism's command-line client uploads.
+    pub upload_bytes: usize,
     /// Any one output file.
     pub output_file_bytes: usize,
     /// The message of a `results.json` whose status is `error`.
@@ -21,6 +23,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             config_bytes: 1 << 20,
+            upload_bytes: 65_534,
             output_file_bytes: 500 << 10,
             error_bytes: 65_535,
             test_output_letters: 500,

@@ -1,13 +1,15 @@
 //! The zip archive of an `.sb3`.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::{Limits, LoadError};
+
+pub(crate) const PROJECT_JSON: &str = "project.json";
 
 /// A project's pictures and sounds, unpacked one at a time on request. Cheap to clone.
 #[derive(Clone, Debug, Default)]
@@ -17,8 +19,10 @@ pub struct Assets(Option<Arc<Archive>>);
 struct Archive {
     zip: ZipArchive<Cursor<SharedBytes>>,
     /// Entry numbers by file name, since files may sit in a folder.
-    entries: HashMap<String, usize>,
+    entries: BTreeMap<String, usize>,
     unpacked_bytes: usize,
+    /// The most that a repacked copy can honestly take.
+    copy_bytes: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -44,18 +48,49 @@ impl Assets {
 
         let mut paths: Vec<_> = zip.file_names().enumerate().collect();
         paths.sort_by_key(|(_, path)| path.matches(['/', '\\']).count());
-        let mut entries = HashMap::new();
+        let mut entries = BTreeMap::new();
         for (index, path) in paths {
             let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
             entries.entry(file.to_owned()).or_insert(index);
         }
         let unpacked_bytes = limits.unpacked_bytes;
-        Ok(Self(Some(Arc::new(Archive { zip, entries, unpacked_bytes }))))
+        Ok(Self(Some(Arc::new(Archive {
+            zip,
+            entries,
+            unpacked_bytes,
+            copy_bytes: limits.file_bytes + unpacked_bytes,
+        }))))
+    }
+
+    /// The names of the files besides `project.json`, each with its packed size.
+    pub(crate) fn packed_files(&self) -> Vec<(String, usize)> {
+        let Some(archive) = &self.0 else {
+            return Vec::new();
+        };
+        let mut zip = archive.zip.clone();
+        // Folders have no name, and the hidden files are those that an operating system adds.
+        let is_asset = |file: &str| file != PROJECT_JSON && !file.is_empty() && !file.starts_with('.');
+        let mut size = |index| zip.by_index_raw(index).map_or(0, |entry| entry.compressed_size() as usize);
+        let assets = archive.entries.iter().filter(|(file, _)| is_asset(file));
+        assets.map(|(file, index)| (file.clone(), size(*index))).collect()
+    }
+
+    /// Copies a file into another archive without unpacking it.
+    pub(crate) fn copy_packed(&self, file: &str, to: &mut ZipWriter<Cursor<Vec<u8>>>) -> Result<(), ZipError> {
+        let archive = self.0.as_ref().ok_or(ZipError::FileNotFound)?;
+        let index = archive.entries.get(file).ok_or(ZipError::FileNotFound)?;
+        to.raw_copy_file_rename(archive.zip.clone().by_index_raw(*index)?, file)?;
+        // Entries can be made to share their bytes, so that the copies are far larger than the archive.
+        let copied = to.get_ref().map_or(0, |out| out.get_ref().len());
+        if copied > archive.copy_bytes {
+            return Err(ZipError::InvalidArchive("its files overlap".into()));
+        }
+        Ok(())
     }
 
     pub(crate) fn project_json(&self) -> Result<Vec<u8>, LoadError> {
         let archive = self.0.as_ref().ok_or(LoadError::NoProjectJson)?;
-        match archive.read("project.json")? {
+        match archive.read(PROJECT_JSON)? {
             Some(bytes) => Ok(bytes),
             None if archive.entries.contains_key("sprite.json") => Err(LoadError::Sprite),
             None => Err(LoadError::NoProjectJson),

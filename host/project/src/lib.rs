@@ -7,10 +7,12 @@ mod json;
 mod limits;
 mod load;
 mod menus;
+mod package;
 mod parts;
 mod project;
 mod scalar;
 mod signature;
+mod stand_ins;
 pub mod table;
 mod text;
 
@@ -19,8 +21,10 @@ pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Param
 pub use error::LoadError;
 pub use limits::Limits;
 pub use load::Format;
+pub use package::{Package, Shrinking};
 pub use parts::{LiteralKind, Part};
 pub use project::{Costume, List, Message, Placement, Project, RotationStyle, Script, Sound, Target, Variable};
 pub use scalar::{Scalar, number_to_text, utf16};
+pub use stand_ins::PLACEHOLDER_SVG;
 pub use table::{Category, Opcode, Shape};
 pub use text::{Loss, TextError, TextErrors};

@@ -1,6 +1,7 @@
 //! One module for each command. It has an `Args` with examples in `after_help`, and a `run`.
 
 mod completions;
+mod convert;
 mod lint;
 mod run;
 
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 pub(crate) enum Command {
     Run(run::Args),
     Lint(lint::Args),
+    Convert(convert::Args),
     Completions(completions::Args),
 }
 
@@ -19,6 +21,7 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(args) => run::run(&args),
+            Self::Convert(args) => convert::run(&args),
             Self::Lint(args) => lint::run(&args),
             Self::Completions(args) => completions::run(&args),
         }

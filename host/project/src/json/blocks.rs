@@ -10,9 +10,9 @@ use crate::{
 };
 
 /// The tags of the arrays that stand for small blocks. Those before `MESSAGE` are literals.
-const MESSAGE: u8 = 11;
-const VARIABLE: u8 = 12;
-const LIST: u8 = 13;
+pub(super) const MESSAGE: u8 = 11;
+pub(super) const VARIABLE: u8 = 12;
+pub(super) const LIST: u8 = 13;
 
 /// What a project has used of its limits. Blocks may share children, and each use is a copy, so
 /// the file's size alone bounds neither blocks nor their texts.

@@ -1,9 +1,10 @@
 //! The escapes on which Scratch and a strict JSON parser disagree.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 use std::ops::Range;
 
-use crate::scalar::stand_in_for;
+use crate::scalar::{stand_in_for, surrogate_behind};
 
 const HIGH_SURROGATES: Range<u16> = 0xD800..0xDC00;
 const LOW_SURROGATES: Range<u16> = 0xDC00..0xE000;
@@ -11,7 +12,7 @@ const BACKSPACE: u16 = 8;
 const UNIT_ESCAPE: usize = r"\u0000".len();
 
 /// Deletes backspaces, as Scratch does, and swaps lone surrogates for their stand-ins.
-pub(super) fn normalize(json: &str) -> Cow<'_, str> {
+pub(crate) fn normalize(json: &str) -> Cow<'_, str> {
     let mut edited = String::new();
     let (mut copied, mut next) = (0, 0);
     for at in memchr::memchr_iter(b'\\', json.as_bytes()) {
@@ -38,6 +39,21 @@ pub(super) fn normalize(json: &str) -> Cow<'_, str> {
         copied = next;
     }
     if copied == 0 { Cow::Borrowed(json) } else { Cow::Owned(edited + &json[copied..]) }
+}
+
+/// Swaps the stand-ins of lone surrogates back, for writing.
+pub(crate) fn restore(json: &str) -> Cow<'_, str> {
+    if json.chars().all(|character| surrogate_behind(character).is_none()) {
+        return Cow::Borrowed(json);
+    }
+    let mut restored = String::with_capacity(json.len());
+    for character in json.chars() {
+        match surrogate_behind(character) {
+            Some(unit) => _ = write!(restored, r"\u{unit:04x}"),
+            None => restored.push(character),
+        }
+    }
+    Cow::Owned(restored)
 }
 
 fn unit_at(json: &str, at: usize) -> Option<u16> {

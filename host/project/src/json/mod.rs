@@ -2,8 +2,9 @@
 
 mod blocks;
 mod document;
-mod escapes;
+pub(crate) mod escapes;
 mod targets;
+mod write;
 
 use crate::{Assets, Limits, LoadError, Project};
 

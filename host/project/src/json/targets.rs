@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::blocks::{self, Allowance};
 use super::document::Json;
+use crate::stand_ins::StandIn;
 use crate::{Costume, Limits, List, LoadError, Message, Placement, RotationStyle, Scalar, Sound, Target, Variable};
 
 pub(super) fn read(document: &Json<'_>, limits: &Limits) -> Result<(Target, Vec<Target>), LoadError> {
@@ -68,7 +69,7 @@ fn target(json: &Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>)
 
     let costumes = json.get("costumes").items();
     if !costumes.is_empty() {
-        target.costumes = costumes.iter().map(costume).collect();
+        target.costumes = costumes.iter().map(|entry| costume(entry, json.get("isStage").is_true())).collect();
     }
     let saved_costume = json.get("currentCostume").number().unwrap_or(0.0);
     target.costume = (saved_costume as usize).min(target.costumes.len() - 1);
@@ -99,12 +100,16 @@ fn placement(json: &Json<'_>) -> Placement {
     }
 }
 
-fn costume(json: &Json<'_>) -> Costume {
+fn costume(json: &Json<'_>, is_backdrop: bool) -> Costume {
     let file = match json.get("assetId").as_str().zip(json.get("dataFormat").as_str()) {
         Some((id, format)) => Some(format!("{id}.{format}")),
         None => json.get("md5ext").as_str().map(str::to_owned),
     };
     let centre = json.get("rotationCenterX").number().zip(json.get("rotationCenterY").number());
+    let (stand_in, middle) = StandIn::picture(is_backdrop);
+    if file.as_ref() == Some(&stand_in.file) && centre == Some((*middle).into()) {
+        return Costume::placeholder(&json.get("name").text());
+    }
     Costume {
         name: json.get("name").text(),
         file,

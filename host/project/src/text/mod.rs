@@ -7,6 +7,7 @@ mod write;
 
 pub(crate) use read::read;
 pub use read::{TextError, TextErrors};
+pub(crate) use spelling::is_color;
 pub use write::Loss;
 
 const STAGE: &str = "Stage";

@@ -16,7 +16,7 @@ pub(super) fn is_number(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) && text.parse::<f64>().is_ok()
 }
 
-pub(super) fn is_color(text: &str) -> bool {
+pub(crate) fn is_color(text: &str) -> bool {
     let is_hex = |digits: &str| matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     text.strip_prefix('#').is_some_and(is_hex)
 }

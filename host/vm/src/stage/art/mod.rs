@@ -8,18 +8,13 @@ mod workload;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 
-use greenflag_project::Costume;
+use greenflag_project::{Costume, PLACEHOLDER_SVG};
 use resvg::tiny_skia::Pixmap;
 
 use super::CORNER;
 use super::limits::LIMITS;
 use super::look::single;
 use super::raster::Raster;
-
-const PLACEHOLDER_SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 128 128">
-  <rect width="128" height="128" fill="#ccc"/>
-  <path d="M44 46a20 20 0 1 1 31 17q-11 6-11 18M64 101v1" fill="none" stroke="#000" stroke-width="10" stroke-linecap="round"/>
-</svg>"##;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Medium {

@@ -1,0 +1,121 @@
+//! `greenflag convert`
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use greenflag_project::{Format, Package, Project};
+
+use crate::limits::Limits;
+use crate::{files, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  greenflag convert leap.sb3 leap.scratchblocks     Text that a mentor can read
+  greenflag convert leap.scratchblocks leap.sb3     A file that opens in Scratch
+  greenflag convert game.sb3 small.sb3 --shrink     Small enough to upload to Exercism";
+
+/// Change a project between .sb3, .json and .scratchblocks
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// An .sb3, a project.json or scratchblocks text
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write, ending in .sb3, .json or .scratchblocks
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// Drop what tests don't need, sounds first, to fit Exercism's upload limit
+    #[arg(long)]
+    shrink: bool,
+}
+
+/// A converted project, and what its user should know about it.
+struct Conversion {
+    bytes: Vec<u8>,
+    left_behind: Vec<String>,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let format = format_named_by(&args.output)?;
+    if is_same_file(&args.input, &args.output) {
+        bail!("{} is the input itself: choose another name for the result", args.output.display());
+    }
+    let limits = Limits::default();
+    let bytes = files::read(&args.input, limits.project.file_bytes)?;
+    let goal = args.shrink.then_some(limits.exercism.upload_bytes);
+    let conversion = match format {
+        Format::Text => Project::load(bytes, &limits.project).map(|project| to_text(&project)),
+        Format::Json => Package::open(bytes, &limits.project).and_then(|package| to_json(package, goal)),
+        Format::Sb3 => Package::open(bytes, &limits.project).and_then(|package| to_sb3(package, goal)),
+    };
+    let conversion = conversion.with_context(|| format!("cannot load {}", args.input.display()))?;
+    files::write(&args.output, &conversion.bytes)?;
+    report(&args.output, &conversion, goal)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn format_named_by(path: &Path) -> anyhow::Result<Format> {
+    Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("sb3") => Format::Sb3,
+        Some("json") => Format::Json,
+        Some("scratchblocks") => Format::Text,
+        _ => bail!("cannot tell which format to write: end {} in .sb3, .json or .scratchblocks", path.display()),
+    })
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
+}
+
+fn to_text(project: &Project) -> Conversion {
+    let (text, losses) = project.to_text_with_losses();
+    let mut left_behind: Vec<_> = losses.iter().map(ToString::to_string).collect();
+    left_behind.push("any comments, and where scripts and monitors lie".to_owned());
+    Conversion { bytes: text.into_bytes(), left_behind }
+}
+
+fn to_json(mut package: Package, goal: Option<usize>) -> Result<Conversion, greenflag_project::LoadError> {
+    if goal.is_some_and(|goal| package.json().len() > goal) {
+        package.shorten_ids()?;
+    }
+    let left_behind = counted(package.own_files(), "file", " of pictures and sounds").into_iter().collect();
+    Ok(Conversion { bytes: package.json().into(), left_behind })
+}
+
+fn to_sb3(mut package: Package, goal: Option<usize>) -> Result<Conversion, greenflag_project::LoadError> {
+    let mut left_behind = Vec::from_iter(counted(package.missing_pictures(), "picture", " that the input lacks"));
+    if let Some(goal) = goal {
+        let dropped = package.shrink(goal)?;
+        left_behind.extend(counted(dropped.sounds, "file", " of sounds (their names and lengths are kept)"));
+        left_behind.extend(counted(dropped.pictures, "picture", " that no block depends on"));
+    }
+    Ok(Conversion { bytes: package.to_sb3()?, left_behind })
+}
+
+fn counted(count: usize, noun: &str, rest: &str) -> Option<String> {
+    (count > 0).then(|| format!("{count} {noun}{}{rest}", if count == 1 { "" } else { "s" }))
+}
+
+fn report(path: &Path, conversion: &Conversion, goal: Option<usize>) -> std::io::Result<()> {
+    let mut out = terminal::stdout();
+    let size = conversion.bytes.len();
+    let against_limit = match goal {
+        Some(goal) if size <= goal => format!(", within Exercism's limit of {goal}"),
+        Some(goal) => format!(", {} over Exercism's limit of {goal}", size - goal),
+        None => String::new(),
+    };
+    writeln!(out, "Wrote {}: {size} bytes{against_limit}.", terminal::harmless(&path.to_string_lossy()))?;
+    if !conversion.left_behind.is_empty() {
+        writeln!(out, "Left behind:")?;
+    }
+    for loss in &conversion.left_behind {
+        writeln!(out, "  - {}", terminal::harmless(loss))?;
+    }
+    if goal.is_some_and(|goal| size > goal) {
+        terminal::warning("it is still too big to upload: remove blocks, list items or costumes that you don't need");
+    }
+    Ok(())
+}

@@ -1,0 +1,226 @@
+//! Turns trees of blocks into a target's table of linked blocks.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value, json};
+
+use super::{layout, object, scalar};
+use crate::json::blocks::{LIST, MESSAGE, VARIABLE};
+use crate::menus::Menu;
+use crate::table::{Slot, SlotKind};
+use crate::{
+    Block, BlockKind, Call, Definition, Field, Input, Message, Opcode, ParameterKind, Scalar, Script, Shape, Target,
+};
+
+/// What an input holds: a shadow block, a block, or a block that covers a shadow.
+const SHADOW: u8 = 1;
+const BLOCK: u8 = 2;
+const COVERED_SHADOW: u8 = 3;
+
+const MARGIN: usize = 48;
+
+pub(super) fn write(target: &Target, messages: &[Message]) -> Map<String, Value> {
+    let definitions = target.scripts.iter().rev().filter_map(Script::definition);
+    let warps = definitions.map(|definition| (definition.signature.as_str(), definition.warp)).collect();
+    let mut writer = Writer { table: Map::new(), warps, messages };
+    let mut y = MARGIN;
+    for script in &target.scripts {
+        if let Some(Value::Array(mut reporter)) = script.blocks.first().and_then(data_reporter) {
+            reporter.extend([MARGIN.into(), y.into()]);
+            let id = writer.reserve();
+            writer.table[&id] = reporter.into();
+        } else if let Some(top) = writer.stack(&script.blocks, None).filter(|_| script.top_level) {
+            let top = &mut writer.table[&top];
+            (top["topLevel"], top["x"], top["y"]) = (true.into(), MARGIN.into(), y.into());
+        }
+        y += layout::script_height(&script.blocks);
+    }
+    writer.table
+}
+
+struct Writer<'a> {
+    table: Map<String, Value>,
+    /// By signature.
+    warps: HashMap<&'a str, bool>,
+    messages: &'a [Message],
+}
+
+impl Writer<'_> {
+    /// Ids are not plain numbers, which Scratch would put in another order.
+    fn reserve(&mut self) -> String {
+        let id = format!("b{}", self.table.len());
+        self.table.insert(id.clone(), Value::Null);
+        id
+    }
+
+    /// Gives the first block's id.
+    fn stack(&mut self, blocks: &[Block], parent: Option<&str>) -> Option<String> {
+        let (mut first, mut previous) = (None, None::<String>);
+        for (index, block) in blocks.iter().enumerate().take_while(|(_, block)| block.kind != BlockKind::Missing) {
+            let parent = previous.as_deref().or(parent);
+            let is_followed_cap = block.shape() == Shape::Cap && index + 1 < blocks.len();
+            let id = if is_followed_cap { self.block(&guarded(block), parent) } else { self.block(block, parent) };
+            if let Some(previous) = previous.replace(id.clone()) {
+                self.table[&previous]["next"] = id.as_str().into();
+            }
+            first.get_or_insert(id);
+        }
+        first
+    }
+
+    fn block(&mut self, block: &Block, parent: Option<&str>) -> String {
+        let id = self.reserve();
+        let mut json = entry(block.opcode_name().unwrap_or_default(), parent, false);
+        let mut inputs = Map::new();
+        let slots = block.opcode().map_or(&[][..], Opcode::slots);
+        let kinds: HashMap<&str, _> = match &block.kind {
+            BlockKind::Call(call) => {
+                let warp = self.warps.get(call.signature.as_str()).is_some_and(|warp| *warp);
+                json["mutation"] = mutation(call, warp);
+                call.parameter_ids.iter().map(String::as_str).zip(ParameterKind::all_in(&call.signature)).collect()
+            }
+            BlockKind::Define(definition) => {
+                inputs.insert("custom_block".to_owned(), json!([SHADOW, self.prototype(definition, &id)]));
+                HashMap::new()
+            }
+            _ => HashMap::new(),
+        };
+        for (name, input) in &block.inputs {
+            let other = Slot { name: "", kind: kinds.get(name.as_ref()).map_or(SlotKind::Text, |it| it.slot_kind()) };
+            let slot = slots.iter().find(|slot| slot.name == name).copied().unwrap_or(other);
+            inputs.insert(name.to_string(), self.input(input, block, slot, &id));
+        }
+        json["inputs"] = inputs.into();
+        json["fields"] = block.fields.iter().map(|(name, it)| (name.as_ref(), json!([it.value, it.id]))).collect();
+        if block.opcode() == Some(Opcode::Stop) {
+            let has_next = (block.shape() == Shape::Stack).to_string();
+            json["mutation"] = json!({"tagName": "mutation", "children": [], "hasnext": has_next});
+        }
+        self.table[&id] = json;
+        id
+    }
+
+    fn input(&mut self, input: &Input, block: &Block, slot: Slot, parent: &str) -> Value {
+        match input {
+            Input::Empty => json!([SHADOW, null]),
+            Input::Stack(blocks) => json!([BLOCK, self.stack(blocks, Some(parent))]),
+            Input::Literal(value) => json!([SHADOW, self.shadow(value, slot, parent)]),
+            Input::Menu(Field { value, id: Some(id) }) if slot.kind == SlotKind::MessageMenu => {
+                json!([SHADOW, [MESSAGE, value, id]])
+            }
+            Input::Menu(field) => json!([SHADOW, self.shadow(&field.value.as_str().into(), slot, parent)]),
+            Input::Reporter(reporter) if reporter.kind == BlockKind::Missing => json!([SHADOW, null]),
+            Input::Reporter(reporter) => {
+                let reporter = data_reporter(reporter).unwrap_or_else(|| self.block(reporter, Some(parent)).into());
+                if slot.kind == SlotKind::Condition {
+                    return json!([BLOCK, reporter]);
+                }
+                let covered = self.covered_value(block, slot);
+                json!([COVERED_SHADOW, reporter, self.shadow(&covered, slot, parent)])
+            }
+        }
+    }
+
+    /// What shows when a reporter is dragged out of the slot.
+    fn covered_value(&self, block: &Block, slot: Slot) -> Scalar {
+        let first_choice = block.opcode().and_then(|opcode| Menu::of(opcode, slot).choices.first());
+        Scalar::from(match slot.kind {
+            SlotKind::Color => "#000000",
+            SlotKind::MessageMenu => self.messages.first().map_or("message1", |message| &message.name),
+            _ => first_choice.map_or("", |(value, _)| value),
+        })
+    }
+
+    /// The small block that holds a typed value or a menu's choice: in place where Scratch allows, else by id.
+    fn shadow(&mut self, value: &Scalar, slot: Slot, parent: &str) -> Value {
+        let is_color = |text: &str| text.len() == "#rrggbb".len() && crate::text::is_color(text);
+        let (opcode, field) = match (slot.kind, value) {
+            (SlotKind::MessageMenu, _) => {
+                let name = value.to_string();
+                let message = self.messages.iter().find(|message| message.name == name);
+                return json!([MESSAGE, name, message.map_or("message", |message| &message.id)]);
+            }
+            (SlotKind::Menu(opcode @ "pen_menu_colorParam"), _) => (opcode, "colorParam"),
+            (SlotKind::Menu(opcode), _) => (opcode, slot.name),
+            (SlotKind::Note, _) => ("note", "NOTE"),
+            (_, Scalar::Bool(_)) => ("text", "TEXT"),
+            (kind, _) => {
+                let tag = match (kind, value) {
+                    (SlotKind::Number, _) => 4,
+                    (SlotKind::PositiveNumber, _) => 5,
+                    (SlotKind::WholeNumber, _) => 6,
+                    (SlotKind::Integer, _) => 7,
+                    (SlotKind::Angle, _) => 8,
+                    (SlotKind::Color, Scalar::Text(text)) if is_color(text) => 9,
+                    _ => 10,
+                };
+                return json!([tag, scalar(value)]);
+            }
+        };
+        self.leaf(opcode, field, scalar(value), parent).into()
+    }
+
+    fn leaf(&mut self, opcode: &str, field: &str, value: Value, parent: &str) -> String {
+        let id = self.reserve();
+        self.table[&id] = entry(opcode, Some(parent), true);
+        self.table[&id]["fields"] = object([(field, Value::Array(vec![value, Value::Null]))]);
+        id
+    }
+
+    /// The picture of a custom block inside its `define` hat.
+    fn prototype(&mut self, definition: &Definition, parent: &str) -> String {
+        let id = self.reserve();
+        let mut json = entry("procedures_prototype", Some(parent), true);
+        let Definition { signature, parameters, warp } = definition;
+        for parameter in parameters {
+            let opcode = match parameter.kind {
+                ParameterKind::Value => Opcode::Parameter,
+                ParameterKind::Boolean => Opcode::BooleanParameter,
+            };
+            let reporter = self.leaf(opcode.name(), "VALUE", parameter.name.as_str().into(), &id);
+            json["inputs"][&parameter.id] = json!([SHADOW, reporter]);
+        }
+        let parameter_ids = parameters.iter().map(|parameter| parameter.id.clone()).collect();
+        let names: Value = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let defaults: Value = parameters.iter().map_while(|it| it.default.as_ref()).map(scalar).collect();
+        json["mutation"] = mutation(&Call { signature: signature.clone(), parameter_ids }, *warp);
+        json["mutation"]["argumentnames"] = names.to_string().into();
+        json["mutation"]["argumentdefaults"] = defaults.to_string().into();
+        self.table[&id] = json;
+        id
+    }
+}
+
+fn entry(opcode: &str, parent: Option<&str>, is_shadow: bool) -> Value {
+    json!({
+        "opcode": opcode, "next": null, "parent": parent, "inputs": {}, "fields": {},
+        "shadow": is_shadow, "topLevel": false,
+    })
+}
+
+fn mutation(call: &Call, warp: bool) -> Value {
+    json!({
+        "tagName": "mutation",
+        "children": [],
+        "proccode": call.signature,
+        "argumentids": json!(call.parameter_ids).to_string(),
+        "warp": warp.to_string(),
+    })
+}
+
+fn data_reporter(block: &Block) -> Option<Value> {
+    let tag = match block.opcode()? {
+        Opcode::Variable => VARIABLE,
+        Opcode::ListContents => LIST,
+        _ => return None,
+    };
+    let (_, field) = block.fields.first()?;
+    Some(json!([tag, field.value, field.id.as_ref().unwrap_or(&field.value)]))
+}
+
+/// The editor cannot join anything below a cap, but it can below `if <not <>> then` around the cap.
+fn guarded(cap: &Block) -> Block {
+    let always = Input::Reporter(Box::new(Block::new(BlockKind::Builtin(Opcode::Not))));
+    let inputs = vec![("CONDITION".into(), always), ("SUBSTACK".into(), Input::Stack(vec![cap.clone()]))];
+    Block { inputs, ..Block::new(BlockKind::Builtin(Opcode::If)) }
+}

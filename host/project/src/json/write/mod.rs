@@ -1,0 +1,141 @@
+//! Writes `project.json` as the editor saves it.
+
+mod blocks;
+mod layout;
+
+use serde_json::{Map, Value, json};
+
+use super::escapes;
+use crate::project::layer_ranks;
+use crate::stand_ins::StandIn;
+use crate::{Block, Category, Costume, Opcode, Project, Scalar, Sound, Target};
+
+impl Project {
+    /// As `project.json`, with the scripts laid out in a column. It names stand-ins for all sounds, and for
+    /// costumes without a file.
+    pub fn to_json(&self) -> String {
+        let layers = layer_ranks(self.targets());
+        let targets = self.targets().iter().zip(layers).map(|(it, layer)| target(it, layer, self.stage()));
+        let uses = |category| self.blocks().filter_map(Block::opcode).any(|it: Opcode| it.category() == category);
+        let extensions = [(Category::Pen, "pen"), (Category::Music, "music")];
+        let extensions: Vec<_> = extensions.into_iter().filter(|(it, _)| uses(*it)).map(|(_, name)| name).collect();
+        let document = object([
+            ("targets", targets.collect()),
+            ("monitors", monitors(self.targets())),
+            ("extensions", extensions.into()),
+            ("meta", json!({"semver": "3.0.0", "vm": "0.2.0", "agent": "greenflag"})),
+        ]);
+        escapes::restore(&document.to_string()).into_owned()
+    }
+}
+
+/// Unlike `json!`, it moves the values in.
+fn object<const N: usize>(entries: [(&str, Value); N]) -> Value {
+    entries.into_iter().collect()
+}
+
+/// The stage has layer 0.
+fn target(target: &Target, layer: usize, stage: &Target) -> Value {
+    let is_stage = layer == 0;
+    let variables = target.variables.iter().map(|it| (it.id.as_str(), json!([it.name, scalar(&it.value)])));
+    let items = |items: &[Scalar]| items.iter().map(scalar).collect::<Value>();
+    let lists = target.lists.iter().map(|it| (it.id.as_str(), Value::Array(vec![json!(it.name), items(&it.items)])));
+    let mut json = object([
+        ("isStage", is_stage.into()),
+        ("name", target.name.as_str().into()),
+        ("variables", variables.collect()),
+        ("lists", lists.collect()),
+        ("broadcasts", target.messages.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect()),
+        ("blocks", blocks::write(target, &stage.messages).into()),
+        ("comments", Map::new().into()),
+        ("currentCostume", target.costume.into()),
+        ("costumes", target.costumes.iter().map(|it| costume(it, is_stage)).collect()),
+        ("sounds", target.sounds.iter().map(sound).collect()),
+        ("volume", number(target.volume)),
+        ("layerOrder", layer.into()),
+    ]);
+    let placement = target.placement;
+    let own = if is_stage {
+        vec![("tempo", number(target.tempo)), ("videoTransparency", 50.into()), ("videoState", "off".into())]
+    } else {
+        vec![
+            ("visible", placement.visible.into()),
+            ("x", number(placement.x)),
+            ("y", number(placement.y)),
+            ("size", number(placement.size)),
+            ("direction", number(placement.direction)),
+            ("draggable", placement.draggable.into()),
+            ("rotationStyle", placement.rotation_style.name().into()),
+        ]
+    };
+    for (key, value) in own {
+        json[key] = value;
+    }
+    json
+}
+
+fn costume(costume: &Costume, is_backdrop: bool) -> Value {
+    let (stand_in, middle) = StandIn::picture(is_backdrop);
+    let (file, centre) = costume.file.as_ref().map_or((&stand_in.file, Some(*middle)), |file| (file, costume.centre));
+    let mut json = asset(&costume.name, file);
+    json["bitmapResolution"] = number(costume.resolution);
+    if let Some([x, y]) = centre {
+        json["rotationCenterX"] = number(x);
+        json["rotationCenterY"] = number(y);
+    }
+    json
+}
+
+fn sound(sound: &Sound) -> Value {
+    let mut json = asset(&sound.name, &StandIn::silence(sound).file);
+    json["rate"] = number(sound.rate);
+    json["sampleCount"] = number(sound.samples);
+    json
+}
+
+fn asset(name: &str, file: &str) -> Value {
+    let (id, format) = file.rsplit_once('.').unwrap_or((file, "svg"));
+    json!({"name": name, "assetId": id, "dataFormat": format, "md5ext": file})
+}
+
+/// Without a position, the editor finds each a free place on the stage.
+fn monitors(targets: &[Target]) -> Value {
+    let mut monitors = Vec::new();
+    for (index, target) in targets.iter().enumerate() {
+        let variables = target.variables.iter().filter(|it| it.shown).map(|it| (&it.id, &it.name, Opcode::Variable));
+        let lists = target.lists.iter().filter(|it| it.shown).map(|it| (&it.id, &it.name, Opcode::ListContents));
+        monitors.extend(variables.chain(lists).map(|(id, name, opcode)| {
+            let is_list = opcode == Opcode::ListContents;
+            json!({
+                "id": id,
+                "mode": if is_list { "list" } else { "default" },
+                "opcode": opcode.name(),
+                "params": object([(opcode.slots()[0].name, name.as_str().into())]),
+                "spriteName": (index > 0).then_some(&target.name),
+                "value": if is_list { json!([]) } else { json!(0) },
+                "visible": true,
+            })
+        }));
+    }
+    monitors.into()
+}
+
+fn scalar(value: &Scalar) -> Value {
+    match value {
+        Scalar::Number(value) => number(*value),
+        Scalar::Text(text) => text.as_str().into(),
+        Scalar::Bool(value) => (*value).into(),
+    }
+}
+
+/// JSON has no NaN or Infinity, so those become their texts.
+fn number(number: f64) -> Value {
+    let whole = number as i32;
+    if f64::from(whole).to_bits() == number.to_bits() {
+        whole.into()
+    } else if number.is_finite() {
+        number.into()
+    } else {
+        crate::number_to_text(number).into()
+    }
+}

@@ -1,0 +1,60 @@
+//! The pictures and sounds that stand in for those that a text project cannot hold.
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use md5::{Digest, Md5};
+
+use crate::Sound;
+
+/// The picture of a costume that has none: a grey square, 128 units a side, with a question mark.
+pub const PLACEHOLDER_SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128" viewBox="0 0 128 128">
+  <rect width="128" height="128" fill="#ccc"/>
+  <path d="M44 46a20 20 0 1 1 31 17q-11 6-11 18M64 101v1" fill="none" stroke="#000" stroke-width="10" stroke-linecap="round"/>
+</svg>"##;
+
+const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2" viewBox="0 0 2 2"/>"#;
+
+/// A longer sound keeps its stated length, but its file ends here.
+const MAX_SILENCE_SECONDS: u32 = 60;
+
+#[derive(Clone, Debug)]
+pub(crate) struct StandIn {
+    /// As Scratch names files: the MD5 of the bytes, and the format.
+    pub(crate) file: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl StandIn {
+    fn new(bytes: Vec<u8>, format: &str) -> Self {
+        let mut file = String::new();
+        for byte in Md5::digest(&bytes) {
+            _ = write!(file, "{byte:02x}");
+        }
+        Self { file: format!("{file}.{format}"), bytes }
+    }
+
+    /// The picture, and the point that it turns about.
+    pub(crate) fn picture(is_backdrop: bool) -> &'static (Self, [f64; 2]) {
+        static PICTURES: LazyLock<[(StandIn, [f64; 2]); 2]> = LazyLock::new(|| {
+            [(PLACEHOLDER_SVG, 64.0), (BLANK_SVG, 1.0)].map(|(svg, half)| (StandIn::new(svg.into(), "svg"), [half; 2]))
+        });
+        &PICTURES[usize::from(is_backdrop)]
+    }
+
+    /// A WAV file of 8-bit mono silence as long as the sound.
+    pub(crate) fn silence(sound: &Sound) -> Self {
+        const SILENT: u8 = 0x80;
+        const PCM_MONO: u32 = 0x0001_0001;
+        const ONE_BYTE_A_SAMPLE: u32 = 0x0008_0001;
+        let rate = Sound::SILENCE_RATE;
+        let samples = ((sound.seconds() * f64::from(rate)).round() as u32).clamp(2, MAX_SILENCE_SECONDS * rate);
+        let tag = |tag: &[u8; 4]| u32::from_le_bytes(*tag);
+        let riff = [tag(b"RIFF"), 36 + samples, tag(b"WAVE")];
+        let format = [tag(b"fmt "), 16, PCM_MONO, rate, rate, ONE_BYTE_A_SAMPLE];
+        let header = riff.into_iter().chain(format).chain([tag(b"data"), samples]);
+        let mut bytes: Vec<u8> = header.flat_map(u32::to_le_bytes).collect();
+        bytes.resize(bytes.len() + samples as usize, SILENT);
+        Self::new(bytes, "wav")
+    }
+}

@@ -9,6 +9,8 @@ pub(crate) struct Limits {
     pub(crate) exercism: greenflag_exercism::Limits,
     /// The backstop for all the tests of one submission. Exercism stops a container after 20 s.
     pub(crate) clock: Duration,
+    /// In `analyze`, the runs stop after this long, and plugins get the rest of `clock`.
+    pub(crate) analyzer_runs_clock: Duration,
 }
 
 impl Default for Limits {
@@ -18,6 +20,7 @@ impl Default for Limits {
             run: greenflag_vm::Limits::default(),
             exercism: greenflag_exercism::Limits::default(),
             clock: Duration::from_secs(15),
+            analyzer_runs_clock: Duration::from_secs(8),
         }
     }
 }

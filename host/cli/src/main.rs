@@ -9,6 +9,7 @@ mod files;
 mod findings;
 mod limits;
 mod plugins;
+mod review;
 mod terminal;
 
 use std::io;

@@ -58,6 +58,11 @@ impl PluginArgs {
         }
         (plugins, errors)
     }
+
+    /// Whether `--plugin` gives one of this name, which then beats an exercise's.
+    pub(crate) fn insists_on(&self, name: &str) -> bool {
+        self.plugin_files.iter().any(|file| plugin_name(file) == name)
+    }
 }
 
 impl SandboxArgs {

@@ -6,6 +6,7 @@ use std::io;
 use greenflag_sdk::Kind;
 use serde::Serialize;
 
+use crate::results::shorten;
 use crate::{Limits, OutputFolder};
 
 /// What the analyzer says. The default says nothing, and stands in the files until there is more.
@@ -14,6 +15,8 @@ pub struct Analysis {
     /// The most important first.
     pub comments: Vec<Comment>,
     pub tags: BTreeSet<String>,
+    /// Why the project could not be analyzed. It takes the place of the summary.
+    pub obstacle: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -30,7 +33,7 @@ pub struct Comment {
 #[derive(Serialize)]
 struct AnalysisFile<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    summary: Option<&'static str>,
+    summary: Option<&'a str>,
     comments: Vec<&'a Comment>,
 }
 
@@ -39,8 +42,9 @@ struct TagsFile<'a> {
     tags: Vec<&'a String>,
 }
 
-/// More than either file needs besides its entries.
-const FRAME_BYTES: usize = 200;
+const SUMMARY_BYTES: usize = 500;
+/// More than either file needs besides its entries, even if each letter of the summary is escaped.
+const FRAME_BYTES: usize = 6 * SUMMARY_BYTES + 100;
 
 impl Analysis {
     pub const FILE: &str = "analysis.json";
@@ -57,7 +61,8 @@ impl Analysis {
         let mut seen = BTreeSet::new();
         let distinct = self.comments.iter().filter(|comment| seen.insert((&comment.pointer, &comment.params)));
         let comments: Vec<_> = fitting(distinct, limits).take(limits.comments).collect();
-        let summary = comments.iter().map(|comment| comment.kind).min().map(summary);
+        let obstacle = self.obstacle.as_deref().map(|obstacle| shorten(obstacle, SUMMARY_BYTES));
+        let summary = obstacle.as_deref().or_else(|| comments.iter().map(|comment| comment.kind).min().map(summary));
         pretty(&AnalysisFile { summary, comments })
     }
 

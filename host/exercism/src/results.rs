@@ -130,7 +130,7 @@ impl Document<'_> {
     }
 }
 
-fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
+pub(crate) fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
     if text.len() <= bytes {
         return Cow::Borrowed(text);
     }

@@ -4,7 +4,6 @@
 //! and [`Policy`] picks from their [`Finding`]s what a learner is shown.
 
 mod check;
-mod excerpt;
 mod failure;
 mod finding;
 mod input;

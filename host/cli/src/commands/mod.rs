@@ -1,8 +1,10 @@
 //! One module for each command. It has an `Args` with examples in `after_help`, and a `run`.
 
+mod analyze;
 mod completions;
 mod convert;
 mod lint;
+mod plugin;
 mod run;
 
 use std::process::ExitCode;
@@ -11,8 +13,10 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Run(run::Args),
+    Analyze(analyze::Args),
     Lint(lint::Args),
     Convert(convert::Args),
+    Plugin(plugin::Args),
     Completions(completions::Args),
 }
 
@@ -22,7 +26,9 @@ impl Command {
         match self {
             Self::Run(args) => run::run(&args),
             Self::Convert(args) => convert::run(&args),
+            Self::Analyze(args) => analyze::run(&args),
             Self::Lint(args) => lint::run(&args),
+            Self::Plugin(args) => plugin::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -14,7 +14,7 @@ use greenflag_sdk::{Exercise, Input, Purpose, Test};
 pub struct Subject<'p> {
     pub(crate) input: Input,
     /// For each of the input's blocks: that block of the project, and those below it.
-    pub(crate) sources: Vec<&'p [Block]>,
+    sources: Vec<&'p [Block]>,
 }
 
 impl<'p> Subject<'p> {
@@ -25,6 +25,13 @@ impl<'p> Subject<'p> {
 
     pub fn input(&self) -> &Input {
         &self.input
+    }
+
+    /// The start of `count` blocks from `block` downwards, as scratchblocks text.
+    pub(crate) fn excerpt(&self, block: usize, count: usize) -> String {
+        const LINES: usize = 12;
+        const WIDTH: usize = 100;
+        Block::excerpt_of_stack(&self.sources[block][..count], LINES, WIDTH)
     }
 }
 

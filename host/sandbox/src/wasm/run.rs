@@ -35,7 +35,9 @@ pub(super) fn run(
     let mut store = Store::new(engine, Guest { limits: *limits, usage: *usage, input: Some(input), output: None });
     // All before instantiating, which runs the start function.
     store.limiter(|guest| guest);
-    store.set_fuel(fuel).map_err(Failure::host)?;
+    // Wasmtime looks at the fuel only in loops and calls. The spare unit shows whether a run ended over its limit.
+    let tank = fuel.saturating_add(1);
+    store.set_fuel(tank).map_err(Failure::host)?;
     store.set_epoch_deadline(1);
     // Other runs share the engine, and the epoch that has passed may be theirs.
     store.epoch_deadline_callback(move |_| {
@@ -44,10 +46,13 @@ pub(super) fn run(
 
     let stack_bytes = (limits.stack_bytes as usize).saturating_add(HOST_STACK_BYTES);
     let result = watched(engine, stack_bytes, deadline, || call(compiled, &mut store))?;
-    let fuel_used = fuel.saturating_sub(store.get_fuel().unwrap_or_default());
+    let fuel_used = tank.saturating_sub(store.get_fuel().unwrap_or_default());
     let guest = store.into_data();
-    *usage = Usage { fuel: fuel_used, run_time: start.elapsed(), ..guest.usage };
+    *usage = Usage { fuel: fuel_used.min(fuel), run_time: start.elapsed(), ..guest.usage };
     result.map_err(|error| explain(&error, fuel, limits))?;
+    if fuel_used > fuel {
+        return Err(Failure::OutOfFuel(fuel));
+    }
     guest.output.ok_or(Failure::NoOutput)
 }
 
@@ -144,6 +149,7 @@ fn region<'c>(
 }
 
 /// Refusing with an error names the limit. With `false`, a plugin would end in a bare `unreachable`.
+/// These bound each memory and table, of which a module that was compiled has one at most.
 impl ResourceLimiter for Guest {
     fn memory_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
         Failure::check("memory_bytes", desired as u64, self.limits.memory_for(self.usage.input_bytes))?;
@@ -155,13 +161,5 @@ impl ResourceLimiter for Guest {
         Failure::check("table_elements", desired as u64, self.limits.table_elements)?;
         self.usage.table_elements = desired as u64;
         Ok(true)
-    }
-
-    fn tables(&self) -> usize {
-        1
-    }
-
-    fn memories(&self) -> usize {
-        1
     }
 }

@@ -27,6 +27,9 @@ pub(super) fn scan(module: &[u8], limits: &Limits) -> Result<Usage, Failure> {
                     missing.retain(|wanted| *wanted != name);
                 }
             }
+            Payload::TableSection(tables) if tables.count() > 1 => {
+                return Err(Failure::Invalid("it has more than one table".to_owned()));
+            }
             Payload::TypeSection(types) => usage.count_as_code(&types),
             Payload::GlobalSection(globals) => usage.count_as_code(&globals),
             Payload::ElementSection(segments) => usage.count_as_code(&segments),

@@ -109,6 +109,11 @@ impl Block {
     /// With what it holds, for a message. After `lines` blocks the rest becomes `...`, with an `end` for each
     /// open C-block. Each line is like [`Self::to_line`], after its indentation.
     pub fn excerpt(&self, lines: usize, width: usize) -> String {
-        Printer::new(None, Bounds { lines, width }).script(std::slice::from_ref(self))
+        Self::excerpt_of_stack(std::slice::from_ref(self), lines, width)
+    }
+
+    /// Like [`Self::excerpt`], for blocks that follow one another.
+    pub fn excerpt_of_stack(blocks: &[Self], lines: usize, width: usize) -> String {
+        Printer::new(None, Bounds { lines, width }).script(blocks)
     }
 }

@@ -1,0 +1,115 @@
+//! `greenflag analyze`
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::Context;
+use greenflag_exercism::{Analysis, Comment, Exercise, OutputFolder};
+use greenflag_sandbox::{Policy, Settings, Treatment, plugin_name};
+use greenflag_sdk::ExerciseKind;
+use serde::Deserialize;
+
+use crate::limits::Limits;
+use crate::plugins::{self, PluginArgs};
+use crate::review::{Review, Reviewer};
+use crate::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  greenflag analyze leap solution/ output/
+  greenflag analyze leap solution/ output/ --spec spec.json --plugin my_checks.wasm
+
+Exits with 0 once both files are written, whatever the solution or a plugin did.
+What went wrong is on stderr.";
+
+/// Comment on and tag a solution for Exercism: writes analysis.json and tags.json
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The exercise's name, such as two-fer
+    slug: String,
+    /// The exercise's folder, with the solution in it
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The folder to write to, which may be the same
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// Use this spec instead of the exercise's own
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    #[command(flatten)]
+    plugins: PluginArgs,
+}
+
+/// `custom.analyzer` in an exercise's config.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+struct Config {
+    plugins: Vec<String>,
+    settings: Settings,
+    checks: BTreeMap<String, Treatment>,
+    max_comments: Option<usize>,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (start, limits) = (Instant::now(), Limits::default());
+    let cannot_write = || format!("cannot write to {}", args.output.display());
+    let folder = OutputFolder::create(&args.output).with_context(cannot_write)?;
+    // A learner can submit files of these names, which must not outlive a crash.
+    Analysis::default().write(&folder, &limits.exercism).with_context(cannot_write)?;
+
+    let analysis = analyze(args, &limits, start).unwrap_or_else(|error| {
+        warn(&error);
+        Analysis { obstacle: Some(format!("{error:#}")), ..Analysis::default() }
+    });
+    analysis.write(&folder, &limits.exercism).with_context(cannot_write)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analysis> {
+    let exercise = Exercise::open(&args.input, &limits.exercism)?;
+    // First, so that plugins are compiled while the project is loaded and tested.
+    let reviewer = reviewer(args, &exercise);
+    let project = exercise.submission(&limits.project)?.project?;
+    let Review { subject, findings, tags, reports } = reviewer.review(&project, Some(start + limits.clock));
+    plugins::log(&reports);
+    let comments = findings.iter().map(|finding| Comment {
+        pointer: finding.pointer().to_owned(),
+        params: finding.params(&subject),
+        kind: finding.kind(),
+    });
+    Ok(Analysis { comments: comments.collect(), tags, obstacle: None })
+}
+
+/// What can't be read is left out, with a warning.
+fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
+    let config: Config =
+        exercise.setting("analyzer").map_err(|error| warn(&error.into())).ok().flatten().unwrap_or_default();
+    let (mut plugins, errors) = args.plugins.load_avoiding(&[&args.input, &args.output]);
+    errors.iter().for_each(warn);
+    for file in &config.plugins {
+        let name = plugin_name(Path::new(file));
+        match exercise.plugin(file, plugins.limits().module_bytes as usize) {
+            Ok(_) if args.plugins.insists_on(&name) => {}
+            Ok(module) => plugins.add_wasm(&name, module),
+            Err(error) => warn(&error.into()),
+        }
+    }
+
+    let mut reviewer = Reviewer::new(plugins);
+    reviewer.policy = Policy { checks: config.checks, max_comments: config.max_comments };
+    reviewer.settings = config.settings;
+    reviewer.exercise.slug.clone_from(&args.slug);
+    reviewer.exercise.kind = match exercise.config() {
+        config if config.is_concept() => ExerciseKind::Concept,
+        config if config.files.reference_solution().is_some() => ExerciseKind::Practice,
+        _ => ExerciseKind::Unknown,
+    };
+    reviewer
+}
+
+fn warn(error: &anyhow::Error) {
+    terminal::warning(&format!("{error:#}"));
+}

@@ -1,0 +1,50 @@
+//! `greenflag plugin`
+
+mod cache;
+mod comments;
+mod new;
+mod run;
+
+use std::process::ExitCode;
+
+use anyhow::bail;
+use greenflag_project::{Assets, Project, Target};
+use greenflag_sandbox::{Plugins, Report, Settings, Subject};
+use greenflag_sdk::Purpose;
+
+use crate::plugins;
+
+/// Write, try out and ship analyzer plugins
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Box<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    New(new::Args),
+    Run(run::Args),
+    Comments(comments::Args),
+    Cache(cache::Args),
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    match &*args.command {
+        Command::New(args) => new::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Comments(args) => comments::run(args),
+        Command::Cache(args) => cache::run(args),
+    }
+}
+
+/// Runs every plugin on an empty project, which compiles it and shows what comments it has. None may fail.
+fn probe(plugins: &Plugins) -> anyhow::Result<Vec<Report>> {
+    let project = Project::new(Target::new("Stage", "backdrop1"), Vec::new(), Assets::default());
+    let reports = plugins.run(&mut Subject::new(&project, Purpose::Feedback), &Settings::new(), None);
+    plugins::log(&reports);
+    if let Some(report) = reports.iter().find(|report| report.failure.is_some()) {
+        bail!("the plugin {:?} failed on an empty project", report.plugin);
+    }
+    Ok(reports)
+}

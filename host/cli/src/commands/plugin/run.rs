@@ -1,0 +1,108 @@
+//! `greenflag plugin run`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use greenflag_sandbox::{Plugins, Report, Subject, Usage, plugin_name};
+use greenflag_sdk::Value;
+
+use crate::limits::Limits;
+use crate::plugins::{self, SandboxArgs};
+use crate::review::Reviewer;
+use crate::terminal::{STRONG, harmless};
+use crate::{files, findings, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  greenflag plugin run my_checks.wasm leap.sb3
+  greenflag plugin run my_checks.wasm leap.sb3 --spec spec.json --save-input tests/leap.json
+  greenflag plugin run my_checks.wasm leap.sb3 --settings '{\"max_blocks\": 40}'
+
+Exits with 1 if the plugin fails or any of its output is refused.";
+
+/// Run one plugin on a project, and show its output, its log and its use of each limit
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The built plugin
+    #[arg(value_name = "FILE.wasm")]
+    plugin: PathBuf,
+    /// An .sb3, a project.json or scratchblocks text
+    project: PathBuf,
+    /// Run these tests first, so that the plugin sees what happened in them
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// The exercise's name, as the plugin sees it
+    #[arg(long, default_value = "", hide_default_value = true)]
+    slug: String,
+    /// The plugin's own settings, as an exercise would give them
+    #[arg(long, value_name = "JSON", value_parser = |json: &str| serde_json::from_str::<Value>(json))]
+    settings: Option<Value>,
+    /// Write what the plugin sees to this file, for a unit test
+    #[arg(long, value_name = "FILE")]
+    save_input: Option<PathBuf>,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let limits = Limits::default();
+    let mut plugins = Plugins::new(args.sandbox.limits(), args.sandbox.cache());
+    plugins::add_file(&mut plugins, &args.plugin)?;
+    let mut reviewer = Reviewer::new(plugins);
+    reviewer.exercise.slug.clone_from(&args.slug);
+    reviewer.settings.extend(args.settings.clone().map(|settings| (plugin_name(&args.plugin), settings)));
+
+    let project = files::load_project(&args.project, &limits.project)?;
+    let review = reviewer.review(&project, None);
+    if let Some(file) = &args.save_input {
+        files::write(file, &serde_json::to_vec(review.subject.input().document())?)?;
+    }
+    let report = &review.reports[0];
+    let mut out = BufWriter::new(terminal::stdout());
+    print_output(&mut out, report, &review.subject)?;
+    print_usage(&mut out, &report.usage.unwrap_or_default(), reviewer.plugins.limits())?;
+    out.flush()?;
+    report.problems().for_each(|problem| terminal::error(&problem));
+    Ok(ExitCode::from(u8::from(report.problems().next().is_some())))
+}
+
+fn print_output(out: &mut impl Write, report: &Report, subject: &Subject<'_>) -> io::Result<()> {
+    for finding in &report.findings {
+        findings::print(out, finding, subject)?;
+    }
+    for (heading, lines) in [("Tags", &report.tags), ("Log", &report.log)] {
+        if !lines.is_empty() {
+            writeln!(out, "{STRONG}{heading}{STRONG:#}")?;
+            lines.iter().try_for_each(|line| writeln!(out, "  {}", harmless(line)))?;
+            writeln!(out)?;
+        }
+    }
+    Ok(())
+}
+
+fn print_usage(out: &mut impl Write, usage: &Usage, limits: &greenflag_sandbox::Limits) -> io::Result<()> {
+    let rows = [
+        ("fuel", usage.fuel, limits.fuel_for(usage.input_bytes)),
+        ("memory_bytes", usage.memory_bytes, limits.memory_for(usage.input_bytes)),
+        ("table_elements", usage.table_elements, limits.table_elements),
+        ("output_bytes", usage.output_bytes, limits.output_bytes),
+        ("milliseconds (compile)", usage.compile_time.as_millis() as u64, limits.milliseconds),
+        ("milliseconds (run)", usage.run_time.as_millis() as u64, limits.milliseconds),
+        ("module_bytes", usage.module_bytes, limits.module_bytes),
+        ("functions", usage.functions, limits.functions),
+        ("function_bytes", usage.function_bytes, limits.function_bytes),
+        ("code_bytes", usage.code_bytes, limits.code_bytes),
+    ];
+    writeln!(out, "{STRONG}{:<24} {:>12} {:>12}{STRONG:#}", "Limit", "Used", "Allowed")?;
+    for (name, used, allowed) in rows {
+        writeln!(out, "  {name:<22} {used:>12} {allowed:>12} {:>5.1}%", 100.0 * used as f64 / allowed.max(1) as f64)?;
+    }
+    writeln!(out, "  {:<22} {:>12} {:>12}", "stack_bytes", "-", limits.stack_bytes)?;
+    writeln!(
+        out,
+        "The input has {} bytes. Each adds {} fuel (fuel_per_input_byte) and {} memory_bytes (memory_per_input_byte).",
+        usage.input_bytes, limits.fuel_per_input_byte, limits.memory_per_input_byte
+    )
+}

@@ -13,7 +13,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use greenflag_project::BlockId;
-use greenflag_vm::{Cut, End, Outcome, Setup};
+use greenflag_vm::{Cut, End, Host, Outcome, Program, Setup};
 
 use crate::{LimitChanges, Limits};
 
@@ -25,6 +25,12 @@ const STACK_BYTES: usize = 16 << 20;
 /// Runs a project. The same setup and limits must give the same outcome.
 pub trait Runner: Sync {
     fn run(&self, setup: &Setup, limits: &greenflag_vm::Limits, interrupt: Option<&AtomicBool>) -> Outcome;
+}
+
+impl Runner for Program {
+    fn run(&self, setup: &Setup, limits: &greenflag_vm::Limits, interrupt: Option<&AtomicBool>) -> Outcome {
+        Self::run(self, setup, limits, Host { interrupt, player: None })
+    }
 }
 
 /// Work that needs a few runs, one after the other.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use greenflag_project::Project;
+use greenflag_vm::{Engine, Program};
 
 use crate::budget::{Budget, Runner};
 use crate::network::Gate;
@@ -28,6 +29,7 @@ pub struct Options<'a> {
     pub params: serde_json::Map<String, serde_json::Value>,
     pub allowed_servers: Vec<AllowedServer>,
     pub network: &'a dyn Network,
+    pub engine: Engine,
     /// Once this is set, finished tests keep their verdicts and the rest become errors.
     pub interrupt: Option<&'a AtomicBool>,
     /// `None` is all of them. The report is the same with any number.
@@ -41,13 +43,19 @@ impl Default for Options<'_> {
             params: serde_json::Map::new(),
             allowed_servers: Vec::new(),
             network: &Http,
+            engine: Engine::Auto,
             interrupt: None,
             cores: None,
         }
     }
 }
 
-/// Runs every test of the spec on the project, with the runs coming from `runner`.
+/// Runs every test of the spec on the project.
+pub fn evaluate(spec: &Spec, project: &Project, options: &Options<'_>) -> Report {
+    evaluate_with(spec, project, &Program::new(project).with_engine(options.engine), options)
+}
+
+/// Like [`evaluate`], with the runs coming from `runner`.
 pub fn evaluate_with(spec: &Spec, project: &Project, runner: &dyn Runner, options: &Options<'_>) -> Report {
     let context = context(spec, project, options);
     let child_of = |parent: &Scope| Scope::new(Arc::clone(&parent.flags), context.room);

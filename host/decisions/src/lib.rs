@@ -16,7 +16,7 @@ mod trial;
 mod value;
 
 pub use budget::Runner;
-pub use evaluate::{Options, evaluate_with};
+pub use evaluate::{Options, evaluate, evaluate_with};
 pub use failure::{Failure, NameKind, Problem, Type};
 pub use limits::{LimitChanges, Limits};
 pub use network::{AllowedServer, Http, Network, NetworkError, Reply, Request};

@@ -251,6 +251,11 @@ impl<'a> Walk<'a> {
     pub(crate) fn new(input: &'a Input, indices: Range<usize>) -> Self {
         Self { input, indices }
     }
+
+    /// The [`Block::index`] of each block still to visit.
+    pub fn indices(&self) -> Range<usize> {
+        self.indices.clone()
+    }
 }
 
 impl<'a> Iterator for Walk<'a> {

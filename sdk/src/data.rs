@@ -16,6 +16,11 @@ impl<'a> Variable<'a> {
         self.record().is_list
     }
 
+    /// Whether it is kept on Scratch's servers, where it outlasts a run and other players change it.
+    pub fn is_cloud(self) -> bool {
+        self.name().starts_with('☁')
+    }
+
     /// The sprite that it belongs to, or the stage if it is for all sprites.
     pub fn target(self) -> Target<'a> {
         Target::new(self.input, self.record().target)

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::target::Resources;
 use crate::wire::Document;
 use crate::{Block, CustomBlock, Exercise, Message, Script, Target, Test, Variable, Verdict, Walk};
 
@@ -10,6 +11,7 @@ use crate::{Block, CustomBlock, Exercise, Message, Script, Target, Test, Variabl
 pub struct Input {
     document: Document,
     places: Vec<Place>,
+    resources: Vec<Resources>,
 }
 
 /// Who will read the comments.
@@ -63,7 +65,8 @@ impl Input {
             let last_held = record.slots.iter().rev().find_map(|slot| slot.blocks.last());
             places[block].end = last_held.map_or(block + 1, |&last| places[last].end);
         }
-        Self { document, places }
+        let resources = document.targets.iter().map(Resources::new).collect();
+        Self { document, places, resources }
     }
 
     /// For hosts: the records behind the views.
@@ -78,6 +81,10 @@ impl Input {
 
     pub(crate) fn place(&self, block: usize) -> Place {
         self.places[block]
+    }
+
+    pub(crate) fn resources(&self, target: usize) -> &Resources {
+        &self.resources[target]
     }
 
     pub fn purpose(&self) -> Purpose {

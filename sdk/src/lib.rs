@@ -23,7 +23,8 @@
 //!
 //! [`Target`], [`Script`], [`Block`], [`Variable`] and the other views are cheap copies that point into the
 //! input. Each kind is numbered from 0 by its `index`, so a `Vec` can hold what a plugin works out about them.
-//! Opcodes and slots have the names that `project.json` gives them.
+//! Opcodes and slots have the names that `project.json` gives them. [`Flow`] tells which blocks can run, and
+//! [`CallGraph`] what calls what.
 
 /// Declares a view of one of the input's numbered records. Views are equal if they are of the same record.
 macro_rules! view {
@@ -31,7 +32,7 @@ macro_rules! view {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub struct $name<'a> {
-            input: &'a $crate::Input,
+            pub(crate) input: &'a $crate::Input,
             index: usize,
         }
 
@@ -85,13 +86,16 @@ macro_rules! view {
 }
 
 mod block;
+mod calls;
 mod data;
 mod evidence;
 mod exercise;
+mod flow;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub mod guest;
 mod input;
+mod meaning;
 mod output;
 mod script;
 mod slot;
@@ -101,10 +105,13 @@ mod target;
 pub mod wire;
 
 pub use block::{Block, Category, Shape, Walk};
+pub use calls::CallGraph;
 pub use data::{Message, Variable};
 pub use evidence::{Ending, Incident, IncidentKind, Preset, Rerun, Test, Verdict, Wait};
 pub use exercise::{Event, Exercise, ExerciseKind};
+pub use flow::{Exits, Flow};
 pub use input::{Input, Purpose};
+pub use meaning::{Access, Signal};
 pub use output::{Comment, Kind, Output, Param, Template};
 pub use script::{CustomBlock, Parameter, Script, Stack};
 pub use serde_json::Value;

@@ -10,12 +10,15 @@ macro_rules! files {
 
 files!(
     "block.rs",
+    "calls.rs",
     "data.rs",
     "evidence.rs",
     "exercise.rs",
+    "flow.rs",
     "guest.rs",
     "input.rs",
     "lib.rs",
+    "meaning.rs",
     "output.rs",
     "script.rs",
     "slot.rs",

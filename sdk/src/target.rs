@@ -1,5 +1,7 @@
 //! The stage and the sprites.
 
+use std::collections::BTreeMap;
+
 use crate::{Block, CustomBlock, Script, Variable, wire};
 
 view! {
@@ -31,6 +33,16 @@ impl<'a> Target<'a> {
         &self.record().sounds
     }
 
+    /// The place of its first costume with that name.
+    pub fn costume_index(self, name: &str) -> Option<usize> {
+        self.input.resources(self.index).costumes.get(name).copied()
+    }
+
+    /// The place of its first sound with that name.
+    pub fn sound_index(self, name: &str) -> Option<usize> {
+        self.input.resources(self.index).sounds.get(name).copied()
+    }
+
     /// Its own variables and lists. The stage's are for all sprites.
     pub fn variables(self) -> impl ExactSizeIterator<Item = Variable<'a>> + Clone {
         self.record().variables.iter().map(move |&index| Variable::new(self.input, index))
@@ -48,5 +60,19 @@ impl<'a> Target<'a> {
     /// Every block in its scripts.
     pub fn blocks(self) -> impl Iterator<Item = Block<'a>> + Clone {
         self.scripts().flat_map(Script::walk)
+    }
+}
+
+/// The places of a target's costumes and sounds, by name.
+#[derive(Clone, Debug)]
+pub(crate) struct Resources {
+    costumes: BTreeMap<String, usize>,
+    sounds: BTreeMap<String, usize>,
+}
+
+impl Resources {
+    pub(crate) fn new(target: &wire::Target) -> Self {
+        let places = |names: &[String]| names.iter().enumerate().rev().map(|(at, name)| (name.clone(), at)).collect();
+        Self { costumes: places(&target.costumes), sounds: places(&target.sounds) }
     }
 }

@@ -10,7 +10,7 @@ use greenflag_sdk::Plugin;
 use crate::{files, terminal};
 
 /// The plugins that are part of the binary. A wasm plugin replaces the one of its name.
-const LINKED: &[(&str, &dyn Plugin)] = &[];
+const LINKED: &[(&str, &dyn Plugin)] = &[("comments", &greenflag_comments::Comments), ("tags", &greenflag_tags::Tags)];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Plugins")]

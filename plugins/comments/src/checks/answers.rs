@@ -1,0 +1,96 @@
+//! `ask` and `answer`.
+
+use greenflag_sdk::{Block, Exits, Script, Slot, Stack};
+
+use crate::check::{Check, Finding, comment};
+use crate::facts::{BlockSet, Facts};
+
+pub(crate) static ANSWER_WITHOUT_ASK: Check = Check::new(
+    comment!(
+        "answer_without_ask",
+        Essential,
+        "Add an `ask and wait` block before `answer` is used. The project never asks a question, so `answer` \
+         stays empty."
+    ),
+    "`answer` is read, and the project has no `ask`.",
+    |facts| match facts.all("sensing_askandwait").next() {
+        Some(_) => Vec::new(),
+        None => facts.all("sensing_answer").map(Finding::at).collect(),
+    },
+);
+
+pub(crate) static ANSWER_OVERWRITTEN: Check = Check::new(
+    comment!(
+        "answer_overwritten",
+        Actionable,
+        "Save `answer` in a variable straight after this question. `answer` only holds the newest reply, and the \
+         next `ask` replaces this one before anything has used it."
+    ),
+    "On every path, another `ask` follows an `ask` before `answer` is read. Exempt: another script reads `answer`.",
+    |facts| {
+        let answers = BlockSet::new(facts.input, |block| block.is("sensing_answer") && !block.script().is_loose());
+        let readers = [answers.iter().next(), answers.iter().next_back()].map(|answer| answer.map(Block::script));
+        let is_only_reader = |script: &Script<'_>| readers.iter().flatten().all(|reader| reader == script);
+        let scripts = facts.input.scripts().filter(is_only_reader);
+        scripts.flat_map(|script| overwritten_asks(facts, &answers, script)).map(Finding::at).collect()
+    },
+);
+
+/// What some code does with the answer that it starts with. Of two paths, the greater counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    /// Every path asks again first.
+    Lost,
+    /// Some path goes on with it untouched, and none reads it.
+    Open,
+    /// Some path reads it, or ends without asking.
+    Safe,
+}
+
+impl Fate {
+    fn then(self, later: Self) -> Self {
+        if self == Self::Open { later } else { self }
+    }
+}
+
+fn overwritten_asks<'a>(facts: &Facts<'a>, answers: &BlockSet<'a>, script: Script<'a>) -> Vec<Block<'a>> {
+    let mut asks: Vec<_> = script.walk().filter(|block| block.is("sensing_askandwait")).collect();
+    if asks.len() < 2 {
+        return Vec::new();
+    }
+    let at = |block: Block<'a>| block.index() - script.top().index();
+    let reads = |block: Block<'a>| block.slots().filter_map(Slot::reporter).any(|it| answers.any_among(&it.walk()));
+
+    // The fate of an answer in each block and those below it.
+    let mut onwards = vec![Fate::Open; script.walk().len()];
+    let of_stack = |onwards: &[Fate], stack: Stack<'a>| stack.first().map_or(Fate::Open, |top| onwards[at(top)]);
+    for block in script.walk().rev().filter(|block| block.is_statement()) {
+        let inside = block.branches().map(|branch| of_stack(&onwards, branch)).max().unwrap_or(Fate::Open);
+        let is_entered = block.is("control_if_else") || block.always_enters_body();
+        let fate = match block.opcode() {
+            _ if reads(block) => Fate::Safe,
+            "sensing_askandwait" => Fate::Lost,
+            _ if is_entered => inside,
+            _ => inside.max(Fate::Open),
+        };
+        let goes_on = facts.flow.exits(block).may(Exits::ONWARD);
+        onwards[at(block)] = fate.then(if goes_on { of_stack(&onwards, block.following()) } else { Fate::Safe });
+    }
+
+    // Its fate once each block is done.
+    let mut after = vec![Fate::Safe; onwards.len()];
+    for block in script.walk().filter(|block| block.is_statement()) {
+        let at_bottom = block.parent().map_or(Fate::Safe, |parent| {
+            let again = of_stack(&onwards, parent.body());
+            match parent.opcode() {
+                "control_forever" => again.then(Fate::Safe),
+                _ if !parent.is_loop() => after[at(parent)],
+                _ if parent.condition().is_some_and(|it| answers.any_among(&it.walk())) => Fate::Safe,
+                _ => again.then(Fate::Lost).max(after[at(parent)]),
+            }
+        });
+        after[at(block)] = of_stack(&onwards, block.following()).then(at_bottom);
+    }
+    asks.retain(|&ask| after[at(ask)] == Fate::Lost);
+    asks
+}

@@ -1,0 +1,119 @@
+//! Definitions of custom blocks, and calls to them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenflag_sdk::{Block, Exits, Script, Stack};
+
+use crate::check::{Check, Finding, comment};
+use crate::facts::{BlockSet, Facts};
+
+pub(crate) static UNDEFINED_CUSTOM_BLOCK: Check = Check::new(
+    comment!(
+        "undefined_custom_block",
+        Essential,
+        "Give this custom block a `define` script in the same sprite, or remove the block. Without one it does \
+         nothing. A sprite cannot use another sprite's custom blocks."
+    ),
+    "A call has no definition in the same target.",
+    |facts| facts.all("procedures_call").filter(|call| call.callee().is_none()).map(Finding::at).collect(),
+);
+
+pub(crate) static DUPLICATE_CUSTOM_BLOCK: Check = Check::new(
+    comment!(
+        "duplicate_custom_block",
+        Actionable,
+        "Rename or delete one of the custom blocks that look like this one. Scratch cannot tell them apart, so \
+         only one of them ever runs."
+    ),
+    "A non-empty definition has the same words and kinds of slots as another in its target.",
+    |facts| {
+        let mut namesakes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for custom_block in facts.input.custom_blocks() {
+            let script = custom_block.script();
+            namesakes.entry((script.target(), custom_block.signature().replace("%n", "%s"))).or_default().push(script);
+        }
+        let scripts = namesakes.into_values().filter(|scripts| scripts.len() > 1).flatten();
+        scripts.filter(|script| !script.body().is_empty()).map(Finding::script).collect()
+    },
+)
+.explaining_dead_code();
+
+pub(crate) static UNUSED_CUSTOM_BLOCK: Check = Check::new(
+    comment!(
+        "unused_custom_block",
+        Actionable,
+        "Use this custom block in a script, or delete it. The blocks under `define` only run when another script \
+         uses the custom block, and none does."
+    ),
+    "Nothing in its target calls a definition, apart from itself.",
+    |facts| {
+        let calls = facts.all("procedures_call").filter(|call| {
+            call.signature() != call.script().top().signature() || !call.script().top().is("procedures_definition")
+        });
+        let called: BTreeSet<_> = calls.map(|call| (call.target(), call.signature())).collect();
+        let definitions = facts.scripts_under("procedures_definition");
+        let is_unused = |script: &Script<'_>| !called.contains(&(script.target(), script.top().signature()));
+        definitions.filter(is_unused).map(Finding::script).collect()
+    },
+)
+.explaining_dead_code();
+
+pub(crate) static CALL_NEVER_RETURNS: Check = Check::new(
+    comment!(
+        "call_never_returns",
+        Actionable,
+        "Move the blocks that come after this custom block, or let the custom block finish. It always reaches a \
+         `forever` loop or `stop all`, so the blocks after it never run."
+    ),
+    "Blocks follow a call whose definition reaches `forever` or `stop all` on every path. Exempt: it contains \
+     `stop this script`.",
+    |facts| {
+        let returns = BlockSet::new(facts.input, |block| block.is_stop("this script"));
+        let never_returns = |call: &Block<'_>| {
+            !facts.flow.exits(*call).may(Exits::ONWARD)
+                && call.callee().is_some_and(|callee| !returns.any_among(&callee.walk()))
+        };
+        let followed = facts.all("procedures_call").filter(|call| call.next().is_some());
+        followed.filter(never_returns).map(Finding::with_next).collect()
+    },
+);
+
+pub(crate) static ENDLESS_RECURSION: Check = Check::new(
+    comment!(
+        "endless_recursion",
+        Essential,
+        "Give this custom block a way to finish: put an `if` around the place where it starts again, so that the \
+         simplest case skips it. At the moment it starts itself again every time, without end."
+    ),
+    "A custom block calls itself on every path, directly or through others that all do the same. Exempt: a stop or \
+     `delete this clone`, even a conditional one, comes before the call.",
+    |facts| {
+        let calls = facts.flow.calls();
+        let is_own_call = |call: Block<'_>| call.callee() == Some(call.script());
+        let mut endless = Vec::new();
+        for group in calls.groups() {
+            let is_circle = group.iter().all(|&script| always_reaches(facts, script, |call| calls.is_recursive(call)));
+            endless.extend(group.iter().filter(|&&script| is_circle || always_reaches(facts, script, is_own_call)));
+        }
+        endless.sort_unstable();
+        endless.into_iter().map(Finding::script).collect()
+    },
+);
+
+/// Whether every path through a script comes to such a call, with no stop before it.
+fn always_reaches<'a>(facts: &Facts<'a>, script: Script<'a>, is_call: impl Fn(Block<'a>) -> bool) -> bool {
+    // The blocks from which that holds.
+    let mut starts = BTreeSet::new();
+    for block in script.walk().rev() {
+        let reaches = |stack: Stack<'a>| stack.first().is_some_and(|top| starts.contains(&top));
+        let is_entered = block.is("control_if_else") || block.always_enters_body();
+        let exits = facts.flow.exits(block);
+        if is_call(block)
+            || is_entered && block.branches().all(reaches)
+            || exits.may(Exits::ONWARD) && !exits.may_stop() && reaches(block.following())
+        {
+            starts.insert(block);
+        }
+    }
+    starts.contains(&script.top())
+}

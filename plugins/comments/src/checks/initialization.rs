@@ -1,0 +1,153 @@
+//! Projects whose result depends on the last run, or on which script happens to start first.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenflag_sdk::{Block, Rerun, Script, Test, Variable, Verdict};
+
+use crate::check::{Check, Finding, comment};
+use crate::facts::{EarlyUse, Facts, Identity, Starter};
+
+pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
+    comment!(
+        "variable_not_initialized",
+        Actionable,
+        "Give the %{data} \"%{name}\" a fresh start with a \"%{remedy}\" block before this one. The green flag \
+         doesn't reset it, so it may still hold whatever was left in it last time."
+    ),
+    "On some path from an event's hat, following calls, a variable or list is read or changed before `set` or \
+     `delete all`. Exempt: another event's script also sets it; it is a constant, with a saved value and no block \
+     that writes it; it is a cloud variable.",
+    |facts| {
+        let mut uses: Vec<_> = uninitialized(facts).collect();
+        uses.sort_by_key(|early| !facts.flow.can_run(early.block));
+        let mut seen = BTreeSet::new();
+        uses.retain(|early| seen.insert(early.variable));
+        let remedy = |variable: Variable<'_>| if variable.is_list() { "delete all" } else { "set" };
+        uses.iter().map(|it| Finding::at(it.block).about(it.variable).with("remedy", remedy(it.variable))).collect()
+    },
+);
+
+/// The early uses that nothing else provides for.
+fn uninitialized<'a>(facts: &Facts<'a>) -> impl Iterator<Item = EarlyUse<'a>> {
+    let setters: Vec<_> =
+        facts.input.variables().map(|it| facts.starters.of_any(facts.usage[it].sets.iter())).collect();
+    facts.early_uses.iter().copied().filter(move |&EarlyUse { script, variable, .. }| {
+        let is_constant = facts.usage[variable].writes.is_empty() && has_saved_value(variable);
+        let is_set_elsewhere = setters[variable.index()].has_another_than(Starter::Only(script));
+        !(is_constant || is_set_elsewhere || variable.is_used_by_tests() || variable.is_cloud())
+    })
+}
+
+fn has_saved_value(variable: Variable<'_>) -> bool {
+    variable.saved().iter().any(|value| variable.is_list() || !value.is_empty() && value.parse() != Ok(0.0))
+}
+
+pub(crate) static STATE_NOT_RESET: Check = Check::new(
+    comment!(
+        "state_not_reset",
+        Actionable,
+        "Reset %{names} when the green flag is clicked. The test \"%{test}\" passes the first time, but a second \
+         click gives a different result, because Scratch keeps what the last run left behind."
+    ),
+    "A test passes on a fresh load, but gives other output when the flag is clicked again without reloading.",
+    |facts| {
+        let passing = facts.input.tests().iter().filter(|test| test.verdict == Verdict::Pass);
+        let Some(test) = first_to_differ(passing, |test| test.second_click.as_ref()) else { return Vec::new() };
+        let is_left_over = |early: &EarlyUse<'_>| {
+            facts.flow.can_run(early.block)
+                && early.block.times_run() != Some(0)
+                && !facts.usage[early.variable].writes.is_empty()
+        };
+        let mut suspects: Vec<_> = uninitialized(facts).filter(is_left_over).collect();
+        if suspects.is_empty() {
+            suspects.extend(facts.early_uses.iter().copied().filter(is_left_over));
+        }
+        let variables: BTreeSet<_> = suspects.iter().map(|early| early.variable).collect();
+        let names: Vec<_> = variables.iter().map(|variable| format!("\"{}\"", variable.name())).collect();
+        let names = if names.is_empty() { "everything that the project changes".into() } else { names.join(" and ") };
+        let finding = suspects.first().map(|early| Finding::at(early.block));
+        let finding = finding.or_else(|| running_scripts(facts).next().map(Finding::script));
+        finding.map(|finding| finding.with("names", names).with("test", &test.name)).into_iter().collect()
+    },
+);
+
+pub(crate) static DEPENDS_ON_SCRIPT_ORDER: Check = Check::new(
+    comment!(
+        "depends_on_script_order",
+        Actionable,
+        "Put steps that must happen in order into one script, or start the later ones with a broadcast. Several \
+         scripts start at the same moment, and the test \"%{test}\" gives a different result when they start in \
+         another order. That order can change whenever the project is edited."
+    ),
+    "A test's output changes when the scripts that one event starts run in reverse order.",
+    |facts| {
+        let test = first_to_differ(facts.input.tests().iter(), |test| test.reverse_order.as_ref());
+        let Some(test) = test else { return Vec::new() };
+        let mut events = BTreeSet::new();
+        let rival = running_scripts(facts).find(|&script| !events.insert(event_of(facts, script)));
+        let script = rival.or_else(|| running_scripts(facts).last());
+        script.map(|script| Finding::script(script).with("test", &test.name)).into_iter().collect()
+    },
+);
+
+fn first_to_differ<'a>(
+    mut tests: impl Iterator<Item = &'a Test>,
+    rerun: fn(&Test) -> Option<&Rerun>,
+) -> Option<&'a Test> {
+    tests.find(|test| rerun(test).is_some_and(|rerun| rerun.differs))
+}
+
+/// The events' scripts that may have done something in the tests.
+fn running_scripts<'a>(facts: &Facts<'a>) -> impl Iterator<Item = Script<'a>> {
+    let scripts = facts.input.scripts().filter(|script| script.has_event() && !script.body().is_empty());
+    scripts.filter(|script| facts.flow.can_run(script.top()) && script.top().times_run() != Some(0))
+}
+
+/// Equal for scripts that start at the same moment.
+fn event_of<'a>(facts: &Facts<'a>, script: Script<'a>) -> (Identity, Option<usize>) {
+    let hat = script.top();
+    let is_own =
+        matches!(hat.opcode(), "event_whenthisspriteclicked" | "control_start_as_clone" | "event_whentouchingobject");
+    (facts.identities.of(hat), is_own.then(|| script.target().index()))
+}
+
+pub(crate) static INITIALIZATION_RACE: Check = Check::new(
+    comment!(
+        "initialization_race",
+        Actionable,
+        "Give the %{data} \"%{name}\" its first value in one script only. This script and one in %{other} start at \
+         the same moment and both change it, so its value depends on which of them goes first."
+    ),
+    "Two scripts that one event starts both write a variable in their opening run of `set` and `change` blocks. \
+     Exempt: identical `set` blocks, or only `change` blocks.",
+    |facts| {
+        let mut first_writers = BTreeMap::new();
+        let mut findings = Vec::new();
+        for script in facts.input.scripts().filter(|script| script.top().is_event()) {
+            for (variable, (block, effect)) in opening_writes(facts, script) {
+                let key = (event_of(facts, script), variable);
+                let (first, first_effect) = first_writers.entry(key).or_insert_with(|| (script, effect.clone()));
+                if *first_effect != effect {
+                    findings.push(Finding::with_previous(block).about(variable).with("other", first.target().name()));
+                }
+            }
+        }
+        findings
+    },
+);
+
+/// For each variable in a script's opening run: its first write, and its writes from the last `set` on.
+fn opening_writes<'a>(facts: &Facts<'a>, script: Script<'a>) -> BTreeMap<Variable<'a>, (Block<'a>, Vec<Identity>)> {
+    let is_write = |block: &Block<'a>| matches!(block.opcode(), "data_setvariableto" | "data_changevariableby");
+    let mut writes: BTreeMap<_, (_, Vec<_>)> = BTreeMap::new();
+    for block in script.body().iter().take_while(is_write) {
+        let Some(variable) = block.variable() else { continue };
+        let (_, effect) = writes.entry(variable).or_insert((block, Vec::new()));
+        if block.is("data_setvariableto") {
+            *effect = vec![facts.identities.of(block)];
+        } else if !effect.is_empty() {
+            effect.push(facts.identities.of(block));
+        }
+    }
+    writes
+}

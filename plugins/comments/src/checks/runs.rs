@@ -1,0 +1,89 @@
+//! What ran in the tests, and where the time went.
+
+use std::collections::BTreeMap;
+
+use greenflag_sdk::Block;
+
+use crate::check::{Check, Finding, comment};
+
+pub(crate) static NEVER_EXECUTED: Check = Check::new(
+    comment!(
+        "never_executed",
+        Informative,
+        "Check whether these blocks are needed. All the tests pass, and none of them ran this part of the project."
+    ),
+    "All tests pass, yet a statement that can run did so in none. Only the outermost is reported. Exempt: scripts \
+     that the tests never start, and checks of the input that only say a message and stop.",
+    |facts| {
+        if !facts.input.all_tests_pass() {
+            return Vec::new();
+        }
+        let unrun = facts.statements.iter().filter(|&it| it.times_run() == Some(0) && facts.flow.can_run(it));
+        unrun
+            .filter(|block| block.previous().or(block.parent()).is_some_and(has_run) && !is_input_check(*block))
+            .map(|block| Finding::at(block).showing(block.onwards()))
+            .collect()
+    },
+);
+
+fn has_run(block: Block<'_>) -> bool {
+    block.times_run() > Some(0)
+}
+
+/// Whether it starts a branch that turns the input down.
+fn is_input_check(top: Block<'_>) -> bool {
+    let starts_branch = top.previous().is_none() && top.parent().is_some_and(Block::is_if);
+    let is_error = |text: &str| text.get(.."error".len()).is_some_and(|start| start.eq_ignore_ascii_case("error"));
+    let ends = match top.next() {
+        Some(next) => next.is_stop("all") || next.is_stop("this script"),
+        None => top.literal("MESSAGE").is_some_and(is_error),
+    };
+    starts_branch && top.is_speech() && ends
+}
+
+pub(crate) static FULLY_EXERCISED: Check = Check::new(
+    comment!(
+        "fully_exercised",
+        Celebratory,
+        without blocks,
+        "Well done! All the tests pass, and every block in the project had a part to play."
+    ),
+    "All tests pass, every statement ran, and there is no essential or actionable finding.",
+    |facts| {
+        let all_ran = !facts.statements.is_empty() && facts.statements.iter().all(has_run);
+        (all_ran && facts.input.all_tests_pass()).then(Finding::default).into_iter().collect()
+    },
+);
+
+pub(crate) static SLOW_SCREEN_REFRESH: Check = Check::new(
+    comment!(
+        "slow_screen_refresh",
+        Informative,
+        "Take the waiting out of this loop, or move it into a custom block with \"Run without screen refresh\" \
+         ticked. A loop that waits, or changes something on the stage, goes round at most 30 times a second. In \
+         the test \"%{test}\" that used over half of the time allowed."
+    ),
+    "A loop that redraws or waits each turn used over half of a test's virtual time. Exempt: exercises about timing.",
+    |facts| {
+        if facts.setting("about_timing").as_bool().unwrap_or(!facts.input.exercise().is_ask_and_say) {
+            return Vec::new();
+        }
+        let mut slow = BTreeMap::new();
+        for test in facts.input.tests() {
+            let mut frames: BTreeMap<_, u64> = BTreeMap::new();
+            for wait in &test.waits {
+                let Some(block) = facts.input.block(wait.block) else { continue };
+                // A wait in a custom block repeats in its caller's loop.
+                let repeats = block.times_run().is_none_or(|times| times > facts.input.tests().len() as u64);
+                let is_called = repeats && block.script().custom_block().is_some();
+                if let Some(place) = facts.nesting.loop_at(block).or(is_called.then_some(block)) {
+                    *frames.entry(place).or_default() += wait.frames;
+                }
+            }
+            for (place, _) in frames.into_iter().filter(|&(_, frames)| frames > test.frame_limit / 2) {
+                slow.entry(place).or_insert(&test.name);
+            }
+        }
+        slow.into_iter().map(|(place, test)| Finding::at(place).with("test", test)).collect()
+    },
+);

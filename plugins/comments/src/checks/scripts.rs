@@ -1,0 +1,85 @@
+//! Scripts as a whole: whether there are any, whether they can start, and how long they are.
+
+use greenflag_sdk::{Event, Script};
+
+use crate::check::{Check, Finding, comment};
+
+const DEFAULT_MAX_STATEMENTS: u64 = 30;
+
+pub(crate) static NO_SCRIPTS: Check = Check::new(
+    comment!(
+        "no_scripts",
+        Essential,
+        without blocks,
+        "Start with a `when green flag clicked` block, and put the first steps under it. The project has no blocks \
+         yet. If it should have some, save it again and check that the right file was handed in."
+    ),
+    "The project has no blocks at all.",
+    |facts| (facts.input.blocks().len() == 0).then(Finding::default).into_iter().collect(),
+);
+
+pub(crate) static NO_START_SCRIPT: Check = Check::new(
+    comment!(
+        "no_start_script",
+        Essential,
+        without blocks,
+        "Put a \"%{hat}\" block on top of the blocks that should run first. That is how the tests start the \
+         project, and no script begins with it yet."
+    ),
+    "There are blocks, but no hat for any event that the tests fire.",
+    |facts| {
+        let events = &facts.input.exercise().events;
+        let is_started = |script| events.iter().any(|event| starts(event, script));
+        let is_idle = facts.input.blocks().len() > 0 && !facts.input.scripts().any(is_started);
+        let main_event = events.iter().min_by_key(|event| event.hat != "event_whenflagclicked").filter(|_| is_idle);
+        main_event.map(|event| Finding::default().with("hat", hat_words(event))).into_iter().collect()
+    },
+);
+
+fn starts(event: &Event, script: Script<'_>) -> bool {
+    let hat = script.top();
+    let is_for = |subject: &str| match hat.choice("KEY_OPTION") {
+        Some(key) => key == "any" || key.to_lowercase() == subject,
+        None => script.target().is_stage() || script.target().name() == subject,
+    };
+    hat.is(&event.hat) && event.subject.as_deref().is_none_or(is_for)
+}
+
+fn hat_words(event: &Event) -> String {
+    match event.hat.as_str() {
+        "event_whenkeypressed" => format!("when {} key pressed", event.subject.as_deref().unwrap_or("any")),
+        "event_whenthisspriteclicked" => "when this sprite clicked".into(),
+        "event_whenstageclicked" => "when stage clicked".into(),
+        _ => "when green flag clicked".into(),
+    }
+}
+
+pub(crate) static LOOSE_BLOCKS: Check = Check::new(
+    comment!(
+        "loose_blocks",
+        Actionable,
+        "Join these blocks to a script, or delete them. With no hat block on top, such as \
+         `when green flag clicked`, nothing starts them."
+    ),
+    "A stack or a lone reporter has no hat.",
+    |facts| facts.input.scripts().filter(|script| script.is_loose()).map(Finding::script).collect(),
+)
+.explaining_dead_code();
+
+pub(crate) static LONG_SCRIPT: Check = Check::new(
+    comment!(
+        "long_script",
+        Informative,
+        "Try moving parts of this script into custom blocks, each named after its job. It has %{count} blocks, \
+         and short scripts are easier to read and to fix."
+    ),
+    "A script or definition has more than 30 statements, or more than the setting `max_statements`.",
+    |facts| {
+        let most = facts.setting("max_statements").as_u64().unwrap_or(DEFAULT_MAX_STATEMENTS);
+        let sizes = facts.input.scripts().map(|script| (script, facts.size(script.blocks()) as u64));
+        sizes
+            .filter(|&(_, size)| size > most)
+            .map(|(script, size)| Finding::script(script).with("count", size))
+            .collect()
+    },
+);

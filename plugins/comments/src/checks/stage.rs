@@ -1,0 +1,163 @@
+//! Moving, looking and sensing.
+
+use greenflag_sdk::{Block, Category, Target};
+
+use crate::check::{Check, Finding, comment};
+use crate::facts::{BlockSet, Facts, Starter};
+
+pub(crate) static MISSING_RESOURCE: Check = Check::new(
+    comment!(
+        "missing_resource",
+        Actionable,
+        "Choose something else in this block's menu. The costume, backdrop or sound that it names isn't there, so \
+         the block does nothing. That can happen when one is deleted, or when blocks come from another sprite."
+    ),
+    "A costume, backdrop or sound menu names one that its owner lacks. Exempt: numbers, and the next, previous and \
+     random entries.",
+    |facts| facts.input.blocks().filter(|block| block.names_missing_resource()).map(Finding::at).collect(),
+);
+
+pub(crate) static SENSING_OUTSIDE_LOOP: Check = Check::new(
+    comment!(
+        "sensing_outside_loop",
+        Actionable,
+        "Put this `if` inside a `forever` loop, so that it keeps checking. At the moment it checks only once, near \
+         the start, and misses whatever happens later."
+    ),
+    "In a flag or clone-start script, an `if` tests touching, a key, the mouse button or distance, with no loop \
+     around it, and no loop, `wait until` or `ask` before it.",
+    |facts| {
+        let waits = BlockSet::new(facts.input, |block| {
+            block.is_loop() || matches!(block.opcode(), "control_wait_until" | "sensing_askandwait")
+        });
+        let senses = |part: Block<'_>| {
+            senses_contact(part) || matches!(part.opcode(), "sensing_keypressed" | "sensing_mousedown")
+        };
+        let scripts = facts.scripts_under("event_whenflagclicked").chain(facts.scripts_under("control_start_as_clone"));
+        let mut stacks: Vec<_> = scripts.map(greenflag_sdk::Script::body).collect();
+        let mut early = Vec::new();
+        while let Some(stack) = stacks.pop() {
+            for block in stack.iter() {
+                if block.is_if() {
+                    early.push(block);
+                    stacks.extend(block.branches());
+                }
+                if waits.any_among(&block.walk()) {
+                    break;
+                }
+            }
+        }
+        early.sort_unstable();
+        early.retain(|block| block.condition().is_some_and(|condition| condition.walk().any(senses)));
+        early.into_iter().map(Finding::at).collect()
+    },
+)
+.about_the_stage();
+
+/// Whether it tells what a sprite touches, or how far it is from something.
+pub(super) fn senses_contact(block: Block<'_>) -> bool {
+    matches!(
+        block.opcode(),
+        "sensing_touchingobject" | "sensing_touchingcolor" | "sensing_coloristouchingcolor" | "sensing_distanceto"
+    )
+}
+
+pub(crate) static STUTTERING_MOVEMENT: Check = Check::new(
+    comment!(
+        "stuttering_movement",
+        Informative,
+        "For smoother movement, try a `forever` loop with `if key pressed?` inside. When a key is held down, \
+         `when key pressed` runs once, pauses, and only then starts to repeat."
+    ),
+    "A key-press script has one or two blocks, of which one is `move`, `turn`, `change x` or `change y`.",
+    |facts| {
+        let moves = |block: Block<'_>| POSITION.is_changed_by(block) || DIRECTION.is_changed_by(block);
+        let short = facts.scripts_under("event_whenkeypressed").filter(|script| script.body().len() <= 2);
+        short.filter(|script| script.body().iter().any(moves)).map(Finding::script).collect()
+    },
+)
+.about_the_stage();
+
+/// Something about a sprite that stays as it is between runs.
+struct Property {
+    name: &'static str,
+    /// The block to suggest.
+    remedy: &'static str,
+    changes: &'static [&'static str],
+    sets: &'static [&'static str],
+}
+
+impl Property {
+    fn is_changed_by(&self, block: Block<'_>) -> bool {
+        self.changes.contains(&block.opcode())
+    }
+}
+
+const POSITION: Property = Property {
+    name: "position",
+    remedy: "go to x y",
+    changes: &["motion_movesteps", "motion_changexby", "motion_changeyby"],
+    sets: &["motion_goto", "motion_gotoxy", "motion_glideto", "motion_glidesecstoxy", "motion_setx", "motion_sety"],
+};
+const DIRECTION: Property = Property {
+    name: "direction",
+    remedy: "point in direction",
+    changes: &["motion_turnright", "motion_turnleft"],
+    sets: &["motion_pointindirection", "motion_pointtowards"],
+};
+const SIZE: Property =
+    Property { name: "size", remedy: "set size to", changes: &["looks_changesizeby"], sets: &["looks_setsizeto"] };
+const COSTUME: Property = Property {
+    name: "costume",
+    remedy: "switch costume to",
+    changes: &["looks_nextcostume"],
+    sets: &["looks_switchcostumeto"],
+};
+
+pub(crate) static SPRITE_STATE_NOT_INITIALIZED: Check = Check::new(
+    comment!(
+        "sprite_state_not_initialized",
+        Informative,
+        "Set this sprite's %{property} at the start, with a \"%{remedy}\" block. The green flag doesn't put a sprite \
+         back as it was, so each run begins with the %{property} that the last one left."
+    ),
+    "Scripts with a hat change a sprite's position, direction, size or costume relatively, and none sets it.",
+    |facts| facts.input.sprites().flat_map(|sprite| unset_properties(facts, sprite)).collect(),
+)
+.about_the_stage();
+
+fn unset_properties<'a>(facts: &Facts<'a>, sprite: Target<'a>) -> Vec<Finding<'a>> {
+    let is_started = |block: &Block<'a>| block.is_statement() && facts.starters.of(*block) != Starter::Nothing;
+    let blocks: Vec<_> = sprite.blocks().filter(is_started).collect();
+    let properties = [POSITION, DIRECTION, SIZE, COSTUME].into_iter();
+    properties
+        .filter(|property| !blocks.iter().any(|block| property.sets.contains(&block.opcode())))
+        .filter_map(|property| {
+            let change = facts.best_example(blocks.iter().copied().filter(|&block| property.is_changed_by(block)))?;
+            Some(Finding::at(change).with("property", property.name).with("remedy", property.remedy))
+        })
+        .collect()
+}
+
+pub(crate) static HIDE_WITHOUT_SHOW: Check = Check::new(
+    comment!(
+        "hide_without_show",
+        Informative,
+        "Add a `show` block where this sprite should appear. It stays hidden after `hide`, even when the green \
+         flag is clicked again, so nobody can see it move or change."
+    ),
+    "A sprite has `hide`, no `show`, and other motion or looks statements (those for backdrops aside).",
+    |facts| {
+        let is_for_show = |block: Block<'_>| {
+            let is_visible = block.is_statement() && matches!(block.category(), Category::Motion | Category::Looks);
+            is_visible && !block.is("looks_hide") && !block.opcode().contains("backdrop")
+        };
+        let sprites = facts.input.sprites().filter(|sprite| !sprite.blocks().any(|block| block.is("looks_show")));
+        sprites
+            .filter(|sprite| sprite.blocks().any(is_for_show))
+            .filter_map(|sprite| facts.best_example(sprite.blocks().filter(|block| block.is("looks_hide"))))
+            .map(Finding::with_previous)
+            .collect()
+    },
+)
+.about_the_stage();

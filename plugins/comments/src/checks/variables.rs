@@ -1,0 +1,73 @@
+//! Variables and lists that do no work, or whose names say nothing.
+
+use std::collections::BTreeMap;
+
+use greenflag_sdk::{Block, Variable};
+
+use super::default_names;
+use crate::check::{Check, Finding, comment};
+
+pub(crate) static UNUSED_VARIABLE: Check = Check::new(
+    comment!(
+        "unused_variable",
+        Informative,
+        without blocks,
+        "Delete the %{data} \"%{name}\" if it isn't needed any more. No block uses it."
+    ),
+    "No block names a variable or list. Exempt: the editor's default variable, in any language.",
+    |facts| {
+        let variables = facts.input.variables().filter(|it| !it.is_used_by_tests() && !has_default_name(*it));
+        variables
+            .filter(|&variable| facts.usage[variable].all.is_empty() && !facts.usage[variable].may_be_read)
+            .map(|variable| Finding::default().about(variable))
+            .collect()
+    },
+);
+
+pub(crate) static VARIABLE_NEVER_READ: Check = Check::new(
+    comment!(
+        "variable_never_read",
+        Informative,
+        "Use the %{data} \"%{name}\" somewhere, or remove the blocks that change it. No block reads it, and it \
+         isn't shown on the stage, so what it holds makes no difference."
+    ),
+    "A variable or list is written but never read. Exempt: its monitor is shown, or a block shows it.",
+    |facts| {
+        let shows = |block: Block<'_>| matches!(block.opcode(), "data_showvariable" | "data_showlist");
+        let unseen = facts.input.variables().filter(|it| !it.is_used_by_tests() && !it.is_shown() && !it.is_cloud());
+        unseen
+            .map(|variable| (variable, &facts.usage[variable]))
+            .filter(|(_, uses)| uses.reads.is_empty() && !uses.may_be_read && !uses.all.iter().any(shows))
+            .filter_map(|(variable, uses)| Some(Finding::at(facts.best_example(uses.writes.iter())?).about(variable)))
+            .collect()
+    },
+);
+
+pub(crate) static DEFAULT_NAME: Check = Check::new(
+    comment!(
+        "default_name",
+        Informative,
+        "Give the %{data} \"%{name}\" a name that says what it is for. A good name makes every script that uses it \
+         easier to read."
+    ),
+    "A block uses a variable or message that still has the editor's default name, in any language.",
+    |facts| {
+        let variables = facts.input.variables().filter(|it| has_default_name(*it) && !it.is_used_by_tests());
+        let mut findings: Vec<_> = variables
+            .filter_map(|it| Some(Finding::at(facts.best_example(facts.usage[it].all.iter())?).about(it)))
+            .collect();
+        let mut messages: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (message, block) in facts.input.blocks().filter_map(|block| Some((block.message()?, block))) {
+            messages.entry(message).or_default().push(block);
+        }
+        messages.retain(|message, _| default_names::MESSAGES.contains(&message.name().trim()));
+        findings.extend(messages.into_iter().filter_map(|(message, blocks)| {
+            Some(Finding::at(facts.best_example(blocks)?).with("data", "message").with("name", message.name()))
+        }));
+        findings
+    },
+);
+
+fn has_default_name(variable: Variable<'_>) -> bool {
+    !variable.is_list() && default_names::VARIABLES.contains(&variable.name())
+}

@@ -1,0 +1,80 @@
+//! What several checks need to know, worked out once.
+
+mod assignment;
+mod block_set;
+mod budget;
+mod identity;
+mod nesting;
+mod starters;
+mod usage;
+
+use greenflag_sdk::{Block, Flow, Input, Script, Stack, Value};
+
+pub(crate) use self::assignment::EarlyUse;
+pub(crate) use self::block_set::BlockSet;
+pub(crate) use self::budget::Budget;
+pub(crate) use self::identity::Identity;
+pub(crate) use self::starters::Starter;
+use self::{identity::Identities, nesting::Nesting, starters::Starters, usage::Usage};
+
+pub(crate) struct Facts<'a> {
+    pub(crate) input: &'a Input,
+    pub(crate) flow: Flow<'a>,
+    pub(crate) identities: Identities,
+    pub(crate) nesting: Nesting<'a>,
+    pub(crate) starters: Starters<'a>,
+    pub(crate) usage: Usage<'a>,
+    pub(crate) early_uses: Vec<EarlyUse<'a>>,
+    pub(crate) statements: BlockSet<'a>,
+    /// `stop all`, `stop this script` and `delete this clone`.
+    pub(crate) stops: BlockSet<'a>,
+}
+
+impl<'a> Facts<'a> {
+    pub(crate) fn new(input: &'a Input) -> Self {
+        let flow = Flow::new(input);
+        Self {
+            input,
+            identities: Identities::new(input),
+            nesting: Nesting::new(input),
+            starters: Starters::new(input, flow.calls()),
+            usage: Usage::new(input),
+            early_uses: assignment::early_uses(input, &flow),
+            statements: BlockSet::new(input, Block::is_statement),
+            stops: BlockSet::new(input, |block| {
+                block.is_stop("all") || block.is_stop("this script") || block.is("control_delete_this_clone")
+            }),
+            flow,
+        }
+    }
+
+    /// One of the exercise's settings for this plugin. It is null if not given.
+    pub(crate) fn setting(&self, name: &str) -> &'a Value {
+        &self.input.exercise().settings[name]
+    }
+
+    /// Every block with that opcode.
+    pub(crate) fn all(&self, opcode: &'static str) -> impl Iterator<Item = Block<'a>> + Clone + use<'a> {
+        self.input.blocks().filter(move |block| block.is(opcode))
+    }
+
+    /// Every script under a hat with that opcode.
+    pub(crate) fn scripts_under(&self, opcode: &'static str) -> impl Iterator<Item = Script<'a>> + use<'a> {
+        self.input.scripts().filter(move |script| script.top().is(opcode))
+    }
+
+    /// Every block that has one below it, with that one.
+    pub(crate) fn neighbours(&self) -> impl Iterator<Item = (Block<'a>, Block<'a>)> + use<'a> {
+        self.input.blocks().filter_map(|block| Some((block, block.next()?)))
+    }
+
+    /// How many statements a stack has, nested ones included.
+    pub(crate) fn size(&self, stack: Stack<'a>) -> usize {
+        self.statements.among(&stack.walk()).len()
+    }
+
+    /// The block to show for several alike: the first that can run, or else the first.
+    pub(crate) fn best_example(&self, blocks: impl IntoIterator<Item = Block<'a>>) -> Option<Block<'a>> {
+        blocks.into_iter().min_by_key(|&block| !self.flow.can_run(block))
+    }
+}

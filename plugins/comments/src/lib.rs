@@ -1,0 +1,32 @@
+//! greenflag's own comments on a Scratch project: probable bugs, tidiness and praise.
+//!
+//! `facts` works out what several checks need, each check in `checks` turns facts into findings, and `selection`
+//! decides which findings are worth a learner's time. Nothing here recurses, and all takes about linear time.
+
+mod check;
+mod checks;
+mod facts;
+mod selection;
+#[cfg(test)]
+mod tests;
+
+use greenflag_sdk::{Input, Output, Plugin, Template};
+
+use crate::facts::Facts;
+
+/// The plugin.
+pub struct Comments;
+greenflag_sdk::export!(Comments);
+
+impl Plugin for Comments {
+    fn analyze(&self, input: &Input, output: &mut Output) {
+        let facts = Facts::new(input);
+        for (check, finding) in selection::select(&facts) {
+            output.comment(finding.into_comment(&check.template, &facts));
+        }
+    }
+
+    fn templates(&self) -> Vec<Template> {
+        checks::all().map(|check| check.template).collect()
+    }
+}

@@ -1,0 +1,29 @@
+//! Whether two scripts can be running at once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenflag_sdk::{Block, Signal};
+
+use crate::code::Code;
+
+pub(crate) fn has_overlapping_scripts(code: &Code<'_>) -> bool {
+    let hats = code.blocks().filter(|block| block.is_event() && block.next().is_some());
+    let mut listeners: BTreeMap<Option<Signal<'_>>, usize> = BTreeMap::new();
+    for hat in hats {
+        *listeners.entry(hat.awaits()).or_default() += 1;
+    }
+    // `None` counts the scripts that the flag or a player starts.
+    if listeners.values().any(|&count| count > 1) {
+        return true;
+    }
+    let kinds: BTreeSet<_> = listeners.keys().flatten().map(|signal| signal.any()).collect();
+    let starts_script = |signal| listeners.contains_key(&Some(signal)) || kinds.contains(&signal);
+    code.blocks().any(|block| block.sends().is_some_and(starts_script) && carries_on(code, block))
+}
+
+/// Whether its script has more to do while the scripts that it starts are running.
+fn carries_on<'a>(code: &Code<'a>, sender: Block<'a>) -> bool {
+    let has_more = |block: Block<'a>| block.next().is_some();
+    !sender.opcode().ends_with("andwait")
+        && (code.repeats(sender) || has_more(sender) || sender.ancestors().any(has_more))
+}

@@ -1,0 +1,94 @@
+//! Sorting: comparing the items of a list by size, and moving them, again and again.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenflag_sdk::{Block, Script, Slot, Variable};
+
+use crate::code::Code;
+
+/// How many variables and parameters an item is followed through.
+const HAND_OVERS: usize = 3;
+
+/// Something that can hold a copy of an item.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Holder<'a> {
+    Variable(Variable<'a>),
+    Parameter(Script<'a>, usize),
+}
+
+/// Follows the items of lists through a project.
+pub(crate) struct Items<'a, 'c> {
+    code: &'c Code<'a>,
+    /// The list that each holder first gets an item from.
+    holders: BTreeMap<Holder<'a>, Variable<'a>>,
+}
+
+impl<'a, 'c> Items<'a, 'c> {
+    pub(crate) fn new(code: &'c Code<'a>) -> Self {
+        let mut items = Self { code, holders: BTreeMap::new() };
+        for block in (0..HAND_OVERS).flat_map(|_| code.blocks()) {
+            let assigned = block.variable().filter(|_| block.is("data_setvariableto")).map(Holder::Variable);
+            for (position, slot) in block.slots().enumerate() {
+                let holder = assigned.or(block.callee().map(|callee| Holder::Parameter(callee, position)));
+                if let Some((holder, list)) = holder.and_then(|holder| Some((holder, items.list_in(slot)?))) {
+                    items.holders.entry(holder).or_insert(list);
+                }
+            }
+        }
+        items
+    }
+
+    /// Whether items are compared by size with something other than a literal.
+    pub(crate) fn are_compared(&self) -> bool {
+        self.code.blocks().any(|block| self.compared_lists(block) != [None, None])
+    }
+
+    pub(crate) fn are_sorted(&self) -> bool {
+        let (mut compared, mut compared_in_pairs) = (BTreeSet::new(), BTreeSet::new());
+        for sides in self.code.repeated_blocks().map(|block| self.compared_lists(block)) {
+            compared.extend(sides.into_iter().flatten());
+            if let [Some(left), Some(right)] = sides {
+                compared_in_pairs.extend([left, right]);
+            }
+        }
+        let deletions = self.code.repeated_blocks().filter(|block| block.is("data_deleteoflist"));
+        let shrinking: BTreeSet<_> = deletions.filter_map(Block::variable).collect();
+
+        let mut copies: BTreeMap<_, usize> = BTreeMap::new();
+        self.code.repeated_blocks().any(|block| {
+            let Some(list) = block.variable() else { return false };
+            let source = block.slot("ITEM").and_then(|item| self.list_in(item));
+            match (block.opcode(), source.filter(|source| compared_in_pairs.contains(source))) {
+                // Insertion.
+                ("data_insertatlist", _) if block.reporter("INDEX").is_some() => compared.contains(&list),
+                // Swapping or shifting.
+                ("data_replaceitemoflist", Some(source)) if source == list => true,
+                // Selection takes each item out. Merging and partitioning copy from two places.
+                ("data_addtolist" | "data_insertatlist" | "data_replaceitemoflist", Some(source)) => {
+                    let count = copies.entry(list).or_default();
+                    *count += 1;
+                    shrinking.contains(&source) || *count > 1
+                }
+                _ => false,
+            }
+        })
+    }
+
+    /// For a `<` or `>` between two reporters, the list that each side's value comes from.
+    fn compared_lists(&self, block: Block<'a>) -> [Option<Variable<'a>>; 2] {
+        let orders = matches!(block.opcode(), "operator_lt" | "operator_gt")
+            && block.slots().all(|slot| slot.reporter().is_some());
+        ["OPERAND1", "OPERAND2"].map(|side| orders.then(|| self.list_in(block.slot(side)?))?)
+    }
+
+    /// The list of which the slot may hold an item, unchanged.
+    fn list_in(&self, slot: Slot<'a>) -> Option<Variable<'a>> {
+        let block = slot.reporter()?;
+        let holder = match block.opcode() {
+            "data_itemoflist" => return block.variable(),
+            "data_variable" => Holder::Variable(block.variable()?),
+            _ => Holder::Parameter(block.script(), block.parameter_index()?),
+        };
+        self.holders.get(&holder).copied()
+    }
+}

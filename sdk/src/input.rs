@@ -137,6 +137,11 @@ impl Input {
         (index < self.document.blocks.len()).then(|| Block::new(self, index))
     }
 
+    /// Whether the learner's file has a comment in it.
+    pub fn has_comments(&self) -> bool {
+        self.document.has_comments
+    }
+
     /// In the order of the specification. Empty if none were run, as under `lint`.
     pub fn tests(&self) -> &[Test] {
         &self.document.tests

@@ -23,6 +23,7 @@ pub struct Document {
     pub custom_blocks: Vec<CustomBlock>,
     /// In reading order: each is followed by the blocks that it holds.
     pub blocks: Vec<Block>,
+    pub has_comments: bool,
     pub tests: Vec<Test>,
     /// For each block, how often it ran in all tests together. Empty unless every test was observed to its end.
     pub times_run: Vec<u64>,

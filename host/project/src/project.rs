@@ -10,6 +10,7 @@ pub struct Project {
     targets: Vec<Target>,
     assets: Assets,
     block_ids: usize,
+    pub(crate) has_comments: bool,
 }
 
 impl Project {
@@ -23,7 +24,7 @@ impl Project {
                 block.number(&mut next);
             }
         }
-        Self { targets, assets, block_ids: next as usize }
+        Self { targets, assets, block_ids: next as usize, has_comments: false }
     }
 
     /// The stage, then the sprites in file order.
@@ -37,6 +38,11 @@ impl Project {
 
     pub fn sprites(&self) -> &[Target] {
         &self.targets[1..]
+    }
+
+    /// Whether its file has a comment. Their texts are not kept.
+    pub fn has_comments(&self) -> bool {
+        self.has_comments
     }
 
     pub fn assets(&self) -> &Assets {

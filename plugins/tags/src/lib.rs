@@ -28,6 +28,7 @@ impl Plugin for Tags {
             tags.extend(constructs::of(block).map(|construct| ("construct", construct)));
             tags.insert(("uses", block.opcode()));
         }
+        tags.extend(input.has_comments().then_some(("construct", "comment")));
         tags.extend(techniques::of(&code).map(|technique| ("technique", technique)));
         for (category, thing) in tags {
             output.tag(format!("{category}:{thing}"));

@@ -61,6 +61,17 @@ fn each_block_gives_its_constructs() {
 }
 
 #[test]
+fn a_comment_is_a_construct_but_a_directive_is_not() {
+    assert_eq!(tags("construct", "// Nothing yet"), ["comment"]);
+    assert_eq!(tags("construct", "show // Hello"), ["comment"]);
+    assert_eq!(tags("construct", "//Variable: x | define hop // run without screen refresh"), [""; 0]);
+
+    let json = r#"{"targets": [{"isStage": true, "name": "Stage", "comments": {"id": {"text": "Hello"}}}]}"#;
+    let project = Project::load(json.into(), &greenflag_project::Limits::default()).unwrap();
+    assert_eq!(Tags.run(Subject::new(&project, Purpose::Feedback).input()).tags, ["construct:comment"]);
+}
+
+#[test]
 fn plain_techniques_follow_from_one_block() {
     let source = "when green flag clicked | repeat ((pick random (1) to (6)) * (2)) | say <not <mouse down?>> | end";
     assert_eq!(tags("technique", source), ["boolean-logic", "looping", "math", "randomness"]);

@@ -12,5 +12,7 @@ pub(crate) fn read(text: &str, assets: Assets, limits: &Limits) -> Result<Projec
     let text = escapes::normalize(text);
     let document = document::parse(&text, limits.json_values)?;
     let (stage, sprites) = targets::read(&document, limits)?;
-    Ok(Project::new(stage, sprites, assets))
+    let mut project = Project::new(stage, sprites, assets);
+    project.has_comments = document.get("targets").items().iter().any(|it| !it.get("comments").entries().is_empty());
+    Ok(project)
 }

@@ -51,6 +51,7 @@ impl<'p> InputBuilder<'p> {
     pub fn new(project: &'p Project, purpose: Purpose) -> Self {
         let (mut document, sources) = blocks::flatten(project);
         document.purpose = purpose;
+        document.has_comments = project.has_comments();
         let mut indices = vec![None; project.block_ids()];
         for (index, source) in sources.iter().enumerate() {
             indices[source[0].id.index()] = Some(index);

@@ -38,6 +38,8 @@ pub(super) enum Content<'a> {
     Code(Code<'a>),
     Directive(Directive),
     Comment,
+    /// With a comment at the end of its line.
+    CommentedCode(Code<'a>),
 }
 
 /// Lines may end in LF, CRLF or CR.
@@ -69,7 +71,9 @@ pub(super) fn read<'a>(line: &'a str, is_damaged: bool, budget: &mut Budget<'_>)
     }
     let (phrase, comment) = lexer::lex(line, start + usize::from(trimmed.starts_with('+')), budget)?;
     check_encoding(&line[..phrase.span.end])?;
-    code(phrase, comment).map(Content::Code)
+    let code = code(phrase, comment)?;
+    let is_remark = !comment.is_empty() && !matches!(code, Code::Define { warp: true, .. });
+    Ok(if is_remark { Content::CommentedCode(code) } else { Content::Code(code) })
 }
 
 /// What surrounds scripts in Markdown and on the Scratch forums.

@@ -88,6 +88,7 @@ struct File<'a, 'l> {
     names: Names,
     budget: Budget<'l>,
     errors: TextErrors,
+    has_comments: bool,
 }
 
 struct Section<'a> {
@@ -102,7 +103,7 @@ impl<'a, 'l> File<'a, 'l> {
     fn new(limits: &'l Limits) -> Self {
         let budget = Budget { limits, items: 0, blocks: 0, copied_bytes: 0 };
         let (names, errors) = (Names::default(), TextErrors::default());
-        let mut file = Self { sections: Vec::new(), current: None, names, budget, errors };
+        let mut file = Self { sections: Vec::new(), current: None, names, budget, errors, has_comments: false };
         file.add_section(Target::new(STAGE, FIRST_BACKDROP));
         file
     }
@@ -138,7 +139,11 @@ impl<'a, 'l> File<'a, 'l> {
     fn add(&mut self, source: Source<'a>, content: Content<'a>) -> Result<(), Failure> {
         let last_line = self.current.and_then(|index| self.sections[index].lines.last());
         match content {
-            Content::Comment => {}
+            Content::Comment => self.has_comments = true,
+            Content::CommentedCode(code) => {
+                self.has_comments = true;
+                self.add(source, Content::Code(code))?;
+            }
             Content::Code(Code::Blank) if last_line.is_none_or(|line| matches!(line.code, Code::Blank)) => {}
             Content::Code(code) => {
                 let target = self.current_index()?;
@@ -219,6 +224,8 @@ impl<'a, 'l> File<'a, 'l> {
         }
         self.names.move_into(&mut targets);
         let stage = targets.remove(GLOBAL);
-        Ok(Project::new(stage, targets, Assets::default()))
+        let mut project = Project::new(stage, targets, Assets::default());
+        project.has_comments = self.has_comments;
+        Ok(project)
     }
 }

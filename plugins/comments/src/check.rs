@@ -59,7 +59,7 @@ pub(crate) struct Finding<'a> {
 }
 
 impl<'a> Finding<'a> {
-    /// Shows the block or, for a reporter, the statement that it is in.
+    /// Shows the block or, for a reporter, a little of what it is in.
     pub(crate) fn at(block: Block<'a>) -> Self {
         Self { block: Some(block), ..Self::default() }
     }
@@ -102,12 +102,18 @@ impl<'a> Finding<'a> {
         Self { kind: Some(kind), ..self }
     }
 
-    pub(crate) fn into_comment(self, template: &Template, facts: &Facts<'a>) -> Comment {
+    pub(crate) fn into_comment(self, template: &Template) -> Comment {
         let mut comment = template.comment().with_kind(self.kind.unwrap_or(template.kind));
         if let Some(block) = self.block {
-            let shown = self.shown.unwrap_or_else(|| facts.nesting.statement_of(block).into());
+            let shown = self.shown.unwrap_or_else(|| surroundings(block).into());
             comment = comment.at(block).with("sprite", block.target().name()).with("blocks", shown);
         }
         self.params.into_iter().fold(comment, |comment, (name, value)| comment.with(name, value))
     }
+}
+
+/// The statement that a reporter is in or, since the host leaves out what is nested deeply, a reporter nearer to it.
+fn surroundings(block: Block<'_>) -> Block<'_> {
+    let outwards = std::iter::successors(Some(block), |inner| inner.parent().filter(|_| !inner.is_statement()));
+    outwards.take(3).last().unwrap_or(block)
 }

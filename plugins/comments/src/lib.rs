@@ -22,7 +22,7 @@ impl Plugin for Comments {
     fn analyze(&self, input: &Input, output: &mut Output) {
         let facts = Facts::new(input);
         for (check, finding) in selection::select(&facts) {
-            output.comment(finding.into_comment(&check.template, &facts));
+            output.comment(finding.into_comment(&check.template));
         }
     }
 

@@ -70,7 +70,7 @@ pub(crate) fn select<'a>(facts: &Facts<'a>) -> Vec<Found<'a>> {
             let kind = finding.kind.unwrap_or(check.template.kind);
             // An essential comment holds the learner up, which only a fault that may be failing a test deserves.
             let kind = if can_run && some_test_fails { kind } else { kind.max(Kind::Actionable) };
-            if can_run || check.explains_dead_code || input.purpose() == Purpose::Lint {
+            if check.explains_dead_code || finding.block.is_none_or(|block| facts.matters(block)) {
                 found.push((check, finding.with_kind(kind)));
             }
         }

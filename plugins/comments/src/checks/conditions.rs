@@ -9,8 +9,8 @@ pub(crate) static SAME_CONDITION_TWICE: Check = Check::new(
     comment!(
         "same_condition_twice",
         Actionable,
-        "Join these two `if` blocks into one, or check whether the second should test something else. They have \
-         the same condition."
+        "Join this `if` and the one below it into one, or check whether the second should test something else. \
+         They have the same condition."
     ),
     "Adjacent `if` or `if else` blocks have identical conditions. Exempt: the condition is random, or the first may \
      change it (writes its data, moves a sensing sprite, asks, calls, or broadcasts and waits).",

@@ -45,7 +45,7 @@ pub(crate) static DUPLICATE_CODE: Check = Check::new(
         let mut first_seen = HashMap::new();
         let mut reported = 0..0;
         let mut findings = Vec::new();
-        for block in facts.statements.iter() {
+        for block in facts.statements.iter().filter(|&block| facts.matters(block)) {
             let Some(opening) = opening(facts, block) else { continue };
             let original = *first_seen.entry((block.target(), opening)).or_insert(block);
             if reported.contains(&block.index()) {

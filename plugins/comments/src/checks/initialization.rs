@@ -11,12 +11,13 @@ pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
     comment!(
         "variable_not_initialized",
         Actionable,
-        "Give the %{data} \"%{name}\" a fresh start with a \"%{remedy}\" block before this one. The green flag \
-         doesn't reset it, so it may still hold whatever was left in it last time."
+        "Give the %{data} \"%{name}\" a fresh start with a \"%{remedy}\" block before it is used here, unless it \
+         is meant to carry over, like a high score. The green flag doesn't reset it, so it still holds whatever \
+         the last run left in it."
     ),
     "On some path from an event's hat, following calls, a variable or list is read or changed before `set` or \
      `delete all`. Exempt: another event's script also sets it; it is a constant, with a saved value and no block \
-     that writes it; it is a cloud variable.",
+     under a hat that writes it; it is a cloud variable.",
     |facts| {
         let mut uses: Vec<_> = uninitialized(facts).collect();
         uses.sort_by_key(|early| !facts.flow.can_run(early.block));
@@ -29,11 +30,10 @@ pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
 
 /// The early uses that nothing else provides for.
 fn uninitialized<'a>(facts: &Facts<'a>) -> impl Iterator<Item = EarlyUse<'a>> {
-    let setters: Vec<_> =
-        facts.input.variables().map(|it| facts.starters.of_any(facts.usage[it].sets.iter())).collect();
-    facts.early_uses.iter().copied().filter(move |&EarlyUse { script, variable, .. }| {
-        let is_constant = facts.usage[variable].writes.is_empty() && has_saved_value(variable);
-        let is_set_elsewhere = setters[variable.index()].has_another_than(Starter::Only(script));
+    facts.early_uses.iter().copied().filter(|&EarlyUse { script, variable, .. }| {
+        let uses = &facts.usage[variable];
+        let is_constant = uses.writers == Starter::Nothing && has_saved_value(variable);
+        let is_set_elsewhere = uses.setters.has_another_than(Starter::Only(script));
         !(is_constant || is_set_elsewhere || variable.is_used_by_tests() || variable.is_cloud())
     })
 }
@@ -56,7 +56,7 @@ pub(crate) static STATE_NOT_RESET: Check = Check::new(
         let is_left_over = |early: &EarlyUse<'_>| {
             facts.flow.can_run(early.block)
                 && early.block.times_run() != Some(0)
-                && !facts.usage[early.variable].writes.is_empty()
+                && facts.usage[early.variable].writers != Starter::Nothing
         };
         let mut suspects: Vec<_> = uninitialized(facts).filter(is_left_over).collect();
         if suspects.is_empty() {

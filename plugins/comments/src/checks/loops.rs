@@ -118,8 +118,6 @@ fn data_read_by(condition: Block<'_>) -> Option<(&str, BTreeSet<Variable<'_>>)> 
 /// Finds out who can write a variable while a loop runs.
 struct Writers<'a, 'f> {
     facts: &'f Facts<'a>,
-    /// Of the writes to each variable.
-    starters: Vec<Starter<'a>>,
     cloned: BTreeSet<Script<'a>>,
     calls: BlockSet<'a>,
     budget: Budget,
@@ -132,7 +130,6 @@ impl<'a, 'f> Writers<'a, 'f> {
         let runs_in_clones = |script: &Script<'a>| has_clones && super::signals::is_answered_by_clones(script.top());
         Self {
             facts,
-            starters: input.variables().map(|it| facts.starters.of_any(facts.usage[it].writes.iter())).collect(),
             cloned: input.scripts().filter(runs_in_clones).collect(),
             calls: BlockSet::new(input, |block| block.callee().is_some()),
             budget: Budget::new(input),
@@ -167,7 +164,7 @@ impl<'a, 'f> Writers<'a, 'f> {
     }
 
     fn is_written_alongside(&self, block: Block<'a>, variable: Variable<'a>) -> bool {
-        match self.starters[variable.index()] {
+        match self.facts.usage[variable].writers {
             // Several clones may be running the one script.
             Starter::Only(script) if variable.target().is_stage() && self.cloned.contains(&script) => true,
             writers => writers.has_another_than(self.facts.starters.of(block)),

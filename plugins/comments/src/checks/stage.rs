@@ -146,13 +146,15 @@ pub(crate) static HIDE_WITHOUT_SHOW: Check = Check::new(
         "Add a `show` block where this sprite should appear. It stays hidden after `hide`, even when the green \
          flag is clicked again, so nobody can see it move or change."
     ),
-    "A sprite has `hide`, no `show`, and other motion or looks statements (those for backdrops aside).",
+    "A sprite has `hide`, no `show`, and other motion or looks statements (those for backdrops aside). Exempt: it \
+     draws with the pen, which works while hidden.",
     |facts| {
         let is_for_show = |block: Block<'_>| {
             let is_visible = block.is_statement() && matches!(block.category(), Category::Motion | Category::Looks);
             is_visible && !block.is("looks_hide") && !block.opcode().contains("backdrop")
         };
-        let sprites = facts.input.sprites().filter(|sprite| !sprite.blocks().any(|block| block.is("looks_show")));
+        let appears = |block: Block<'_>| matches!(block.opcode(), "looks_show" | "pen_penDown" | "pen_stamp");
+        let sprites = facts.input.sprites().filter(|sprite| !sprite.blocks().any(appears));
         sprites
             .filter(|sprite| sprite.blocks().any(is_for_show))
             .filter_map(|sprite| facts.best_example(sprite.blocks().filter(|block| block.is("looks_hide"))))

@@ -12,17 +12,21 @@ pub(crate) static UNUSED_VARIABLE: Check = Check::new(
         "unused_variable",
         Informative,
         without blocks,
-        "Delete the %{data} \"%{name}\" if it isn't needed any more. No block uses it."
+        "Delete the %{data} \"%{name}\", made for %{owner}, if it isn't needed any more. No block uses it."
     ),
     "No block names a variable or list. Exempt: the editor's default variable, in any language.",
     |facts| {
         let variables = facts.input.variables().filter(|it| !it.is_used_by_tests() && !has_default_name(*it));
         variables
             .filter(|&variable| facts.usage[variable].all.is_empty() && !facts.usage[variable].may_be_read)
-            .map(|variable| Finding::default().about(variable))
+            .map(|variable| Finding::default().about(variable).with("owner", owner(variable)))
             .collect()
     },
 );
+
+fn owner(variable: Variable<'_>) -> &str {
+    if variable.target().is_stage() { "all sprites" } else { variable.target().name() }
+}
 
 pub(crate) static VARIABLE_NEVER_READ: Check = Check::new(
     comment!(

@@ -8,7 +8,7 @@ mod nesting;
 mod starters;
 mod usage;
 
-use greenflag_sdk::{Block, Flow, Input, Script, Stack, Value};
+use greenflag_sdk::{Block, Flow, Input, Purpose, Script, Stack, Value};
 
 pub(crate) use self::assignment::EarlyUse;
 pub(crate) use self::block_set::BlockSet;
@@ -33,24 +33,30 @@ pub(crate) struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub(crate) fn new(input: &'a Input) -> Self {
         let flow = Flow::new(input);
+        let starters = Starters::new(input, flow.calls());
         Self {
             input,
             identities: Identities::new(input),
             nesting: Nesting::new(input),
-            starters: Starters::new(input, flow.calls()),
-            usage: Usage::new(input),
+            usage: Usage::new(input, &starters),
             early_uses: assignment::early_uses(input, &flow),
             statements: BlockSet::new(input, Block::is_statement),
             stops: BlockSet::new(input, |block| {
                 block.is_stop("all") || block.is_stop("this script") || block.is("control_delete_this_clone")
             }),
             flow,
+            starters,
         }
     }
 
     /// One of the exercise's settings for this plugin. It is null if not given.
     pub(crate) fn setting(&self, name: &str) -> &'a Value {
         &self.input.exercise().settings[name]
+    }
+
+    /// Whether the reader wants to hear about a block: `lint` about any, a learner only about one that can run.
+    pub(crate) fn matters(&self, block: Block<'a>) -> bool {
+        self.input.purpose() == Purpose::Lint || self.flow.can_run(block)
     }
 
     /// Every block with that opcode.

@@ -3,15 +3,16 @@
 use greenflag_sdk::{Block, CallGraph, Input, Script};
 
 /// The scripts under event hats that lead to some code.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Starter<'a> {
+    #[default]
     Nothing,
     Only(Script<'a>),
     Several,
 }
 
 impl Starter<'_> {
-    fn or(self, other: Self) -> Self {
+    pub(super) fn or(self, other: Self) -> Self {
         match (self, other) {
             (Self::Nothing, either) | (either, Self::Nothing) => either,
             _ if self == other => self,
@@ -32,7 +33,7 @@ impl<'a> Starters<'a> {
         let own = |script: Script<'a>| if script.has_event() { Starter::Only(script) } else { Starter::Nothing };
         let mut starters = Self(input.scripts().map(own).collect());
         for group in calls.groups().iter().rev() {
-            let starter = starters.of_any(group.iter().map(|script| script.top()));
+            let starter = group.iter().map(|script| starters.of(script.top())).fold(Starter::Nothing, Starter::or);
             for script in group.iter().chain(group.iter().flat_map(|&script| calls.callees(script))) {
                 starters.0[script.index()] = starters.0[script.index()].or(starter);
             }
@@ -42,9 +43,5 @@ impl<'a> Starters<'a> {
 
     pub(crate) fn of(&self, block: Block<'a>) -> Starter<'a> {
         self.0[block.script().index()]
-    }
-
-    pub(crate) fn of_any(&self, blocks: impl Iterator<Item = Block<'a>>) -> Starter<'a> {
-        blocks.map(|block| self.of(block)).fold(Starter::Nothing, Starter::or)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use greenflag_sdk::{Access, Input, Variable};
 
-use super::BlockSet;
+use super::{BlockSet, Starter, Starters};
 
 pub(crate) struct Usage<'a>(Vec<Uses<'a>>);
 
@@ -16,25 +16,29 @@ pub(crate) struct Uses<'a> {
     pub(crate) reads: BlockSet<'a>,
     /// Those that set or change it.
     pub(crate) writes: BlockSet<'a>,
-    pub(crate) sets: BlockSet<'a>,
+    /// The events' scripts that lead to a write.
+    pub(crate) writers: Starter<'a>,
+    /// Those that lead to a `set` or `delete all`.
+    pub(crate) setters: Starter<'a>,
     /// Whether an `of` block has its name, with a reporter to choose the sprite.
     pub(crate) may_be_read: bool,
 }
 
 impl<'a> Usage<'a> {
-    pub(super) fn new(input: &'a Input) -> Self {
+    pub(super) fn new(input: &'a Input, starters: &Starters<'a>) -> Self {
         let mut usage = vec![Uses::default(); input.variables().len()];
         for (block, (variable, access)) in input.blocks().filter_map(|block| Some((block, block.access()?))) {
             let uses = &mut usage[variable.index()];
             uses.all.push(block);
-            match access {
-                Access::Read => uses.reads.push(block),
-                Access::Change => uses.writes.push(block),
-                Access::Set => {
-                    uses.writes.push(block);
-                    uses.sets.push(block);
-                }
-                Access::Monitor => {}
+            if access == Access::Read {
+                uses.reads.push(block);
+            }
+            if matches!(access, Access::Change | Access::Set) {
+                uses.writes.push(block);
+                uses.writers = uses.writers.or(starters.of(block));
+            }
+            if access == Access::Set {
+                uses.setters = uses.setters.or(starters.of(block));
             }
         }
         let computed = input.blocks().filter(|block| block.is("sensing_of") && block.reporter("OBJECT").is_some());

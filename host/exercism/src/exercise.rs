@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 use crate::input::InputFolder;
 use crate::{Config, Limits, LookupError, Submission, submission};
 
-const TRACK_CONFIG: &str = ".meta/config.json";
+pub(crate) const TRACK_CONFIG: &str = ".meta/config.json";
 const DOWNLOADED_CONFIG: &str = ".exercism/config.json";
-const DEFAULT_SPEC: &str = "spec.json";
+pub(crate) const DEFAULT_SPEC: &str = "spec.json";
 
 /// The input folder of `test` and `analyze`: an exercise, with a learner's files among its own.
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! Exercise folders in, Exercism's three files out. No other crate knows Exercism's formats.
 
 mod analysis;
+mod canonical;
 mod config;
 mod error;
 mod exercise;
@@ -8,13 +9,16 @@ mod input;
 mod limits;
 mod output;
 mod results;
+mod scaffold;
 mod submission;
 
 pub use analysis::{Analysis, Comment};
+pub use canonical::{DataError, LeftOut, Misfit, Suite};
 pub use config::{Config, Files};
 pub use error::LookupError;
 pub use exercise::{Exercise, SpecFile};
 pub use limits::Limits;
 pub use output::OutputFolder;
 pub use results::{Results, Status, TestResult};
+pub use scaffold::{Owner, Scaffold, ScaffoldError, ScaffoldFile};
 pub use submission::Submission;

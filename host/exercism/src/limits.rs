@@ -17,6 +17,14 @@ pub struct Limits {
     pub analysis_bytes: usize,
     /// In `analysis.json`.
     pub comments: usize,
+    /// A file of canonical data, and as much for each other file that `exercise new` reads.
+    pub canonical_data_bytes: usize,
+    /// In one file of canonical data.
+    pub cases: usize,
+    /// A case's description together with those of its groups.
+    pub case_title_bytes: usize,
+    /// The inputs of one property, and the properties of one exercise.
+    pub case_inputs: usize,
 }
 
 impl Default for Limits {
@@ -29,6 +37,10 @@ impl Default for Limits {
             test_output_letters: 500,
             analysis_bytes: 65_535,
             comments: 127,
+            canonical_data_bytes: 8 << 20,
+            cases: 10_000,
+            case_title_bytes: 2_000,
+            case_inputs: 100,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod analyze;
 mod completions;
 mod convert;
+mod exercise;
 mod lint;
 mod plugin;
 mod run;
@@ -16,6 +17,7 @@ pub(crate) enum Command {
     Analyze(analyze::Args),
     Lint(lint::Args),
     Convert(convert::Args),
+    Exercise(exercise::Args),
     Plugin(plugin::Args),
     Completions(completions::Args),
 }
@@ -28,6 +30,7 @@ impl Command {
             Self::Convert(args) => convert::run(&args),
             Self::Analyze(args) => analyze::run(&args),
             Self::Lint(args) => lint::run(&args),
+            Self::Exercise(args) => exercise::run(&args),
             Self::Plugin(args) => plugin::run(&args),
             Self::Completions(args) => completions::run(&args),
         }

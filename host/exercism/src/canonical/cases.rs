@@ -1,0 +1,61 @@
+//! The file's tree of groups, as one row of cases.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::DataError;
+use crate::Limits;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(expecting = "a case")]
+pub(super) struct Case {
+    /// Its description, after those of its groups.
+    #[serde(rename = "description")]
+    pub(super) title: String,
+    pub(super) uuid: Option<String>,
+    pub(super) reimplements: Option<String>,
+    #[serde(default)]
+    pub(super) scenarios: Vec<String>,
+    pub(super) property: String,
+    pub(super) input: Map<String, Value>,
+    pub(super) expected: Value,
+}
+
+pub(super) fn read(data: &str, limits: &Limits) -> Result<Vec<Case>, DataError> {
+    let document: Value = serde_json::from_str(data).map_err(|error| DataError::Malformed(error.to_string()))?;
+    let mut cases = Vec::new();
+    walk(&document, &mut Vec::new(), &mut cases, limits)?;
+    Ok(cases)
+}
+
+fn walk<'a>(
+    group: &'a Value,
+    path: &mut Vec<&'a str>,
+    cases: &mut Vec<Case>,
+    limits: &Limits,
+) -> Result<(), DataError> {
+    let Some(entries) = group.get("cases").and_then(Value::as_array) else {
+        let owner = if path.is_empty() { "the file".to_owned() } else { format!("the group {:?}", path.join(" > ")) };
+        return Err(DataError::Malformed(format!("{owner} has no array called `cases`")));
+    };
+    for entry in entries {
+        let depth = path.len();
+        path.extend(entry.get("description").and_then(Value::as_str));
+        if path.iter().map(|part| part.len()).sum::<usize>() > limits.case_title_bytes {
+            let (number, limit) = (cases.len() + 1, limits.case_title_bytes);
+            return Err(DataError::Malformed(format!("the descriptions of case {number} are over {limit} bytes long")));
+        }
+        if entry.get("cases").is_some() {
+            walk(entry, path, cases, limits)?;
+        } else if cases.len() == limits.cases {
+            return Err(DataError::TooManyCases(limits.cases));
+        } else {
+            let title = path.join(" > ");
+            let case: Case = serde_path_to_error::deserialize(entry)
+                .map_err(|error| DataError::Malformed(format!("case {}, {title:?}: {error}", cases.len() + 1)))?;
+            cases.push(Case { title, ..case });
+        }
+        path.truncate(depth);
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! Why canonical data gave no exercise.
+
+use std::fmt;
+
+use super::LeftOut;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DataError {
+    #[error("it is not canonical data: {0}")]
+    Malformed(String),
+    #[error(".meta/tests.toml is not valid: {0}")]
+    TestsToml(String),
+    #[error("it has more than {0} cases")]
+    TooManyCases(usize),
+    #[error("{}", no_cases(.0.as_ref()))]
+    NoCases(Option<LeftOut>),
+    #[error(
+        "some cases do not fit Scratch:\n{}\nTo go on without a case, give its UUID `include = false` in .meta/tests.toml.",
+        listed(.0)
+    )]
+    Misfits(Vec<Misfit>),
+}
+
+/// A case whose data the convention cannot carry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Misfit {
+    pub title: String,
+    pub uuid: Option<String>,
+    pub reason: String,
+}
+
+impl fmt::Display for Misfit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let uuid = self.uuid.as_ref().map(|uuid| format!(" ({uuid})")).unwrap_or_default();
+        write!(out, "{:?}{uuid}: {}", self.title, self.reason)
+    }
+}
+
+fn no_cases(first: Option<&LeftOut>) -> String {
+    first.map_or("it has no cases".to_owned(), |LeftOut { title, reason }| {
+        format!("every case is left out, such as {title:?}: {reason}")
+    })
+}
+
+fn listed(misfits: &[Misfit]) -> String {
+    const SHOWN: usize = 20;
+    let mut lines: Vec<_> = misfits.iter().take(SHOWN).map(|misfit| format!("  {misfit}")).collect();
+    if misfits.len() > SHOWN {
+        lines.push(format!("  and {} more", misfits.len() - SHOWN));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,118 @@
+//! Exercism's canonical data as Scratch tests, by one convention for all exercises. `docs/track.md` states it.
+
+mod cases;
+mod error;
+mod expected;
+mod inputs;
+mod selection;
+mod text;
+
+pub use error::{DataError, Misfit};
+pub(crate) use expected::Expected;
+pub(crate) use inputs::{Signature, Slot};
+
+use self::cases::Case;
+use self::selection::Selection;
+use crate::Limits;
+
+/// The list in which a solution leaves a result of several values.
+pub(crate) const RESULT_LIST: &str = "result";
+
+/// The tests that one `canonical-data.json` gives.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suite {
+    pub(crate) tests: Vec<Test>,
+    /// One for each property that has a test.
+    pub(crate) signatures: Vec<Signature>,
+    /// Whether the property's name is the first answer.
+    pub(crate) names_property: bool,
+    left_out: Vec<LeftOut>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Test {
+    pub(crate) title: String,
+    pub(crate) uuid: Option<String>,
+    pub(crate) answers: Vec<String>,
+    pub(crate) lists: Vec<(String, Vec<String>)>,
+    pub(crate) expected: Expected,
+}
+
+/// A case that gives no test.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeftOut {
+    pub title: String,
+    pub reason: String,
+}
+
+impl Suite {
+    /// From the texts of `canonical-data.json` and, if the exercise has one, `.meta/tests.toml`.
+    pub fn new(data: &str, tests_toml: Option<&str>, limits: &Limits) -> Result<Self, DataError> {
+        let cases = cases::read(data, limits)?;
+        // Cases that are left out count too, so that taking one in later breaks no learner's solution.
+        let names_property = cases.iter().any(|case| case.property != cases[0].property);
+        let (kept, left_out) = Selection::new(&cases, tests_toml)?.split(&cases);
+        if kept.is_empty() {
+            return Err(DataError::NoCases(left_out.into_iter().next()));
+        }
+
+        let mut misfits = Vec::new();
+        let mut signatures: Vec<Signature> = Vec::new();
+        let mut fitting = Vec::new();
+        for case in kept {
+            match fit(case, &mut signatures, limits) {
+                Ok((given, expected)) => fitting.push((case, given, expected)),
+                Err(reason) => misfits.push(Misfit { title: case.title.clone(), uuid: case.uuid.clone(), reason }),
+            }
+        }
+        if !misfits.is_empty() {
+            return Err(DataError::Misfits(misfits));
+        }
+
+        // Only now are the signatures whole: a late case may have an input that earlier ones lack.
+        let tests = fitting.into_iter().map(|(case, given, expected)| {
+            let signature = signatures.iter().find(|signature| signature.property == case.property);
+            let (answers, lists) = signature.map(|signature| signature.arrange(&given)).unwrap_or_default();
+            let answers = names_property.then(|| case.property.clone()).into_iter().chain(answers).collect();
+            Test { title: case.title.clone(), uuid: case.uuid.clone(), answers, lists, expected }
+        });
+        Ok(Self { tests: tests.collect(), signatures, names_property, left_out })
+    }
+
+    pub fn test_count(&self) -> usize {
+        self.tests.len()
+    }
+
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+
+    /// The lists that the tests fill, each once.
+    pub(crate) fn input_lists(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for name in self.signatures.iter().flat_map(|signature| signature.names(Slot::is_list)) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub(crate) fn uses_result_list(&self) -> bool {
+        self.tests.iter().any(|test| test.expected.is_list())
+    }
+}
+
+/// Reads a case's two halves, and widens its property's signature to hold its inputs.
+fn fit(case: &Case, signatures: &mut Vec<Signature>, limits: &Limits) -> Result<(inputs::Given, Expected), String> {
+    let given = inputs::flatten(&case.input)?;
+    let expected = Expected::new(&case.expected)?;
+    match signatures.iter().position(|signature| signature.property == case.property) {
+        Some(index) => signatures[index].widen(&given, limits)?,
+        None if signatures.len() == limits.case_inputs => {
+            return Err(format!("the data has more than {} properties", limits.case_inputs));
+        }
+        None => signatures.push(Signature::new(&case.property, &given, limits)?),
+    }
+    Ok((given, expected))
+}

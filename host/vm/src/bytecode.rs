@@ -326,6 +326,8 @@ pub(crate) struct PrimitiveSite {
     pub(crate) operands: [Slot; 3],
     /// Where a reporter's value goes.
     pub(crate) to: Slot,
+    /// Only such a block may report a counted text.
+    pub(crate) reads_variables: bool,
     pub(crate) wake: Wake,
 }
 

@@ -1,12 +1,11 @@
 //! Project in, runs out. Nothing here touches a file, a clock, JSON or global randomness.
 
-#![expect(dead_code, reason = "the layouts are for native code")]
-
 mod blocks;
 mod budget;
 mod bytecode;
 mod compile;
 mod machine;
+mod native;
 mod ops;
 mod outcome;
 mod program;

@@ -6,6 +6,7 @@ use greenflag_project::{Placement, Project};
 
 use crate::bytecode::{Code, ListId, Slot};
 use crate::machine::Machine;
+use crate::native::NativeCode;
 use crate::stage::Wardrobe;
 use crate::value::{Constant, Pool};
 use crate::{Host, Limits, Outcome, Setup, compile};
@@ -24,6 +25,7 @@ pub struct Program {
     /// How many blocks evidence is kept for, if it is instrumented.
     pub(crate) observed_blocks: Option<usize>,
     pub(crate) engine: Engine,
+    pub(crate) native: NativeCode,
 }
 
 /// What runs the bytecode. Every engine gives the same [`Outcome`].

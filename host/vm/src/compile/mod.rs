@@ -13,6 +13,7 @@ use greenflag_project::{Block, Opcode, Project, Script, Target, utf16};
 use crate::Engine;
 use crate::blocks;
 use crate::bytecode::{Instruction, Probe, Slot, SlotKind, Wake};
+use crate::native::NativeCode;
 use crate::program::{ByName, Program, Sprite, Trigger, TriggerId};
 use crate::stage::Wardrobe;
 use crate::value::Constant;
@@ -46,6 +47,7 @@ pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
     let (code, mut start) = compiler.out.finish();
     start.tempo = project.stage().tempo;
     Program {
+        native: NativeCode::new(code.routines.len()),
         code,
         start,
         sprites,

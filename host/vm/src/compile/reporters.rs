@@ -257,11 +257,12 @@ impl<'p> Compiler<'p> {
                 self.observe(Probe::Number(*operand));
             }
         }
-        self.use_primitive(primitive, operands, to, wake)
+        self.use_primitive(opcode, primitive, operands, to, wake)
     }
 
     pub(super) fn use_primitive(
         &mut self,
+        opcode: Opcode,
         primitive: Primitive,
         operands: [Slot; 3],
         to: Option<Slot>,
@@ -269,7 +270,13 @@ impl<'p> Compiler<'p> {
     ) -> Slot {
         let site = self.out.code.primitives.len() as u32;
         let to = self.compute(to, |_| Instruction::Primitive { site });
-        self.out.code.primitives.push(PrimitiveSite { primitive, operands, to, wake });
+        self.out.code.primitives.push(PrimitiveSite {
+            primitive,
+            operands,
+            to,
+            reads_variables: opcode == Opcode::PropertyOf,
+            wake,
+        });
         to
     }
 }

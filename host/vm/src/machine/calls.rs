@@ -60,7 +60,7 @@ impl<'a> Machine<'a> {
         }
         let work = if began_warp { 0 } else { self.budget.call_work() + u64::from(is_recursive) * WORK };
         if self.budget.try_pay(work + u64::from(callee.steps)) {
-            return Ok(callee.code.start);
+            return self.go_to(site.callee as usize, callee.code.start);
         }
         self.pay_for_call(callee.steps, work / WORK, callee.code.start)
     }
@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn pay_for_call(&mut self, steps: u32, yields: u64, start: Pc) -> Result<Pc, Stop> {
         self.budget.charge(steps as usize)?;
-        if (0..yields).all(|_| self.budget.may_go_on()) { Ok(start) } else { Err(Stop::Yield(start)) }
+        if (0..yields).all(|_| self.budget.may_go_on()) { Err(Stop::Switch(start)) } else { Err(Stop::Yield(start)) }
     }
 
     #[inline(never)]
@@ -81,6 +81,17 @@ impl<'a> Machine<'a> {
             distance += 1 + caller.depth;
         }
         false
+    }
+
+    #[inline]
+    pub(super) fn return_to_caller(&mut self) -> Result<Pc, Stop> {
+        let call = self.leave_routine().pc;
+        self.go_to(self.program.code.routine_at(call), call + 1)
+    }
+
+    #[inline]
+    fn go_to(&self, routine: usize, pc: Pc) -> Result<Pc, Stop> {
+        if self.program.native.has(routine) { Err(Stop::Switch(pc)) } else { Ok(pc) }
     }
 
     /// Returns the call that is over.

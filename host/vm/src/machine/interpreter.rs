@@ -78,7 +78,7 @@ impl Machine<'_> {
             }
             Instruction::Clear { list } => list::clear(&mut self.lists[list as usize], &mut self.budget)?,
             Instruction::Peek { to, sprite, local } => {
-                self.set(to, self.local(sprite as usize, local as usize).clone())
+                self.set(to, self.local(sprite as usize, local as usize).clone());
             }
 
             Instruction::Jump { target } => return Ok(target),
@@ -107,7 +107,7 @@ impl Machine<'_> {
             }
             Instruction::Charge { steps } => self.budget.charge(steps as usize)?,
             Instruction::Call { site } => return self.call(site),
-            Instruction::Return => return Ok(self.leave_routine().pc + 1),
+            Instruction::Return => return self.return_to_caller(),
             Instruction::Finish => return Err(Stop::Finish),
             Instruction::Edge { now, before } => return Err(self.edge(now, before, pc)),
 
@@ -130,7 +130,7 @@ impl Machine<'_> {
     #[inline(never)]
     fn round(&mut self, steps: u32, head: Pc) -> Result<Pc, Stop> {
         self.budget.charge(steps as usize)?;
-        if self.budget.may_go_on() { Ok(head) } else { Err(Stop::Yield(head)) }
+        if self.budget.may_go_on() { Err(Stop::Switch(head)) } else { Err(Stop::Yield(head)) }
     }
 
     #[inline(never)]
@@ -151,7 +151,9 @@ impl Machine<'_> {
         }
         let result = (site.primitive)(self, &arguments);
         self.pay_for_stage()?;
-        self.set(site.to, result?);
+        let value = result?;
+        assert!(site.reads_variables || !value.is_counted(), "native code would copy this text without counting");
+        self.set(site.to, value);
         Ok(())
     }
 

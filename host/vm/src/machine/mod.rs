@@ -11,6 +11,7 @@ mod start;
 mod threads;
 mod turn;
 
+pub(crate) use calls::CallRecord;
 pub(crate) use instances::{Instance, InstanceId, STAGE};
 pub(crate) use threads::{Handle, Status};
 pub(crate) use turn::{Poll, Waiting};
@@ -32,6 +33,9 @@ pub(crate) struct Machine<'a> {
     pub(crate) budget: Budget<'a>,
     /// The instruction at which the running thread last stopped.
     pub(crate) stopped_at: Pc,
+    /// How an instruction that native code handed to the interpreter turned out.
+    pub(crate) next_pc: Pc,
+    pub(crate) stop: Stop,
     pub(crate) thread: Handle,
     /// The sprite or clone that the running thread belongs to.
     pub(crate) me: InstanceId,
@@ -62,6 +66,8 @@ pub(crate) struct Machine<'a> {
 pub(crate) enum Stop {
     /// Its turn is over, and the next starts here.
     Yield(Pc),
+    /// It goes on here at once, perhaps with the other engine.
+    Switch(Pc),
     /// A `wait until` has to test again, from here.
     Retry(Pc),
     /// For [`Machine::waiting`].

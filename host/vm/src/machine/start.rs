@@ -6,7 +6,7 @@ use super::evidence::Witness;
 use super::instances::Instances;
 use super::report::Record;
 use super::threads::Threads;
-use super::{Handle, Machine, STAGE};
+use super::{Handle, Machine, STAGE, Stop};
 use crate::blocks::World;
 use crate::budget::Budget;
 use crate::bytecode::Instruction;
@@ -26,6 +26,8 @@ impl<'a> Machine<'a> {
             stack: List::default(),
             budget,
             stopped_at: 0,
+            next_pc: 0,
+            stop: Stop::Finish,
             thread: Handle::default(),
             me: STAGE,
             waiting: None,
@@ -101,7 +103,7 @@ impl<'a> Machine<'a> {
             match self.program.sprites[instance].costumes_by_name.get(&utf16(costume).collect::<Vec<_>>()) {
                 Some(index) => look.costume = *index,
                 None => {
-                    self.record.missing.push(Missing::Costume { sprite: setup.name.clone(), costume: costume.clone() })
+                    self.record.missing.push(Missing::Costume { sprite: setup.name.clone(), costume: costume.clone() });
                 }
             }
         }

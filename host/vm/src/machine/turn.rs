@@ -91,10 +91,10 @@ impl Machine<'_> {
                     let before = (self.waits_passed(), self.world.luck());
                     let resume = |status, resume| Ok((Turn { status, was_idle: false }, resume));
                     let had_waited = self.waiting.take().is_some();
-                    match self.interpret(pc) {
+                    match self.execute(pc) {
                         Stop::Cut(cut) => return Err(cut),
                         Stop::Finish => return resume(Status::Done, Resume::At(pc)),
-                        Stop::Yield(next) => return resume(Status::Running, Resume::At(next)),
+                        Stop::Yield(next) | Stop::Switch(next) => return resume(Status::Running, Resume::At(next)),
                         Stop::Park => return resume(Status::Parked, Resume::Wake(self.wake_after(self.stopped_at))),
                         Stop::Wait => {
                             pc = self.stopped_at + 1;

@@ -7,7 +7,7 @@ use crate::value::{Constant, Digits, Value, lowercase};
 
 /// Room for a few more letters, so that a word is built in one allocation.
 const SPARE: usize = 28;
-const JOIN_STEPS: usize = 6;
+pub(crate) const JOIN_STEPS: usize = 6;
 
 /// `target` becomes `target` joined with `tail`.
 #[inline]
@@ -83,7 +83,7 @@ pub(crate) fn contains(text: &Value, part: &Value, budget: &mut Budget<'_>) -> R
     let (text, part) = (budget.print(text, &mut text_digits)?, budget.print(part, &mut part_digits)?);
     if let [wanted @ 0..0x80] = *part {
         let case_bit = if (wanted as u8).is_ascii_alphabetic() { 0x20 } else { 0 };
-        let look = |(found, seen), unit: &u16| (found | (unit | case_bit == wanted | case_bit), seen | unit);
+        let look = |(found, seen), unit: &u16| (found || unit | case_bit == wanted | case_bit, seen | unit);
         let (found, seen) = text.iter().fold((false, 0), look);
         budget.charge(text.len().saturating_sub(SHORT_TEXT) / 4)?;
         // Two letters outside ASCII have a lower case inside it.

@@ -28,6 +28,7 @@ impl Header {
     pub(crate) const KEY: usize = offset_of!(Self, key);
     pub(crate) const OWNERS: usize = offset_of!(Self, owners);
     pub(crate) const LENGTH: usize = offset_of!(Self, length);
+    pub(crate) const CAPACITY: usize = offset_of!(Self, capacity);
     pub(crate) const FRONT: usize = offset_of!(Self, front);
 
     pub(super) const fn new(number: f64, key: Key, length: usize) -> Self {
@@ -141,6 +142,10 @@ impl Value {
             header.number.set(spelling::parse_number(units));
             header.key.set(Key::of(units));
         }
+    }
+
+    pub(crate) fn is_counted(&self) -> bool {
+        self.0 >= COUNTED
     }
 
     /// The room in its text, if it is that text's only owner.

@@ -1,0 +1,57 @@
+//! The interpreter, as native code calls it.
+
+use super::STOPPED;
+use crate::Cut;
+use crate::bytecode::{ListId, Pc, Slot};
+use crate::machine::{Machine, Stop};
+use crate::value::Value;
+
+/// Interprets one instruction. Returns the next one's address, or [`STOPPED`].
+pub(super) extern "C" fn step(machine: &mut Machine<'_>, pc: Pc) -> u32 {
+    match machine.step(&machine.program.code.instructions[pc as usize], pc) {
+        Ok(next) | Err(Stop::Switch(next)) => next,
+        Err(stop) => stopped(machine, pc, stop),
+    }
+}
+
+/// [`step`] for a stub that preserves every register, and so can return nothing.
+pub(super) extern "C" fn step_into_memory(machine: &mut Machine<'_>, pc: u64) {
+    machine.next_pc = step(machine, pc as Pc);
+}
+
+/// Drops the last owner of a text.
+pub(super) extern "C" fn release(_: &mut Machine<'_>, value: Value) {
+    drop(value);
+}
+
+/// An instruction that is always a call, without the detour through [`step`].
+pub(super) type Direct = extern "C" fn(&mut Machine<'_>, Pc, u32, u32, u32) -> u32;
+
+pub(super) extern "C" fn join(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {
+    let result = machine.join(to, a, b);
+    go_on(machine, pc, result)
+}
+
+pub(super) extern "C" fn contains(machine: &mut Machine<'_>, pc: Pc, to: Slot, text: Slot, part: Slot) -> u32 {
+    let result = machine.contains(to, text, part);
+    go_on(machine, pc, result)
+}
+
+pub(super) extern "C" fn item_number(machine: &mut Machine<'_>, pc: Pc, to: Slot, list: ListId, item: Slot) -> u32 {
+    let result = machine.item_number(to, list, item);
+    go_on(machine, pc, result)
+}
+
+pub(super) extern "C" fn any(machine: &mut Machine<'_>, pc: Pc, _: u32, _: u32, _: u32) -> u32 {
+    step(machine, pc)
+}
+
+#[inline]
+fn go_on(machine: &mut Machine<'_>, pc: Pc, result: Result<(), Cut>) -> u32 {
+    result.map_or_else(|cut| stopped(machine, pc, cut.into()), |()| pc + 1)
+}
+
+fn stopped(machine: &mut Machine<'_>, pc: Pc, stop: Stop) -> u32 {
+    (machine.stopped_at, machine.stop) = (pc, stop);
+    STOPPED
+}

@@ -1,0 +1,158 @@
+//! Native code for hot routines.
+//!
+//! Each routine becomes one function over the interpreter's own slots, lists, stack and meter, which it
+//! keeps up to date. So either engine can take over wherever a loop or call begins, and native code can
+//! hand any single instruction to the interpreter, as it does for everything but the fast cases.
+#![allow(unsafe_code)]
+
+mod backend;
+mod helpers;
+mod ownership;
+mod translate;
+
+use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
+
+use crate::bytecode::Pc;
+use crate::machine::{Machine, Stop};
+use crate::value::{List, Value};
+use crate::{Engine, Program};
+use backend::Backend;
+
+/// A routine's code. It starts at `pc`, may nest `depth` more native calls, and returns
+/// where to go on or one of the three codes below.
+type Function = unsafe extern "C" fn(*mut Machine<'_>, slots: *mut Value, lists: *mut List, pc: Pc, depth: u32) -> u32;
+
+/// The routine is over, and its call's record is on top of the stack.
+const RETURNED: u32 = u32::MAX >> 1;
+/// With [`Machine::stop`].
+const STOPPED: u32 = RETURNED - 1;
+/// Nothing was done, because the function cannot start there.
+const NOT_AN_ENTRY: u32 = RETURNED - 2;
+
+/// How deep native calls nest on the host's stack. Past it they unwind, and go on from the thread's own.
+const MAX_DEPTH: u32 = 64;
+/// Compiling takes more than linear time, so longer routines stay interpreted.
+const MAX_INSTRUCTIONS: usize = 4_000;
+/// A routine is compiled once it has been interpreted for about as long as compiling takes.
+const STEPS_TO_START: u64 = 400_000;
+const STEPS_PER_INSTRUCTION: u64 = 40_000;
+/// What changing engines is worth in steps.
+const SWITCH_STEPS: u64 = 30;
+
+/// A program's native code, shared by all its runs.
+pub(crate) struct NativeCode {
+    /// By routine: a [`Function`], or null. Native calls read this too.
+    functions: Box<[AtomicPtr<u8>]>,
+    /// By routine: the steps it has been interpreted for.
+    heat: Box<[AtomicU64]>,
+    /// `None` where native code cannot run.
+    backend: OnceLock<Option<Mutex<Backend>>>,
+}
+
+impl NativeCode {
+    pub(crate) fn new(routines: usize) -> Self {
+        Self {
+            functions: (0..routines).map(|_| AtomicPtr::default()).collect(),
+            heat: (0..routines).map(|_| AtomicU64::default()).collect(),
+            backend: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, routine: usize) -> bool {
+        !self.functions[routine].load(Ordering::Relaxed).is_null()
+    }
+
+    #[inline]
+    fn function(&self, routine: usize) -> Option<Function> {
+        let address = self.functions[routine].load(Ordering::Acquire);
+        // SAFETY: only finished functions of this type are stored, and they live as long as `self`.
+        (!address.is_null()).then(|| unsafe { std::mem::transmute::<*mut u8, Function>(address) })
+    }
+}
+
+impl Program {
+    /// Whether any of it has been compiled to native code yet.
+    pub fn has_native_code(&self) -> bool {
+        (0..self.code.routines.len()).any(|routine| self.native.has(routine))
+    }
+
+    /// Compiles the routine when its heat passes the threshold. Runs on other threads may lose some of each other's heat.
+    #[inline]
+    fn warm(&self, routine: usize, steps: u64) {
+        let before = self.native.heat[routine].load(Ordering::Relaxed);
+        let threshold = match self.engine {
+            Engine::Native => 1,
+            _ => STEPS_TO_START + STEPS_PER_INSTRUCTION * self.code.routines[routine].code.len() as u64,
+        };
+        if before < threshold {
+            self.native.heat[routine].store(before + steps, Ordering::Relaxed);
+            if before + steps >= threshold {
+                self.make_native(routine);
+            }
+        }
+    }
+
+    #[cold]
+    fn make_native(&self, routine: usize) {
+        if self.code.routines[routine].code.len() > MAX_INSTRUCTIONS {
+            return;
+        }
+        let backend = self.native.backend.get_or_init(|| Backend::new(self).map(Mutex::new));
+        if let Some(mut backend) = backend.as_ref().and_then(|backend| backend.lock().ok())
+            && !self.native.has(routine)
+            && let Some(address) = backend.compile(self, routine)
+        {
+            self.native.functions[routine].store(address.cast_mut(), Ordering::Release);
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// Runs the thread from `pc` until it stops, with whichever engine each routine has.
+    pub(crate) fn execute(&mut self, mut pc: Pc) -> Stop {
+        let program = self.program;
+        loop {
+            let routine = program.code.routine_at(pc);
+            if program.engine == Engine::Native {
+                program.warm(routine, 1);
+            }
+            let stop = match program.native.function(routine) {
+                Some(function) => self.run_native(function, pc),
+                None if program.engine == Engine::Auto => self.interpret_and_warm(routine, pc),
+                None => self.interpret(pc),
+            };
+            match stop {
+                Stop::Switch(next) => pc = next,
+                stop => return stop,
+            }
+        }
+    }
+
+    fn interpret_and_warm(&mut self, first: usize, pc: Pc) -> Stop {
+        let before = self.budget.steps();
+        let stop = self.interpret(pc);
+        // Which routine took the time isn't known, but over many stretches the ends are a fair sample.
+        let (last, steps) =
+            (self.program.code.routine_at(self.stopped_at), SWITCH_STEPS + self.budget.steps() - before);
+        self.program.warm(last, steps);
+        if first != last {
+            self.program.warm(first, steps / 4);
+        }
+        stop
+    }
+
+    #[inline]
+    fn run_native(&mut self, function: Function, pc: Pc) -> Stop {
+        let (slots, lists) = (self.slots.as_mut_ptr(), self.lists.as_mut_ptr());
+        // SAFETY: the function was made from this machine's program, so it uses only slots and lists that
+        // exist. Neither array ever moves, and it checks every index into a list, text or stack.
+        let result = match unsafe { function(self, slots, lists, pc, MAX_DEPTH) } {
+            RETURNED => self.leave_routine().pc + 1,
+            NOT_AN_ENTRY => helpers::step(self, pc),
+            result => result,
+        };
+        if result == STOPPED { self.stop } else { Stop::Switch(result) }
+    }
+}

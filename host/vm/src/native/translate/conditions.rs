@@ -1,0 +1,151 @@
+//! Comparisons and booleans.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+
+use super::slots::Form;
+use super::{Slow, Translator};
+use crate::bytecode::{Logic, Pc, Slot};
+use crate::value::text::Header;
+use crate::value::{Constant, Key};
+
+/// Where a jump instruction goes for each answer.
+#[derive(Clone, Copy)]
+struct Fork {
+    yes: Block,
+    no: Block,
+    taken: Block,
+    passed: Block,
+    target: Pc,
+}
+
+impl Translator<'_, '_> {
+    /// Whether it is a constant text that is no number, so that only letters can decide a comparison with it.
+    pub(super) fn is_word(&self, slot: Slot) -> bool {
+        self.constant_number(slot).is_some_and(f64::is_nan)
+    }
+
+    pub(super) fn jump_if_less(&mut self, a: Slot, b: Slot, when: bool, target: Pc) {
+        let (fork, slow, [key_a, key_b]) = self.fork_on_numbers(FloatCC::LessThan, a, b, when, target);
+        let either = self.builder.ins().bor(key_a, key_b);
+        self.require_exact(either, slow);
+        let is_less = self.builder.ins().icmp(IntCC::UnsignedLessThan, key_a, key_b);
+        self.decide(is_less, fork, slow, &[a, b]);
+    }
+
+    pub(super) fn jump_if_equal(&mut self, a: Slot, b: Slot, when: bool, target: Pc) {
+        for (word, other) in [(a, b), (b, a)] {
+            let key = self
+                .constant(word)
+                .filter(|_| self.is_word(word))
+                .map(|word| crate::value::Value::from(word).known_key());
+            if let Some(key) = key.filter(|key| key.is_exact()) {
+                return self.jump_if_word(other, key, when, target);
+            }
+        }
+        let (fork, slow, [key_a, key_b]) = self.fork_on_numbers(FloatCC::UnorderedOrEqual, a, b, when, target);
+        let either = self.builder.ins().bor(key_a, key_b);
+        let is_same = self.builder.ins().icmp(IntCC::Equal, key_a, key_b);
+        self.leave_unless(is_same, fork.no);
+        self.require_exact(either, slow);
+        self.decide(is_same, fork, slow, &[a, b]);
+    }
+
+    /// No plain number equals a word with an exact key.
+    fn jump_if_word(&mut self, slot: Slot, word: Key, when: bool, target: Pc) {
+        let (bits, fork, slow) = (self.bits(slot), self.fork(when, target), self.slow());
+        let is_boxed = self.is_boxed(bits);
+        self.leave_unless(is_boxed, fork.no);
+        let header = self.header(bits);
+        let key = self.known_key(header, slow);
+        let is_same = self.compare(IntCC::Equal, key, word.0);
+        self.decide(is_same, fork, slow, &[slot]);
+    }
+
+    /// Settles a comparison of two numbers. Goes on, with their keys, for two texts that are not both numbers.
+    fn fork_on_numbers(&mut self, test: FloatCC, a: Slot, b: Slot, when: bool, target: Pc) -> (Fork, Slow, [Value; 2]) {
+        let (x, y) = (self.number(a), self.number(b));
+        let (fork, slow) = (self.fork(when, target), self.slow());
+        let expects_text = [a, b].iter().any(|slot| self.is_word(*slot) || self.form(*slot) == Form::Text);
+        let texts = if expects_text { self.builder.create_block() } else { self.cold_block() };
+        let are_numbers = self.builder.ins().fcmp(FloatCC::Ordered, x, y);
+        self.leave_unless(are_numbers, texts);
+        let answer = self.builder.ins().fcmp(test, x, y);
+        self.builder.ins().brif(answer, fork.yes, &[], fork.no, &[]);
+
+        self.continue_in(texts);
+        let headers = [a, b].map(|slot| self.require_text(slot, slow));
+        // The numbers in registers may be from before a text was first read as one.
+        let [x, y] = headers.map(|header| self.load(F64, header, Header::NUMBER));
+        let is_either_a_word = self.builder.ins().fcmp(FloatCC::Unordered, x, y);
+        self.require(is_either_a_word, slow);
+        (fork, slow, headers.map(|header| self.known_key(header, slow)))
+    }
+
+    fn known_key(&mut self, header: Value, slow: Slow) -> Value {
+        let key = self.load(I64, header, Header::KEY);
+        let is_known = self.compare(IntCC::NotEqual, key, Key::UNKNOWN.0);
+        self.require(is_known, slow);
+        key
+    }
+
+    fn require_exact(&mut self, key: Value, slow: Slow) {
+        let hashed = self.builder.ins().band_imm_u(key, Key::HASHED as i64);
+        let is_exact = self.compare(IntCC::Equal, hashed, 0);
+        self.require(is_exact, slow);
+    }
+
+    pub(super) fn jump_if_true(&mut self, value: Slot, when: bool, target: Pc) {
+        let (bits, fork, slow) = (self.bits(value), self.fork(when, target), self.slow());
+        let answer = self.require_boolean(bits, slow);
+        self.decide(answer, fork, slow, &[value]);
+    }
+
+    fn require_boolean(&mut self, bits: Value, slow: Slow) -> Value {
+        let [is_true, is_false] =
+            [true, false].map(|value| self.compare(IntCC::Equal, bits, Constant::boolean(value).bits()));
+        let is_boolean = self.builder.ins().bor(is_true, is_false);
+        self.require(is_boolean, slow);
+        is_true
+    }
+
+    pub(super) fn logic(&mut self, operator: Logic, to: Slot, a: Slot, b: Slot) {
+        let slow = self.slow();
+        let answer = if let Logic::Less | Logic::Equal = operator {
+            let (x, y) = (self.number(a), self.number(b));
+            let are_numbers = self.builder.ins().fcmp(FloatCC::Ordered, x, y);
+            self.require(are_numbers, slow);
+            self.builder.ins().fcmp(if operator == Logic::Less { FloatCC::LessThan } else { FloatCC::Equal }, x, y)
+        } else {
+            let [x, y] = [a, b].map(|slot| self.bits(slot)).map(|bits| self.require_boolean(bits, slow));
+            let both_or_either =
+                if operator == Logic::And { self.builder.ins().band(x, y) } else { self.builder.ins().bor(x, y) };
+            self.compare(if operator == Logic::Nor { IntCC::Equal } else { IntCC::NotEqual }, both_or_either, 0)
+        };
+        self.write_boolean(to, answer);
+        self.rejoin(slow, &[a, b], Some(to));
+    }
+
+    pub(super) fn write_boolean(&mut self, to: Slot, answer: Value) {
+        let [yes, no] = [true, false].map(|value| self.int64(Constant::boolean(value).bits()));
+        let value = self.builder.ins().select(answer, yes, no);
+        self.write(to, value, Form::Text);
+    }
+
+    fn fork(&mut self, when: bool, target: Pc) -> Fork {
+        let (taken, passed) = (self.label(target), self.builder.create_block());
+        let (yes, no) = if when { (taken, passed) } else { (passed, taken) };
+        Fork { yes, no, taken, passed, target }
+    }
+
+    /// Ends a jump instruction with its last test.
+    fn decide(&mut self, answer: Value, fork: Fork, slow: Slow, reads: &[Slot]) {
+        self.builder.ins().brif(answer, fork.yes, &[], fork.no, &[]);
+        let next = self.begin_slow(slow, self.pc, reads);
+        self.exit_if_stopped(next);
+        let has_jumped = self.compare(IntCC::Equal, next, fork.target.into());
+        self.builder.ins().brif(has_jumped, fork.taken, &[], fork.passed, &[]);
+        self.continue_in(fork.passed);
+    }
+}

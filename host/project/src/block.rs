@@ -108,6 +108,14 @@ impl ParameterKind {
         }
     }
 
+    /// The block that reads such a parameter.
+    pub(crate) fn reporter(self) -> Opcode {
+        match self {
+            Self::Value => Opcode::Parameter,
+            Self::Boolean => Opcode::BooleanParameter,
+        }
+    }
+
     /// The default that the editor gives such a parameter.
     pub(crate) fn usual_default(self) -> Scalar {
         match self {

@@ -3,6 +3,8 @@
 mod archive;
 mod block;
 mod error;
+#[cfg(feature = "generate")]
+pub mod generate;
 mod json;
 mod limits;
 mod load;

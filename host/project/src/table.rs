@@ -59,6 +59,13 @@ pub enum SlotKind {
     MessageField,
 }
 
+impl Opcode {
+    /// Whether it is a C-block.
+    pub fn has_mouth(self) -> bool {
+        self.slots().iter().any(|slot| slot.kind == SlotKind::Branch)
+    }
+}
+
 impl SlotKind {
     /// Whether it is stored among a block's fields, not its inputs.
     pub fn is_field(self) -> bool {

@@ -173,10 +173,7 @@ impl Writer<'_> {
         let mut json = entry("procedures_prototype", Some(parent), true);
         let Definition { signature, parameters, warp } = definition;
         for parameter in parameters {
-            let opcode = match parameter.kind {
-                ParameterKind::Value => Opcode::Parameter,
-                ParameterKind::Boolean => Opcode::BooleanParameter,
-            };
+            let opcode = parameter.kind.reporter();
             let reporter = self.leaf(opcode.name(), "VALUE", parameter.name.as_str().into(), &id);
             json["inputs"][&parameter.id] = json!([SHADOW, reporter]);
         }

@@ -7,7 +7,6 @@ use super::error::{Failure, Source, Span, TextErrors, mistake, quote};
 use super::lines::{Code, Line};
 use super::phrase::{ItemKind, Phrase, Role};
 use crate::parts::BRANCHES;
-use crate::table::SlotKind;
 use crate::text::spelling::is_space;
 use crate::{Block, BlockKind, Input, LoadError, Opcode, Script, Shape};
 
@@ -78,10 +77,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
 
     fn add(&mut self, line: Source<'a>, block: Block, phrase: &Phrase<'_>, has_brace: bool) -> Result<(), Failure> {
         let is_stack = phrase.marks.role == Some(Role::Stack);
-        let has_mouth = match block.opcode() {
-            Some(opcode) => opcode.slots().iter().any(|slot| slot.kind == SlotKind::Branch),
-            None => has_brace,
-        };
+        let has_mouth = block.opcode().map_or(has_brace, Opcode::has_mouth);
         if has_mouth {
             self.open(line, block, is_stack)?;
         } else if has_brace {

@@ -1,0 +1,78 @@
+// Runs generated programs in greenflag and in the official Scratch VM, and prints where they differ.
+//
+//     cargo run -p greenflag-project --example generate -- /tmp/cases scripts 0 1000
+//     node .ci/compare-generated.js ORACLE_FOLDER target/release/greenflag /tmp/cases
+//
+// ORACLE_FOLDER holds oracle.js with its packages installed. The official VM runs each .sb3; greenflag runs both
+// that and the same program as text. Exits with 1 on any difference.
+'use strict';
+const {spawnSync} = require('child_process');
+const fs = require('fs');
+const path = require('path');
+
+const TOLERANCE = 1e-6; // for x, y, direction and size; all else is text or a whole number
+const BATCH = 250; // the official VM is never freed entirely, so each batch gets a process of its own
+
+function* differences (want, got, where) {
+    if (want && got && typeof want === 'object' && typeof got === 'object') {
+        const keys = new Set([...Object.keys(want), ...(where ? Object.keys(got) : [])]);
+        for (const key of keys) yield* differences(want[key], got[key], `${where}/${key}`);
+    } else if (typeof want === 'number' && typeof got === 'number' ? Math.abs(want - got) > TOLERANCE : want !== got) {
+        const show = value => String(JSON.stringify(value)).slice(0, 150);
+        yield `${where}: expected ${show(want)}, got ${show(got)}`;
+    }
+}
+
+// The first difference in each form of one case.
+async function check (oracle, binary, stem) {
+    const read = extension => JSON.parse(fs.readFileSync(`${stem}.${extension}`, 'utf8'));
+    const {answers, frames} = read('case.json');
+    const thrown = [];
+    console.error = message => thrown.push(message);
+    const options = {answers, frames, events: read('events.json')};
+    const want = JSON.parse(await oracle.inNode(fs.readFileSync(`${stem}.sb3`), options));
+    const flags = ['--json', `--frames=${frames}`, `--events=${stem}.events.json`, ...answers.map(a => `--answer=${a}`)];
+    return [`${stem}.sb3`, `${stem}.scratchblocks`].flatMap(file => {
+        const run = spawnSync(binary, ['run', file, ...flags], {encoding: 'utf8', maxBuffer: Infinity});
+        const [first] = run.status === 0 ? differences(want, JSON.parse(run.stdout), '') : [run.error ?? run.stderr];
+        return first === undefined ? [] : [[file, first, ...thrown.slice(0, 1)].join('\n  ')];
+    });
+}
+
+async function checkBatch (oracleFolder, binary, stems) {
+    const oracle = require(path.resolve(oracleFolder, 'oracle.js'));
+    let failed = 0;
+    for (const stem of stems) {
+        const problems = await check(oracle, binary, stem).catch(error => [`${stem}: ${error.message ?? error}`]);
+        if (problems.length) console.log(`FAIL ${problems[0]}`);
+        failed += Math.min(problems.length, 1);
+    }
+    return failed;
+}
+
+function checkFolder (oracleFolder, binary, folder) {
+    const files = fs.readdirSync(folder).filter(file => file.endsWith('.sb3'));
+    const stems = files.map(file => path.join(folder, path.basename(file, '.sb3')));
+    let passed = 0;
+    for (let start = 0; start < stems.length; start += BATCH) {
+        const batch = stems.slice(start, start + BATCH);
+        const args = [__filename, oracleFolder, binary, folder, ...batch];
+        const child = spawnSync(process.execPath, args, {stdio: ['ignore', 'inherit', 'inherit', 'pipe']});
+        passed += Number(child.output[3]); // nothing, if it crashed
+    }
+    console.log(`${passed} passed, ${stems.length - passed} failed`);
+    return passed > 0 && passed === stems.length;
+}
+
+const [oracleFolder, binary, folder, ...stems] = process.argv.slice(2);
+if (!folder) {
+    console.error('usage: compare-generated.js ORACLE_FOLDER BINARY CASES_FOLDER');
+    process.exit(2);
+} else if (stems.length) {
+    checkBatch(oracleFolder, binary, stems).then(failed => {
+        fs.writeSync(3, String(stems.length - failed));
+        process.exit(0);
+    });
+} else {
+    process.exit(checkFolder(oracleFolder, binary, folder) ? 0 : 1);
+}

@@ -1,6 +1,8 @@
 //! The plugin's side of the wasm boundary.
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
+
 use crate::{Input, Plugin};
 
 #[link(wasm_import_module = "greenflag_v1")]
@@ -14,19 +16,17 @@ unsafe extern "C" {
 /// The body of the entry point that [`crate::export`] makes.
 pub fn serve(plugin: &dyn Plugin, input_length: usize) {
     std::panic::set_hook(Box::new(|panic| give_up(&panic.to_string())));
-    match answer(plugin, input_length) {
-        Ok(json) => write_output(json.as_ptr(), json.len()),
-        Err(error) => give_up(&format!("cannot read the input: {error}")),
-    }
-}
-
-fn answer(plugin: &dyn Plugin, input_length: usize) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let mut json = vec![0; input_length];
     // SAFETY: the host writes exactly as many bytes as it told the entry point.
     unsafe { read_input(json.as_mut_ptr()) };
-    // The instance is thrown away whole, so freeing the input would only burn fuel.
-    let input = std::mem::ManuallyDrop::new(Input::from_json(&String::from_utf8(json)?)?);
-    Ok(serde_json::to_vec(&plugin.run(&input))?)
+    let Some(Ok(input)) = String::from_utf8(json).ok().map(|json| Input::from_json(&json)) else {
+        return give_up("the input is not one that this SDK can read");
+    };
+    // The instance is thrown away whole, so freeing these would only cost fuel and code.
+    let input = ManuallyDrop::new(input);
+    let output = ManuallyDrop::new(plugin.run(&input));
+    let json = serde_json::to_vec(&*output).unwrap_or_default();
+    write_output(json.as_ptr(), json.len());
 }
 
 fn give_up(message: &str) {

@@ -1,17 +1,20 @@
 //! Everything that a plugin sees.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::target::Resources;
 use crate::wire::Document;
-use crate::{Block, CustomBlock, Exercise, Message, Script, Target, Test, Variable, Verdict, Walk};
+use crate::{Block, CustomBlock, Exercise, Message, Script, Target, Test, Variable, Verdict, Walk, decode};
 
 /// The exercise, the learner's program, and what happened when it was tested.
 #[derive(Clone, Debug)]
 pub struct Input {
     document: Document,
     places: Vec<Place>,
-    resources: Vec<Resources>,
+    /// Made on first use, which keeps its code out of plugins that have none.
+    resources: OnceLock<Vec<Resources>>,
 }
 
 /// Who will read the comments.
@@ -42,7 +45,11 @@ pub(crate) struct Place {
 impl Input {
     /// Reads an input saved by `greenflag plugin run --save-input`, for a unit test.
     pub fn from_json(json: &str) -> Result<Self, serde_json::Error> {
-        serde_json::from_str(json).map(Self::new)
+        let document = decode::document(json)?;
+        if document.targets.is_empty() {
+            return Err(serde::de::Error::custom("this is no saved input: it has no `targets`"));
+        }
+        Ok(Self::new(document))
     }
 
     /// For hosts. Every index in the document must be in range.
@@ -65,8 +72,7 @@ impl Input {
             let last_held = record.slots.iter().rev().find_map(|slot| slot.blocks.last());
             places[block].end = last_held.map_or(block + 1, |&last| places[last].end);
         }
-        let resources = document.targets.iter().map(Resources::new).collect();
-        Self { document, places, resources }
+        Self { document, places, resources: OnceLock::new() }
     }
 
     /// For hosts: the records behind the views.
@@ -84,7 +90,7 @@ impl Input {
     }
 
     pub(crate) fn resources(&self, target: usize) -> &Resources {
-        &self.resources[target]
+        &self.resources.get_or_init(|| self.document.targets.iter().map(Resources::new).collect())[target]
     }
 
     pub fn purpose(&self) -> Purpose {

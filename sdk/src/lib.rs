@@ -88,6 +88,7 @@ macro_rules! view {
 mod block;
 mod calls;
 mod data;
+mod decode;
 mod evidence;
 mod exercise;
 mod flow;

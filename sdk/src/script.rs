@@ -2,7 +2,7 @@
 
 use std::slice::SliceIndex;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{Block, Input, Shape, Target, Walk, wire};
 
@@ -52,8 +52,7 @@ view! {
     CustomBlock of custom_blocks: wire::CustomBlock
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Parameter {
     pub name: String,

@@ -12,6 +12,7 @@ files!(
     "block.rs",
     "calls.rs",
     "data.rs",
+    "decode.rs",
     "evidence.rs",
     "exercise.rs",
     "flow.rs",

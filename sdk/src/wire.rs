@@ -5,12 +5,11 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{Category, Exercise, Parameter, Purpose, Shape, SlotKind, Test};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Document {
     pub purpose: Purpose,
     pub exercise: Exercise,
@@ -29,8 +28,7 @@ pub struct Document {
     pub times_run: Vec<u64>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Target {
     pub name: String,
     pub visible: bool,
@@ -40,8 +38,7 @@ pub struct Target {
     pub scripts: Vec<usize>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Variable {
     pub name: String,
     pub target: usize,
@@ -54,24 +51,21 @@ pub struct Variable {
     pub used_by_tests: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Script {
     pub target: usize,
     /// From top to bottom, the hat included. Never empty.
     pub blocks: Vec<usize>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct CustomBlock {
     pub script: usize,
     pub parameters: Vec<Parameter>,
     pub warp: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Block {
     pub opcode: Cow<'static, str>,
     pub shape: Shape,
@@ -94,8 +88,7 @@ pub struct Block {
     pub named_target: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Slot {
     pub name: Cow<'static, str>,
     pub kind: SlotKind,
@@ -103,6 +96,6 @@ pub struct Slot {
     #[serde(skip_serializing_if = "str::is_empty")]
     pub text: Box<str>,
     /// One reporter, or a branch's stack.
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub blocks: Box<[usize]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blocks: Vec<usize>,
 }

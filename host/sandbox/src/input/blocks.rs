@@ -182,7 +182,7 @@ impl<'p> Flattener<'p> {
             name: name.clone(),
             kind: SlotKind::Field,
             text: field.value.as_str().into(),
-            blocks: Box::default(),
+            blocks: Vec::new(),
         });
         let inputs = block.inputs.iter().map(|(name, input)| {
             let kind = match input {
@@ -202,7 +202,7 @@ impl<'p> Flattener<'p> {
             SlotKind::Condition => Shape::Boolean,
             _ => Shape::Reporter,
         };
-        wire::Slot { name, kind, text: text_of(input).into(), blocks: self.stack(input.blocks(), fitting).into() }
+        wire::Slot { name, kind, text: text_of(input).into(), blocks: self.stack(input.blocks(), fitting) }
     }
 }
 

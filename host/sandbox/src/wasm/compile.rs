@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use wasmtime::{Config, Engine, InstancePre, Module, WasmBacktraceDetails, WasmFeatures};
+use wasmtime::{Config, Engine, InstancePre, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
 
 use super::run::{self, Guest};
 use super::{CompileCache, HOST_STACK_BYTES, Usage, scan};
@@ -39,6 +39,8 @@ fn engine(limits: &Limits, cache: Option<&CompileCache>) -> wasmtime::Result<Eng
         .max_wasm_stack(stack_bytes)
         .async_stack_size(stack_bytes.saturating_add(HOST_STACK_BYTES))
         .wasm_features(unwanted, false)
+        // A plugin's own compiler has optimised it. Doing so again costs more than a first run gains.
+        .cranelift_opt_level(OptLevel::None)
         .cranelift_nan_canonicalization(true)
         .memory_reservation(RESERVATION_BYTES)
         .memory_reservation_for_growth(RESERVATION_BYTES)

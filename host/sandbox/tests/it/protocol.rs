@@ -28,19 +28,39 @@ fn a_plugin_of_the_first_protocol_still_works() {
     );
 }
 
+/// Whether `now` has all of `first`. It may have more keys.
+fn keeps(now: &serde_json::Value, first: &serde_json::Value) -> bool {
+    match (now.as_array(), first.as_array(), first.as_object()) {
+        (Some(now), Some(first), _) => now.len() == first.len() && now.iter().zip(first).all(|(a, b)| keeps(a, b)),
+        (_, _, Some(first)) => first.iter().all(|(key, value)| keeps(&now[key], value)),
+        _ => now == first,
+    }
+}
+
 #[test]
 fn the_first_releases_input_is_still_sent() {
-    /// Whether `now` has all of `first`. It may have more keys.
-    fn keeps(now: &serde_json::Value, first: &serde_json::Value) -> bool {
-        match (now.as_array(), first.as_array(), first.as_object()) {
-            (Some(now), Some(first), _) => now.len() == first.len() && now.iter().zip(first).all(|(a, b)| keeps(a, b)),
-            (_, _, Some(first)) => first.iter().all(|(key, value)| keeps(&now[key], value)),
-            _ => now == first,
-        }
-    }
     let project = project(include_str!("first_input.scratchblocks"));
     let now = serde_json::to_value(Subject::new(&project, Purpose::Feedback).input().document()).unwrap();
     assert!(keeps(&now, &serde_json::from_str(include_str!("first_input.json")).unwrap()), "{now}");
+}
+
+#[test]
+fn the_sdk_reads_back_all_that_the_host_writes() {
+    let mut sent: serde_json::Value = serde_json::from_str(include_str!("first_input.json")).unwrap();
+    sent["times_run"] = json!([u64::MAX, 0]);
+    sent["exercise"] = json!({
+        "slug": "a\n\"é", "kind": "concept", "is_ask_and_say": true, "events": [{"hat": "h", "subject": "s"}],
+        "settings": {"all": [1, -2, 0.5, true, null, "x", [], {"deep": {}}]},
+    });
+    sent["tests"] = json!([{
+        "name": "n", "verdict": "fail", "answers": ["a"], "presets": [{"name": "p", "is_list": true, "values": ["v"]}],
+        "expected": ["e"], "said": ["s"], "ending": "timed_out", "stuck_at": 0, "frames": 1, "frame_limit": 2,
+        "steps": 3, "waits": [{"block": 4, "frames": 5}], "second_click": {"differs": true, "said": ["t"]},
+        "incidents": [{"block": 6, "kind": "list_position", "value": "7", "length": 8}], "reverse_order": null,
+    }]);
+    let read = Input::from_json(&sent.to_string()).unwrap();
+    assert!(keeps(&serde_json::to_value(read.document()).unwrap(), &sent), "{read:?}");
+    assert!(Input::from_json("[]").is_err());
 }
 
 #[test]

@@ -212,8 +212,10 @@ simple!(
     Part::Text(name) => Self::deserialize(StrDeserializer::<Error>::new(name)).unwrap_or_default()
 );
 records! {
-    wire::Document { purpose, exercise, targets, variables, messages, scripts, custom_blocks, blocks, tests, times_run }
-    wire::Target { name, visible, has_comments, costumes, sounds, variables, scripts }
+    wire::Document {
+        purpose, exercise, targets, variables, messages, scripts, custom_blocks, blocks, tests, times_run, has_comments
+    }
+    wire::Target { name, visible, costumes, sounds, variables, scripts }
     wire::Variable { name, target, is_list, saved, length, shown, used_by_tests }
     wire::Script { target, blocks }
     wire::CustomBlock { script, parameters, warp }

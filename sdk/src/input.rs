@@ -1,7 +1,5 @@
 //! Everything that a plugin sees.
 
-use std::sync::OnceLock;
-
 use serde::{Deserialize, Serialize};
 
 use crate::target::Resources;
@@ -13,8 +11,7 @@ use crate::{Block, CustomBlock, Exercise, Message, Script, Target, Test, Variabl
 pub struct Input {
     document: Document,
     places: Vec<Place>,
-    /// Made on first use, which keeps its code out of plugins that have none.
-    resources: OnceLock<Vec<Resources>>,
+    resources: Vec<Resources>,
 }
 
 /// Who will read the comments.
@@ -72,7 +69,8 @@ impl Input {
             let last_held = record.slots.iter().rev().find_map(|slot| slot.blocks.last());
             places[block].end = last_held.map_or(block + 1, |&last| places[last].end);
         }
-        Self { document, places, resources: OnceLock::new() }
+        let resources = document.targets.iter().map(Resources::new).collect();
+        Self { document, places, resources }
     }
 
     /// For hosts: the records behind the views.
@@ -90,7 +88,7 @@ impl Input {
     }
 
     pub(crate) fn resources(&self, target: usize) -> &Resources {
-        &self.resources.get_or_init(|| self.document.targets.iter().map(Resources::new).collect())[target]
+        &self.resources[target]
     }
 
     pub fn purpose(&self) -> Purpose {

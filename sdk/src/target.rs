@@ -72,7 +72,12 @@ pub(crate) struct Resources {
 
 impl Resources {
     pub(crate) fn new(target: &wire::Target) -> Self {
-        let places = |names: &[String]| names.iter().enumerate().rev().map(|(at, name)| (name.clone(), at)).collect();
+        let places = |names: &[String]| {
+            // `collect` would put a sorting routine into every plugin.
+            let mut places = BTreeMap::new();
+            places.extend(names.iter().enumerate().rev().map(|(at, name)| (name.clone(), at)));
+            places
+        };
         Self { costumes: places(&target.costumes), sounds: places(&target.sounds) }
     }
 }

@@ -10,7 +10,7 @@ mod ops;
 mod outcome;
 mod program;
 mod setup;
-pub mod stage;
+mod stage;
 mod value;
 
 pub use outcome::{

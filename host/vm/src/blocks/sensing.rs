@@ -77,10 +77,10 @@ fn touching_color(machine: &mut Machine<'_>, color: &Value, mine: Option<&Value>
         [red, green, blue]
     };
     let instances = &machine.instances;
-    machine.budget.charge(40 + 6 * instances.layers.len())?;
+    machine.budget.charge(2 * instances.layers.len())?;
     let others = instances.back_to_front().filter(|other| *other != machine.me);
-    let others: Vec<_> = others.map(|other| instances[other].look).collect();
-    Ok(Value::boolean(machine.stage.touches_color(&instances[machine.me].look, rgb(color), mine.map(rgb), &others)))
+    let others = others.map(|other| &instances[other].look);
+    Ok(Value::boolean(machine.stage.touches_color(&instances[machine.me].look, rgb(color), mine.map(rgb), others)))
 }
 
 type Property = (&'static str, fn(&Machine<'_>, InstanceId) -> Value);

@@ -3,7 +3,7 @@
 use super::CORNER;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
+pub(crate) struct Bounds {
     pub left: f64,
     pub right: f64,
     pub top: f64,
@@ -63,6 +63,10 @@ impl Area {
 
     pub(super) fn points(self) -> i32 {
         (self.width() + 1) * (self.height() + 1)
+    }
+
+    pub(super) fn middle(self) -> [f64; 2] {
+        [self.left.midpoint(self.right).into(), self.bottom.midpoint(self.top).into()]
     }
 
     pub(super) fn intersection(self, other: Self) -> Option<Self> {

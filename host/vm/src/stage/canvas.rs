@@ -6,6 +6,7 @@ use super::art::Shape;
 use super::figure::Figure;
 use super::limits::LIMITS;
 use super::look::Look;
+use super::pixel::CLEAR;
 use super::rack::Rack;
 use super::raster::Raster;
 use super::{HEIGHT, WIDTH, stroke};
@@ -15,6 +16,8 @@ const STAGE_PIXELS: f64 = (WIDTH * HEIGHT) as f64;
 
 #[derive(Default)]
 pub(super) struct Canvas {
+    /// Whether anyone can ever look.
+    is_watched: bool,
     lines: Vec<PenLine>,
     waiting: Vec<Mark>,
     /// An estimate of the work of painting those.
@@ -29,6 +32,10 @@ enum Mark {
 }
 
 impl Canvas {
+    pub(super) fn new(is_watched: bool) -> Self {
+        Self { is_watched, ..Self::default() }
+    }
+
     pub(super) fn lines(&self) -> &[PenLine] {
         &self.lines
     }
@@ -60,6 +67,9 @@ impl Canvas {
     fn add(&mut self, mark: Mark, pixels: f64, rack: &mut Rack) {
         rack.steps += 4;
         self.changes += 1;
+        if !self.is_watched {
+            return;
+        }
         self.waiting.push(mark);
         self.waiting_steps += 4 * pixels.min(STAGE_PIXELS) as u64;
         if self.waiting.len() >= LIMITS.waiting_marks || self.waiting_steps >= LIMITS.waiting_steps {
@@ -87,7 +97,7 @@ impl Canvas {
         }
         let picture = Arc::make_mut(self.painted.get_or_insert_with(|| {
             rack.steps += STAGE_PIXELS as u64 / 16;
-            Arc::new(Raster::blank(WIDTH, HEIGHT))
+            Arc::new(Raster::filled(CLEAR))
         }));
         for mark in self.waiting.drain(..) {
             let steps = match mark {

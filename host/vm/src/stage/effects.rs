@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::hsv::Hsv;
 use super::look::{Effect, Look, single};
-use super::raster::{Pixel, channel};
+use super::pixel::{Pixel, PixelRange, channel, from_parts};
 
 /// Mosaic, pixelate, whirl and fisheye.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ pub(super) struct Warp {
 
 impl Warp {
     /// The further steps that warping one point takes.
-    pub(super) const STEPS: u64 = 12;
+    pub(super) const STEPS: u64 = 15;
 
     pub(super) fn new(look: &Look, costume_size: [f64; 2]) -> Option<Self> {
         let amount = |effect| Some(look.effect(effect)).filter(|&amount| amount != 0.0 && !amount.is_nan());
@@ -66,7 +66,7 @@ pub(super) struct Tint {
 impl Tint {
     pub(super) const NONE: Self = Self { hue_shift: None, brightness: 0.0, opacity: 1.0 };
     /// The further steps that tinting one pixel takes.
-    pub(super) const STEPS: u64 = 6;
+    pub(super) const STEPS: u64 = 10;
 
     pub(super) fn new(look: &Look) -> Self {
         let color = look.effect(Effect::Color);
@@ -83,10 +83,23 @@ impl Tint {
 
     #[inline]
     pub(super) fn apply(&self, mut pixel: Pixel) -> Pixel {
-        if pixel[3] != 0 && (self.hue_shift.is_some() || self.brightness != 0.0) {
+        if pixel[3] != 0 && self.recolors() {
             pixel = self.recolor(pixel);
         }
-        if self.opacity == 1.0 { pixel } else { pixel.map(|part| channel(f64::from(part) * self.opacity)) }
+        if self.opacity == 1.0 { pixel } else { from_parts(|part| f64::from(pixel[part]) * self.opacity) }
+    }
+
+    /// What it can make of these pixels.
+    pub(super) fn apply_to_range(&self, PixelRange { least, most }: PixelRange) -> PixelRange {
+        let is_mixed = self.recolors() && least != most;
+        let (least, most) = if is_mixed { ([0, 0, 0, least[3]], [most[3]; 4]) } else { (least, most) };
+        let tint = if is_mixed { Self { opacity: self.opacity, ..Self::NONE } } else { *self };
+        PixelRange { least: tint.apply(least), most: tint.apply(most) }
+    }
+
+    #[inline]
+    fn recolors(&self) -> bool {
+        self.hue_shift.is_some() || self.brightness != 0.0
     }
 
     fn recolor(&self, [red, green, blue, alpha]: Pixel) -> Pixel {

@@ -6,8 +6,9 @@ use super::area::Area;
 use super::art::{Medium, Shape};
 use super::effects::{Tint, Warp};
 use super::look::{Look, single};
+use super::pixel::{CLEAR, Pixel, PixelRange, over};
 use super::pose::{Inverse, Pose};
-use super::raster::{CLEAR, Pixel, Raster, over};
+use super::raster::Raster;
 
 pub(super) struct Figure {
     raster: Arc<Raster>,
@@ -35,6 +36,10 @@ impl Figure {
         Self { tint: self.tint.without_ghost(), ..self }
     }
 
+    pub(super) fn on_stage(&self) -> Option<Area> {
+        self.on_stage
+    }
+
     /// The same for figures that share their pixels.
     pub(super) fn pixels_id(&self) -> *const Raster {
         Arc::as_ptr(&self.raster)
@@ -54,18 +59,39 @@ impl Figure {
         self.ink_steps() + if self.tint == Tint::NONE { 1 } else { Tint::STEPS }
     }
 
-    /// False only if it is clear at all of those points, and in the pixels that they are the corners of.
-    pub(super) fn may_cover(&self, area: Area) -> bool {
-        let size = [area.width() + 1, area.height() + 1].map(f64::from);
+    /// The middle of the spots of those points and of the pixels that they are the corners of, and how far they spread.
+    #[inline]
+    fn spots(&self, area: Area) -> ([f64; 2], [f64; 2]) {
+        let size = [f64::from(area.width()) + 0.5, f64::from(area.height()) + 0.5];
         let middle = [f64::from(area.left) + size[0] / 2.0, f64::from(area.bottom) + size[1] / 2.0];
-        let (spot, spread) = (self.inverse.spot(middle), self.inverse.spread(size));
-        let is_warped = self.warp.is_some() && (0..2).all(|axis| (spot[axis] - 0.5).abs() <= 0.5 + spread[axis]);
-        is_warped || self.raster.may_have_ink(spot, spread)
+        (self.inverse.spot(middle), self.inverse.spread(size))
+    }
+
+    /// False only if it is clear all over the area, whether probed or painted.
+    pub(super) fn may_cover(&self, area: Area) -> bool {
+        let (spot, spread) = self.spots(area);
+        self.raster.patch(spot, spread).is_some_and(|patch| self.warp.is_some() || self.raster.may_have_ink(patch))
+    }
+
+    /// At least the colours that it has in the area, whether probed or painted.
+    pub(super) fn colors(&self, area: Area, steps: &mut u64) -> PixelRange {
+        let (spot, spread) = self.spots(area);
+        let patch = self.raster.patch(spot, spread);
+        let Some(patch) = patch.filter(|patch| self.warp.is_none() && patch.pixels() < 32 * area.points() as u64)
+        else {
+            return PixelRange::ANY;
+        };
+        *steps += 12 + patch.pixels() / 16;
+        let range = self.tint.apply_to_range(self.raster.range(patch));
+        let is_within = (0..2).all(|axis| (spot[axis] - 0.5).abs() + spread[axis] < 0.4999);
+        if is_within { range } else { PixelRange { least: CLEAR, ..range } }
     }
 
     #[inline]
     fn probed_spot(&self, point: [f64; 2]) -> [f64; 2] {
-        let spot = self.inverse.spot(point).map(single).map(|at| if at.abs() < 1e-6 { 0.0 } else { at });
+        let settle = |at: f64| if at.abs() < 1e-6 { 0.0 } else { single(at) };
+        let [u, v] = self.inverse.spot(point);
+        let spot = [settle(u), settle(v)];
         match &self.warp {
             Some(warp) if is_inside(spot) => warp.source(spot),
             _ => spot,
@@ -120,6 +146,6 @@ impl Figure {
 }
 
 #[inline]
-fn is_inside(spot: [f64; 2]) -> bool {
-    spot.iter().all(|at| (0.0..1.0).contains(at))
+fn is_inside([u, v]: [f64; 2]) -> bool {
+    (0.0..1.0).contains(&u) && (0.0..1.0).contains(&v)
 }

@@ -1,7 +1,7 @@
 //! Colours by hue, saturation and value.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hsv {
+pub(crate) struct Hsv {
     /// In degrees.
     pub hue: f64,
     /// From 0 to 1.
@@ -12,7 +12,7 @@ pub struct Hsv {
 
 impl Hsv {
     /// From red, green and blue between 0 and 1. Greys have hue 0.
-    pub fn from_rgb([red, green, blue]: [f64; 3]) -> Self {
+    pub(crate) fn from_rgb([red, green, blue]: [f64; 3]) -> Self {
         let (least, value) = (red.min(green).min(blue), red.max(green).max(blue));
         if least == value {
             return Self { hue: 0.0, saturation: 0.0, value };
@@ -29,7 +29,7 @@ impl Hsv {
         Self { hue: if hue < 360.0 { hue } else { 0.0 }, saturation: (value - least) / value, value }
     }
 
-    pub fn to_rgb(self) -> [f64; 3] {
+    pub(crate) fn to_rgb(self) -> [f64; 3] {
         let hue = if (0.0..360.0).contains(&self.hue) { self.hue } else { self.hue.rem_euclid(360.0) };
         let sextant = (hue / 60.0) as u8;
         let past = hue / 60.0 - f64::from(sextant);

@@ -4,7 +4,7 @@ use greenflag_project::RotationStyle;
 
 /// How a sprite, a clone or the backdrop appears.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub(crate) struct Look {
     /// An index into the project's targets. A clone has its sprite's.
     pub target: usize,
     pub costume: usize,
@@ -20,7 +20,7 @@ pub struct Look {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub(crate) enum Effect {
     Color,
     Fisheye,
     Whirl,
@@ -48,9 +48,10 @@ impl Look {
 
     /// Where it is drawn: always at whole coordinates.
     pub(super) fn position(&self) -> [f64; 2] {
-        [self.x, self.y].map(|coordinate| single((coordinate + 0.5).floor()))
+        [single((self.x + 0.5).floor()), single((self.y + 0.5).floor())]
     }
 
+    #[inline]
     pub(super) fn scale(&self) -> f64 {
         self.size.abs() * 0.01
     }
@@ -70,6 +71,7 @@ impl Look {
 
 /// Rounds as storing does in Scratch's renderer, which computes in 64 bits and stores in 32.
 /// Projects see the difference, for instance in where a sprite ends up after a bounce.
+#[inline]
 pub(super) fn single(number: f64) -> f64 {
     f64::from(number as f32)
 }

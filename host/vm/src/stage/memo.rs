@@ -5,6 +5,7 @@ use super::look::Look;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Question {
     Sprites,
+    Point([f64; 2]),
     Color { color: [u8; 3], mask: Option<[u8; 3]>, pen_changes: u64 },
 }
 
@@ -61,6 +62,7 @@ impl Memo {
 
     fn group(Situation { question, look, neighbours, .. }: Situation) -> std::ops::Range<usize> {
         let subject = match question {
+            Question::Point(_) => 0,
             Question::Sprites => neighbours.first().map_or(0, |other| other.target as u64),
             Question::Color { color: [red, green, blue], .. } => u32::from_le_bytes([red, green, blue, 1]).into(),
         };

@@ -16,6 +16,7 @@ mod look;
 mod memo;
 mod outline;
 mod picture;
+mod pixel;
 mod pose;
 mod rack;
 mod raster;
@@ -25,10 +26,10 @@ mod tests;
 mod touching;
 mod wardrobe;
 
-pub use area::Bounds;
-pub use hsv::Hsv;
-pub use look::{Effect, Look};
-pub use wardrobe::Wardrobe;
+pub(crate) use area::Bounds;
+pub(crate) use hsv::Hsv;
+pub(crate) use look::{Effect, Look};
+pub(crate) use wardrobe::Wardrobe;
 
 use crate::PenLine;
 use canvas::Canvas;
@@ -46,7 +47,7 @@ const FENCE_MARGIN: f64 = 15.0;
 const POSE_STEPS: u64 = 12;
 
 /// The geometry and pixels of one run.
-pub struct Stage<'w> {
+pub(crate) struct Stage<'w> {
     rack: Rack<'w>,
     canvas: Canvas,
     memo: Memo,
@@ -55,18 +56,20 @@ pub struct Stage<'w> {
 }
 
 impl<'w> Stage<'w> {
-    pub fn new(wardrobe: &'w Wardrobe) -> Self {
-        Self { rack: Rack::new(wardrobe), canvas: Canvas::default(), memo: Memo::default(), neighbours: Vec::new() }
+    /// Without `wants_picture`, the pen paints nothing that the project can't sense.
+    pub(crate) fn new(wardrobe: &'w Wardrobe, wants_picture: bool) -> Self {
+        let canvas = Canvas::new(wants_picture || wardrobe.senses_colors());
+        Self { rack: Rack::new(wardrobe), canvas, memo: Memo::default(), neighbours: Vec::new() }
     }
 
     /// The width and height of the costume at 100%.
-    pub fn costume_size(&mut self, look: &Look) -> [f64; 2] {
+    pub(crate) fn costume_size(&mut self, look: &Look) -> [f64; 2] {
         self.rack.shape(look).size
     }
 
     /// Where a sprite that is sent `to` a place ends up.
     #[inline]
-    pub fn fence(&mut self, look: &Look, to: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn fence(&mut self, look: &Look, to: [f64; 2]) -> [f64; 2] {
         let slack = FENCE_MARGIN + 1.0 + self.rack.shape(look).gap * look.scale();
         if to[0].abs() + slack <= CORNER[0] && to[1].abs() + slack <= CORNER[1] {
             return to;
@@ -92,40 +95,42 @@ impl<'w> Stage<'w> {
     }
 
     /// The box around the opaque pixels' centres, or around the whole costume if it is hidden or blank.
-    pub fn bounds(&mut self, look: &Look) -> Bounds {
-        let pose = self.pose(look);
-        if !look.visible {
-            return pose.frame();
+    pub(crate) fn bounds(&mut self, look: &Look) -> Bounds {
+        if let Some(bounds) = self.rack.last_bounds(look) {
+            return bounds;
         }
-        let outline = self.rack.outline(look);
-        Bounds::around(outline.iter().map(|&point| pose.place(point))).unwrap_or_else(|| pose.frame())
+        let pose = self.pose(look);
+        let outline = if look.visible { self.rack.outline(look) } else { &[] };
+        let bounds = Bounds::around(outline.iter().map(|&point| pose.place(point))).unwrap_or_else(|| pose.frame());
+        self.rack.note_bounds(look, bounds);
+        bounds
     }
 
-    pub fn draw_line(&mut self, line: PenLine) {
+    pub(crate) fn draw_line(&mut self, line: PenLine) {
         self.canvas.draw_line(line, &mut self.rack);
     }
 
-    pub fn stamp(&mut self, look: &Look) {
+    pub(crate) fn stamp(&mut self, look: &Look) {
         self.canvas.stamp(look, &mut self.rack);
     }
 
-    pub fn erase_all(&mut self) {
+    pub(crate) fn erase_all(&mut self) {
         self.canvas.erase();
     }
 
     /// The lines drawn since the last `erase all`, up to a limit.
-    pub fn pen_lines(&mut self) -> Vec<PenLine> {
+    pub(crate) fn pen_lines(&mut self) -> Vec<PenLine> {
         self.rack.steps += 2 * self.canvas.lines().len() as u64;
         self.canvas.lines().to_vec()
     }
 
     /// The work done since the last call. It depends on this run alone, whatever other runs have left in caches.
     #[inline]
-    pub fn take_steps(&mut self) -> u64 {
+    pub(crate) fn take_steps(&mut self) -> u64 {
         std::mem::take(&mut self.rack.steps)
     }
 
-    pub fn held_bytes(&self) -> u64 {
+    pub(crate) fn held_bytes(&self) -> u64 {
         self.rack.held_bytes() + self.canvas.held_bytes()
     }
 

@@ -3,8 +3,9 @@
 use super::area::Bounds;
 use super::limits::LIMITS;
 use super::look::Look;
-use super::raster::{Raster, WHITE};
-use super::{HEIGHT, Stage, WIDTH, bubble};
+use super::pixel::WHITE;
+use super::raster::Raster;
+use super::{Stage, bubble};
 use crate::SayingKind;
 
 /// A bubble points at the part of its sprite that is this close to the top.
@@ -12,11 +13,8 @@ const HEAD_HEIGHT: f64 = 8.0;
 
 impl Stage<'_> {
     /// A PNG file of the targets, given from back to front with their bubbles, the backdrop first.
-    pub fn picture(&mut self, targets: &[(Look, Option<(SayingKind, &str)>)]) -> Vec<u8> {
-        let mut picture = Raster::blank(WIDTH, HEIGHT);
-        for row in 0..HEIGHT as usize {
-            picture.row_mut(row).fill(WHITE);
-        }
+    pub(crate) fn picture(&mut self, targets: &[(Look, Option<(SayingKind, &str)>)]) -> Vec<u8> {
+        let mut picture = Raster::filled(WHITE);
         for (layer, (look, _)) in targets.iter().enumerate() {
             let shows = look.visible && self.rack.steps <= LIMITS.block_steps;
             let figure = if shows { self.rack.figure_to_paint(look) } else { None };

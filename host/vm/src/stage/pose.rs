@@ -41,8 +41,10 @@ impl Pose {
     }
 
     /// Where a point of the unit square lands.
+    #[inline]
     pub(super) fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| single(x * self.across[axis] + y * self.along[axis] + self.middle[axis]))
+        let along = |axis: usize| single(x * self.across[axis] + y * self.along[axis] + self.middle[axis]);
+        [along(0), along(1)]
     }
 
     /// `None` if the costume has shrunk to nothing, or is nowhere.
@@ -73,12 +75,14 @@ pub(super) struct Inverse {
 impl Inverse {
     #[inline]
     pub(super) fn spot(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let [u, v] = [0, 1].map(|axis| x * self.per_x[axis] + y * self.per_y[axis] + self.origin[axis]);
-        [0.5 - u, v + 0.5]
+        let along = |axis: usize| x * self.per_x[axis] + y * self.per_y[axis] + self.origin[axis];
+        [0.5 - along(0), along(1) + 0.5]
     }
 
     /// How far, along each of the costume's axes, the spots of a rectangle of this size lie from its middle's.
+    #[inline]
     pub(super) fn spread(&self, [width, height]: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| 0.5 * (width * self.per_x[axis].abs() + height * self.per_y[axis].abs()))
+        let along = |axis: usize| 0.5 * (width * self.per_x[axis].abs() + height * self.per_y[axis].abs());
+        [along(0), along(1)]
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::area::Bounds;
 use super::art::{self, Detail, Shape};
 use super::effects::Warp;
 use super::figure::Figure;
@@ -27,6 +28,7 @@ struct Worn<'w> {
     /// Scratch probes the finest drawing that it has made of a costume so far.
     finest: Detail,
     outline: Option<Outline>,
+    last_bounds: Option<(Look, Bounds)>,
 }
 
 struct Outline {
@@ -66,7 +68,7 @@ impl<'w> Rack<'w> {
         let (shape, steps) = self.wardrobe.shape(hanger);
         self.steps += steps;
         let finest = shape.detail(self.wardrobe.opening_size(hanger).unwrap_or(0.0));
-        self.worn[hanger] = Some(Worn { shape, finest, outline: None });
+        self.worn[hanger] = Some(Worn { shape, finest, outline: None, last_bounds: None });
         shape
     }
 
@@ -78,6 +80,7 @@ impl<'w> Rack<'w> {
         };
         if detail > worn.finest {
             worn.finest = detail;
+            worn.last_bounds = None;
             self.refinements += 1;
         }
         worn.finest
@@ -111,6 +114,19 @@ impl<'w> Rack<'w> {
         let raster = Arc::clone(&drawing.raster);
         self.drawings.put(hanger, detail, drawing, LIMITS.run_bytes);
         raster
+    }
+
+    /// The bounds last noted for the costume, if they were for this very look.
+    pub(super) fn last_bounds(&mut self, look: &Look) -> Option<Bounds> {
+        self.steps += 3;
+        let (last, bounds) = self.worn.get(self.wardrobe.hanger(look))?.as_ref()?.last_bounds.as_ref()?;
+        (last == look).then_some(*bounds)
+    }
+
+    pub(super) fn note_bounds(&mut self, look: &Look, bounds: Bounds) {
+        if let Some(worn) = &mut self.worn[self.wardrobe.hanger(look)] {
+            worn.last_bounds = Some((*look, bounds));
+        }
     }
 
     /// See [`outline::trace`].

@@ -1,47 +1,45 @@
-//! Pixels, and the ways in which Scratch reads them.
+//! Pictures, and the ways in which Scratch reads them.
+//!
+//! The functions that run for every pixel spell out both axes, since `array::map` isn't reliably inlined.
 
-use resvg::tiny_skia::Pixmap;
+use resvg::tiny_skia::{IntSize, Pixmap};
 
-/// Red, green and blue, already multiplied by the alpha that follows them.
-pub(super) type Pixel = [u8; 4];
-
-pub(super) const CLEAR: Pixel = [0; 4];
-pub(super) const WHITE: Pixel = [255; 4];
-
-/// Clamps, and rounds halves to the even side.
-#[inline]
-pub(super) fn channel(amount: f64) -> u8 {
-    // Adding 2^52 leaves the rounded number in the lowest bits, without a call to the maths library.
-    (amount.clamp(0.0, 255.0) + 4_503_599_627_370_496.0).to_bits() as u8
-}
-
-#[inline]
-pub(super) fn over(front: Pixel, back: Pixel) -> Pixel {
-    match front {
-        [.., 255] => front,
-        CLEAR => back,
-        [.., alpha] => std::array::from_fn(|part| {
-            let behind = (u32::from(back[part]) * u32::from(255 - alpha) + 127) / 255;
-            front[part].saturating_add(behind as u8)
-        }),
-    }
-}
+use super::pixel::{self, Pixel, PixelRange, floor};
+use super::{HEIGHT, WIDTH};
 
 /// A picture that is read by spots (see [`super::pose`]).
 #[derive(Clone)]
 pub(super) struct Raster {
-    pixmap: Pixmap,
+    pixels: Vec<u8>,
+    width: i32,
+    height: i32,
     /// For each corner of a grid of square cells, how many cells above and to the left of it hold any ink.
     /// Empty for a picture that changes.
     inked_cells: Vec<u32>,
+}
+
+/// Columns and rows of a raster, the last ones included.
+#[derive(Clone, Copy)]
+pub(super) struct Patch {
+    left: usize,
+    right: usize,
+    top: usize,
+    bottom: usize,
+}
+
+impl Patch {
+    pub(super) fn pixels(self) -> u64 {
+        ((self.right + 1 - self.left) * (self.bottom + 1 - self.top)) as u64
+    }
 }
 
 impl Raster {
     const CELL: usize = 4;
 
     pub(super) fn new(pixmap: Pixmap) -> Self {
-        let mut raster = Self { pixmap, inked_cells: Vec::new() };
-        let (width, stride) = (raster.pixmap.width() as usize, raster.grid_stride());
+        let (width, height) = (pixmap.width() as i32, pixmap.height() as i32);
+        let mut raster = Self { pixels: pixmap.take(), width, height, inked_cells: Vec::new() };
+        let (width, stride) = (width as usize, raster.grid_stride());
         let mut counts = vec![0; stride];
         for band in raster.pixels().chunks(width * Self::CELL) {
             let mut in_band = 0;
@@ -56,121 +54,123 @@ impl Raster {
         raster
     }
 
-    /// A clear one to paint on.
-    pub(super) fn blank(width: u32, height: u32) -> Self {
-        Self { pixmap: Pixmap::new(width, height).expect("a size that isn't zero"), inked_cells: Vec::new() }
+    /// One of the stage's size, to paint on.
+    pub(super) fn filled(pixel: Pixel) -> Self {
+        let pixels = vec![pixel; (WIDTH * HEIGHT) as usize].into_flattened();
+        Self { pixels, width: WIDTH as i32, height: HEIGHT as i32, inked_cells: Vec::new() }
     }
 
     pub(super) fn into_pixmap(self) -> Pixmap {
-        self.pixmap
+        let size = IntSize::from_wh(self.width as u32, self.height as u32);
+        size.and_then(|size| Pixmap::from_vec(self.pixels, size)).expect("a raster has the size that it states")
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        (self.pixmap.data().len() + size_of_val(self.inked_cells.as_slice())) as u64
+        (self.pixels.len() + size_of_val(self.inked_cells.as_slice())) as u64
     }
 
     #[inline]
     fn pixels(&self) -> &[Pixel] {
-        self.pixmap.data().as_chunks().0
+        self.pixels.as_chunks().0
     }
 
     /// Counting from the top.
-    pub(super) fn row_mut(&mut self, row: usize) -> &mut [Pixel] {
-        let width = self.pixmap.width() as usize;
-        &mut self.pixmap.data_mut().as_chunks_mut().0[row * width..][..width]
-    }
-
     #[inline]
-    fn size(&self) -> [i32; 2] {
-        [self.pixmap.width() as i32, self.pixmap.height() as i32]
+    pub(super) fn row_mut(&mut self, row: usize) -> &mut [Pixel] {
+        let width = self.width as usize;
+        &mut self.pixels.as_chunks_mut().0[row * width..][..width]
     }
 
     fn grid_stride(&self) -> usize {
-        (self.pixmap.width() as usize).div_ceil(Self::CELL) + 1
+        (self.width as usize).div_ceil(Self::CELL) + 1
     }
 
     /// The pixel there, or the nearest one.
     #[inline]
-    fn at(&self, [x, y]: [i32; 2]) -> Pixel {
-        let [width, height] = self.size();
-        self.pixels()[(y.min(height - 1).max(0) * width + x.min(width - 1).max(0)) as usize]
+    fn at(&self, x: i32, y: i32) -> Pixel {
+        self.pixels()[(y.min(self.height - 1).max(0) * self.width + x.min(self.width - 1).max(0)) as usize]
+    }
+
+    /// That pixel and those to the right, below and diagonally, if all are in the picture.
+    #[inline]
+    fn square(&self, x: i32, y: i32) -> Option<[Pixel; 4]> {
+        ((x as u32) < (self.width - 1) as u32 && (y as u32) < (self.height - 1) as u32).then(|| {
+            let (pixels, width) = (&self.pixels()[(y * self.width + x) as usize..], self.width as usize);
+            [pixels[0], pixels[1], pixels[width], pixels[width + 1]]
+        })
     }
 
     #[inline]
-    fn is_inked(&self, [x, y]: [i32; 2]) -> bool {
-        let [width, height] = self.size();
-        (0..width).contains(&x) && (0..height).contains(&y) && self.pixels()[(y * width + x) as usize][3] != 0
+    fn is_inked(&self, x: i32, y: i32) -> bool {
+        (x as u32) < self.width as u32
+            && (y as u32) < self.height as u32
+            && self.pixels()[(y * self.width + x) as usize][3] != 0
     }
 
     /// Probes stretch the picture by one pixel, so that its last row and column lie just outside the costume.
     #[inline]
-    fn probed(&self, spot: [f64; 2]) -> [i32; 2] {
-        let size = self.size();
-        [0, 1].map(|axis| floor(spot[axis] * f64::from(size[axis] - 1)))
+    fn probed(&self, [u, v]: [f64; 2]) -> (i32, i32) {
+        (floor(u * f64::from(self.width - 1)), floor(v * f64::from(self.height - 1)))
     }
 
     /// A `smooth` probe also counts the pixels to the right and below.
     #[inline]
     pub(super) fn probe_ink(&self, spot: [f64; 2], smooth: bool) -> bool {
-        let [x, y] = self.probed(spot);
-        self.is_inked([x, y])
-            || smooth && (self.is_inked([x + 1, y]) || self.is_inked([x, y + 1]) || self.is_inked([x + 1, y + 1]))
+        let (x, y) = self.probed(spot);
+        if !smooth {
+            return self.is_inked(x, y);
+        }
+        match self.square(x, y) {
+            Some(square) => square[0][3] | square[1][3] | square[2][3] | square[3][3] != 0,
+            None => (0..4).any(|corner| self.is_inked(x + corner % 2, y + corner / 2)),
+        }
     }
 
     #[inline]
     pub(super) fn probe_color(&self, spot: [f64; 2]) -> Pixel {
-        self.at(self.probed(spot))
+        let (x, y) = self.probed(spot);
+        self.at(x, y)
     }
 
     /// As a graphics card reads it: the nearest pixel or, if `smooth`, a mix of the nearest four.
     #[inline]
-    pub(super) fn sample(&self, spot: [f64; 2], smooth: bool) -> Pixel {
-        // In 256ths of a pixel, rounded, so that a spot on the line between two pixels always falls the same way.
-        let size = self.size();
-        let [x, y] = [0, 1].map(|axis| floor(spot[axis] * f64::from(size[axis]) * 256.0 + 0.5));
+    pub(super) fn sample(&self, [u, v]: [f64; 2], smooth: bool) -> Pixel {
+        // In 256ths of a pixel, rounded, so that a spot on the line between two pixels always gets the first.
+        let (x, y) = (pixel::round(u * f64::from(self.width << 8)), pixel::round(v * f64::from(self.height << 8)));
         if !smooth {
-            return self.at([x >> 8, y >> 8]);
+            return self.at((x - 1) >> 8, (y - 1) >> 8);
         }
-        let [(left, right_share), (top, lower_share)] = [x, y].map(|at| ((at - 128) >> 8, (at - 128) as u32 & 255));
-        let corners = [[left, top], [left + 1, top], [left, top + 1], [left + 1, top + 1]].map(|at| self.at(at));
-        if corners == [corners[0]; 4] {
-            return corners[0];
-        }
-        let mix = |a: u32, b: u32, share: u32| a * (256 - share) + b * share;
-        std::array::from_fn(|part| {
-            let parts = corners.map(|corner| u32::from(corner[part]));
-            let [upper, lower] = [0, 2].map(|first| mix(parts[first], parts[first + 1], right_share));
-            ((mix(upper, lower, lower_share) + (1 << 15)) >> 16) as u8
-        })
-    }
-
-    /// False only if no probe or sample within `spread` of the spot can find ink.
-    pub(super) fn may_have_ink(&self, spot: [f64; 2], spread: [f64; 2]) -> bool {
-        let size = self.size();
-        let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
-            let pixel = |at: f64| floor(at * f64::from(size[axis]));
-            ((pixel(spot[axis] - spread[axis]) - 2).max(0), (pixel(spot[axis] + spread[axis]) + 2).min(size[axis] - 1))
+        let (left, top) = ((x - 128) >> 8, (y - 128) >> 8);
+        let square = self.square(left, top).unwrap_or_else(|| {
+            [self.at(left, top), self.at(left + 1, top), self.at(left, top + 1), self.at(left + 1, top + 1)]
         });
-        // A picture one pixel wide or high is probed at that pixel from anywhere.
-        if left > right || top > bottom {
-            return size.contains(&1);
-        }
-        if self.inked_cells.is_empty() {
-            return true;
-        }
-        let [left, right, top, bottom] = [left, right, top, bottom].map(|at| at as usize / Self::CELL);
-        let stride = self.grid_stride();
-        let count = |column: usize, row: usize| self.inked_cells[row * stride + column];
-        count(right + 1, bottom + 1) + count(left, top) > count(left, bottom + 1) + count(right + 1, top)
+        pixel::mix(square, (x - 128) as u8, (y - 128) as u8)
     }
-}
 
-/// Rounds down without a call to the maths library. NaN and huge numbers land far outside any picture.
-#[inline]
-fn floor(number: f64) -> i32 {
-    const FAR: f64 = 1e9;
-    let number = if number > -FAR { number } else { -FAR };
-    let number = if number < FAR { number } else { FAR };
-    let truncated = number as i32;
-    truncated - i32::from(f64::from(truncated) > number)
+    /// The pixels that a probe or sample within `spread` of the spot can read, if any.
+    #[inline]
+    pub(super) fn patch(&self, spot: [f64; 2], spread: [f64; 2]) -> Option<Patch> {
+        let span = |middle: f64, spread: f64, side: i32| {
+            let first = floor((middle - spread) * f64::from(side) - 1.01).max(0);
+            let last = floor((middle + spread) * f64::from(side) + 1.51).min(side - 1);
+            // A picture one pixel wide or high is probed at that pixel from anywhere.
+            if side == 1 { Some((0, 0)) } else { (first <= last).then_some((first as usize, last as usize)) }
+        };
+        let ((left, right), (top, bottom)) =
+            (span(spot[0], spread[0], self.width)?, span(spot[1], spread[1], self.height)?);
+        Some(Patch { left, right, top, bottom })
+    }
+
+    #[inline]
+    pub(super) fn may_have_ink(&self, patch: Patch) -> bool {
+        let (left, right) = (patch.left / Self::CELL, patch.right / Self::CELL + 1);
+        let (top, bottom) = (patch.top / Self::CELL, patch.bottom / Self::CELL + 1);
+        let count = |column: usize, row: usize| self.inked_cells[row * self.grid_stride() + column];
+        self.inked_cells.is_empty() || count(right, bottom) + count(left, top) > count(left, bottom) + count(right, top)
+    }
+
+    pub(super) fn range(&self, Patch { left, right, top, bottom }: Patch) -> PixelRange {
+        let width = self.width as usize;
+        PixelRange::of((top..=bottom).map(|row| &self.pixels()[row * width + left..][..=right - left]))
+    }
 }

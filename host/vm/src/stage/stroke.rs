@@ -1,6 +1,7 @@
 //! The pixels of a pen line: round at both ends, and fading out over one pixel.
 
-use super::raster::{Pixel, Raster, channel};
+use super::pixel::{Pixel, channel, floor, from_parts};
+use super::raster::Raster;
 use super::{CORNER, HEIGHT, WIDTH};
 use crate::PenLine;
 
@@ -23,10 +24,10 @@ pub(super) fn paint(line: &PenLine, picture: &mut Raster) -> u64 {
     for row in span([from[1], to[1]], radius, HEIGHT) {
         let y = row as f64 - from[1];
         // The part of the line that comes within the radius of this row.
-        let part =
-            if dy.abs() < 1e-6 { [0.0, 1.0] } else { [y - radius, y + radius].map(|y| (y / dy).clamp(0.0, 1.0)) };
-        let columns = span(part.map(|share| from[0] + share * dx), radius, WIDTH);
-        steps += 4 + columns.len() as u64;
+        let share = |y: f64| (y / dy).clamp(0.0, 1.0);
+        let (first, last) = if dy.abs() < 1e-6 { (0.0, 1.0) } else { (share(y - radius), share(y + radius)) };
+        let columns = span([from[0] + first * dx, from[0] + last * dx], radius, WIDTH);
+        steps += 4 + columns.len() as u64 * if ink.solid.is_some() { 1 } else { 2 };
         for (column, pixel) in columns.clone().zip(&mut picture.row_mut(row)[columns]) {
             let x = f64::from(column as i32) - from[0];
             let nearest = ((x * dx + y * dy) * per_squared_length).clamp(0.0, 1.0);
@@ -43,8 +44,9 @@ pub(super) fn paint(line: &PenLine, picture: &mut Raster) -> u64 {
 }
 
 /// The whole numbers below `limit` that lie between the ends, or within `radius` of one.
+#[inline]
 fn span([a, b]: [f64; 2], radius: f64, limit: u32) -> std::ops::Range<usize> {
-    let after = |at: f64| ((at + 1.0) as u32).min(limit) as usize;
+    let after = |at: f64| (floor(at) + 1).clamp(0, limit as i32) as usize;
     after(a.min(b) - radius)..after(a.max(b) + radius)
 }
 
@@ -65,7 +67,7 @@ impl Ink {
     fn apply(&self, coverage: f64, pixel: &mut Pixel) {
         *pixel = self.solid.filter(|_| coverage == 1.0).unwrap_or_else(|| {
             let showing = 1.0 - self.opacity * coverage;
-            std::array::from_fn(|part| channel(self.color[part] * coverage + f64::from(pixel[part]) * showing))
+            from_parts(|part| self.color[part] * coverage + f64::from(pixel[part]) * showing)
         });
     }
 }

@@ -1,23 +1,23 @@
 //! Whether a sprite touches other sprites, the pointer or a colour.
 
-use std::cell::Cell;
-
 use super::Stage;
 use super::area::Area;
 use super::figure::Figure;
 use super::limits::LIMITS;
 use super::look::Look;
 use super::memo::{Question, Situation};
-use super::raster::{CLEAR, Pixel, WHITE, channel, over};
+use super::pixel::{CLEAR, Pixel, PixelRange, WHITE, from_parts, over, showing};
 
 /// Scratch probes for a colour until it has looked at this many pixels of all layers, and paints the rest.
 const PROBE_ALLOWANCE: i32 = 40_000;
 /// The steps that it takes to try to rule out an area for one figure.
-const AREA_STEPS: u64 = 5;
+const AREA_STEPS: u64 = 4;
+/// How much further a sprite may reach once its position and its frame are rounded.
+const ROUNDING: f64 = 2.0;
 
 impl Stage<'_> {
     /// `others` doesn't include the sprite itself.
-    pub fn touches<'a>(&mut self, look: &Look, others: impl Iterator<Item = &'a Look>) -> bool {
+    pub(crate) fn touches<'a>(&mut self, look: &Look, others: impl Iterator<Item = &'a Look>) -> bool {
         if !look.visible {
             return false;
         }
@@ -25,35 +25,45 @@ impl Stage<'_> {
         !self.neighbours.is_empty() && self.answer(Question::Sprites, look)
     }
 
-    pub fn touches_point(&mut self, look: &Look, [x, y]: [f64; 2]) -> bool {
+    pub(crate) fn touches_point(&mut self, look: &Look, [x, y]: [f64; 2]) -> bool {
         let point = [x.floor(), y.ceil()];
-        self.rack.steps += 2;
-        is_within([point[0] - look.x, point[1] - look.y], self.reach(look))
-            && self.rack.figure_to_probe(look).is_some_and(|figure| figure.probe_ink(point))
+        self.neighbours.clear();
+        is_within([point[0] - look.x, point[1] - look.y], self.reach(look)) && self.answer(Question::Point(point), look)
     }
 
     /// Whether the sprite, or its parts that have the colour `mask`, is over `color`. `others` are all other targets
     /// from back to front, the backdrop first.
-    pub fn touches_color(&mut self, look: &Look, color: [u8; 3], mask: Option<[u8; 3]>, others: &[Look]) -> bool {
-        self.find_neighbours(look, others.iter());
+    pub(crate) fn touches_color<'a>(
+        &mut self,
+        look: &Look,
+        color: [u8; 3],
+        mask: Option<[u8; 3]>,
+        others: impl IntoIterator<Item = &'a Look>,
+    ) -> bool {
+        self.find_neighbours(look, others.into_iter());
         self.answer(Question::Color { color, mask, pen_changes: self.canvas.changes() }, look)
     }
 
     /// No part of its frame, grown to whole coordinates, is further than this from its position along either axis.
     #[inline]
     fn reach(&mut self, look: &Look) -> f64 {
-        self.rack.shape(look).reach * look.scale() + 2.0
+        self.rack.shape(look).reach * look.scale() + ROUNDING
     }
 
     fn find_neighbours<'a>(&mut self, look: &Look, others: impl Iterator<Item = &'a Look>) {
         self.neighbours.clear();
         let reach = self.reach(look);
-        for other in others {
-            self.rack.steps += 1;
-            if other.visible && is_within([other.x - look.x, other.y - look.y], reach + self.reach(other)) {
+        // Clones come in a row and mostly wear the same costume.
+        let (mut costume, mut costume_reach, mut seen) = (None, 0.0, 0);
+        for other in others.inspect(|_| seen += 1).filter(|other| other.visible) {
+            if costume != Some((other.target, other.costume)) {
+                (costume, costume_reach) = (Some((other.target, other.costume)), self.rack.shape(other).reach);
+            }
+            if is_within([other.x - look.x, other.y - look.y], reach + costume_reach * other.scale() + ROUNDING) {
                 self.neighbours.push(*other);
             }
         }
+        self.rack.steps += seen / 2;
     }
 
     fn answer(&mut self, question: Question, look: &Look) -> bool {
@@ -61,8 +71,8 @@ impl Stage<'_> {
         let neighbours = std::mem::take(&mut self.neighbours);
         let situation = Situation { question, look, neighbours: &neighbours, refinements: self.rack.refinements() };
         let answer = self.memo.recall(situation).unwrap_or_else(|| {
-            self.rack.refine(look, 100.0);
             let answer = match question {
+                Question::Point(point) => self.rack.figure_to_probe(look).map(|figure| figure.probe_ink(point)),
                 Question::Sprites => self.meets_sprites(look, &neighbours),
                 Question::Color { color, mask, .. } => self.meets_color(look, Wanted { color, mask }, &neighbours),
             };
@@ -71,6 +81,12 @@ impl Stage<'_> {
         });
         self.neighbours = neighbours;
         answer
+    }
+
+    fn area_to_search(&mut self, look: &Look) -> Option<Area> {
+        // Scratch draws the sprite that asks at its natural size first.
+        self.rack.refine(look, 100.0);
+        self.pose(look).frame().on_stage()
     }
 
     /// Those whose frames meet the area, and the box around where they do.
@@ -85,13 +101,22 @@ impl Stage<'_> {
 
     /// `None` if there is nowhere to look.
     fn meets_sprites(&mut self, look: &Look, others: &[Look]) -> Option<bool> {
-        let own_area = self.pose(look).frame().on_stage()?;
+        let own_area = self.area_to_search(look)?;
         let (others, area) = self.overlapping(own_area, others);
         let (area, own) = (area?, self.rack.figure_to_probe(look)?);
         Some(others.into_iter().any(|other| {
             let Some(other) = self.rack.figure_to_probe(other) else {
                 return false;
             };
+            let is_shared = |point| own.probe_ink(point) && other.probe_ink(point);
+            // Most sprites that touch do so in the middle of their overlap.
+            if other
+                .on_stage()
+                .and_then(|frame| frame.intersection(own_area))
+                .is_some_and(|both| is_shared(both.middle()))
+            {
+                return true;
+            }
             let (mut areas, mut points) = (0, 0);
             let mut promising = |part| {
                 areas += 1;
@@ -99,16 +124,16 @@ impl Stage<'_> {
             };
             let touches = area.any_tile(&mut promising, &mut |tile| {
                 points += tile.points() as u64;
-                tile.any_point(|point| own.probe_ink(point) && other.probe_ink(point))
+                tile.any_point(is_shared)
             });
-            self.rack.steps += areas * 2 * AREA_STEPS + points * (own.ink_steps() + other.ink_steps());
+            self.rack.steps += areas * 2 * AREA_STEPS + points * (own.ink_steps() + other.ink_steps()) / 2;
             touches
         }))
     }
 
     /// `None` if there is nowhere to look.
     fn meets_color(&mut self, look: &Look, wanted: Wanted, others: &[Look]) -> Option<bool> {
-        let own_area = self.pose(look).frame().on_stage()?;
+        let own_area = self.area_to_search(look)?;
         let (others, overlaps) = self.overlapping(own_area, others);
         let has_pen = self.canvas.changes() > 0;
         // The pen's canvas covers the whole stage, and so does the white behind everything.
@@ -127,20 +152,24 @@ impl Stage<'_> {
     fn search<M: Method>(&mut self, area: Area, look: &Look, wanted: Wanted, others: &[&Look]) -> Option<bool> {
         let own = M::figure(self, look)?.without_ghost();
         let layers = self.layers::<M>(others);
-        let steps = Cell::new(0);
+        let (mut areas, mut steps, mut present) = (0, 0, Vec::new());
         let mut promising = |part| {
-            steps.set(steps.get() + AREA_STEPS);
+            areas += 1;
             M::counts_clear_pixels(wanted.mask) || own.may_cover(part)
         };
-        let mut present = Vec::new();
         let found = area.any_tile(&mut promising, &mut |tile| {
             present.clear();
             present.extend(layers.iter().filter(|layer| layer.may_cover(tile)));
-            let per_point = own.color_steps() + present.iter().map(|layer| layer.color_steps()).sum::<u64>();
-            steps.set(steps.get() + AREA_STEPS * layers.len() as u64 + per_point * tile.points() as u64);
+            steps += AREA_STEPS * layers.len() as u64;
+            let colors = present.iter().map(|layer| layer.colors(tile, &mut steps));
+            if !wanted.may_be_in(colors.fold(PixelRange::only(WHITE), |back, front| front.over(back))) {
+                return false;
+            }
+            steps += tile.points() as u64
+                * (own.color_steps() + present.iter().map(|layer| layer.color_steps()).sum::<u64>());
             tile.any_point(|point| wanted.is(M::blend(&present, point)) && M::covers(&own, wanted.mask, point))
         });
-        self.rack.steps += steps.get();
+        self.rack.steps += steps + areas * AREA_STEPS;
         Some(found)
     }
 
@@ -167,7 +196,7 @@ impl Stage<'_> {
 
 #[inline]
 fn is_within([dx, dy]: [f64; 2], reach: f64) -> bool {
-    dx.abs() <= reach && dy.abs() <= reach
+    (dx.abs() <= reach) & (dy.abs() <= reach)
 }
 
 #[derive(Clone, Copy)]
@@ -177,10 +206,20 @@ struct Wanted {
 }
 
 impl Wanted {
-    /// Only the top five bits of red and green count, and the top four of blue.
+    /// The bits of red, green and blue that Scratch compares.
+    const BITS: [u8; 3] = [0xF8, 0xF8, 0xF0];
+
     #[inline]
     fn is(self, pixel: Pixel) -> bool {
-        (0..3).all(|part| (self.color[part] ^ pixel[part]) & [0xF8, 0xF8, 0xF0][part] == 0)
+        self.may_be_in(PixelRange::only(pixel))
+    }
+
+    #[inline]
+    fn may_be_in(self, PixelRange { least, most }: PixelRange) -> bool {
+        (0..3).all(|part| {
+            let bits = Self::BITS[part];
+            (least[part] & bits..=most[part] & bits).contains(&(self.color[part] & bits))
+        })
     }
 }
 
@@ -216,17 +255,17 @@ impl Method for Probing {
 
     #[inline]
     fn blend(layers: &[&Figure], point: [f64; 2]) -> Pixel {
-        let (mut blend, mut showing) = (CLEAR, 1.0);
+        let (mut blend, mut share) = (CLEAR, 1.0);
         for pixel in layers.iter().rev().map(|layer| layer.probe_color(point)).chain([WHITE]) {
             if pixel == CLEAR {
                 continue;
             }
-            if pixel[3] == 255 && showing == 1.0 {
+            if pixel[3] == 255 && share == 1.0 {
                 return pixel;
             }
-            blend = std::array::from_fn(|part| channel(f64::from(blend[part]) + f64::from(pixel[part]) * showing));
-            showing *= 1.0 - f64::from(pixel[3]) / 255.0;
-            if showing == 0.0 {
+            blend = from_parts(|part| f64::from(blend[part]) + f64::from(pixel[part]) * share);
+            share *= showing(pixel[3]);
+            if share == 0.0 {
                 break;
             }
         }

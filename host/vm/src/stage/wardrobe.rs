@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use greenflag_project::{Assets, Costume, Project};
+use greenflag_project::{Assets, Costume, Opcode, Project};
 
 use super::art::{self, Detail, Drawing, Shape};
 use super::limits::LIMITS;
 use super::look::Look;
 
-pub struct Wardrobe {
+pub(crate) struct Wardrobe {
     assets: Assets,
     hangers: Vec<Hanger>,
     /// For each target, the index of its first hanger.
     starts: Vec<usize>,
     drawings: Mutex<Shelf>,
+    senses_colors: bool,
 }
 
 struct Hanger {
@@ -27,7 +28,7 @@ struct Hanger {
 }
 
 impl Wardrobe {
-    pub fn new(project: &Project) -> Self {
+    pub(crate) fn new(project: &Project) -> Self {
         let (mut hangers, mut starts) = (Vec::new(), Vec::new());
         for target in project.targets() {
             let is_backdrop = starts.is_empty();
@@ -39,7 +40,14 @@ impl Wardrobe {
                 shape: OnceLock::new(),
             }));
         }
-        Self { assets: project.assets().clone(), hangers, starts, drawings: Mutex::default() }
+        let senses_colors = project
+            .blocks()
+            .any(|block| matches!(block.opcode(), Some(Opcode::TouchingColor | Opcode::ColorTouchingColor)));
+        Self { assets: project.assets().clone(), hangers, starts, drawings: Mutex::default(), senses_colors }
+    }
+
+    pub(super) fn senses_colors(&self) -> bool {
+        self.senses_colors
     }
 
     pub(super) fn len(&self) -> usize {

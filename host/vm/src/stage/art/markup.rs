@@ -85,7 +85,9 @@ pub(super) fn conversion_steps(document: &Document) -> Option<u64> {
     census.count(document.root_element(), 1)?;
 
     let styling: f64 = sheets.iter().map(|sheet| styling_steps(sheet, census.depth)).sum();
-    let steps = census.nodes as f64 * (400.0 + styling) + 3.0 * census.bytes as f64 + 1000.0 * census.letters as f64;
+    let steps = census.nodes as f64 * (400.0 + styling)
+        + (3 * census.bytes + census.inherited_bytes) as f64
+        + 1000.0 * census.letters as f64;
     (steps <= LIMITS.costume_steps as f64).then_some(steps as u64)
 }
 
@@ -106,6 +108,7 @@ struct Census<'a, 'input> {
     ids: HashMap<&'a str, Vec<Node<'a, 'input>>>,
     nodes: u64,
     bytes: u64,
+    inherited_bytes: u64,
     /// Those that are drawn as text.
     letters: u64,
     depth: u32,
@@ -117,10 +120,13 @@ impl Census<'_, '_> {
         self.nodes += 1;
         self.depth = self.depth.max(depth);
         self.bytes += node.attributes().map(|attribute| attribute.value().len() as u64).sum::<u64>();
+        // Each shape reads what it inherits anew.
+        let inherited = node.ancestors().skip(1).flat_map(|ancestor| ancestor.attributes());
+        self.inherited_bytes += inherited.map(|attribute| 1 + attribute.value().len() as u64).sum::<u64>();
         if node.is_text() && node.ancestors().any(|ancestor| ancestor.tag_name().name() == "text") {
             self.letters += node.text().map_or(0, str::len) as u64;
         }
-        if node.tag_name().name() == "marker" {
+        if node.tag_name().name() == "marker" || self.inherited_bytes > LIMITS.costume_steps {
             return None;
         }
         if self.nodes > 2 * u64::from(LIMITS.svg_nodes) || self.bytes > LIMITS.svg_bytes || depth > LIMITS.svg_depth {

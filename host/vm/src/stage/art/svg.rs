@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use greenflag_project::Costume;
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, ImageHrefResolver, ImageKind, ImageRendering, Tree, roxmltree};
+use resvg::usvg::roxmltree::{self, Node};
+use resvg::usvg::{self, ImageHrefResolver, ImageKind, ImageRendering, Tree};
 
 use super::bitmap::Format;
 use super::{LIMITS, Medium, Shape, Source, markup, workload};
@@ -30,14 +31,28 @@ fn content_box(text: &str, steps: &mut u64) -> Option<[f32; 4]> {
         let Some(shapes) = tree.root().abs_bounding_box() else {
             return [0.0; 4];
         };
-        let strokes = document.descendants().map(|node| {
-            let width = node.attribute("stroke-width").and_then(|width| width.trim().parse().ok()).unwrap_or(0.0);
-            if node.has_attribute("stroke") { f32::max(width, 1.0) } else { width }
-        });
+        let strokes = document.descendants().filter(Node::is_element).map(stroke_width);
         let is_flat = shapes.width() == 0.0 || shapes.height() == 0.0;
         let stroke = if is_flat { 0.0 } else { strokes.fold(0.0, f32::max) };
         [shapes.x() - stroke / 2.0, shapes.y() - stroke / 2.0, shapes.width() + stroke, shapes.height() + stroke]
     })
+}
+
+/// As Scratch counts it: even for a shape that has no stroke, and for a path after its transforms.
+fn stroke_width(element: Node) -> f32 {
+    const SHAPES: [&str; 10] =
+        ["circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text", "use"];
+    let inherited = |name| element.ancestors().find_map(|node| node.attribute(name));
+    let name = element.tag_name().name();
+    if !SHAPES.contains(&name) {
+        return 0.0;
+    }
+    let transforms = element.ancestors().filter_map(|node| node.attribute("transform")?.parse().ok());
+    let scales =
+        transforms.map(|svgtypes::Transform { a, b, c, d, .. }| f64::midpoint(a * a + b * b, c * c + d * d).sqrt());
+    let scale = if name == "path" { scales.product::<f64>() as f32 } else { 1.0 };
+    let width = inherited("stroke-width").map_or(1.0, |width| width.trim().parse().unwrap_or(0.0)) * scale;
+    if inherited("stroke").is_some() { width.max(1.0) } else { width }
 }
 
 pub(super) fn draw(file: &[u8], size: [u32; 2], scale: f32, shift: [f32; 2], steps: &mut u64) -> Option<Pixmap> {
@@ -59,6 +74,8 @@ fn parse<T>(text: &str, steps: &mut u64, read: impl FnOnce(&roxmltree::Document,
     let options = usvg::Options {
         font_size: 16.0,
         image_rendering: ImageRendering::Pixelated,
+        // Costumes from Scratch 2 set this on their texts, where browsers ignore it.
+        style_sheet: Some("text { alignment-baseline: auto }".to_owned()),
         max_depth: LIMITS.svg_depth,
         ..Default::default()
     };

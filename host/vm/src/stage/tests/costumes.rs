@@ -7,7 +7,7 @@ const PLACEHOLDER_GREY: [u8; 3] = [204; 3];
 /// The costume's size, and its colour a little to the left of and below its centre.
 fn appearance(file: &[u8]) -> ([f64; 2], [u8; 3]) {
     let wardrobe = wardrobe(&[file]);
-    let mut stage = Stage::new(&wardrobe);
+    let mut stage = Stage::new(&wardrobe, true);
     let look = at(1, 0.0, 0.0);
     let size = stage.costume_size(&look);
     (size, color_at(&picture(&mut stage, &[look]), -(size[0] / 4.0) as i32, -(size[1] / 4.0) as i32))
@@ -31,6 +31,8 @@ fn an_svg_is_measured_by_its_view_box_or_else_by_its_content() {
     let by_content =
         r#"<svg width="99" height="99"><rect width="40" height="20" fill="red" stroke="red" stroke-width="4"/></svg>"#;
     assert_eq!(appearance(by_content.as_bytes()), ([44.0, 24.0], RED));
+    let unstroked = r#"<svg><g transform="scale(2)"><path d="M0 0h20v10H0z" fill="red"/></g></svg>"#;
+    assert_eq!(appearance(unstroked.as_bytes()), ([42.0, 22.0], RED));
     assert_eq!(appearance(&svg(0, "")), ([0.0; 2], [255; 3]));
 }
 
@@ -58,8 +60,16 @@ fn svgs_are_read_as_drawing_programs_save_them() {
 #[test]
 fn text_is_drawn_whatever_font_it_names() {
     let wardrobe = wardrobe(&[&svg(100, r#"<text x="10" y="60" font-size="40" font-family="Curly">Hi</text>"#)]);
-    let bounds = Stage::new(&wardrobe).bounds(&at(1, 0.0, 0.0));
+    let bounds = Stage::new(&wardrobe, true).bounds(&at(1, 0.0, 0.0));
     assert!((28.0..40.0).contains(&(bounds.right - bounds.left)), "{bounds:?}");
+}
+
+#[test]
+fn text_from_scratch_2_sits_on_its_baseline() {
+    let text = r#"<text font-size="20" alignment-baseline="text-before-edge"><tspan x="0" dy="50">H</tspan></text>"#;
+    let wardrobe = wardrobe(&[&svg(100, text)]);
+    let bounds = Stage::new(&wardrobe, true).bounds(&at(1, 0.0, 0.0));
+    assert!(bounds.bottom.abs() < 2.0, "{bounds:?}");
 }
 
 #[test]
@@ -83,7 +93,7 @@ fn what_cannot_be_measured_is_the_placeholder() {
 #[test]
 fn a_very_large_svg_is_drawn_coarsely() {
     let wardrobe = wardrobe(&[&square(20_000, "red")]);
-    let mut stage = Stage::new(&wardrobe);
+    let mut stage = Stage::new(&wardrobe, true);
     assert!(stage.bounds(&at(1, 0.0, 0.0)).right > 9_900.0);
     assert!(stage.held_bytes() < 20 << 20);
 }

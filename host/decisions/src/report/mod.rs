@@ -7,7 +7,7 @@ use std::sync::Arc;
 use greenflag_project::BlockId;
 use greenflag_vm::{Cut, End, Missing};
 
-use crate::{Failure, Mapping, Operand, Order, Severity, Value};
+use crate::{Failure, MainTest, Mapping, Operand, Order, Severity, Test, Value};
 
 /// Its categories and tests are in the spec's order, one for each.
 #[derive(Clone, Debug)]
@@ -171,6 +171,15 @@ impl TestReport {
     /// The main attempt, then the alternatives that were tried.
     pub fn attempts(&self) -> impl Iterator<Item = &Attempt> {
         std::iter::once(&self.main).chain(&self.alternatives)
+    }
+
+    /// The attempt that its verdict comes from, with that attempt's part of `test`.
+    pub fn deciding<'a>(&'a self, test: &'a MainTest) -> (&'a Test, &'a Attempt) {
+        let has_passed = |attempt: &Attempt| self.verdict == Verdict::Pass && attempt.status.verdict() == Verdict::Pass;
+        test.attempts()
+            .zip(self.attempts())
+            .find(|(_, attempt)| has_passed(attempt))
+            .unwrap_or((&test.main, &self.main))
     }
 
     pub fn messages(&self) -> impl Iterator<Item = &Message> {

@@ -1,0 +1,101 @@
+//! Points out differences between two texts that are hard to see.
+
+use greenflag_decisions::Value;
+
+use crate::words;
+
+/// In texts longer than this, the eye needs help even with a plain difference.
+const SHORT_LETTERS: usize = 20;
+/// How many letters before a difference are quoted to find it by.
+const CONTEXT_LETTERS: usize = 15;
+
+pub(crate) fn between(found: &Value, wanted: &Value) -> Option<String> {
+    let is_same_number = found.number().is_some_and(|number| wanted.number() == Some(number));
+    let (found, wanted) = (&*found.text()?, &*wanted.text()?);
+    if found == wanted || found.is_empty() || wanted.is_empty() {
+        return None;
+    }
+    if found.trim() == wanted.trim() {
+        return Some(outer_space(found, wanted).to_owned());
+    }
+    if is_same_number {
+        return Some(format!(
+            "That is the same number, but it has to be written just like this: {}",
+            words::plain(wanted)
+        ));
+    }
+    let same_in = |keep: fn(&char) -> bool| {
+        found
+            .chars()
+            .filter(keep)
+            .flat_map(char::to_lowercase)
+            .eq(wanted.chars().filter(keep).flat_map(char::to_lowercase))
+    };
+    let has_letters = wanted.contains(char::is_alphabetic);
+    let shared = found.chars().zip(wanted.chars()).take_while(|(found, wanted)| found == wanted).count();
+    let advice = if same_in(|_| true) {
+        "Look at the capital and small letters."
+    } else if same_in(|letter| !letter.is_whitespace()) {
+        "Look at the spaces."
+    } else if has_letters && same_in(|letter| letter.is_alphanumeric()) {
+        "The words are right, so look at the signs around them."
+    } else if (shared > 0 && wanted.chars().count() > SHORT_LETTERS) || is_one_slip_apart(found, wanted) {
+        "Look closely."
+    } else {
+        return None;
+    };
+    Some(format!("{advice} {}", first_difference(found, wanted, shared)))
+}
+
+/// For a text that should occur in another.
+pub(crate) fn within(whole: &Value, part: &Value) -> Option<String> {
+    let is_there = whole.text()?.to_lowercase().contains(&part.text()?.to_lowercase());
+    is_there.then(|| "Look at the capital and small letters.".to_owned())
+}
+
+fn is_one_slip_apart(found: &str, wanted: &str) -> bool {
+    const WORD_LETTERS: std::ops::RangeInclusive<usize> = 4..=SHORT_LETTERS;
+    let is_word = |text: &str| WORD_LETTERS.contains(&text.chars().count()) && text.contains(char::is_alphabetic);
+    is_word(found) && is_word(wanted) && strsim::osa_distance(found, wanted) == 1
+}
+
+fn outer_space(found: &str, wanted: &str) -> &'static str {
+    let at_end = |text: &str| text.len() - text.trim_end().len();
+    let at_start = |text: &str| text.len() - text.trim_start().len();
+    match (at_end(found).cmp(&at_end(wanted)), at_start(found).cmp(&at_start(wanted))) {
+        (std::cmp::Ordering::Greater, _) => "There is an extra space at the end.",
+        (std::cmp::Ordering::Less, _) => "A space is missing at the end.",
+        (_, std::cmp::Ordering::Greater) => "There is an extra space at the start.",
+        (_, std::cmp::Ordering::Less) => "A space is missing at the start.",
+        _ => "The spaces around it are of another kind. Type them again.",
+    }
+}
+
+/// `shared` is how many letters at the start are the same.
+fn first_difference(found: &str, wanted: &str, shared: usize) -> String {
+    let skipped = shared.saturating_sub(CONTEXT_LETTERS);
+    let before: String = wanted.chars().take(shared).skip(skipped).collect();
+    let place = match (shared, skipped) {
+        (0, _) => "At the start".to_owned(),
+        (_, 0) => format!("After {}", words::quoted(&before)),
+        _ => format!("After {}", words::quoted(&format!("…{before}"))),
+    };
+    match (wanted.chars().nth(shared).map(letter), found.chars().nth(shared).map(letter)) {
+        (Some(wanted), Some(found)) => format!("{place} there should be {wanted}, not {found}."),
+        (Some(wanted), None) => format!("{place} it stops, but {wanted} should come next."),
+        (None, _) => format!("{place} it should stop."),
+    }
+}
+
+fn letter(letter: char) -> String {
+    match letter {
+        ' ' => "a space".to_owned(),
+        '\n' => "a line break".to_owned(),
+        '"' => "a quotation mark".to_owned(),
+        _ if letter.is_whitespace() => "a special kind of space".to_owned(),
+        _ if letter.is_control() || matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') => {
+            "an invisible letter".to_owned()
+        }
+        _ => words::quoted(&letter.to_string()),
+    }
+}

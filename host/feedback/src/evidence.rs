@@ -1,0 +1,240 @@
+//! Evidence: what further runs of the tests notice. It has its own budget, and never changes a verdict.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use greenflag_decisions::budget::{Budget, Job, Postponed, Runs};
+use greenflag_decisions::{
+    LimitChanges, MainTest, Options, Report, RunRecord, Spec, Test, TestReport, Verdict, shortened,
+};
+use greenflag_project::{BlockId, Project};
+use greenflag_vm::{Cut, End, Incident, Outcome, Program, SayingKind, Setup, Variation};
+
+use crate::Limits;
+use crate::facts::{self, Names};
+
+/// Which evidence to gather.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Enough for hints. Passing tests cost nothing.
+    FailingTests,
+    /// Enough for plugins: every test is observed, and those that pass are also run with a second click and with
+    /// their scripts in reverse order.
+    Everything,
+}
+
+/// The default is no evidence at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Evidence {
+    /// One for each main test, in order. A test that an alternative passed is observed in that alternative.
+    pub tests: Vec<Observation>,
+    /// How often each block ran in all tests together, by [`BlockId::index`]. Absent unless every test was
+    /// observed to its end.
+    pub times_run: Option<Vec<u64>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observation {
+    /// Whether the run was watched to the end that it had in the test. If not, this holds what happened before.
+    pub is_complete: bool,
+    /// The first few, in the order in which they happened.
+    pub incidents: Vec<Incident>,
+    /// The loops and waits in which most frames went by, with their number.
+    pub waits: Vec<(BlockId, u64)>,
+    /// The last things said, oldest first. Empty unless it is complete.
+    pub said: Vec<String>,
+    /// Absent if that was not tried, or did not finish.
+    pub second_click: Option<Rerun>,
+    pub reverse_order: Option<Rerun>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rerun {
+    /// Whether it said something else, or left something else in what the test looks at.
+    pub differs: bool,
+    /// The last things said, oldest first.
+    pub said: Vec<String>,
+}
+
+impl Evidence {
+    /// `report` is what the same spec, project and options gave.
+    pub fn gather(
+        spec: &Spec,
+        project: &Project,
+        report: &Report,
+        scope: Scope,
+        options: &Options<'_>,
+        limits: &Limits,
+    ) -> Self {
+        let is_wanted = |test: &TestReport| scope == Scope::Everything || test.verdict != Verdict::Pass;
+        let runs =
+            report.tests().filter(|test| is_wanted(test)).count() * if scope == Scope::Everything { 3 } else { 1 };
+        let allowance_steps = limits.allowance_steps.min(limits.pool_steps / runs.max(1) as u64);
+        let budget = Budget {
+            limits: greenflag_decisions::Limits {
+                allowance_steps,
+                pool_steps: limits.pool_steps,
+                ..options.limits.with(&spec.limits)
+            },
+            cores: options.cores,
+            interrupt: options.interrupt,
+        };
+        let lab = Lab {
+            project,
+            budget: &budget,
+            limits,
+            instrumented: OnceLock::new(),
+            plain: OnceLock::new(),
+            engine: options.engine,
+            times_run: (scope == Scope::Everything).then(|| Mutex::new(vec![0; project.block_ids()])),
+        };
+        let mut studies: Vec<_> = (spec.tests().zip(report.tests()))
+            .map(|(test, result)| Study {
+                lab: &lab,
+                subject: deciding_run(test, result).filter(|_| is_wanted(result)),
+                has_passed: result.verdict == Verdict::Pass,
+                runs_done: 0,
+                fingerprint: None,
+                observation: Observation::default(),
+            })
+            .collect();
+        budget.settle(&mut studies);
+
+        let tests: Vec<_> = studies.into_iter().map(|study| study.observation).collect();
+        let times_run = lab.times_run.filter(|_| tests.iter().all(|test| test.is_complete));
+        Self { tests, times_run: times_run.map(|sums| sums.into_inner().unwrap_or_else(PoisonError::into_inner)) }
+    }
+}
+
+fn deciding_run<'a>(test: &'a MainTest, report: &'a TestReport) -> Option<(&'a Test, &'a RunRecord)> {
+    let (test, attempt) = report.deciding(test);
+    Some((test, attempt.run.as_ref()?))
+}
+
+/// What the studies of one project share.
+struct Lab<'a> {
+    project: &'a Project,
+    budget: &'a Budget<'a>,
+    limits: &'a Limits,
+    instrumented: OnceLock<Program>,
+    plain: OnceLock<Program>,
+    engine: greenflag_vm::Engine,
+    times_run: Option<Mutex<Vec<u64>>>,
+}
+
+/// The further runs of one test.
+struct Study<'a> {
+    lab: &'a Lab<'a>,
+    subject: Option<(&'a Test, &'a RunRecord)>,
+    has_passed: bool,
+    runs_done: usize,
+    /// Of the observed run, if reruns can be compared with it.
+    fingerprint: Option<u64>,
+    observation: Observation,
+}
+
+const VARIATIONS: [Variation; 3] = [Variation::None, Variation::SecondClick, Variation::ReverseOrder];
+
+impl Job for Study<'_> {
+    fn most_runs(&self) -> usize {
+        if self.has_passed { VARIATIONS.len() } else { 1 }
+    }
+
+    fn advance(&mut self, runs: &Runs<'_>) -> Result<(), Postponed> {
+        let Some((test, record)) = self.subject else { return Ok(()) };
+        while let Some(&variation) = VARIATIONS.get(self.runs_done) {
+            match variation {
+                Variation::None => self.observe(test, record, runs)?,
+                Variation::SecondClick => self.observation.second_click = self.rerun(test, variation, runs)?,
+                Variation::ReverseOrder => self.observation.reverse_order = self.rerun(test, variation, runs)?,
+            }
+            self.runs_done += 1;
+        }
+        Ok(())
+    }
+}
+
+impl Study<'_> {
+    fn observe(&mut self, test: &Test, record: &RunRecord, runs: &Runs<'_>) -> Result<(), Postponed> {
+        let Lab { project, budget, limits, instrumented, times_run, .. } = self.lab;
+        // A run that cannot be watched to its end gets a short look, and leaves the pool to the others.
+        let is_too_long =
+            matches!(record.end, End::CutShort { cut: Cut::Steps, .. }) || record.steps > budget.limits.pool_steps / 2;
+        let steps = if is_too_long { record.steps.min(budget.limits.allowance_steps) } else { u64::MAX };
+        let program = instrumented.get_or_init(|| Program::instrumented(project));
+        let outcome = runs.run(program, &test.setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
+        let Some(mut outcome) = outcome.filter(|run| !matches!(run.end, End::CutShort { cut: Cut::Interrupted, .. }))
+        else {
+            return Ok(());
+        };
+
+        let mut evidence = outcome.evidence.take().unwrap_or_default();
+        evidence.incidents.truncate(limits.entries);
+        let mut waits: Vec<_> =
+            (0..).map(BlockId).zip(evidence.frames_waited).filter(|(_, frames)| *frames > 0).collect();
+        waits.sort_by_key(|(_, frames)| std::cmp::Reverse(*frames));
+        if let Some(sums) = times_run {
+            let mut sums = sums.lock().unwrap_or_else(PoisonError::into_inner);
+            sums.iter_mut().zip(evidence.runs).for_each(|(sum, runs)| *sum += runs);
+        }
+        let is_complete = !is_too_long && outcome.end == record.end;
+        // A second click goes on picking where the first stopped, so with chance a difference would mean nothing.
+        let is_repeatable = is_complete && self.has_passed && outcome.randoms.is_empty();
+        self.fingerprint = is_repeatable.then(|| fingerprint(test, &outcome));
+        self.observation = Observation {
+            is_complete,
+            incidents: evidence.incidents.as_slice().into(),
+            waits: waits.iter().copied().take(limits.entries).collect(),
+            said: if is_complete { last_said(&outcome, limits) } else { Vec::new() },
+            ..Observation::default()
+        };
+        Ok(())
+    }
+
+    fn rerun(&self, test: &Test, variation: Variation, runs: &Runs<'_>) -> Result<Option<Rerun>, Postponed> {
+        let Some(first) = self.fingerprint else { return Ok(None) };
+        let Lab { project, limits, plain, engine, .. } = self.lab;
+        let program = plain.get_or_init(|| Program::new(project).with_engine(*engine));
+        let changes = LimitChanges { steps: Some(u64::MAX), ..test.limits };
+        let outcome = runs.run(program, &Setup { variation, ..test.setup.clone() }, &changes)?;
+        let finished = outcome.filter(|outcome| !matches!(outcome.end, End::CutShort { .. }));
+        Ok(finished
+            .map(|outcome| Rerun { differs: fingerprint(test, &outcome) != first, said: last_said(&outcome, limits) }))
+    }
+}
+
+fn said(outcome: &Outcome) -> impl DoubleEndedIterator<Item = &str> {
+    let said = outcome.sayings.iter().filter(|saying| saying.kind == SayingKind::Say && !saying.text.is_empty());
+    said.map(|saying| saying.text.as_str())
+}
+
+fn last_said(outcome: &Outcome, limits: &Limits) -> Vec<String> {
+    let mut last: Vec<_> =
+        said(outcome).rev().take(limits.entries).map(|text| shortened(text, limits.text_bytes)).collect();
+    last.reverse();
+    last
+}
+
+/// Stands for what was said and for the data and sprites that the test looks at, which can be too large to keep.
+fn fingerprint(test: &Test, outcome: &Outcome) -> u64 {
+    let names = Names::read_by(facts::criteria(test));
+    let mut hasher = DefaultHasher::new();
+    said(outcome).for_each(|text| text.hash(&mut hasher));
+    for target in &outcome.state.targets {
+        for (name, value) in target.variables.iter().filter(|(name, _)| names.variables.contains(name)) {
+            (name, value.to_string()).hash(&mut hasher);
+        }
+        for (name, items) in target.lists.iter().filter(|(name, _)| names.lists.contains(name)) {
+            (name, items.len()).hash(&mut hasher);
+            for item in items {
+                item.to_string().hash(&mut hasher);
+            }
+        }
+        if names.sprites.contains(&target.name) {
+            // Moving at an angle leaves rounding errors that nobody can see.
+            let seen = [target.x, target.y, target.direction, target.size].map(|number| number.round() as i64);
+            (seen, target.visible, &target.costume).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}

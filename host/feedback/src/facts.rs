@@ -1,0 +1,84 @@
+//! What a spec gives away about itself: the names that it uses and the values that it expects.
+
+use std::collections::BTreeSet;
+
+use greenflag_decisions::{MainTest, NameKind, Operand, Source, Spec, Test, Value, shortened};
+use greenflag_vm::Action;
+
+use crate::Limits;
+use crate::claim::{Claim, Relation};
+use crate::selector::Selector;
+
+/// Names that tests set up or look at.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names {
+    pub variables: BTreeSet<String>,
+    pub lists: BTreeSet<String>,
+    pub sprites: BTreeSet<String>,
+    /// Whether any test plays, or looks at sprites or the pen, rather than only giving answers and data.
+    pub uses_stage: bool,
+}
+
+impl Names {
+    pub fn used_by(spec: &Spec) -> Self {
+        let mut names = Self::read_by(spec.nodes());
+        for setup in spec.tests().flat_map(MainTest::attempts).map(|test| &test.setup) {
+            names.variables.extend(setup.variables.iter().map(|(name, _)| name.clone()));
+            names.lists.extend(setup.lists.iter().map(|(name, _)| name.clone()));
+            names.sprites.extend(setup.sprites.iter().map(|sprite| sprite.name.clone()));
+            names.sprites.extend(setup.events.iter().filter_map(|event| match &event.action {
+                Action::Click(sprite) => Some(sprite.clone()),
+                _ => None,
+            }));
+            names.uses_stage |= setup.frames.is_some() || !setup.events.is_empty() || !setup.sprites.is_empty();
+        }
+        names
+    }
+
+    pub(crate) fn read_by<'a>(nodes: impl Iterator<Item = &'a Operand>) -> Self {
+        let mut names = Self::default();
+        for selector in nodes.filter_map(|node| Selector::of(node)) {
+            names.uses_stage |= matches!(selector.source, Source::Sprites | Source::Pen);
+            names.sprites.extend(selector.owner.as_deref().map(str::to_owned));
+            let set = match selector.source {
+                Source::Variables => &mut names.variables,
+                Source::Lists => &mut names.lists,
+                Source::Sprites => &mut names.sprites,
+                _ => continue,
+            };
+            set.extend(selector.key(0).as_deref().map(str::to_owned));
+        }
+        names
+    }
+
+    pub(crate) fn of(&self, kind: NameKind) -> &BTreeSet<String> {
+        match kind {
+            NameKind::Variable => &self.variables,
+            NameKind::List => &self.lists,
+            NameKind::Sprite => &self.sprites,
+        }
+    }
+}
+
+/// The fixed values that a test wants the project's results to be or to contain, list items included.
+pub fn expected_values(test: &Test, limits: &Limits) -> Vec<String> {
+    let claims = criteria(test).filter_map(|node| Claim::of(node, true)).filter(|claim| claim.wanted);
+    let standards = claims.flat_map(|claim| match claim.relation {
+        Relation::Order(_) | Relation::Pattern => &[],
+        Relation::ContainsParts(parts) => parts,
+        _ => claim.standard.map_or(&[][..], |(standard, _)| std::slice::from_ref(standard)),
+    });
+    let values =
+        standards.filter_map(|node| node.constant()).flat_map(|value| std::iter::once(value).chain(value.items()));
+    values
+        .filter_map(Value::text)
+        .take(limits.expected_values)
+        .map(|text| shortened(&text, limits.text_bytes))
+        .collect()
+}
+
+/// The nodes of a test's criterion. Tests can share a huge one, so only its start is looked at.
+pub(crate) fn criteria(test: &Test) -> impl Iterator<Item = &Operand> {
+    const MOST_NODES: usize = 2_000;
+    Operand::reachable([&test.criterion]).take(MOST_NODES)
+}

@@ -1,0 +1,64 @@
+//! Recognises the many ways to write "that part of the run".
+
+use std::sync::Arc;
+
+use greenflag_decisions::node::View;
+use greenflag_decisions::{Node, Operand, Source};
+
+/// A source, and the keys looked up in it.
+pub(crate) struct Selector<'a> {
+    /// The snapshot that it reads from, if not the end of the run.
+    pub snapshot: Option<Arc<str>>,
+    /// The sprite whose own variables or lists it reads.
+    pub owner: Option<Arc<str>>,
+    pub source: Source,
+    pub keys: Vec<&'a Operand>,
+}
+
+impl<'a> Selector<'a> {
+    pub(crate) fn of(node: &'a Node) -> Option<Self> {
+        const MOST_KEYS: usize = 8;
+        let (mut selector, keys) = match node {
+            Node::Mapitem { m, k } => (Self::of(m)?, k.as_slice()),
+            Node::View { p: View::Values, m } => return Self::of(m).filter(Self::is_array),
+            _ => {
+                let (source, keys) = node.selection()?;
+                (Self { snapshot: None, owner: None, source, keys: Vec::new() }, keys)
+            }
+        };
+        if selector.keys.len() + keys.len() > MOST_KEYS {
+            return None;
+        }
+        selector.keys.extend(keys);
+        let inside_snapshot =
+            [Source::Output, Source::Said, Source::Variables, Source::Lists, Source::Sprites, Source::Pen];
+        if let Some(name) = selector.descend(Source::Snapshots, &inside_snapshot) {
+            selector.snapshot = Some(name);
+        }
+        if let Some(name) = selector.descend(Source::Sprites, &[Source::Variables, Source::Lists]) {
+            selector.owner = Some(name);
+        }
+        Some(selector)
+    }
+
+    /// Turns `outer[name][inner]` into `inner`, and returns the name.
+    fn descend(&mut self, outer: Source, inner: &[Source]) -> Option<Arc<str>> {
+        let (name, part) = (self.key(0).filter(|_| self.source == outer)?, self.key(1)?);
+        self.source = *inner.iter().find(|source| source.name() == &*part)?;
+        self.keys.drain(..2);
+        Some(name)
+    }
+
+    /// The key at that place, if it is a fixed one.
+    pub(crate) fn key(&self, place: usize) -> Option<Arc<str>> {
+        self.keys.get(place)?.constant()?.text()
+    }
+
+    pub(crate) fn is_array(&self) -> bool {
+        match self.source {
+            Source::Input | Source::Output | Source::Said | Source::Questions | Source::Randoms => self.keys.is_empty(),
+            Source::Lists => self.keys.len() == 1,
+            _ => false,
+        }
+    }
+}

@@ -4,7 +4,8 @@
 //     node .ci/compare-generated.js ORACLE_FOLDER target/release/greenflag /tmp/cases
 //
 // ORACLE_FOLDER holds oracle.js with its packages installed. The official VM runs each .sb3; greenflag runs both
-// that and the same program as text. Exits with 1 on any difference.
+// that and the same program as text. Exits with 1 on any difference. A program on which the official VM throws
+// is listed, but not judged.
 'use strict';
 const {spawnSync} = require('child_process');
 const fs = require('fs');
@@ -23,45 +24,53 @@ function* differences (want, got, where) {
     }
 }
 
-// The first difference in each form of one case.
+// Gives 'passed', 'failed' or 'unjudged'.
 async function check (oracle, binary, stem) {
     const read = extension => JSON.parse(fs.readFileSync(`${stem}.${extension}`, 'utf8'));
     const {answers, frames} = read('case.json');
-    const thrown = [];
-    console.error = message => thrown.push(message);
+    let thrown;
+    console.error = message => (thrown ??= message);
     const options = {answers, frames, events: read('events.json')};
     const want = JSON.parse(await oracle.inNode(fs.readFileSync(`${stem}.sb3`), options));
+    if (thrown) { // it abandons the frame, which is no behaviour to imitate
+        console.log(`UNJUDGED ${stem}.sb3\n  ${thrown}`);
+        return 'unjudged';
+    }
     const flags = ['--json', `--frames=${frames}`, `--events=${stem}.events.json`, ...answers.map(a => `--answer=${a}`)];
-    return [`${stem}.sb3`, `${stem}.scratchblocks`].flatMap(file => {
+    for (const file of [`${stem}.sb3`, `${stem}.scratchblocks`]) {
         const run = spawnSync(binary, ['run', file, ...flags], {encoding: 'utf8', maxBuffer: Infinity});
         const [first] = run.status === 0 ? differences(want, JSON.parse(run.stdout), '') : [run.error ?? run.stderr];
-        return first === undefined ? [] : [[file, first, ...thrown.slice(0, 1)].join('\n  ')];
-    });
+        if (first !== undefined) {
+            console.log(`FAIL ${file}\n  ${first}`);
+            return 'failed';
+        }
+    }
+    return 'passed';
 }
 
+// Reports each verdict to the parent process on descriptor 3.
 async function checkBatch (oracleFolder, binary, stems) {
     const oracle = require(path.resolve(oracleFolder, 'oracle.js'));
-    let failed = 0;
     for (const stem of stems) {
-        const problems = await check(oracle, binary, stem).catch(error => [`${stem}: ${error.message ?? error}`]);
-        if (problems.length) console.log(`FAIL ${problems[0]}`);
-        failed += Math.min(problems.length, 1);
+        await check(oracle, binary, stem).then(
+            verdict => fs.writeSync(3, `${verdict}\n`),
+            error => console.log(`FAIL ${stem}.sb3\n  ${error.message ?? JSON.stringify(error)}`));
     }
-    return failed;
 }
 
 function checkFolder (oracleFolder, binary, folder) {
     const files = fs.readdirSync(folder).filter(file => file.endsWith('.sb3'));
     const stems = files.map(file => path.join(folder, path.basename(file, '.sb3')));
-    let passed = 0;
+    const verdicts = [];
     for (let start = 0; start < stems.length; start += BATCH) {
-        const batch = stems.slice(start, start + BATCH);
-        const args = [__filename, oracleFolder, binary, folder, ...batch];
+        const args = [__filename, oracleFolder, binary, folder, ...stems.slice(start, start + BATCH)];
         const child = spawnSync(process.execPath, args, {stdio: ['ignore', 'inherit', 'inherit', 'pipe']});
-        passed += Number(child.output[3]); // nothing, if it crashed
+        verdicts.push(...String(child.output[3]).split('\n'));
     }
-    console.log(`${passed} passed, ${stems.length - passed} failed`);
-    return passed > 0 && passed === stems.length;
+    const [passed, unjudged] = ['passed', 'unjudged'].map(wanted => verdicts.filter(it => it === wanted).length);
+    const failed = stems.length - passed - unjudged;
+    console.log(`${passed} passed, ${failed} failed, ${unjudged} unjudged`);
+    return passed > 0 && failed === 0;
 }
 
 const [oracleFolder, binary, folder, ...stems] = process.argv.slice(2);
@@ -69,10 +78,7 @@ if (!folder) {
     console.error('usage: compare-generated.js ORACLE_FOLDER BINARY CASES_FOLDER');
     process.exit(2);
 } else if (stems.length) {
-    checkBatch(oracleFolder, binary, stems).then(failed => {
-        fs.writeSync(3, String(stems.length - failed));
-        process.exit(0);
-    });
+    checkBatch(oracleFolder, binary, stems).then(() => process.exit(0));
 } else {
     process.exit(checkFolder(oracleFolder, binary, folder) ? 0 : 1);
 }

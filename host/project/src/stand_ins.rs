@@ -7,6 +7,10 @@ use md5::{Digest, Md5};
 
 use crate::Sound;
 
+/// The name of the one costume of a sprite that lists none.
+pub(crate) const FIRST_COSTUME: &str = "costume1";
+pub(crate) const FIRST_BACKDROP: &str = "backdrop1";
+
 /// The picture of a costume that has none: a grey square, 128 units a side, with a question mark.
 pub const PLACEHOLDER_SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128" viewBox="0 0 128 128">
   <rect width="128" height="128" fill="#ccc"/>

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use greenflag_project::{Format, Package, Project};
+use greenflag_project::{Format, LoadError, Loss, Package, Project};
 
 use crate::limits::Limits;
 use crate::{files, terminal};
@@ -46,10 +46,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
     let bytes = files::read(&args.input, limits.project.file_bytes)?;
     let goal = args.shrink.then_some(limits.exercism.upload_bytes);
+    let open = |bytes| Package::open(bytes, &limits.project);
     let conversion = match format {
         Format::Text => Project::load(bytes, &limits.project).map(|project| to_text(&project)),
-        Format::Json => Package::open(bytes, &limits.project).and_then(|package| to_json(package, goal)),
-        Format::Sb3 => Package::open(bytes, &limits.project).and_then(|package| to_sb3(package, goal)),
+        Format::Json => open(bytes).and_then(|package| to_json(package, goal)),
+        Format::Sb3 => open(bytes).and_then(|package| to_sb3(package, goal)),
     };
     let conversion = conversion.with_context(|| format!("cannot load {}", args.input.display()))?;
     files::write(&args.output, &conversion.bytes)?;
@@ -72,21 +73,21 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 
 fn to_text(project: &Project) -> Conversion {
     let (text, losses) = project.to_text_with_losses();
-    let mut left_behind: Vec<_> = losses.iter().map(ToString::to_string).collect();
-    left_behind.push("any comments, and where scripts and monitors lie".to_owned());
-    Conversion { bytes: text.into_bytes(), left_behind }
+    Conversion { bytes: text.into_bytes(), left_behind: losses.iter().map(ToString::to_string).collect() }
 }
 
-fn to_json(mut package: Package, goal: Option<usize>) -> Result<Conversion, greenflag_project::LoadError> {
+fn to_json(mut package: Package, goal: Option<usize>) -> Result<Conversion, LoadError> {
     if goal.is_some_and(|goal| package.json().len() > goal) {
         package.shorten_ids()?;
     }
-    let left_behind = counted(package.own_files(), "file", " of pictures and sounds").into_iter().collect();
+    let mut left_behind = Vec::from_iter(counted(package.own_files(), "file", " of pictures and sounds"));
+    left_behind.extend(package.lacks_comments().then(|| Loss::Comments.to_string()));
     Ok(Conversion { bytes: package.json().into(), left_behind })
 }
 
-fn to_sb3(mut package: Package, goal: Option<usize>) -> Result<Conversion, greenflag_project::LoadError> {
+fn to_sb3(mut package: Package, goal: Option<usize>) -> Result<Conversion, LoadError> {
     let mut left_behind = Vec::from_iter(counted(package.missing_pictures(), "picture", " that the input lacks"));
+    left_behind.extend(package.lacks_comments().then(|| Loss::Comments.to_string()));
     if let Some(goal) = goal {
         let dropped = package.shrink(goal)?;
         left_behind.extend(counted(dropped.sounds, "file", " of sounds (their names and lengths are kept)"));

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::document::{self, Json};
+use super::escapes;
 use crate::{
     Block, BlockKind, Call, Definition, Field, Input, Limits, LoadError, Opcode, Parameter, ParameterKind, Scalar,
     Script,
@@ -57,7 +58,10 @@ pub(super) fn read(blocks: &Json<'_>, target: &str, allowance: &mut Allowance<'_
     for index in reader.tops() {
         let json = reader.blocks[index];
         let blocks = match json {
-            Json::Array(_) => data_reporter(json).into_iter().collect(),
+            Json::Array(_) => {
+                reader.allowance.spend(json, false)?;
+                data_reporter(json).into_iter().collect()
+            }
             _ => reader.stack(index, 0)?,
         };
         if !blocks.is_empty() {
@@ -155,7 +159,11 @@ impl<'r> Reader<'r, '_> {
 
     fn input(&mut self, content: &'r Json<'r>, is_branch: bool, depth: usize) -> Result<Input, LoadError> {
         if let Json::Array(_) = content {
-            return Ok(compact_input(content));
+            let input = compact_input(content);
+            if let Input::Reporter(_) = input {
+                self.allowance.spend(content, false)?;
+            }
+            return Ok(input);
         }
         let Some(index) = self.follow(content) else {
             let missing = Block::new(BlockKind::Missing);
@@ -275,7 +283,8 @@ fn call(mutation: &Json<'_>) -> Call {
 /// A mutation keeps its arrays as JSON inside a string.
 fn embedded_array(json: &Json<'_>) -> Vec<Scalar> {
     const MAX_PARAMETERS: usize = 10_000;
-    let embedded = json.as_str().and_then(|text| document::parse(text, MAX_PARAMETERS).ok());
+    let text = json.as_str().map(escapes::normalize);
+    let embedded = text.as_deref().and_then(|text| document::parse(text, MAX_PARAMETERS).ok());
     let items = embedded.as_ref().unwrap_or(json).items().iter();
     items.map(|item| item.scalar().unwrap_or(Scalar::Number(0.0))).collect()
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use crate::{LoadError, Scalar};
@@ -48,9 +49,11 @@ impl<'a> Json<'a> {
         if let Self::Object(entries) = self { entries } else { &[] }
     }
 
-    /// The entries as JavaScript orders them: keys that are whole numbers first, ascending.
+    /// The entries as JavaScript orders them: keys that are whole numbers first, ascending. A repeated key
+    /// has its first place and its last value.
     pub(super) fn entries_in_key_order(&self) -> Vec<&Entry<'a>> {
-        let mut entries: Vec<_> = self.entries().iter().collect();
+        let by_key: IndexMap<&str, _> = self.entries().iter().map(|entry| (entry.0.as_ref(), entry)).collect();
+        let mut entries: Vec<_> = by_key.into_values().collect();
         entries.sort_by_cached_key(|(key, _)| {
             key.parse::<u32>().ok().filter(|index| index.to_string() == *key).unwrap_or(u32::MAX)
         });

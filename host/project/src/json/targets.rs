@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::blocks::{self, Allowance};
 use super::document::Json;
-use crate::stand_ins::StandIn;
+use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME, StandIn};
 use crate::{Costume, Limits, List, LoadError, Message, Placement, RotationStyle, Scalar, Sound, Target, Variable};
 
 pub(super) fn read(document: &Json<'_>, limits: &Limits) -> Result<(Target, Vec<Target>), LoadError> {
@@ -45,7 +45,8 @@ fn not_a_project(document: &Json<'_>) -> LoadError {
 }
 
 fn target(json: &Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>) -> Result<Target, LoadError> {
-    let mut target = Target::new(&json.get("name").text(), "costume1");
+    let is_stage = json.get("isStage").is_true();
+    let mut target = Target::new(&json.get("name").text(), if is_stage { FIRST_BACKDROP } else { FIRST_COSTUME });
     let entries = |key| json.get(key).entries_in_key_order().into_iter();
     target.variables = entries("variables")
         .map(|(id, entry)| Variable {
@@ -69,7 +70,7 @@ fn target(json: &Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>)
 
     let costumes = json.get("costumes").items();
     if !costumes.is_empty() {
-        target.costumes = costumes.iter().map(|entry| costume(entry, json.get("isStage").is_true())).collect();
+        target.costumes = costumes.iter().map(|entry| costume(entry, is_stage)).collect();
     }
     let saved_costume = json.get("currentCostume").number().unwrap_or(0.0);
     target.costume = (saved_costume as usize).min(target.costumes.len() - 1);

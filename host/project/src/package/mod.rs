@@ -20,6 +20,7 @@ use crate::{Format, Limits, LoadError, Project, Sound};
 pub struct Package {
     project: Project,
     json: String,
+    lacks_comments: bool,
     files: BTreeMap<String, Content>,
 }
 
@@ -49,7 +50,7 @@ impl Package {
     /// Saves a project that has no `project.json` of its own.
     pub fn of(project: Project) -> Self {
         let json = project.to_json();
-        Self::new(project, json)
+        Self { lacks_comments: project.has_comments(), ..Self::new(project, json) }
     }
 
     fn new(project: Project, json: String) -> Self {
@@ -63,7 +64,7 @@ impl Package {
                 files.insert(file, Content::StandIn(bytes));
             }
         }
-        Self { project, json, files }
+        Self { project, json, lacks_comments: false, files }
     }
 
     pub fn project(&self) -> &Project {
@@ -72,6 +73,11 @@ impl Package {
 
     pub fn json(&self) -> &str {
         &self.json
+    }
+
+    /// Whether the project had comments that its `project.json` does not.
+    pub fn lacks_comments(&self) -> bool {
+        self.lacks_comments
     }
 
     /// How many files it has besides `project.json` and stand-ins.

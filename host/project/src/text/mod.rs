@@ -11,7 +11,5 @@ pub(crate) use spelling::is_color;
 pub use write::Loss;
 
 const STAGE: &str = "Stage";
-const FIRST_COSTUME: &str = "costume1";
-const FIRST_BACKDROP: &str = "backdrop1";
 /// The comment on a `define` line that sets [`crate::Definition::warp`].
 const WARP_COMMENT: &str = "run without screen refresh";

@@ -103,7 +103,7 @@ pub(super) fn is_invisible(character: char) -> bool {
 fn could_mislead(before: &str, character: char, after: &str, place: Place) -> bool {
     match (character, place) {
         ('\\', _) | (']', Place::Text) | ('=', Place::Directive) => true,
-        ('v', Place::Text | Place::Name) => before.ends_with(' ') && after.is_empty(),
+        ('v', Place::Text | Place::Name) => before.ends_with(is_space) && after.is_empty(),
         (' ', Place::Name | Place::Directive) => before.is_empty() || before.ends_with(' '),
         (':', Place::Name | Place::Directive) => before.ends_with(':'),
         ('/', Place::Name) => before.ends_with('/'),

@@ -234,7 +234,9 @@ impl Reader<'_, '_> {
         }
         let builtins = worded_blocks().filter(move |opcode| outline_of(*opcode) == outline).map(Template::builtin);
         let customs = self.names.signatures(self.target).filter(move |_| outline == Outline::Line);
-        builtins.chain(names.into_iter().map(Template::name)).chain(customs.map(Template::custom))
+        let is_short = |text: &&str| text.len() <= hints::MAX_BYTES;
+        let names = names.into_iter().filter(is_short).map(Template::name);
+        builtins.chain(names).chain(customs.filter(is_short).map(Template::custom))
     }
 }
 

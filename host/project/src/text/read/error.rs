@@ -8,6 +8,8 @@ use crate::text::spelling::is_invisible;
 
 /// How many mistakes are shown. Later ones often follow from these.
 const MAX_ERRORS: usize = 10;
+/// Reading stops at this many: the file is something else, and each hint takes time.
+const GIVE_UP_AT: usize = 50;
 /// How many characters of a line are shown before a mistake, and from it on.
 const CONTEXT: usize = 60;
 
@@ -15,8 +17,8 @@ const CONTEXT: usize = 60;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TextErrors {
     pub errors: Vec<TextError>,
-    /// Whether there are more than these.
-    pub more: bool,
+    /// How many were found before reading stopped, these included.
+    pub found: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +41,7 @@ impl fmt::Display for TextErrors {
         for error in &self.errors {
             write!(f, "\n\n{error}")?;
         }
-        if self.more {
+        if self.found > self.errors.len() {
             f.write_str("\n\nThere are more mistakes further down. Fix these first.")?;
         }
         Ok(())
@@ -100,7 +102,7 @@ impl From<LoadError> for Failure {
 }
 
 impl TextErrors {
-    /// Keeps a mistake if it is among the first, and passes a broken limit on.
+    /// Keeps a mistake if it is among the first, and fails when reading should stop.
     pub(super) fn add(&mut self, line: Source<'_>, failure: Failure) -> Result<(), LoadError> {
         let Mistake { span, message, hint } = match failure {
             Failure::Mistake(mistake) => *mistake,
@@ -117,14 +119,9 @@ impl TextErrors {
 
         let place = self.errors.partition_point(|error| error.line <= line.number);
         self.errors.insert(place, TextError { line: line.number, column, message, hint, source, underline });
-        self.more |= self.errors.len() > MAX_ERRORS;
         self.errors.truncate(MAX_ERRORS);
-        Ok(())
-    }
-
-    /// Whether nothing from this line on would be shown.
-    pub(super) fn is_full_before(&self, line: Source<'_>) -> bool {
-        self.more && self.errors.last().is_some_and(|last| last.line < line.number)
+        self.found += 1;
+        if self.found == GIVE_UP_AT { Err(LoadError::Text(self.clone())) } else { Ok(()) }
     }
 }
 

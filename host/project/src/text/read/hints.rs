@@ -7,8 +7,8 @@ use crate::text::vocabulary::{Key, SLOT};
 use crate::{Opcode, ParameterKind};
 
 /// Bounds on the comparing, whose cost grows with the square of a text's length.
-const MAX_CANDIDATES: usize = 2_000;
-const MAX_BYTES: usize = 120;
+const MAX_CANDIDATES: usize = 1_000;
+pub(super) const MAX_BYTES: usize = 80;
 
 /// How alike two texts are, from 0 to 1, if they are alike enough to mention.
 fn likeness(typed: &str, candidate: &str) -> Option<f64> {

@@ -10,6 +10,8 @@ use crate::Category;
 use crate::text::spelling::{is_color, is_number, is_space, typed_value, unescape};
 use crate::text::vocabulary::CATEGORY_MARKS;
 
+/// In bytes. A menu's name with brackets of its own is read twice, and menus could be nested.
+const MAX_BRACKETED_NAME: usize = 200;
 const COMPARISON_HINT: &str = "each side of a comparison needs its own brackets, like `<(a) < (5)>`";
 
 /// Reads a line from byte `start` on. Also gives the comment at its end, which may be empty.
@@ -57,7 +59,7 @@ impl<'a> Lexer<'a, '_, '_> {
     /// Reads up to and including the closing bracket of a phrase that opened at `start`.
     fn phrase(&mut self, outline: Outline, start: usize, depth: usize) -> Result<Phrase<'a>, Failure> {
         self.budget.check_depth(depth)?;
-        let (mut items, mut marks) = (Vec::<Item<'a>>::new(), Marks::default());
+        let (mut items, mut marks) = (Vec::<Item<'a>>::with_capacity(1), Marks::default());
         loop {
             let end = self.at;
             self.skip_spaces();
@@ -68,6 +70,7 @@ impl<'a> Lexer<'a, '_, '_> {
                     return Ok(Phrase { items, marks, outline, span: start..end });
                 }
                 (Some('<' | '>'), _) if follows_operand => self.comparison()?,
+                (Some('!'), _) if follows_operand && rest.starts_with("!=") => return Err(lacks(at, "!=", '=')),
                 (Some(')'), Outline::Round) | (Some('>'), Outline::Pointed) => {
                     self.at += 1;
                     return Ok(Phrase { items, marks, outline, span: start..self.at });
@@ -109,9 +112,7 @@ impl<'a> Lexer<'a, '_, '_> {
     fn comparison(&mut self) -> Result<ItemKind<'a>, Failure> {
         let (at, (operator, rest)) = (self.at, self.rest().split_at(1));
         if rest.starts_with('=') {
-            let opposite = if operator == "<" { '>' } else { '<' };
-            let failure = mistake(&(at..at + 2), format!("Scratch has no `{operator}=` block"));
-            return Err(failure.hint(format!("write `<not <(a) {opposite} (b)>>` instead")));
+            return Err(if operator == "<" { lacks(at, "<=", '>') } else { lacks(at, ">=", '<') });
         }
         if !rest.trim_start_matches(is_space).starts_with(['(', '[', '<']) {
             return Err(mistake(&(at..at + 1), "this comparison is not complete").hint(COMPARISON_HINT));
@@ -129,7 +130,7 @@ impl<'a> Lexer<'a, '_, '_> {
             return Err(failure.hint("add `]` after the text, on the same line"));
         }
         self.at += 1;
-        Ok(match raw.strip_suffix('v').and_then(|rest| rest.strip_suffix([' ', '\t', '\u{A0}'])) {
+        Ok(match raw.strip_suffix('v').and_then(|rest| rest.strip_suffix(is_space)) {
             Some(name) => ItemKind::SquareMenu(unescape(name)),
             None => ItemKind::Text(unescape(raw)),
         })
@@ -152,7 +153,9 @@ impl<'a> Lexer<'a, '_, '_> {
             return ItemKind::Typed(value);
         }
         let name = inside.trim_end_matches(is_space).strip_suffix('v').filter(|name| name.ends_with(is_space));
-        if let Some(name) = name.filter(|_| phrase.items.last().and_then(Item::bare_word) == Some("v")) {
+        let is_name = || inside.len() <= MAX_BRACKETED_NAME || phrase.slots().next().is_none();
+        let ends_in_v = phrase.items.last().and_then(Item::bare_word) == Some("v");
+        if let Some(name) = name.filter(|_| ends_in_v && is_name()) {
             phrase.items.pop();
             // A name may have brackets of its own, like the drum `((1) Snare Drum v)`.
             let with_brackets = || unescape(name.trim_matches(is_space));
@@ -199,4 +202,9 @@ fn unclosed(outline: Outline, start: usize) -> Failure {
     } else {
         mistake(&span, "this `<` is never closed").hint(format!("a condition ends with `>`, and {COMPARISON_HINT}"))
     }
+}
+
+fn lacks(at: usize, operator: &str, opposite: char) -> Failure {
+    let failure = mistake(&(at..at + operator.len()), format!("Scratch has no `{operator}` block"));
+    failure.hint(format!("write `<not <(a) {opposite} (b)>>` instead"))
 }

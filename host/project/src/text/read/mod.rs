@@ -22,27 +22,21 @@ pub use self::error::{TextError, TextErrors};
 use self::lines::{Code, Content, Line};
 use self::names::{GLOBAL, Names};
 use self::scripts::Stacker;
-use super::{FIRST_BACKDROP, FIRST_COSTUME, STAGE};
+use super::STAGE;
+use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME};
 use crate::{Assets, Costume, Limits, LoadError, Project, Target};
 
 /// Owns the text above the first `//Sprite:` line.
 const FIRST_SPRITE: &str = "Sprite1";
-/// Reading stops at this many lines that cannot even be split up: the file is something else.
-const MAX_UNREADABLE: usize = 100;
 
 /// `is_damaged` says that the file had bytes that are not UTF-8.
 pub(crate) fn read(text: &str, is_damaged: bool, limits: &Limits) -> Result<Project, LoadError> {
     let mut file = File::new(limits);
-    let mut unreadable = 0;
     for source in lines::split(text) {
         let content = lines::read(source.text, is_damaged, &mut file.budget);
         if let Err(failure) = content.and_then(|content| file.add(source, content)) {
             file.errors.add(source, failure)?;
             file.current()?.lines.push(Line { source, code: Code::Unreadable });
-            unreadable += 1;
-            if unreadable == MAX_UNREADABLE {
-                return Err(LoadError::Text(file.errors));
-            }
         }
     }
     file.current()?;
@@ -208,9 +202,7 @@ impl<'a, 'l> File<'a, 'l> {
                 target.costumes = costumes;
             }
             for (source, setting) in settings.into_values() {
-                if !self.errors.more
-                    && let Err(failure) = setting.apply(&mut target, index == GLOBAL)
-                {
+                if let Err(failure) = setting.apply(&mut target, index == GLOBAL) {
                     self.errors.add(source, failure)?;
                 }
             }

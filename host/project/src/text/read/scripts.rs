@@ -41,9 +41,6 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
 
     pub(super) fn stack(mut self, lines: Vec<Line<'a>>) -> Result<Vec<Script>, LoadError> {
         for Line { source, code } in lines {
-            if self.errors.is_full_before(source) {
-                return Ok(self.scripts);
-            }
             self.reader.line = source.text;
             if let Err(failure) = self.line(source, code) {
                 self.errors.add(source, failure)?;

@@ -18,6 +18,7 @@ use crate::{Block, Project, Script, Target};
 pub enum Loss {
     Pictures(usize),
     Sounds(usize),
+    Comments,
     /// Text tells things apart by name alone, so one of two namesakes gets a number.
     Renamed {
         from: String,
@@ -36,6 +37,7 @@ impl fmt::Display for Loss {
             Self::Pictures(count) => write!(f, "{count} pictures (their names are kept)"),
             Self::Sounds(1) => f.write_str("1 sound (its name and length are kept)"),
             Self::Sounds(count) => write!(f, "{count} sounds (their names and lengths are kept)"),
+            Self::Comments => f.write_str("comments"),
             Self::Renamed { from, to } => write!(f, "the name {from:?}, which is used twice: one is now {to:?}"),
             Self::ForeignBlock(opcode) => write!(f, "the wording and menus of the unknown block {opcode:?}"),
             Self::DamagedBlocks(target) => write!(f, "hidden or damaged blocks in {target:?}"),
@@ -56,6 +58,7 @@ impl Project {
         let sounds = self.targets().iter().map(|target| target.sounds.len()).sum();
         losses.extend((pictures > 0).then_some(Loss::Pictures(pictures)));
         losses.extend((sounds > 0).then_some(Loss::Sounds(sounds)));
+        losses.extend(self.has_comments().then_some(Loss::Comments));
 
         let mut targets = self.targets().to_vec();
         for target in &mut targets {

@@ -1,0 +1,126 @@
+//! Each bound, from both sides.
+
+use greenflag_project::{Limits, LoadError, Project};
+use serde_json::{Map, Value, json};
+
+use crate::{load, parse, with_sprite, zipped};
+
+/// `bytes` needs exactly `needed` of what `set` bounds.
+#[track_caller]
+fn check(bytes: impl Into<Vec<u8>>, needed: usize, set: fn(&mut Limits, usize)) {
+    let bytes = bytes.into();
+    let load = |limit| {
+        let mut limits = Limits::default();
+        set(&mut limits, limit);
+        Project::load(bytes.clone(), &limits).map(drop)
+    };
+    assert_eq!(load(needed), Ok(()));
+    assert!(matches!(load(needed - 1), Err(LoadError::TooBig { limit, .. }) if limit == needed - 1));
+}
+
+#[track_caller]
+fn check_text_and_json(text: &str, needed: usize, set: fn(&mut Limits, usize)) {
+    check(text, needed, set);
+    check(parse(text).to_json(), needed, set);
+}
+
+#[test]
+fn bytes() {
+    let json = with_sprite(json!({}));
+    let sb3 = zipped(&[("project.json", json.as_bytes())]);
+    check(sb3.clone(), sb3.len(), |limits, most| limits.file_bytes = most);
+    check(sb3, json.len(), |limits, most| limits.unpacked_bytes = most);
+    check(json.clone(), json.len(), |limits, most| limits.unpacked_bytes = most);
+    check("show", 4, |limits, most| limits.unpacked_bytes = most);
+}
+
+#[test]
+fn a_stated_size_is_not_believed() {
+    let mut sb3 = zipped(&[("project.json", &vec![b' '; 100_000])]);
+    let directory = sb3.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+    for size in [22, directory + 24] {
+        sb3[size..size + 4].copy_from_slice(&10_u32.to_le_bytes());
+    }
+    let error = Project::load(sb3, &Limits { unpacked_bytes: 1000, ..Limits::default() }).unwrap_err();
+    assert_eq!(error, LoadError::TooBig { what: "bytes when unpacked", limit: 1000 });
+}
+
+#[test]
+fn a_picture_that_is_too_big_counts_as_missing() {
+    let sb3 = zipped(&[("project.json", with_sprite(json!({})).as_bytes()), ("a", &[0; 500]), ("b", &[0; 501])]);
+    let project = Project::load(sb3, &Limits { unpacked_bytes: 500, ..Limits::default() }).unwrap();
+    assert!(project.assets().read("a").is_some() && project.assets().read("b").is_none());
+}
+
+#[test]
+fn entries() {
+    let sb3 = zipped(&[("project.json", with_sprite(json!({})).as_bytes()), ("a", b""), ("b", b"")]);
+    check(sb3, 3, |limits, most| limits.entries = most);
+}
+
+#[test]
+fn values() {
+    check(with_sprite(json!({})), 7, |limits, most| limits.json_values = most);
+    check("//List: a = [1] [2]\nsay [hi]", 6, |limits, most| limits.text_items = most);
+}
+
+#[test]
+fn targets() {
+    check_text_and_json("//Sprite: A\n//Sprite: B", 3, |limits, most| limits.targets = most);
+}
+
+#[test]
+fn blocks() {
+    check_text_and_json("set [n v] to ((n) + (1))\nshow\n\n(n)", 5, |limits, most| limits.blocks = most);
+}
+
+#[test]
+fn nesting() {
+    check_text_and_json("forever\nforever\nsay (round (round (1)))\nend\nend", 4, |limits, most| limits.nesting = most);
+}
+
+#[test]
+fn the_deepest_project_prints_and_saves_on_an_ordinary_stack() {
+    let depth = Limits::default().nesting;
+    let loops = format!("{}show\n{}", "forever\n".repeat(depth), "end\n".repeat(depth));
+    let reporters = format!("say {}(1){}", "(round ".repeat(depth), ")".repeat(depth));
+    let round_trips = move || {
+        for text in [loops, reporters] {
+            let project = parse(&text);
+            assert_eq!(load(project.to_json()).unwrap().to_text(), parse(&project.to_text()).to_text());
+        }
+    };
+    std::thread::Builder::new().stack_size(8 << 20).spawn(round_trips).unwrap().join().unwrap();
+}
+
+#[test]
+fn endless_nesting_is_refused_before_it_fills_the_stack() {
+    let refusals = || {
+        for piece in ["(", "<", "forever\n", "say (round "] {
+            let error = load(piece.repeat(100_000)).unwrap_err();
+            assert_eq!(error, LoadError::TooBig { what: "blocks inside one another", limit: 500 });
+        }
+        assert!(matches!(load(format!("{{\"targets\":{}", "[".repeat(100_000))), Err(LoadError::DamagedJson(_))));
+    };
+    std::thread::Builder::new().stack_size(8 << 20).spawn(refusals).unwrap().join().unwrap();
+}
+
+#[test]
+fn shared_blocks_count_each_time() {
+    let doubling = |level: usize| {
+        let below = json!([2, format!("b{}", level + 1)]);
+        (format!("b{level}"), json!({"opcode": "operator_and", "inputs": {"OPERAND1": below, "OPERAND2": below}}))
+    };
+    let blocks: Map<String, Value> = (0..60).map(doubling).collect();
+    let project = with_sprite(json!({"blocks": blocks})).into_bytes();
+    for limits in [Limits { blocks: 1000, ..Limits::default() }, Limits { unpacked_bytes: 50_000, ..Limits::default() }]
+    {
+        assert!(matches!(Project::load(project.clone(), &limits), Err(LoadError::TooBig { .. })));
+    }
+}
+
+#[test]
+fn a_long_signature_counts_at_each_call() {
+    let text = format!("define a{}\n{}", "?".repeat(99), "a\n".repeat(10));
+    check(text, 1000, |limits, most| limits.unpacked_bytes = most);
+}

@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::Context;
 use greenflag_project::Project;
 
+pub(crate) const IS_A_LINK: &str = "it is a link, not an ordinary file";
+
 /// Loads a project in any of its formats.
 pub(crate) fn load_project(path: &Path, limits: &greenflag_project::Limits) -> anyhow::Result<Project> {
     let bytes = read(path, limits.file_bytes)?;
@@ -15,8 +17,13 @@ pub(crate) fn load_project(path: &Path, limits: &greenflag_project::Limits) -> a
 
 /// Reads an ordinary file of at most `limit` bytes.
 pub(crate) fn read(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
-    let bytes = open(path).and_then(|file| read_up_to(&file, file.metadata()?.len(), limit));
-    bytes.with_context(|| format!("cannot read {}", path.display()))
+    read_file(path, limit).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Like [`read`], with an error that leaves out the path.
+pub(crate) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let file = open(path)?;
+    read_up_to(&file, file.metadata()?.len(), limit)
 }
 
 /// Like [`read`], for text as any editor saves it.
@@ -74,6 +81,11 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     fill_file(draft.as_file())?;
     draft.persist(path)?;
     Ok(())
+}
+
+/// Whether both paths lead to one file that exists.
+pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
 /// The folder that holds `path`, which is `.` for a bare name.

@@ -6,6 +6,9 @@ use std::time::Duration;
 pub(crate) struct Limits {
     pub(crate) project: greenflag_project::Limits,
     pub(crate) run: greenflag_vm::Limits,
+    pub(crate) spec: greenflag_decisions::Limits,
+    pub(crate) evidence: greenflag_feedback::Limits,
+    pub(crate) class: crate::class::Limits,
     pub(crate) exercism: greenflag_exercism::Limits,
     /// The backstop for all the tests of one submission. Exercism stops a container after 20 s.
     pub(crate) clock: Duration,
@@ -18,6 +21,9 @@ impl Default for Limits {
         Self {
             project: greenflag_project::Limits::default(),
             run: greenflag_vm::Limits::default(),
+            spec: greenflag_decisions::Limits::default(),
+            evidence: greenflag_feedback::Limits::default(),
+            class: crate::class::Limits::default(),
             exercism: greenflag_exercism::Limits::default(),
             clock: Duration::from_secs(15),
             analyzer_runs_clock: Duration::from_secs(8),

@@ -1,14 +1,16 @@
 //! The `greenflag` binary: arguments, files and the terminal.
 
-#![allow(dead_code, reason = "the shared modules arrive before the commands that use them")]
-
 mod backstop;
+mod class;
 mod commands;
 mod engine;
+mod examiner;
 mod files;
 mod findings;
+mod grader;
 mod limits;
 mod plugins;
+mod report;
 mod review;
 mod terminal;
 

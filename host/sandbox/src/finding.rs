@@ -53,6 +53,15 @@ impl Finding {
         Some(subject.excerpt(self.comment.block?, 1))
     }
 
+    /// The blocks behind each code block of [`Self::markdown`], with that code block's text.
+    pub fn excerpts<'p>(&self, subject: &Subject<'p>) -> Vec<(String, &'p [greenflag_project::Block])> {
+        let excerpts = self.comment.params.values().filter_map(|param| match *param {
+            Param::Blocks { block, count } => Some((subject.excerpt(block, count), &subject.sources[block][..count])),
+            Param::Text(_) => None,
+        });
+        excerpts.collect()
+    }
+
     fn shown_blocks(&self) -> impl Iterator<Item = usize> {
         self.comment.params.values().filter_map(|param| match param {
             Param::Blocks { block, .. } => Some(*block),

@@ -4,16 +4,20 @@ mod analyze;
 mod completions;
 mod convert;
 mod exercise;
+mod grade;
 mod lint;
 mod plugin;
 mod run;
+mod test;
 
 use std::process::ExitCode;
 
 /// In the order of `--help`. Each takes its description from its `Args`.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Grade(grade::Args),
     Run(run::Args),
+    Test(test::Args),
     Analyze(analyze::Args),
     Lint(lint::Args),
     Convert(convert::Args),
@@ -26,6 +30,8 @@ impl Command {
     /// An error is printed, and the exit code is 2.
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Grade(args) => grade::run(&args),
+            Self::Test(args) => test::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Convert(args) => convert::run(&args),
             Self::Analyze(args) => analyze::run(&args),

@@ -14,7 +14,7 @@ use greenflag_sdk::{Exercise, Input, Purpose, Test};
 pub struct Subject<'p> {
     pub(crate) input: Input,
     /// For each of the input's blocks: that block of the project, and those below it.
-    sources: Vec<&'p [Block]>,
+    pub(crate) sources: Vec<&'p [Block]>,
 }
 
 impl<'p> Subject<'p> {

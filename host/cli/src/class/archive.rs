@@ -1,0 +1,110 @@
+//! A zip of submissions.
+//!
+//! It is read with `rawzip` because `zip` keeps only the last of several entries with one name, and holds every
+//! entry in memory before it can be asked how many there are.
+
+use std::io::{self, Read};
+
+use flate2::read::DeflateDecoder;
+use rawzip::extra_fields::ExtraFieldId;
+use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator};
+
+use crate::files;
+
+pub(super) struct Archive {
+    zip: ZipArchive<Box<dyn ReaderAt>>,
+    size: u64,
+}
+
+/// A file in an [`Archive`].
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    /// With forward slashes. It is only ever shown, so `..` in it does no harm.
+    pub(super) path: String,
+    pub(super) place: ZipArchiveEntryWayfinder,
+    packing: Result<Packing, &'static str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Packing {
+    Stored,
+    Deflated,
+}
+
+impl Archive {
+    pub(super) fn open(reader: impl ReaderAt + 'static, size: u64) -> io::Result<Self> {
+        let reader: Box<dyn ReaderAt> = Box::new(reader);
+        let zip = ZipLocator::new().locate_in_reader(reader, &mut [0; 4096], size).map_err(|_| incomplete())?;
+        Ok(Self { zip, size })
+    }
+
+    /// Its files, sorted by path.
+    pub(super) fn entries(&self, limit: usize) -> io::Result<Vec<Entry>> {
+        let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
+        let mut records = self.zip.entries(&mut buffer);
+        let mut entries = Vec::new();
+        let (mut count, mut packed_bytes, mut start) = (0, 0_u64, self.zip.directory_offset());
+        while let Some(record) = records.next_entry().map_err(damaged)? {
+            count += 1;
+            if count > limit {
+                return Err(io::Error::other(format!("it is a zip of more than {limit} files")));
+            }
+            packed_bytes = packed_bytes.saturating_add(record.compressed_size_hint());
+            start = start.min(record.local_header_offset());
+            entries.extend(Some(Entry::new(&record)).filter(|entry| !entry.path.ends_with('/')));
+        }
+        // The search for a cut-off zip's directory can end at that of an `.sb3` inside it.
+        if start > 0 || (count as u64) < self.zip.entries_hint() {
+            return Err(incomplete());
+        }
+        if packed_bytes > self.size {
+            return Err(damaged("its files overlap"));
+        }
+        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(entries)
+    }
+
+    pub(super) fn unpack(&self, entry: &Entry, limit: usize) -> io::Result<Vec<u8>> {
+        files::read_up_to(self.reader(entry)?, entry.place.uncompressed_size_hint(), limit)
+    }
+
+    /// It fails as soon as it has passed the entry's stated size.
+    pub(super) fn reader(&self, entry: &Entry) -> io::Result<Box<dyn Read + '_>> {
+        let packing = entry.packing.map_err(io::Error::other)?;
+        let file = self.zip.get_entry(entry.place).map_err(damaged)?;
+        Ok(match packing {
+            Packing::Stored => Box::new(file.verifying_reader(file.reader())),
+            Packing::Deflated => Box::new(file.verifying_reader(DeflateDecoder::new(file.reader()))),
+        })
+    }
+}
+
+impl Entry {
+    fn new(record: &ZipFileHeaderRecord) -> Self {
+        let packing = match record.compression_method() {
+            _ if record.flags().is_encrypted() => Err("it is locked with a password"),
+            _ if record.mode().is_symlink() => Err(files::IS_A_LINK),
+            CompressionMethod::STORE => Ok(Packing::Stored),
+            CompressionMethod::DEFLATE => Ok(Packing::Deflated),
+            _ => Err("it is packed in an unusual way; unpack the zip and grade the folder"),
+        };
+        Self { path: path_of(record).replace('\\', "/"), place: record.wayfinder(), packing }
+    }
+}
+
+/// macOS writes UTF-8 without saying so. Windows writes its DOS code page, and some tools add UTF-8 in an extra field.
+fn path_of(record: &ZipFileHeaderRecord) -> String {
+    const VERSION_AND_CHECKSUM: usize = 5;
+    let extra = record.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
+    let unicode = extra.and_then(|(_, field)| field.get(VERSION_AND_CHECKSUM..)).filter(|path| !path.is_empty());
+    let bytes = unicode.unwrap_or(record.file_path().as_bytes());
+    str::from_utf8(bytes).map_or_else(|_| yore::code_pages::CP437.decode(bytes).into_owned(), str::to_owned)
+}
+
+fn incomplete() -> io::Error {
+    io::Error::other("it is not a whole zip file; perhaps its download was cut short")
+}
+
+fn damaged(cause: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!("it is a damaged zip file ({cause})"))
+}

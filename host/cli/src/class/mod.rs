@@ -1,0 +1,47 @@
+//! A class: finding its submissions, and working through them on every core in bounded memory.
+
+mod archive;
+mod finder;
+mod names;
+pub(crate) mod rations;
+mod roster;
+mod shard;
+mod spool;
+pub(crate) mod workers;
+
+pub(crate) use roster::{Roster, Submission};
+pub(crate) use shard::Shard;
+pub(crate) use spool::{Spool, Ticket};
+
+/// Bounds on the zips in which platforms export a class, and on the memory for grading it. The number of submissions has none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// Files and folders in one zip.
+    pub(crate) zip_entries: usize,
+    /// Zips inside one another. An `.sb3` doesn't count.
+    pub(crate) zip_nesting: usize,
+    /// A file in a zip, with any zips inside it, may unpack to this many times its packed size...
+    pub(crate) unpacking_ratio: u64,
+    /// ...and this much more.
+    pub(crate) unpacking_bytes: u64,
+    /// Projects that take more than the project limits divided by this are graded one at a time.
+    pub(crate) project_divisor: usize,
+    /// Shared evenly among the workers. Runs that need more than their share go one at a time.
+    pub(crate) runs_memory_bytes: u64,
+    /// For a run that only gathers evidence.
+    pub(crate) evidence_memory_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            zip_entries: 200_000,
+            zip_nesting: 3,
+            unpacking_ratio: 200,
+            unpacking_bytes: 4 << 20,
+            project_divisor: 8,
+            runs_memory_bytes: 128 << 20,
+            evidence_memory_bytes: 16 << 20,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What a file's name says about it.
+
+use std::fmt::Write;
+use std::path::Path;
+
+const PROJECT_ENDINGS: [&str; 5] = [".sb3", ".scratchblocks", ".sb2", ".sb", ".sprite3"];
+/// What operating systems and tools leave in a folder. `.meta` holds an exercise's own solution.
+const LITTER_FOLDERS: [&str; 8] =
+    ["__macosx", "$recycle.bin", ".trash", ".trashes", ".git", ".meta", ".docs", ".exercism"];
+const LITTER_FILES: [&str; 4] = [".ds_store", "thumbs.db", "desktop.ini", ".directory"];
+const LITTER_PREFIXES: [&str; 3] = ["._", "~$", ".~lock."];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A submission, whatever it holds.
+    Project,
+    /// The same, but also the heart of every `.sb3`.
+    ProjectJson,
+    Zip,
+    Litter,
+    /// Its contents must tell.
+    Unknown,
+}
+
+impl Kind {
+    /// From a path with forward slashes, below the folder or zip that is being searched.
+    pub(super) fn of(path: &str) -> Self {
+        let path = path.to_lowercase();
+        let (folders, file) = path.trim_end().rsplit_once('/').unwrap_or(("", path.trim_end()));
+        if folders.split('/').any(is_litter_folder)
+            || LITTER_FILES.contains(&file)
+            || LITTER_PREFIXES.iter().any(|prefix| file.starts_with(prefix))
+        {
+            return Self::Litter;
+        }
+        match file.rfind('.').map_or("", |dot| &file[dot..]) {
+            ending if PROJECT_ENDINGS.contains(&ending) => Self::Project,
+            // Some platforms put the learner's name in front of the file's.
+            ".json" if file.ends_with("project.json") => Self::ProjectJson,
+            ".zip" => Self::Zip,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+pub(super) fn is_litter_folder(name: &str) -> bool {
+    LITTER_FOLDERS.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+}
+
+/// A path as text, with forward slashes. Bytes that are not UTF-8 are spelt out, so that different paths stay different.
+pub(super) fn spell(path: &Path) -> String {
+    let mut text = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        text.push_str(&chunk.valid().replace(std::path::MAIN_SEPARATOR, "/"));
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_judged_in_any_letter_case() {
+        for (path, kind) in [
+            ("7b/Zoë (1).SB3", Kind::Project),
+            (".sb3", Kind::Project),
+            ("ada_17_Project.JSON", Kind::ProjectJson),
+            ("late.ZIP", Kind::Zip),
+            ("__MACOSX/7b/ada.sb3", Kind::Litter),
+            ("7b/._ada.sb3", Kind::Litter),
+            ("ada/.meta/example.sb3", Kind::Litter),
+            ("Thumbs.db", Kind::Litter),
+            ("ada.sb3.txt", Kind::Unknown),
+            ("ada.sb3/notes", Kind::Unknown),
+        ] {
+            assert_eq!(Kind::of(path), kind, "{path}");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The list of a class's submissions, which holds where each is and not its bytes.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::archive::{Archive, Entry};
+use super::finder::Finder;
+use super::spool::{Spool, Ticket};
+use crate::files;
+use crate::limits::Limits;
+
+#[derive(Debug)]
+pub(crate) struct Roster {
+    /// In the order of the command line, and by path within a folder or a zip.
+    pub(crate) submissions: Vec<Submission>,
+    /// Files that are neither projects nor known litter.
+    pub(crate) left_out: Vec<String>,
+    /// What was in zips within zips, which would otherwise be unpacked again for each submission.
+    pub(super) unpacked: Spool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Submission {
+    /// Unique in the class. A zip appears in it like a folder.
+    pub(crate) path: String,
+    /// Whether the command line names this very file.
+    pub(crate) is_named: bool,
+    pub(super) source: Source,
+}
+
+#[derive(Debug)]
+pub(super) enum Source {
+    File(PathBuf),
+    Zipped(Arc<Path>, Entry),
+    Unpacked(Ticket),
+    /// With the reason.
+    Unreadable(String),
+}
+
+impl Roster {
+    /// Searches files, folders and zips. Only a path that doesn't exist is an error: any other trouble is a submission.
+    pub(crate) fn find(paths: &[PathBuf], limits: &Limits) -> anyhow::Result<Self> {
+        let mut roster = Self { submissions: Vec::new(), left_out: Vec::new(), unpacked: Spool::new() };
+        for path in paths {
+            Finder { roster: &mut roster, limits }.search(path)?;
+        }
+        roster.number_namesakes();
+        Ok(roster)
+    }
+
+    pub(crate) fn read(&self, submission: &Submission, limit: usize) -> io::Result<Vec<u8>> {
+        self.read_source(&submission.source, limit)
+    }
+
+    /// The folders that every path starts with, and the slash after them.
+    pub(crate) fn shared_folders(&self) -> &str {
+        let mut shared = self.submissions.first().map_or("", |first| &first.path);
+        for Submission { path, .. } in &self.submissions {
+            let same = shared.bytes().zip(path.bytes()).take_while(|(one, other)| one == other).count();
+            shared = &shared
+                [..shared.as_bytes()[..same].iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1)];
+        }
+        shared
+    }
+
+    /// Whether that file is a submission, or a zip of some.
+    pub(crate) fn reads(&self, path: &Path) -> bool {
+        let is_that = |file: &Path| file.file_name() == path.file_name() && files::is_same(file, path);
+        self.submissions.iter().any(|submission| match &submission.source {
+            Source::File(file) => is_that(file),
+            Source::Zipped(zip, _) => is_that(zip),
+            Source::Unpacked(_) | Source::Unreadable(_) => false,
+        })
+    }
+
+    pub(super) fn read_source(&self, source: &Source, limit: usize) -> io::Result<Vec<u8>> {
+        match source {
+            Source::File(path) => files::read_file(path, limit),
+            Source::Zipped(zip, entry) => open_zip(zip)?.unpack(entry, limit),
+            Source::Unpacked(ticket) => self.unpacked.fetch(*ticket),
+            Source::Unreadable(reason) => Err(io::Error::other(reason.clone())),
+        }
+    }
+
+    /// Enough to tell a file's format, without reading all of a video.
+    pub(super) fn first_bytes(&self, source: &Source) -> io::Result<Vec<u8>> {
+        const ENOUGH: u64 = 256;
+        let mut bytes = Vec::new();
+        match source {
+            Source::File(path) => files::open(path)?.take(ENOUGH).read_to_end(&mut bytes)?,
+            Source::Zipped(zip, entry) => open_zip(zip)?.reader(entry)?.take(ENOUGH).read_to_end(&mut bytes)?,
+            Source::Unpacked(_) | Source::Unreadable(_) => return self.read_source(source, usize::MAX),
+        };
+        Ok(bytes)
+    }
+
+    /// A zip can hold several files of one name.
+    fn number_namesakes(&mut self) {
+        let mut uses = HashMap::new();
+        for submission in &mut self.submissions {
+            while let count @ 2.. = *uses.entry(submission.path.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                submission.path = format!("{} #{count}", submission.path);
+            }
+        }
+    }
+}
+
+impl Submission {
+    pub(crate) fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+}
+
+pub(super) fn open_zip(path: &Path) -> io::Result<Archive> {
+    let file = files::open(path)?;
+    let size = file.metadata()?.len();
+    Archive::open(rawzip::FileReader::from(file), size)
+}

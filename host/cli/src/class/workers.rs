@@ -1,0 +1,46 @@
+//! Spreads submissions over the cores.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// The result of `work` for each item and its index, in order. The first error ends it.
+pub(crate) fn map<T: Sync, R: Send>(
+    items: &[T],
+    workers: usize,
+    work: impl Fn(usize, &T) -> anyhow::Result<R> + Sync,
+) -> anyhow::Result<Vec<R>> {
+    let progress = progress_bar(items.len());
+    // Items are taken one at a time, so that an endless one holds up no other.
+    let next = AtomicUsize::new(0);
+    let work_through = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let results = indices.map_while(|index| Some(work(index, items.get(index)?).map(|result| (index, result))));
+        let results = results.inspect(|_| progress.inc(1)).collect::<anyhow::Result<Vec<_>>>();
+        results.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
+    };
+    let results = thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().stack_size(crate::STACK_BYTES).spawn_scoped(scope, work_through);
+        let others = (1..workers).map(spawn).collect::<io::Result<Vec<_>>>()?;
+        let mut results = work_through()?;
+        for other in others {
+            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        anyhow::Ok(results)
+    });
+    progress.finish_and_clear();
+    let mut results = results?;
+    results.sort_unstable_by_key(|(index, _)| *index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+/// It shows only where stderr is a terminal.
+fn progress_bar(length: usize) -> ProgressBar {
+    if length < 2 {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}").expect("the template is valid");
+    ProgressBar::new(length as u64).with_style(style)
+}

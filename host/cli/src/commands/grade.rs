@@ -1,0 +1,164 @@
+//! `greenflag grade`
+
+use std::io::{BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::thread;
+
+use anyhow::{Context, ensure};
+use greenflag_decisions::{Spec, Verdict};
+use greenflag_exercism::Exercise;
+
+use crate::class::{Roster, Shard};
+use crate::examiner::{ExaminerArgs, load_spec};
+use crate::grader::Grader;
+use crate::limits::Limits;
+use crate::plugins::PluginArgs;
+use crate::report::{Csv, Dialect, Format, Html, Json, Sheet, Table, Text};
+use crate::review::Reviewer;
+use crate::{files, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  greenflag grade leap.sb3 --spec spec.json
+  greenflag grade class/ --spec spec.json
+  greenflag grade export.zip late/ --spec spec.json --out marks.csv
+  greenflag grade export.zip --spec spec.json --out report.html
+  greenflag grade school/ --spec spec.json --format json --shard 1/4
+
+Exits with 0 if every submission passes every test, with 1 if not, and with 2 if the spec
+or the call is unusable, or the one project that is named cannot be loaded.";
+
+/// Test one project or a whole class, and report the marks
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Projects, folders to search, and zips of submissions
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The tests
+    #[arg(long, value_name = "FILE")]
+    spec: PathBuf,
+    /// What to write [default: by the ending of --out, or else text]
+    #[arg(long, value_enum)]
+    format: Option<FormatName>,
+    /// Write to this file instead of stdout
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write CSV with semicolons and decimal commas, as Excel expects in much of Europe
+    #[arg(long)]
+    semicolons: bool,
+    /// Grade only the Ith of N equal shares of the class, counting from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Use this many cores [default: all]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    examiner: ExaminerArgs,
+    #[command(flatten)]
+    plugins: PluginArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum FormatName {
+    /// Each test of one project, or a table of a class
+    Text,
+    /// One project's report, or a line of JSON for each submission of a class
+    Json,
+    /// A spreadsheet with a row for each submission
+    Csv,
+    /// One web page, with each learner's tests, comments and scripts
+    Html,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let limits = Limits::default();
+    let spec = load_spec(&args.spec, &limits)?;
+    let options = args.examiner.options(exercise_of(&args.spec, &limits).as_ref(), &limits, None)?;
+    let roster = Roster::find(&args.paths, &limits)?;
+    warn_of_left_out(&roster.left_out, args);
+    ensure!(!roster.submissions.is_empty(), "no Scratch projects were found");
+    if let Some(out) = &args.out {
+        ensure!(
+            !roster.reads(out) && !files::is_same(out, &args.spec),
+            "--out would overwrite the input {}",
+            out.display()
+        );
+    }
+
+    let is_one_project =
+        args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
+    let format = format(args, &spec, is_one_project)?;
+    let cores = args.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let sheet = Grader { spec: &spec, options, limits: &limits, cores }.grade(&roster, args.shard, &*format)?;
+    write(&sheet, &*format, args)?;
+
+    Ok(ExitCode::from(match sheet.count(Verdict::Pass) == sheet.rows.len() {
+        _ if is_one_project && sheet.count(Verdict::Error) == 1 => 2,
+        all_pass => u8::from(!all_pass),
+    }))
+}
+
+/// The exercise whose tests the spec is, so that its `custom` settings apply as they do on Exercism.
+fn exercise_of(spec: &Path, limits: &Limits) -> Option<Exercise> {
+    let folder = files::folder_of(spec);
+    let exercise = Exercise::open(folder, &limits.exercism);
+    let exercise = exercise.map_err(|error| terminal::warning(&error.to_string())).ok()?;
+    files::is_same(spec, &folder.join(exercise.config().files.test.first()?)).then_some(exercise)
+}
+
+fn warn_of_left_out(left_out: &[String], args: &Args) {
+    const NAMED: usize = 20;
+    let is_ours =
+        |path: &Path| files::is_same(path, &args.spec) || args.out.iter().any(|out| files::is_same(path, out));
+    let left_out: Vec<_> = left_out.iter().filter(|path| !is_ours(Path::new(path))).collect();
+    for (index, path) in left_out.iter().enumerate() {
+        let line = format!("{} is left out, since it is not a Scratch project", terminal::harmless(path));
+        if index < NAMED { terminal::warning(&line) } else { tracing::info!("{line}") }
+    }
+    if left_out.len() > NAMED {
+        terminal::warning(&format!("{} more files are left out; --log info names them", left_out.len() - NAMED));
+    }
+}
+
+fn format<'a>(args: &Args, spec: &'a Spec, is_one_project: bool) -> anyhow::Result<Box<dyn Format + 'a>> {
+    Ok(match args.format_name() {
+        FormatName::Text if is_one_project => Box::new(Text),
+        FormatName::Text => Box::new(Table),
+        FormatName::Json => Box::new(Json { title: &spec.title, is_class: !is_one_project }),
+        FormatName::Csv => Box::new(Csv(if args.semicolons { Dialect::Semicolons } else { Dialect::Commas })),
+        FormatName::Html => Box::new(Html::new(Reviewer::new(args.plugins.load()?))?),
+    })
+}
+
+fn write(sheet: &Sheet<'_>, format: &dyn Format, args: &Args) -> anyhow::Result<()> {
+    let is_styled = args.format_name() == FormatName::Text;
+    match &args.out {
+        Some(path) if is_styled => files::write_with(path, |out| {
+            let mut styled = Vec::new();
+            format.write(sheet, &mut styled)?;
+            out.write_all(&anstream::adapter::strip_bytes(&styled).into_vec())
+        }),
+        Some(path) => files::write_with(path, |out| format.write(sheet, out)),
+        None => {
+            let stdout: Box<dyn Write> =
+                if is_styled { Box::new(terminal::stdout()) } else { Box::new(std::io::stdout()) };
+            let mut out = BufWriter::new(stdout);
+            format.write(sheet, &mut out).and_then(|()| out.flush()).context("cannot write the report")
+        }
+    }
+}
+
+impl Args {
+    fn format_name(&self) -> FormatName {
+        let ending = self.out.as_deref().and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+        self.format.unwrap_or(match ending.to_str() {
+            Some("json" | "jsonl") => FormatName::Json,
+            Some("csv") => FormatName::Csv,
+            Some("html" | "htm") => FormatName::Html,
+            _ => FormatName::Text,
+        })
+    }
+}

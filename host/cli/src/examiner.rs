@@ -1,0 +1,108 @@
+//! A spec, made ready to test any number of projects.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, anyhow};
+use greenflag_decisions::{AllowedServer, Options, Report, Runner, Spec};
+use greenflag_exercism::{Exercise, LookupError};
+use greenflag_feedback::{Evidence, Scope, TestFeedback};
+use greenflag_project::Project;
+use serde_json::Value;
+
+use crate::engine::EngineArgs;
+use crate::limits::Limits;
+use crate::{files, terminal};
+
+/// What the operator, and only the operator, decides about a spec's evaluation.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Testing")]
+pub(crate) struct ExaminerArgs {
+    /// Give the spec a `my` parameter. A JSON value is read as one, and anything else is text
+    #[arg(long = "param", value_name = "KEY=VALUE", value_parser = parse_param)]
+    params: Vec<(String, Value)>,
+    /// Let the spec's `network` nodes reach this address and the paths below it. By default they reach nothing
+    #[arg(long = "allow-server", value_name = "URL")]
+    allowed_servers: Vec<AllowedServer>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl ExaminerArgs {
+    /// The arguments, laid over the `custom` settings of the exercise if there is one.
+    pub(crate) fn options<'a>(
+        &self,
+        exercise: Option<&Exercise>,
+        limits: &Limits,
+        interrupt: Option<&'a AtomicBool>,
+    ) -> Result<Options<'a>, LookupError> {
+        let mut options = exercise.map_or_else(|| Ok(plain_options(limits)), |found| options_of(found, limits))?;
+        options.params.extend(self.params.iter().cloned());
+        let allowed_servers = self.allowed_servers.clone();
+        Ok(Options { allowed_servers, engine: self.engine.engine(), interrupt, ..options })
+    }
+}
+
+/// With an exercise's own parameters and limits.
+pub(crate) fn options_of(exercise: &Exercise, limits: &Limits) -> Result<Options<'static>, LookupError> {
+    let limits = limits.spec.with(&exercise.setting("limits")?.unwrap_or_default());
+    Ok(Options { limits, params: exercise.params()?, ..Options::default() })
+}
+
+fn plain_options(limits: &Limits) -> Options<'static> {
+    Options { limits: limits.spec, ..Options::default() }
+}
+
+/// Reads a spec, and warns of the keys in it that are ignored.
+pub(crate) fn load_spec(path: &Path, limits: &Limits) -> anyhow::Result<Spec> {
+    let spec = Spec::parse(&files::read(path, limits.spec.file_bytes)?, &limits.spec);
+    let spec = spec.with_context(|| format!("cannot use the spec {}", path.display()))?;
+    for warning in &spec.warnings {
+        terminal::warning(&format!("{}: {warning}", path.display()));
+    }
+    Ok(spec)
+}
+
+fn parse_param(argument: &str) -> anyhow::Result<(String, Value)> {
+    let (key, text) = argument.split_once('=').ok_or_else(|| anyhow!("write KEY=VALUE, such as year=7"))?;
+    // A number that would print differently, such as the version 1.10, is better off as text.
+    let json = serde_json::from_str(text).ok().filter(|value: &Value| match value.as_f64() {
+        Some(number) => greenflag_project::number_to_text(number) == text,
+        None => !value.is_null(),
+    });
+    Ok((key.to_owned(), json.unwrap_or_else(|| text.into())))
+}
+
+/// A tested project, with all that is needed to look further into it.
+pub(crate) struct Examination<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) project: &'a Project,
+    pub(crate) report: Report,
+    pub(crate) runner: &'a dyn Runner,
+    pub(crate) options: Options<'a>,
+    pub(crate) limits: &'a Limits,
+}
+
+impl Examination<'_> {
+    pub(crate) fn evidence(&self, scope: Scope) -> Evidence {
+        Evidence::gather(self.spec, self.project, &self.report, scope, &self.options, &self.limits.evidence)
+    }
+
+    pub(crate) fn feedback(&self, evidence: &Evidence) -> Vec<TestFeedback> {
+        greenflag_feedback::explain(self.spec, self.project, &self.report, evidence, None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn a_param_is_json_or_else_text() {
+        let value = |text: &str| super::parse_param(&format!("key={text}")).unwrap().1;
+        assert_eq!(["7", "[1]", "\"7\""].map(value), [json!(7), json!([1]), json!("7")]);
+        for text in ["", "a=b", "007", "1.10", "null"] {
+            assert_eq!(value(text), json!(text));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Takes each submission of a class from its bytes to its row.
+
+use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::Context;
+use greenflag_decisions::{Options, Spec, evaluate_with};
+use greenflag_feedback::{diagnose_project, test_names};
+use greenflag_project::Project;
+use greenflag_vm::Program;
+
+use crate::backstop::Backstop;
+use crate::class::rations::{self, RationedRunner};
+use crate::class::{Roster, Shard, Spool, Submission, workers};
+use crate::examiner::Examination;
+use crate::limits::Limits;
+use crate::report::{Entry, Format, Row, Sheet};
+
+pub(crate) struct Grader<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) options: Options<'a>,
+    pub(crate) limits: &'a Limits,
+    pub(crate) cores: NonZeroUsize,
+}
+
+impl<'a> Grader<'a> {
+    pub(crate) fn grade(
+        &self,
+        roster: &'a Roster,
+        shard: Option<Shard>,
+        format: &dyn Format,
+    ) -> anyhow::Result<Sheet<'a>> {
+        let submissions = shard.unwrap_or(Shard::WHOLE).select(&roster.submissions);
+        let workers = self.cores.get().min(submissions.len()).max(1);
+        let shared_folders = roster.shared_folders().len();
+        let pieces = Spool::new();
+        let rows = workers::map(&submissions, workers, |index, submission| {
+            let (number, path) = (index + 1, submission.path.as_str());
+            let record = |examination: Result<&Examination<'_>, &str>| {
+                let entry = Entry { number, path, name: &path[shared_folders..], examination };
+                let piece = pieces.keep(&format.piece(&entry)?).context("cannot write a temporary file")?;
+                Ok(Row::new(&entry, piece))
+            };
+            // A bug that one project brings out must not cost the others their marks.
+            panic::catch_unwind(AssertUnwindSafe(|| self.examine(roster, submission, workers, record)))
+                .unwrap_or_else(|_| record(Err("greenflag failed on this project, which is a bug in greenflag.")))
+        })?;
+        Ok(Sheet { spec: self.spec, tests: test_names(self.spec).collect(), rows, left_out: &roster.left_out, pieces })
+    }
+
+    fn examine(
+        &self,
+        roster: &Roster,
+        submission: &Submission,
+        workers: usize,
+        record: impl Fn(Result<&Examination<'_>, &str>) -> anyhow::Result<Row>,
+    ) -> anyhow::Result<Row> {
+        let Self { spec, limits, .. } = *self;
+        tracing::info!(path = submission.path, "grading");
+        let (_turn, project) = rations::load(&limits.class, &limits.project, |limits| load(roster, submission, limits));
+        let project = match project {
+            Ok(project) => project,
+            Err(problem) => return record(Err(&problem)),
+        };
+
+        let backstop = Backstop::after(limits.clock)?;
+        let cores = NonZeroUsize::new(self.cores.get() / workers);
+        let mut options = Options { interrupt: Some(backstop.flag()), cores, ..self.options.clone() };
+        let program = Program::new(&project).with_engine(options.engine);
+        let runner = RationedRunner { runner: &program, memory_bytes: limits.class.runs_memory_bytes / workers as u64 };
+        let report = evaluate_with(spec, &project, &runner, &options);
+        options.limits.memory_bytes = options.limits.memory_bytes.min(limits.class.evidence_memory_bytes);
+        record(Ok(&Examination { spec, project: &project, report, runner: &runner, options, limits }))
+    }
+}
+
+/// The error is for the learner or their teacher.
+fn load(roster: &Roster, submission: &Submission, limits: &greenflag_project::Limits) -> Result<Project, String> {
+    let bytes =
+        roster.read(submission, limits.file_bytes).map_err(|cause| format!("The file cannot be read: {cause}."))?;
+    Project::load(bytes, limits).map_err(|error| diagnose_project(submission.file_name(), &error))
+}

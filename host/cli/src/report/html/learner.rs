@@ -1,0 +1,90 @@
+//! What `learner.html` shows of one submission.
+
+use greenflag_decisions::Verdict;
+use greenflag_feedback::{Scope, TestFeedback};
+use greenflag_project::{Block, Project};
+use greenflag_sandbox::{Finding, Subject};
+use greenflag_sdk::Kind;
+use minijinja::{Value, context};
+
+use super::blocks::Artist;
+use super::{Html, markdown, picture};
+use crate::plugins;
+use crate::report::{Entry, OUTPUT_LETTERS, clipped, flags, sign};
+use crate::terminal::harmless;
+
+/// Of one learner, and of one excerpt in a comment.
+const BLOCKS_DRAWN: usize = 3_000;
+const BLOCKS_IN_COMMENT: usize = 30;
+
+pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
+    let flags = flags::brief(entry).into_iter().map(|(name, value)| vec![name, value]);
+    let heading = context! { number => entry.number, name => harmless(entry.name).into_owned(), flags => flags.collect::<Value>() };
+    let examination = match entry.examination {
+        Ok(examination) => examination,
+        Err(problem) => return context! { problem, verdict => Verdict::Error.name(), ..heading },
+    };
+
+    let evidence = examination.evidence(Scope::Everything);
+    let tests = examination.feedback(&evidence);
+    let (passes, failures): (Vec<_>, Vec<_>) = (1..).zip(&tests).partition(|(_, test)| test.verdict == Verdict::Pass);
+    let review = html.reviewer.review(examination.project, None);
+    plugins::log(&review.reports);
+    let mut artist = Artist::new(evidence.times_run.as_deref(), BLOCKS_DRAWN);
+    context! {
+        verdict => examination.report.verdict.name(),
+        passed => passes.len(),
+        total => tests.len(),
+        failures => failures.into_iter().map(test).collect::<Value>(),
+        passes => passes.into_iter().map(test).collect::<Value>(),
+        comments => review.findings.iter().map(|finding| comment(html, finding, &review.subject)).collect::<Value>(),
+        picture => picture::values(examination),
+        targets => scripts(examination.project, &mut artist),
+        is_cut_off => examination.project.block_ids() > BLOCKS_DRAWN,
+        knows_runs => evidence.times_run.is_some(),
+        ..heading
+    }
+}
+
+fn test((number, test): (usize, &TestFeedback)) -> Value {
+    context! {
+        number,
+        name => test.name.as_str(),
+        verdict => test.verdict.name(),
+        sign => sign(test.verdict),
+        message => test.message.as_str(),
+        code => test.test_code.as_str(),
+        output => clipped(&test.output, OUTPUT_LETTERS).into_owned(),
+    }
+}
+
+fn comment(html: &Html, finding: &Finding, subject: &Subject<'_>) -> Value {
+    let draw = |blocks: &[Block]| {
+        html.render("blocks.html", context! { boxes => Artist::new(None, BLOCKS_IN_COMMENT).script(blocks) }).ok()
+    };
+    let excerpts = finding.excerpts(subject);
+    let drawing_of = |code: &str| draw(excerpts.iter().find(|(text, _)| text == code)?.1);
+    context! {
+        kind => finding.kind().name(),
+        label => match finding.kind() {
+            Kind::Essential => "Needs fixing",
+            Kind::Actionable => "Worth changing",
+            Kind::Informative => "Good to know",
+            Kind::Celebratory => "Well done",
+        },
+        target => finding.target(subject),
+        html => Value::from_safe_string(markdown::to_html(&finding.markdown(subject), drawing_of)),
+    }
+}
+
+/// The scripts that the editor shows, by sprite.
+fn scripts(project: &Project, artist: &mut Artist<'_>) -> Value {
+    let targets = project.targets().iter().filter_map(|target| {
+        let shown = target.scripts.iter().filter(|script| script.top_level);
+        let scripts: Vec<_> =
+            shown.map_while(|script| (!artist.is_exhausted()).then(|| artist.script(&script.blocks))).collect();
+        let name = clipped(&target.name, super::blocks::LABEL_LETTERS);
+        (!scripts.is_empty()).then(|| context! { name => harmless(&name).into_owned(), scripts })
+    });
+    targets.collect()
+}

@@ -1,0 +1,88 @@
+//! What is kept in memory of a whole class: a few bytes for each submission.
+
+use std::cmp::Reverse;
+use std::io;
+
+use greenflag_decisions::{Spec, Verdict};
+
+use super::{Entry, clipped};
+use crate::class::{Spool, Ticket};
+
+const PROBLEM_LETTERS: usize = 300;
+const HARDEST_TESTS: usize = 5;
+
+pub(crate) struct Sheet<'a> {
+    pub(crate) spec: &'a Spec,
+    /// The names of the spec's tests.
+    pub(crate) tests: Vec<String>,
+    pub(crate) rows: Vec<Row>,
+    /// Files that are not submissions.
+    pub(crate) left_out: &'a [String],
+    pub(crate) pieces: Spool,
+}
+
+pub(crate) struct Row {
+    pub(super) path: String,
+    pub(super) name: String,
+    /// One for each test, or else a line on why there are none.
+    pub(super) verdicts: Result<Vec<Verdict>, String>,
+    piece: Ticket,
+}
+
+pub(super) struct Hardest<'a> {
+    /// From 1.
+    pub(super) number: usize,
+    pub(super) name: &'a str,
+    pub(super) failures: usize,
+}
+
+impl Sheet<'_> {
+    pub(super) fn piece(&self, row: &Row) -> io::Result<Vec<u8>> {
+        self.pieces.fetch(row.piece)
+    }
+
+    pub(crate) fn count(&self, verdict: Verdict) -> usize {
+        self.rows.iter().filter(|row| row.verdict() == verdict).count()
+    }
+
+    /// The few tests that most learners failed. Submissions that could not be tested don't count.
+    pub(super) fn hardest(&self) -> Vec<Hardest<'_>> {
+        let mut tests: Vec<_> =
+            (1..).zip(&self.tests).map(|(number, name)| Hardest { number, name, failures: 0 }).collect();
+        for verdicts in self.rows.iter().flat_map(|row| &row.verdicts) {
+            for (test, verdict) in tests.iter_mut().zip(verdicts) {
+                test.failures += usize::from(*verdict != Verdict::Pass);
+            }
+        }
+        tests.retain(|test| test.failures > 0);
+        tests.sort_by_key(|test| Reverse(test.failures));
+        tests.truncate(HARDEST_TESTS);
+        tests
+    }
+}
+
+impl Row {
+    pub(crate) fn new(entry: &Entry<'_>, piece: Ticket) -> Self {
+        let verdicts = match entry.examination {
+            Ok(examination) => Ok(examination.report.tests().map(|test| test.verdict).collect()),
+            Err(problem) => {
+                let paragraph = problem.lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+                Err(clipped(&paragraph, PROBLEM_LETTERS).into_owned())
+            }
+        };
+        Self { path: entry.path.to_owned(), name: entry.name.to_owned(), verdicts, piece }
+    }
+
+    /// `Error` only if no test could run.
+    pub(super) fn verdict(&self) -> Verdict {
+        match &self.verdicts {
+            Ok(verdicts) if self.passed() == verdicts.len() => Verdict::Pass,
+            Ok(_) => Verdict::Fail,
+            Err(_) => Verdict::Error,
+        }
+    }
+
+    pub(super) fn passed(&self) -> usize {
+        self.verdicts.iter().flatten().filter(|verdict| **verdict == Verdict::Pass).count()
+    }
+}

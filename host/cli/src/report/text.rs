@@ -1,0 +1,107 @@
+//! One project's tests, for the terminal.
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use greenflag_decisions::{Message, Report, Severity, TestReport, Verdict};
+use greenflag_feedback::{Scope, TestFeedback};
+
+use super::{Entry, Format, flags, sign};
+use crate::examiner::Examination;
+use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARNING, harmless, harmless_lines};
+
+const INDENT: &str = "    ";
+
+pub(crate) struct Text;
+
+impl Format for Text {
+    fn piece(&self, entry: &Entry<'_>) -> anyhow::Result<Vec<u8>> {
+        let mut out = Vec::new();
+        match entry.examination {
+            Ok(examination) => write_report(entry, examination, &mut out)?,
+            Err(problem) => {
+                writeln!(
+                    out,
+                    "{WARNING}{}{WARNING:#} {STRONG}{}{STRONG:#}",
+                    sign(Verdict::Error),
+                    harmless(entry.path)
+                )?;
+                write_indented(problem, Style::new(), &mut out)?;
+            }
+        }
+        Ok(out)
+    }
+}
+
+pub(super) fn style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Pass => GOOD,
+        Verdict::Fail => BAD,
+        Verdict::Error => WARNING,
+    }
+}
+
+fn write_report(entry: &Entry<'_>, examination: &Examination<'_>, out: &mut impl Write) -> io::Result<()> {
+    let report = &examination.report;
+    writeln!(out, "{STRONG}{}{STRONG:#}  {FAINT}{}{FAINT:#}\n", harmless(&report.title), harmless(entry.path))?;
+    let tests = examination.feedback(&examination.evidence(Scope::FailingTests));
+    let mut last_message = "";
+    for test in &tests {
+        write_test(test, last_message, out)?;
+        if test.verdict != Verdict::Pass {
+            last_message = &test.message;
+        }
+    }
+    if tests.last().is_some_and(|test| test.verdict == Verdict::Pass) {
+        writeln!(out)?;
+    }
+
+    for Message { severity, text } in messages_without_a_failure(report) {
+        let (style, label) = match severity {
+            Severity::Info => (STRONG, "Note"),
+            Severity::Warning => (WARNING, "Warning"),
+            Severity::Error => (BAD, "Problem"),
+        };
+        writeln!(out, "{style}{label}:{style:#} {}", harmless_lines(text).replace('\n', "\n  "))?;
+    }
+    for (name, value) in flags::brief(entry) {
+        writeln!(out, "{}: {STRONG}{}{STRONG:#}", harmless(&name), harmless(&value))?;
+    }
+    let passed = tests.iter().filter(|test| test.verdict == Verdict::Pass).count();
+    let style = style(report.verdict);
+    writeln!(out, "{style}Tests passed: {passed} of {}{style:#}", tests.len())
+}
+
+fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> io::Result<()> {
+    let (style, sign) = (style(test.verdict), sign(test.verdict));
+    if test.verdict == Verdict::Pass {
+        return writeln!(out, "{style}{sign}{style:#} {}", test.name);
+    }
+    writeln!(out, "{style}{sign} {}{style:#}", test.name)?;
+    write_indented(&test.test_code, FAINT, out)?;
+    writeln!(out)?;
+    let is_repeat = test.message == last_message && test.message.contains('\n');
+    write_indented(if is_repeat { "The same as above." } else { &test.message }, Style::new(), out)?;
+    if !test.output.is_empty() {
+        writeln!(out, "\n{INDENT}{FAINT}Thought:{FAINT:#}")?;
+        write_indented(&super::clipped(&test.output, super::OUTPUT_LETTERS), Style::new(), out)?;
+    }
+    writeln!(out)
+}
+
+fn write_indented(text: &str, style: Style, out: &mut impl Write) -> io::Result<()> {
+    for line in harmless_lines(text).lines() {
+        if line.is_empty() { writeln!(out)? } else { writeln!(out, "{INDENT}{style}{line}{style:#}")? }
+    }
+    Ok(())
+}
+
+/// The spec's other messages are part of a failing test's own.
+fn messages_without_a_failure(report: &Report) -> impl Iterator<Item = &Message> {
+    let has_passed = |test: &&TestReport| test.verdict == Verdict::Pass;
+    let categories =
+        report.categories.iter().filter(move |category| category.tests.iter().all(|test| has_passed(&test)));
+    (report.tests().filter(has_passed).flat_map(TestReport::messages))
+        .chain(categories.flat_map(|category| &category.messages))
+        .chain(report.messages.iter().filter(|_| report.verdict == Verdict::Pass))
+}

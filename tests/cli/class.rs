@@ -1,0 +1,204 @@
+//! `greenflag grade` on a class.
+
+use serde_json::{Value, json};
+use zip::CompressionMethod::Deflated;
+
+use crate::support::{ENDLESS, Folder, HALF_RIGHT, RIGHT, assert_holds, sb3, spec, spec_ending_with, zip, zip_with};
+
+/// A line of path, verdict and any reason for each submission.
+fn marks(folder: &Folder, arguments: &str) -> Vec<String> {
+    let ran = folder.run(&format!("grade {arguments} --spec spec.json --format json"));
+    let mark = |line: &str| {
+        let report: Value = serde_json::from_str(line).unwrap();
+        let parts = [&report["path"], &report["verdict"], &report["messages"][0]["text"]];
+        parts.iter().filter_map(|part| part.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    ran.stdout.lines().map(mark).collect()
+}
+
+fn mixed_class() -> Folder {
+    let folder = Folder::with_spec();
+    folder.write("class/Zoë (1).SB3", sb3(RIGHT)).write("class/b/project.json", RIGHT).write("class/a.sb3", HALF_RIGHT);
+    folder.write("class/猫.scratchblocks", ENDLESS).write("class/=1+1.sb3", "");
+    folder
+}
+
+/// Changes bytes in place, to make what a zip writer refuses to.
+fn patched(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
+    for start in memchr::memmem::find_iter(&bytes, old).collect::<Vec<_>>() {
+        bytes[start..start + new.len()].copy_from_slice(new);
+    }
+    bytes
+}
+
+#[test]
+fn the_table_has_every_learner_and_the_hardest_tests() {
+    let ran = mixed_class().run("grade class --spec spec.json");
+    assert_eq!((ran.code, ran.stderr.as_str()), (Some(1), ""));
+    let expected = r#"Double
+
+Submission        Verdict  Passed  Tests
+=1+1.sb3          error       0/2  "=1+1.sb3" could not be tested. The file is empty.
+Zoë (1).SB3       pass        2/2  ✓✓
+a.sb3             fail        1/2  ✓✗
+b/project.json    pass        2/2  ✓✓
+猫.scratchblocks  fail        0/2  !!
+
+Most failed tests
+  2 of 4  five (test 2)
+  1 of 4  two (test 1)
+
+Submissions: 5. Passed: 2. Failed: 2. Could not be tested: 1.
+"#;
+    assert_eq!(ran.stdout, expected);
+}
+
+#[test]
+fn every_format_is_the_same_on_any_number_of_cores() {
+    let folder = mixed_class();
+    for format in ["text", "json", "csv", "html"] {
+        let report = |jobs| folder.run(&format!("grade class --spec spec.json --format {format} --jobs {jobs}")).stdout;
+        assert_holds(&report(1), "猫");
+        assert_eq!(report(1), report(4));
+    }
+}
+
+#[test]
+fn a_run_that_outgrows_its_share_of_memory_still_passes() {
+    let hungry = format!("{RIGHT}\nset [s v] to [x]\nrepeat (23)\nset [s v] to (join (s) (s))\nend");
+    let folder = Folder::new();
+    folder.write("spec.json", spec().to_string().replace("100000", "1000000000")).write("class/0.sb3", hungry);
+    for learner in 1..32 {
+        folder.write(&format!("class/{learner}.sb3"), RIGHT);
+    }
+    assert_eq!(folder.run("grade class --spec spec.json --jobs 32").code, Some(0));
+}
+
+#[test]
+fn shards_share_the_class_out_evenly() {
+    let folder = mixed_class();
+    let whole = marks(&folder, "class");
+    assert_eq!(marks(&folder, "class --shard 1/2"), [0, 2, 4].map(|row| whole[row].clone()));
+    assert_eq!(marks(&folder, "class --shard 2/2"), [1, 3].map(|row| whole[row].clone()));
+    assert_eq!(folder.run("grade class --spec spec.json --shard 9/9").code, Some(0));
+    for wrong in ["0/2", "3/2", "1/0", "1"] {
+        assert_eq!(folder.run(&format!("grade class --spec spec.json --shard {wrong}")).code, Some(2));
+    }
+}
+
+#[test]
+fn the_spreadsheet_has_a_column_for_each_test_and_flag_and_no_formula() {
+    let flag = |key: &str, value| json!({"op": "set-flag", "k": ["my", key], "v": {"op": "lit", "v": value}});
+    let spec = spec_ending_with(&[flag("points", json!(-1.5)), flag("note", json!("@SUM(A1)"))]);
+    let folder = Folder::new();
+    folder
+        .write("spec.json", spec.to_string().replace("five", "two"))
+        .write("=a,\"b\".sb3", HALF_RIGHT)
+        .write("é.sb3", "");
+    folder.run("grade . --spec spec.json --out marks.csv");
+    let expected = "\u{feff}path,verdict,passed,total,two,two #6,flags.my.note,flags.my.points,reason\r\n\
+        \"'=a,\"\"b\"\".sb3\",fail,1,2,pass,fail,'@SUM(A1),-1.5,\r\n\
+        é.sb3,error,0,2,,,,,\"\"\"é.sb3\"\" could not be tested. The file is empty.\"\r\n";
+    assert_eq!(folder.read("marks.csv"), expected);
+    assert_holds(
+        &folder.run("grade . --spec spec.json --format csv --semicolons").stdout,
+        ";fail;1;2;pass;fail;'@SUM(A1);-1,5;",
+    );
+}
+
+#[test]
+fn litter_is_ignored_and_other_files_are_named() {
+    let project = greenflag_project::Package::of(greenflag_project::Project::from_text(RIGHT).unwrap());
+    let folder = Folder::with_spec();
+    for litter in ["__MACOSX/a.sb3", "._a.sb3", ".DS_Store", "a/Thumbs.db", "a/.meta/example.sb3"] {
+        folder.write(litter, RIGHT);
+    }
+    folder.write("ada.sb3.txt", sb3(RIGHT)).write("bo.zip", sb3(RIGHT)).write("cy.json", project.json());
+    folder.write("essay.docx", zip(&[("word/document.xml", b"")])).write("notes.txt", "Hello");
+    assert_eq!(marks(&folder, "."), ["ada.sb3.txt pass", "bo.zip pass", "cy.json pass"]);
+    let warning = |name| format!("warning: {name} is left out, since it is not a Scratch project\n");
+    assert_eq!(folder.run("grade . --spec spec.json").stderr, warning("essay.docx") + &warning("notes.txt"));
+}
+
+#[test]
+fn a_zip_is_searched_like_a_folder_and_so_are_the_zips_in_it() {
+    let (right, wrong) = (sb3(RIGHT), sb3(HALF_RIGHT));
+    let own = zip_with(Deflated, &[("v1.sb3", &wrong), ("v2.sb3", &right)]);
+    let export = zip_with(
+        Deflated,
+        &[("Åsa_12/a.SB3", &right), ("bo\\work.zip", &own), ("__MACOSX/._a.sb3", b""), ("../up.sb3", &right)],
+    );
+    let expected = [
+        "e.zip/../up.sb3 pass",
+        "e.zip/bo/work.zip/v1.sb3 fail",
+        "e.zip/bo/work.zip/v2.sb3 pass",
+        "e.zip/Åsa_12/a.SB3 pass",
+    ];
+    assert_eq!(marks(Folder::with_spec().write("e.zip", export), "e.zip"), expected);
+}
+
+#[test]
+fn namesakes_stay_apart_and_old_names_keep_their_accents() {
+    let (right, wrong) = (RIGHT.as_bytes(), HALF_RIGHT.as_bytes());
+    let export = zip(&[("sam1.sb3", right), ("sam2.sb3", wrong), ("Zo_.sb3", right), ("Ren__.sb3", right)]);
+    let export = patched(patched(patched(export, b"sam2", b"sam1"), b"Zo_", b"Zo\x89"), b"Ren__", "René".as_bytes());
+    let expected = ["e.zip/René.sb3 pass", "e.zip/Zoë.sb3 pass", "e.zip/sam1.sb3 pass", "e.zip/sam1.sb3 #2 fail"];
+    assert_eq!(marks(Folder::with_spec().write("e.zip", export), "e.zip"), expected);
+}
+
+#[test]
+fn a_bad_zip_is_a_row_with_its_reason() {
+    let stored = zip(&[("a.sb3", &sb3(RIGHT)), ("b.sb3", &sb3(RIGHT))]);
+    let nested = |depth| (0..depth).fold(sb3(RIGHT), |inner, _| zip(&[("z.zip", &inner)]));
+    let one = zip(&[("a.sb3", RIGHT.as_bytes())]);
+    let mut locked = one.clone();
+    locked[memchr::memmem::find(&one, b"PK\x01\x02").unwrap() + 8] |= 1;
+    for (bytes, reason) in [
+        (stored[..stored.len() - 30].to_vec(), "not a whole zip file"),
+        (zip(&[("notes.txt", b"")]), "no project.json"),
+        (zip_with(Deflated, &[("a.sb3", &vec![0; 8 << 20])]), "unpacks to far more"),
+        (patched(one, b"Number", b"Numbre"), "checksum"),
+        (locked, "password"),
+        (nested(4), "inside 3 other zips"),
+        (nested(3), "z.zip pass"),
+    ] {
+        let marks = marks(Folder::with_spec().write("class/a.zip", bytes).write("class/b.sb3", RIGHT), "class");
+        assert_holds(&marks[0], reason);
+        assert_eq!(marks[1..], ["class/b.sb3 pass"]);
+    }
+}
+
+#[test]
+fn nothing_to_grade_is_an_unusable_call() {
+    let folder = Folder::with_spec();
+    for (path, reason) in [(".", "no Scratch projects were found"), ("gone", "cannot read gone")] {
+        let ran = folder.run(&format!("grade {path} --spec spec.json"));
+        assert_eq!(ran.code, Some(2));
+        assert_holds(&ran.stderr, reason);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn links_pipes_and_hostile_names_are_rows_of_their_own() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder = Folder::with_spec();
+    folder.write("a\n\u{1b}[2J\u{2028}.sb3", RIGHT).make_pipe("b.sb3");
+    std::os::unix::fs::symlink("spec.json", folder.path("c.sb3")).unwrap();
+    for name in [b"d\xfe.sb3", b"d\xff.sb3"] {
+        std::fs::write(folder.path("").join(std::ffi::OsStr::from_bytes(name)), RIGHT).unwrap();
+    }
+    let expected = [
+        "a\n\u{1b}[2J\u{2028}.sb3 pass",
+        "b.sb3 error The file cannot be read: it is a pipe or a device, not an ordinary file.",
+        "c.sb3 error The file cannot be read: it is a link, not an ordinary file.",
+        "d\\xfe.sb3 pass",
+        "d\\xff.sb3 pass",
+    ];
+    assert_eq!(marks(&folder, "."), expected);
+    for format in ["text", "json", "csv"] {
+        let report = folder.run(&format!("grade . --spec spec.json --format {format}")).stdout;
+        assert!(report.contains("[2J") && !report.contains(['\u{1b}', '\u{2028}']), "{report}");
+    }
+}

@@ -1,0 +1,58 @@
+//! `greenflag grade --format html`. `.ci/checks/report.sh` opens the page in a browser.
+
+use crate::support::{Folder, HALF_RIGHT, RIGHT, assert_holds};
+
+/// What follows the style sheet.
+fn body(folder: &Folder, path: &str) -> String {
+    folder.run(&format!("grade {path} --spec spec.json --out report.html"));
+    folder.read("report.html").split_once("</style>").unwrap().1.to_owned()
+}
+
+fn body_for(project: &str) -> String {
+    body(Folder::with_spec().write("mine.sb3", project), "mine.sb3")
+}
+
+#[test]
+fn a_class_has_an_overview_and_one_project_has_only_its_page() {
+    let folder = Folder::with_spec();
+    folder.write("class/a.sb3", RIGHT).write("class/b.sb3", HALF_RIGHT).write("class/c.sb3", "");
+    let class = body(&folder, "class");
+    for part in
+        ["<table>", "<a href=\"#learner-2\">b.sb3</a>", "id=\"learner-2\"", "1 of 2 passed", "The file is empty."]
+    {
+        assert_holds(&class, part);
+    }
+    let one = body(&folder, "class/b.sb3");
+    assert!(one.contains("&quot;7&quot;") && !one.contains("<table>"), "{one}");
+}
+
+#[test]
+fn blocks_that_never_ran_are_marked_with_one_label_for_each_stretch() {
+    assert!(!body_for(RIGHT).contains("never-ran"));
+    let page = body_for(&format!("{RIGHT}\nif <(answer) = (0)> then\nshow\nhide\nend"));
+    assert_eq!((page.matches("never-ran").count(), page.matches("never-ran first").count()), (2, 1));
+}
+
+#[test]
+fn only_a_project_that_draws_has_a_picture() {
+    assert!(!body_for(RIGHT).contains("<img"));
+    assert_holds(&body_for(&format!("{RIGHT}\npen down\nmove (50) steps")), "<img src=\"data:image/png;base64,iVBOR");
+}
+
+#[test]
+fn comments_are_there_in_full_with_their_blocks_drawn() {
+    let page = body_for(&format!("{RIGHT}\n\ndefine never called\nshow"));
+    let comments = page.split_once("<h3>Comments</h3>").unwrap().1.split_once("<h3>Scripts</h3>").unwrap().0;
+    assert!(
+        comments.contains("<p>") && comments.contains("block hat custom") && !comments.contains("```"),
+        "{comments}"
+    );
+}
+
+#[test]
+fn the_deepest_and_longest_scripts_are_cut_off() {
+    let deep = body_for(&format!("{RIGHT}\n{}{}", "repeat (1)\n".repeat(400), "end\n".repeat(400)));
+    assert_holds(&deep, "class=\"more\"");
+    let long = body_for(&format!("{RIGHT}\n{}", "show\n".repeat(4_000)));
+    assert_holds(&long, "too big to draw in full");
+}

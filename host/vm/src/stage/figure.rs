@@ -81,7 +81,7 @@ impl Figure {
         else {
             return PixelRange::ANY;
         };
-        *steps += 12 + patch.pixels() / 16;
+        *steps += 25 + patch.pixels() / 6;
         let range = self.tint.apply_to_range(self.raster.range(patch));
         let is_within = (0..2).all(|axis| (spot[axis] - 0.5).abs() + spread[axis] < 0.4999);
         if is_within { range } else { PixelRange { least: CLEAR, ..range } }

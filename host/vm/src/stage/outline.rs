@@ -12,33 +12,33 @@ const MOST_PROBES: f64 = 2e6;
 pub(super) fn trace(raster: &Raster, shape: &Shape, warp: Option<Warp>) -> (Vec<[f64; 2]>, u64) {
     let [width, height] = shape.size;
     let stride = (width * height / MOST_PROBES).sqrt().ceil().max(1.0);
-    let [columns, rows] = shape.size.map(|side| (side / stride).ceil() as i32);
+    let steps_below = |limit: f64| (0..).map(move |step| f64::from(step) * stride).take_while(move |&at| at < limit);
     let mut probes = 0;
     let (mut left_side, mut right_side) = (Vec::new(), Vec::new());
-    for row in 0..rows {
-        let mut is_inked = |&column: &i32| {
+    for y in steps_below(height) {
+        let mut is_inked = |&x: &f64| {
             probes += 1;
-            let spot = [f64::from(column) * stride / width, f64::from(row) * stride / height].map(single);
+            let spot = [single(x / width), single(y / height)];
             raster.probe_ink(warp.map_or(spot, |warp| warp.source(spot)), true)
         };
-        if let Some(first) = (0..columns).find(&mut is_inked) {
-            let last = (first..columns).rfind(is_inked).unwrap_or(first);
-            extend(&mut left_side, [first, row], -1);
-            extend(&mut right_side, [last, row], 1);
+        if let Some(first) = steps_below(width).find(&mut is_inked) {
+            // Counted from the right edge, so these fall between the others if the width isn't whole.
+            let mut from_right = steps_below(width).map(|step| width - 1.0 - step).take_while(|&x| x >= 0.0);
+            let last = from_right.find(is_inked).unwrap_or(first);
+            extend(&mut left_side, [first, y], -1.0);
+            extend(&mut right_side, [last, y], 1.0);
         }
     }
-    let corners = left_side.into_iter().chain(right_side).map(|corner| {
-        let [x, y] = corner.map(|at| f64::from(at) * stride);
-        [0.5 - x / width - 0.5 / width, y / height - 0.5 + 0.5 / height].map(single)
-    });
+    let corners = left_side.into_iter().chain(right_side);
+    let corners = corners.map(|[x, y]| [0.5 - x / width - 0.5 / width, y / height - 0.5 + 0.5 / height].map(single));
     (corners.collect(), probes * if warp.is_some() { 2 + Warp::STEPS } else { 2 })
 }
 
 /// Continues a side downwards, dropping the corners that no longer stick out in the `outward` direction of x.
-fn extend(side: &mut Vec<[i32; 2]>, next: [i32; 2], outward: i32) {
+fn extend(side: &mut Vec<[f64; 2]>, next: [f64; 2], outward: f64) {
     while let [.., before, last] = side[..] {
         let bulge = (last[0] - before[0]) * (next[1] - before[1]) - (next[0] - before[0]) * (last[1] - before[1]);
-        if bulge * outward > 0 {
+        if bulge * outward > 0.0 {
             break;
         }
         side.pop();

@@ -88,18 +88,19 @@ impl PixelRange {
         Self { least: pixel, most: pixel }
     }
 
+    #[inline]
     pub(super) fn of<'a>(rows: impl Iterator<Item = &'a [Pixel]>) -> Self {
-        // Four pixels side by side fill a vector register.
+        // Four pixels side by side fill a vector register. A row's last four may overlap those before.
         let (mut least, mut most) = ([u8::MAX; 16], [0; 16]);
-        let mut include = |four: &[Pixel; 4]| {
-            for (lane, &amount) in four.as_flattened().iter().enumerate() {
-                (least[lane], most[lane]) = (least[lane].min(amount), most[lane].max(amount));
-            }
-        };
         for row in rows {
-            match row.last_chunk() {
-                Some(last) => row.as_chunks().0.iter().chain([last]).for_each(&mut include),
-                None => row.iter().for_each(|&pixel| include(&[pixel; 4])),
+            let short = [row[0], row[row.len() / 2], row[row.len() - 1], row[0]];
+            let row = if row.len() < 4 { &short } else { row }.as_flattened();
+            for start in (0..row.len()).step_by(16) {
+                let four = &row[start.min(row.len() - 16)..][..16];
+                for lane in 0..16 {
+                    least[lane] = least[lane].min(four[lane]);
+                    most[lane] = most[lane].max(four[lane]);
+                }
             }
         }
         let mut range = Self { least: WHITE, most: CLEAR };

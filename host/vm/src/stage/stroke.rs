@@ -27,7 +27,7 @@ pub(super) fn paint(line: &PenLine, picture: &mut Raster) -> u64 {
         let share = |y: f64| (y / dy).clamp(0.0, 1.0);
         let (first, last) = if dy.abs() < 1e-6 { (0.0, 1.0) } else { (share(y - radius), share(y + radius)) };
         let columns = span([from[0] + first * dx, from[0] + last * dx], radius, WIDTH);
-        steps += 4 + columns.len() as u64 * if ink.solid.is_some() { 1 } else { 2 };
+        steps += 10 + columns.len() as u64 * if ink.solid.is_some() { 1 } else { 2 };
         for (column, pixel) in columns.clone().zip(&mut picture.row_mut(row)[columns]) {
             let x = f64::from(column as i32) - from[0];
             let nearest = ((x * dx + y * dy) * per_squared_length).clamp(0.0, 1.0);

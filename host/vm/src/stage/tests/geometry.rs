@@ -35,6 +35,13 @@ fn bounds_run_through_the_centres_of_opaque_pixels_unless_the_sprite_is_hidden()
 }
 
 #[test]
+fn the_right_side_of_an_outline_is_found_from_the_right_edge() {
+    let wardrobe = wardrobe(&[&red_png(41, 20)]);
+    let Bounds { left, right, .. } = Stage::new(&wardrobe, true).bounds(&at(1, 0.0, 0.0));
+    assert_eq!([left, right], [-9.75, 9.75]);
+}
+
+#[test]
 fn sprites_touch_by_their_pixels() {
     let wardrobe = wardrobe(&[&svg(100, RING), &red_png(20, 20)]);
     let mut stage = Stage::new(&wardrobe, true);

@@ -21,7 +21,7 @@ fn the_exit_code_is_the_verdict() {
 #[test]
 fn the_text_shows_each_test_and_why_it_failed() {
     let text = grade(HALF_RIGHT, "").stdout;
-    for part in ["Double  mine.sb3\n", "✓ two\n✗ five\n", r#""7""#, "Tests passed: 1 of 2\n"] {
+    for part in ["Double  mine.sb3\n", "✓ two\n✗ five\n", "it is 7", "Tests passed: 1 of 2\n"] {
         assert_holds(&text, part);
     }
 }

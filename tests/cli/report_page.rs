@@ -23,7 +23,7 @@ fn a_class_has_an_overview_and_one_project_has_only_its_page() {
         assert_holds(&class, part);
     }
     let one = body(&folder, "class/b.sb3");
-    assert!(one.contains("&quot;7&quot;") && !one.contains("<table>"), "{one}");
+    assert!(one.contains("it is 7") && !one.contains("<table>"), "{one}");
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn writes_each_tests_result_to_a_new_folder() {
     assert_eq!(statuses(&results), ["pass", "fail"]);
     let failure = &results["tests"][1];
     assert_eq!((&failure["name"], &failure["output"]), (&json!("five"), &json!("done")));
-    assert_holds(failure["message"].as_str().unwrap(), r#""7""#);
+    assert_holds(failure["message"].as_str().unwrap(), "it is 7");
     assert_holds(failure["test_code"].as_str().unwrap(), "10");
 }
 

@@ -22,11 +22,12 @@ impl<'a> CallGraph<'a> {
         let mut callees = Vec::new();
         let mut callers = vec![Vec::new(); input.scripts().len()];
         for script in input.scripts() {
-            let mut called: Vec<_> = script.walk().filter_map(Block::callee).collect();
-            called.sort_unstable();
-            called.dedup();
-            for callee in &called {
-                callers[callee.index()].push(script);
+            let mut called = Vec::new();
+            for callee in script.walk().filter_map(Block::callee) {
+                if callers[callee.index()].last() != Some(&script) {
+                    callers[callee.index()].push(script);
+                    called.push(callee);
+                }
             }
             callees.push(called);
         }

@@ -1,6 +1,6 @@
 //! Where control can go: how each block can end, and which blocks can run at all.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::BitOr;
 
 use crate::{Block, CallGraph, Input, Script, Shape, Signal, Stack};
@@ -140,7 +140,7 @@ impl<'a> Flow<'a> {
     fn mark_what_can_run(&mut self, input: &'a Input) {
         let mut started = Vec::new();
         // Under its own signal, and under the one that may name anything.
-        let mut waiting: BTreeMap<Signal<'a>, Vec<Script<'a>>> = BTreeMap::new();
+        let mut waiting: HashMap<Signal<'a>, Vec<Script<'a>>> = HashMap::new();
         for script in input.scripts().filter(|script| script.has_event()) {
             match script.top().awaits() {
                 Some(signal) => [signal, signal.any()].into_iter().for_each(|signal| {

@@ -15,7 +15,7 @@ pub enum Access {
 }
 
 /// What one script does to start others. `None` stands for a menu filled by a reporter, which may name anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Signal<'a> {
     Message(Option<Message<'a>>),
     Clone(Option<Target<'a>>),

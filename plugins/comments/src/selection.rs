@@ -1,6 +1,6 @@
 //! Which findings are reported: all of them to `lint`, and to a learner one for each cause that can matter.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use greenflag_sdk::{Block, Kind, Purpose, Script, Variable};
 
@@ -79,14 +79,14 @@ pub(crate) fn select<'a>(facts: &Facts<'a>) -> Vec<Found<'a>> {
     if input.purpose() != Purpose::Lint {
         drop_effects(&mut found);
         // The host shows one comment for each pointer, and the rest could pass its limit on output.
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         found.retain(|(check, _)| seen.insert(check.template.pointer));
     }
     found
 }
 
 /// Where a finding is, as closely as a cause must match it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, Hash)]
 enum Place<'a> {
     Project,
     Script(Script<'a>),
@@ -108,13 +108,13 @@ impl Within {
 /// Drops what follows from another finding, and praise for what is at fault.
 fn drop_effects(found: &mut Vec<Found<'_>>) {
     let is_praise = |finding: &Finding<'_>| finding.kind == Some(Kind::Celebratory);
-    let faulted: BTreeSet<_> =
+    let faulted: HashSet<_> =
         found.iter().filter(|(_, finding)| !is_praise(finding)).filter_map(|(_, finding)| finding.block).collect();
     found.retain(|(_, finding)| !is_praise(finding) || finding.block.is_none_or(|block| !faulted.contains(&block)));
 
     for (cause, within, effects) in CAUSES {
         let causes = found.iter().filter(|(check, _)| check.is(cause));
-        let places: BTreeSet<_> = causes.filter_map(|(_, finding)| within.place(finding)).collect();
+        let places: HashSet<_> = causes.filter_map(|(_, finding)| within.place(finding)).collect();
         found.retain(|(check, finding)| {
             !effects.iter().any(|effect| check.is(effect))
                 || within.place(finding).is_none_or(|place| !places.contains(&place))

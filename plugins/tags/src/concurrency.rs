@@ -1,6 +1,6 @@
 //! Whether two scripts can be running at once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use greenflag_sdk::{Block, Signal};
 
@@ -8,7 +8,7 @@ use crate::code::Code;
 
 pub(crate) fn has_overlapping_scripts(code: &Code<'_>) -> bool {
     let hats = code.blocks().filter(|block| block.is_event() && block.next().is_some());
-    let mut listeners: BTreeMap<Option<Signal<'_>>, usize> = BTreeMap::new();
+    let mut listeners: HashMap<Option<Signal<'_>>, usize> = HashMap::new();
     for hat in hats {
         *listeners.entry(hat.awaits()).or_default() += 1;
     }
@@ -16,7 +16,7 @@ pub(crate) fn has_overlapping_scripts(code: &Code<'_>) -> bool {
     if listeners.values().any(|&count| count > 1) {
         return true;
     }
-    let kinds: BTreeSet<_> = listeners.keys().flatten().map(|signal| signal.any()).collect();
+    let kinds: HashSet<_> = listeners.keys().flatten().map(|signal| signal.any()).collect();
     let starts_script = |signal| listeners.contains_key(&Some(signal)) || kinds.contains(&signal);
     code.blocks().any(|block| block.sends().is_some_and(starts_script) && carries_on(code, block))
 }

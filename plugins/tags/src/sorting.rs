@@ -1,6 +1,6 @@
 //! Sorting: comparing the items of a list by size, and moving them, again and again.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use greenflag_sdk::{Block, Script, Slot, Variable};
 
@@ -10,7 +10,7 @@ use crate::code::Code;
 const HAND_OVERS: usize = 3;
 
 /// Something that can hold a copy of an item.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Holder<'a> {
     Variable(Variable<'a>),
     Parameter(Script<'a>, usize),
@@ -20,12 +20,12 @@ enum Holder<'a> {
 pub(crate) struct Items<'a, 'c> {
     code: &'c Code<'a>,
     /// The list that each holder first gets an item from.
-    holders: BTreeMap<Holder<'a>, Variable<'a>>,
+    holders: HashMap<Holder<'a>, Variable<'a>>,
 }
 
 impl<'a, 'c> Items<'a, 'c> {
     pub(crate) fn new(code: &'c Code<'a>) -> Self {
-        let mut items = Self { code, holders: BTreeMap::new() };
+        let mut items = Self { code, holders: HashMap::new() };
         for block in (0..HAND_OVERS).flat_map(|_| code.blocks()) {
             let assigned = block.variable().filter(|_| block.is("data_setvariableto")).map(Holder::Variable);
             for (position, slot) in block.slots().enumerate() {
@@ -44,7 +44,7 @@ impl<'a, 'c> Items<'a, 'c> {
     }
 
     pub(crate) fn are_sorted(&self) -> bool {
-        let (mut compared, mut compared_in_pairs) = (BTreeSet::new(), BTreeSet::new());
+        let (mut compared, mut compared_in_pairs) = (HashSet::new(), HashSet::new());
         for sides in self.code.repeated_blocks().map(|block| self.compared_lists(block)) {
             compared.extend(sides.into_iter().flatten());
             if let [Some(left), Some(right)] = sides {
@@ -52,9 +52,9 @@ impl<'a, 'c> Items<'a, 'c> {
             }
         }
         let deletions = self.code.repeated_blocks().filter(|block| block.is("data_deleteoflist"));
-        let shrinking: BTreeSet<_> = deletions.filter_map(Block::variable).collect();
+        let shrinking: HashSet<_> = deletions.filter_map(Block::variable).collect();
 
-        let mut copies: BTreeMap<_, usize> = BTreeMap::new();
+        let mut copies: HashMap<_, usize> = HashMap::new();
         self.code.repeated_blocks().any(|block| {
             let Some(list) = block.variable() else { return false };
             let source = block.slot("ITEM").and_then(|item| self.list_in(item));

@@ -1,6 +1,6 @@
 //! `technique:` tags, which come from what the code does and never from its names.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use greenflag_sdk::{Access, Block, Shape, Slot};
 
@@ -35,10 +35,10 @@ fn is_arithmetic(block: Block<'_>) -> bool {
 /// Whether something repeated goes through a list or a text: with a moving position, or by using up the list.
 fn enumerates(code: &Code<'_>) -> bool {
     let writes = code.repeated_blocks().filter_map(Block::access);
-    let moving: BTreeSet<_> =
+    let moving: HashSet<_> =
         writes.filter(|(_, access)| matches!(access, Access::Set | Access::Change)).map(|(it, _)| it).collect();
     let deletions = code.repeated_blocks().filter(|block| block.is("data_deleteoflist"));
-    let shrinking: BTreeSet<_> = deletions.filter_map(Block::variable).collect();
+    let shrinking: HashSet<_> = deletions.filter_map(Block::variable).collect();
 
     // Backwards, so that each reporter is judged after those that it holds.
     let mut varies = vec![false; code.input.blocks().len()];

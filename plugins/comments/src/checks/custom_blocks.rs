@@ -1,11 +1,11 @@
 //! Definitions of custom blocks, and calls to them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use greenflag_sdk::{Block, Exits, Script, Stack};
 
 use crate::check::{Check, Finding, comment};
-use crate::facts::{BlockSet, Facts};
+use crate::facts::{BlockSet, Facts, grouped};
 
 pub(crate) static UNDEFINED_CUSTOM_BLOCK: Check = Check::new(
     comment!(
@@ -27,12 +27,11 @@ pub(crate) static DUPLICATE_CUSTOM_BLOCK: Check = Check::new(
     ),
     "A non-empty definition has the same words and kinds of slots as another in its target.",
     |facts| {
-        let mut namesakes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for custom_block in facts.input.custom_blocks() {
+        let namesakes = grouped(facts.input.custom_blocks().map(|custom_block| {
             let script = custom_block.script();
-            namesakes.entry((script.target(), custom_block.signature().replace("%n", "%s"))).or_default().push(script);
-        }
-        let scripts = namesakes.into_values().filter(|scripts| scripts.len() > 1).flatten();
+            ((script.target(), custom_block.signature().replace("%n", "%s")), script)
+        }));
+        let scripts = namesakes.into_iter().filter(|scripts| scripts.len() > 1).flatten();
         scripts.filter(|script| !script.body().is_empty()).map(Finding::script).collect()
     },
 )
@@ -47,10 +46,8 @@ pub(crate) static UNUSED_CUSTOM_BLOCK: Check = Check::new(
     ),
     "Nothing in its target calls a definition, apart from itself.",
     |facts| {
-        let calls = facts.all("procedures_call").filter(|call| {
-            call.signature() != call.script().top().signature() || !call.script().top().is("procedures_definition")
-        });
-        let called: BTreeSet<_> = calls.map(|call| (call.target(), call.signature())).collect();
+        let calls = facts.all("procedures_call").filter(|call| call.callee() != Some(call.script()));
+        let called: HashSet<_> = calls.map(|call| (call.target(), call.signature())).collect();
         let definitions = facts.scripts_under("procedures_definition");
         let is_unused = |script: &Script<'_>| !called.contains(&(script.target(), script.top().signature()));
         definitions.filter(is_unused).map(Finding::script).collect()
@@ -90,20 +87,23 @@ pub(crate) static ENDLESS_RECURSION: Check = Check::new(
     |facts| {
         let calls = facts.flow.calls();
         let is_own_call = |call: Block<'_>| call.callee() == Some(call.script());
-        let mut endless = Vec::new();
+        let mut endless = HashSet::new();
         for group in calls.groups() {
             let is_circle = group.iter().all(|&script| always_reaches(facts, script, |call| calls.is_recursive(call)));
-            endless.extend(group.iter().filter(|&&script| is_circle || always_reaches(facts, script, is_own_call)));
+            let members = group.iter().copied();
+            endless.extend(members.filter(|&script| is_circle || always_reaches(facts, script, is_own_call)));
         }
-        endless.sort_unstable();
-        endless.into_iter().map(Finding::script).collect()
+        facts.input.scripts().filter(|script| endless.contains(script)).map(Finding::script).collect()
     },
 );
 
 /// Whether every path through a script comes to such a call, with no stop before it.
 fn always_reaches<'a>(facts: &Facts<'a>, script: Script<'a>, is_call: impl Fn(Block<'a>) -> bool) -> bool {
+    if !script.walk().any(&is_call) {
+        return false;
+    }
     // The blocks from which that holds.
-    let mut starts = BTreeSet::new();
+    let mut starts = HashSet::new();
     for block in script.walk().rev() {
         let reaches = |stack: Stack<'a>| stack.first().is_some_and(|top| starts.contains(&top));
         let is_entered = block.is("control_if_else") || block.always_enters_body();

@@ -1,6 +1,6 @@
 //! Solutions that recognise the tests' inputs in place of working anything out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use greenflag_sdk::{Block, Script, Slot, Test, Variable};
 
@@ -37,7 +37,7 @@ pub(crate) static HARD_CODED_ANSWERS: Check = Check::new(
         let keys = keys(facts);
         let literals = running(facts).flat_map(Block::slots).filter_map(Slot::literal);
         let saved = facts.input.variables().filter(|it| !it.is_used_by_tests()).flat_map(Variable::saved);
-        let stored: BTreeSet<_> = literals.chain(saved.map(String::as_str)).map(as_compared).collect();
+        let stored: HashSet<_> = literals.chain(saved.map(String::as_str)).map(as_compared).collect();
         let is_stored = |test: &&Test| {
             !test.expected.is_empty() && test.expected.iter().all(|value| stored.contains(&as_compared(value)))
         };
@@ -60,7 +60,7 @@ fn running<'a>(facts: &Facts<'a>) -> impl Iterator<Item = Block<'a>> {
 }
 
 /// A block that matches the test's input, if all of that is matched: in one piece, or part by part.
-fn recogniser<'a>(test: &Test, keys: &BTreeMap<String, Block<'a>>) -> Option<Block<'a>> {
+fn recogniser<'a>(test: &Test, keys: &HashMap<String, Block<'a>>) -> Option<Block<'a>> {
     let presets = test.presets.iter().flat_map(|preset| &preset.values);
     let parts: Vec<_> = test.answers.iter().chain(presets).map(String::as_str).filter(|it| !it.is_empty()).collect();
     let find = |text: &str| keys.get(&as_compared(text)).copied();
@@ -70,11 +70,11 @@ fn recogniser<'a>(test: &Test, keys: &BTreeMap<String, Block<'a>>) -> Option<Blo
 }
 
 /// The fixed texts that the input is matched against, each with a block that does so.
-fn keys<'a>(facts: &Facts<'a>) -> BTreeMap<String, Block<'a>> {
+fn keys<'a>(facts: &Facts<'a>) -> HashMap<String, Block<'a>> {
     let carriers = carriers(facts);
     let carries = |slot: Slot<'a>| slot.reporter().is_some_and(|it| carriers.contains(&Carrier::Reporter(it)));
-    let mut keys = BTreeMap::new();
-    let mut tables = BTreeMap::new();
+    let mut keys = HashMap::new();
+    let mut tables = Vec::new();
     for block in running(facts).filter(|block| block.slots().any(carries)) {
         let others = block.slots().filter(|&slot| !carries(slot));
         let table = match block.opcode() {
@@ -89,7 +89,8 @@ fn keys<'a>(facts: &Facts<'a>) -> BTreeMap<String, Block<'a>> {
         };
         tables.extend(table.map(|list| (list, block)));
     }
-    for (list, block) in tables.into_iter().filter(|(list, _)| !list.is_used_by_tests()) {
+    let mut seen = HashSet::new();
+    for (list, block) in tables.into_iter().filter(|&(list, _)| !list.is_used_by_tests() && seen.insert(list)) {
         let added = facts.usage[list].writes.iter().filter_map(|write| write.literal("ITEM"));
         for item in list.saved().iter().map(String::as_str).chain(added) {
             keys.entry(as_compared(item)).or_insert(block);
@@ -99,7 +100,7 @@ fn keys<'a>(facts: &Facts<'a>) -> BTreeMap<String, Block<'a>> {
 }
 
 /// Something that can hold a test's input as it was given.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Carrier<'a> {
     Reporter(Block<'a>),
     Variable(Variable<'a>),
@@ -107,8 +108,8 @@ enum Carrier<'a> {
 }
 
 /// Follows the input through `set`, `join` and calls.
-fn carriers<'a>(facts: &Facts<'a>) -> BTreeSet<Carrier<'a>> {
-    let mut flows: BTreeMap<_, Vec<_>> = BTreeMap::new();
+fn carriers<'a>(facts: &Facts<'a>) -> HashSet<Carrier<'a>> {
+    let mut flows: HashMap<_, Vec<_>> = HashMap::new();
     let mut pending = Vec::new();
     for block in running(facts) {
         let mut flow = |from, to| flows.entry(from).or_default().push(to);
@@ -129,10 +130,10 @@ fn carriers<'a>(facts: &Facts<'a>) -> BTreeSet<Carrier<'a>> {
         }
     }
     let presets = facts.input.tests().iter().flat_map(|test| &test.presets).filter(|it| !it.values.is_empty());
-    let given: BTreeSet<_> = presets.map(|preset| preset.name.as_str()).collect();
+    let given: HashSet<_> = presets.map(|preset| preset.name.as_str()).collect();
     pending.extend(facts.input.variables().filter(|it| given.contains(it.name())).map(Carrier::Variable));
 
-    let mut carriers = BTreeSet::new();
+    let mut carriers = HashSet::new();
     while let Some(carrier) = pending.pop() {
         carriers.insert(carrier);
         pending.extend(flows.remove(&carrier).unwrap_or_default());

@@ -1,6 +1,6 @@
 //! What Scratch let pass in silence during a test that failed.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use greenflag_sdk::{Incident, IncidentKind, Verdict};
 
@@ -52,7 +52,7 @@ fn in_failing_tests<'a>(
     describe: fn(Finding<'a>, &Incident) -> Finding<'a>,
 ) -> Vec<Finding<'a>> {
     let failing = facts.input.tests().iter().filter(|test| test.verdict != Verdict::Pass);
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     failing
         .flat_map(|test| test.incidents.iter().map(move |incident| (test, incident)))
         .filter(|(_, incident)| kinds.contains(&incident.kind) && seen.insert(incident.block))

@@ -1,11 +1,11 @@
 //! Projects whose result depends on the last run, or on which script happens to start first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use greenflag_sdk::{Block, Rerun, Script, Test, Variable, Verdict};
 
 use crate::check::{Check, Finding, comment};
-use crate::facts::{EarlyUse, Facts, Identity, Starter};
+use crate::facts::{EarlyUse, Facts, Identity, Starter, grouped};
 
 pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
     comment!(
@@ -19,12 +19,19 @@ pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
      `delete all`. Exempt: another event's script also sets it; it is a constant, with a saved value and no block \
      under a hat that writes it; it is a cloud variable.",
     |facts| {
-        let mut uses: Vec<_> = uninitialized(facts).collect();
-        uses.sort_by_key(|early| !facts.flow.can_run(early.block));
-        let mut seen = BTreeSet::new();
-        uses.retain(|early| seen.insert(early.variable));
-        let remedy = |variable: Variable<'_>| if variable.is_list() { "delete all" } else { "set" };
-        uses.iter().map(|it| Finding::at(it.block).about(it.variable).with("remedy", remedy(it.variable))).collect()
+        let uses = grouped(uninitialized(facts).map(|early| (early.variable, early.block)));
+        let examples = uses.into_iter().filter_map(|blocks| facts.best_example(blocks));
+        examples
+            .filter_map(|block| {
+                let variable = block.variable()?;
+                let remedy = match variable.is_list() {
+                    true if facts.usage[variable].writes.is_empty() => "add",
+                    true => "delete all",
+                    false => "set",
+                };
+                Some(Finding::at(block).about(variable).with("remedy", remedy))
+            })
+            .collect()
     },
 );
 
@@ -62,8 +69,9 @@ pub(crate) static STATE_NOT_RESET: Check = Check::new(
         if suspects.is_empty() {
             suspects.extend(facts.early_uses.iter().copied().filter(is_left_over));
         }
-        let variables: BTreeSet<_> = suspects.iter().map(|early| early.variable).collect();
-        let names: Vec<_> = variables.iter().map(|variable| format!("\"{}\"", variable.name())).collect();
+        let mut named = HashSet::new();
+        let variables = suspects.iter().map(|early| early.variable).filter(|&variable| named.insert(variable));
+        let names: Vec<_> = variables.map(|variable| format!("\"{}\"", variable.name())).collect();
         let names = if names.is_empty() { "everything that the project changes".into() } else { names.join(" and ") };
         let finding = suspects.first().map(|early| Finding::at(early.block));
         let finding = finding.or_else(|| running_scripts(facts).next().map(Finding::script));
@@ -83,7 +91,7 @@ pub(crate) static DEPENDS_ON_SCRIPT_ORDER: Check = Check::new(
     |facts| {
         let test = first_to_differ(facts.input.tests().iter(), |test| test.reverse_order.as_ref());
         let Some(test) = test else { return Vec::new() };
-        let mut events = BTreeSet::new();
+        let mut events = HashSet::new();
         let rival = running_scripts(facts).find(|&script| !events.insert(event_of(facts, script)));
         let script = rival.or_else(|| running_scripts(facts).last());
         script.map(|script| Finding::script(script).with("test", &test.name)).into_iter().collect()
@@ -121,14 +129,18 @@ pub(crate) static INITIALIZATION_RACE: Check = Check::new(
     "Two scripts that one event starts both write a variable in their opening run of `set` and `change` blocks. \
      Exempt: identical `set` blocks, or only `change` blocks.",
     |facts| {
-        let mut first_writers = BTreeMap::new();
+        let mut first_writers = HashMap::new();
         let mut findings = Vec::new();
         for script in facts.input.scripts().filter(|script| script.top().is_event()) {
-            for (variable, (block, effect)) in opening_writes(facts, script) {
+            let is_write = |block: &Block<'_>| block.is("data_setvariableto") || block.is("data_changevariableby");
+            let opening = script.body().iter().take_while(is_write);
+            for writes in grouped(opening.map(|block| (block.variable(), block))) {
+                let Some(variable) = writes[0].variable() else { continue };
                 let key = (event_of(facts, script), variable);
-                let (first, first_effect) = first_writers.entry(key).or_insert_with(|| (script, effect.clone()));
-                if *first_effect != effect {
-                    findings.push(Finding::with_previous(block).about(variable).with("other", first.target().name()));
+                let (first, its_effect) = first_writers.entry(key).or_insert_with(|| (script, effect(facts, &writes)));
+                if *its_effect != effect(facts, &writes) {
+                    findings
+                        .push(Finding::with_previous(writes[0]).about(variable).with("other", first.target().name()));
                 }
             }
         }
@@ -136,18 +148,8 @@ pub(crate) static INITIALIZATION_RACE: Check = Check::new(
     },
 );
 
-/// For each variable in a script's opening run: its first write, and its writes from the last `set` on.
-fn opening_writes<'a>(facts: &Facts<'a>, script: Script<'a>) -> BTreeMap<Variable<'a>, (Block<'a>, Vec<Identity>)> {
-    let is_write = |block: &Block<'a>| matches!(block.opcode(), "data_setvariableto" | "data_changevariableby");
-    let mut writes: BTreeMap<_, (_, Vec<_>)> = BTreeMap::new();
-    for block in script.body().iter().take_while(is_write) {
-        let Some(variable) = block.variable() else { continue };
-        let (_, effect) = writes.entry(variable).or_insert((block, Vec::new()));
-        if block.is("data_setvariableto") {
-            *effect = vec![facts.identities.of(block)];
-        } else if !effect.is_empty() {
-            effect.push(facts.identities.of(block));
-        }
-    }
-    writes
+/// The writes from the last `set` on. With no `set` there are none, since changes add up the same in any order.
+fn effect(facts: &Facts<'_>, writes: &[Block<'_>]) -> Vec<Identity> {
+    let last_set = writes.iter().rposition(|block| block.is("data_setvariableto")).unwrap_or(writes.len());
+    writes[last_set..].iter().map(|&block| facts.identities.of(block)).collect()
 }

@@ -1,6 +1,6 @@
 //! Text and numbers typed where something else was meant.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 
 use greenflag_sdk::{Block, Slot};
 
@@ -31,7 +31,7 @@ pub(crate) static VARIABLE_NAME_AS_TEXT: Check = Check::new(
     "A non-numeric literal of two or more characters is the name of a variable or list in scope, and is an operand \
      of `<` or `>`, or of `=` opposite another literal.",
     |facts| {
-        let variables: BTreeMap<_, _> = facts.input.variables().map(|it| ((it.target(), it.name()), it)).collect();
+        let variables: HashMap<_, _> = facts.input.variables().map(|it| ((it.target(), it.name()), it)).collect();
         let mut findings = Vec::new();
         for block in facts.input.blocks().filter(|block| block.is_comparison()) {
             if block.is("operator_equals") && !has_only_literals(block) {
@@ -62,7 +62,7 @@ pub(crate) static PARAMETER_NAME_AS_TEXT: Check = Check::new(
     |facts| {
         let mut findings = Vec::new();
         for custom_block in facts.input.custom_blocks() {
-            let unread = unread_names(custom_block);
+            let unread: HashSet<_> = unread_names(custom_block).collect();
             for block in custom_block.body().walk() {
                 let names = block.slots().filter_map(Slot::literal).filter(|it| !it.is_empty() && unread.contains(it));
                 findings.extend(names.map(|name| Finding::at(block).with("name", name)));

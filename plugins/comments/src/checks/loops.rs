@@ -1,6 +1,6 @@
 //! Loops that end too soon, too late, or never.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use greenflag_sdk::{Block, Category, Ending, Kind, Script, Variable};
 
@@ -31,7 +31,7 @@ pub(crate) static FOREVER_INSIDE_LOOP: Check = Check::new(
     ),
     "A `forever` is within another loop. Exempt: the loops hold nothing but each other, and nothing follows them.",
     |facts| {
-        let mut harmless = BTreeSet::new();
+        let mut harmless = HashSet::new();
         let mut findings = Vec::new();
         for block in facts.input.blocks().filter(|block| block.is_loop()) {
             let outer = facts.nesting.loop_around(block);
@@ -88,7 +88,7 @@ pub(crate) static LOOP_CONDITION_NEVER_CHANGES: Check = Check::new(
      essential if a test timed out there.",
     |facts| {
         let timeouts = facts.input.tests().iter().filter(|test| test.ending == Ending::TimedOut);
-        let stuck: BTreeSet<_> = timeouts.filter_map(|test| facts.input.block(test.stuck_at?)).collect();
+        let stuck: HashSet<_> = timeouts.filter_map(|test| facts.input.block(test.stuck_at?)).collect();
         let mut writers = Writers::new(facts);
         let mut findings = Vec::new();
         for block in facts.all("control_repeat_until").filter(|&block| !facts.flow.exits(block).may_stop()) {
@@ -103,7 +103,7 @@ pub(crate) static LOOP_CONDITION_NEVER_CHANGES: Check = Check::new(
 );
 
 /// If a condition depends on data and parameters alone: the name of one of them, and all the data.
-fn data_read_by(condition: Block<'_>) -> Option<(&str, BTreeSet<Variable<'_>>)> {
+fn data_read_by(condition: Block<'_>) -> Option<(&str, HashSet<Variable<'_>>)> {
     let is_steady = |block: Block<'_>| {
         matches!(block.category(), Category::Operators | Category::Variables | Category::Lists | Category::Custom)
             && !block.is_random()
@@ -118,7 +118,7 @@ fn data_read_by(condition: Block<'_>) -> Option<(&str, BTreeSet<Variable<'_>>)> 
 /// Finds out who can write a variable while a loop runs.
 struct Writers<'a, 'f> {
     facts: &'f Facts<'a>,
-    cloned: BTreeSet<Script<'a>>,
+    cloned: HashSet<Script<'a>>,
     calls: BlockSet<'a>,
     budget: Budget,
 }
@@ -140,8 +140,8 @@ impl<'a, 'f> Writers<'a, 'f> {
     fn callees_if_none_writes(
         &mut self,
         block: Block<'a>,
-        variables: &BTreeSet<Variable<'a>>,
-    ) -> Option<BTreeSet<Script<'a>>> {
+        variables: &HashSet<Variable<'a>>,
+    ) -> Option<HashSet<Script<'a>>> {
         let facts = self.facts;
         let writes = |walk| variables.iter().any(|&variable| facts.usage[variable].writes.any_among(&walk));
         if writes(block.walk()) || variables.iter().any(|&variable| self.is_written_alongside(block, variable)) {
@@ -150,7 +150,7 @@ impl<'a, 'f> Writers<'a, 'f> {
         let calls = self.calls.among(&block.walk());
         self.budget.spend(calls.len()).then_some(())?;
         let mut pending: Vec<_> = calls.iter().filter_map(|call| call.callee()).collect();
-        let mut callees = BTreeSet::new();
+        let mut callees = HashSet::new();
         while let Some(callee) = pending.pop() {
             if callees.insert(callee) {
                 let further = facts.flow.calls().callees(callee);

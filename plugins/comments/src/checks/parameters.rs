@@ -1,6 +1,6 @@
 //! The parameters of custom blocks, which the editor calls inputs.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use greenflag_sdk::{Block, CustomBlock};
 
@@ -54,7 +54,7 @@ pub(crate) static DUPLICATE_PARAMETER_NAME: Check = Check::new(
     |facts| {
         let mut findings = Vec::new();
         for custom_block in facts.input.custom_blocks() {
-            let (mut read, mut seen) = (names_read(custom_block), BTreeSet::new());
+            let (mut read, mut seen) = (names_read(custom_block), HashSet::new());
             let repeats = names(custom_block).filter(|name| !seen.insert(*name) && read.remove(name));
             findings.extend(repeats.map(|name| Finding::at(custom_block.script().top()).with("name", name)));
         }
@@ -73,24 +73,22 @@ pub(crate) static UNUSED_PARAMETER: Check = Check::new(
     |facts| {
         let filled = facts.input.custom_blocks().filter(|custom_block| !custom_block.body().is_empty());
         filled
-            .flat_map(|it| {
-                unread_names(it).into_iter().map(move |name| Finding::script(it.script()).with("name", name))
-            })
+            .flat_map(|it| unread_names(it).map(move |name| Finding::script(it.script()).with("name", name)))
             .collect()
     },
 );
 
 /// The names of the parameters that its body never reads.
-pub(super) fn unread_names(custom_block: CustomBlock<'_>) -> BTreeSet<&str> {
+pub(super) fn unread_names(custom_block: CustomBlock<'_>) -> impl Iterator<Item = &str> {
     let read = names_read(custom_block);
-    names(custom_block).filter(|name| !read.contains(name)).collect()
+    names(custom_block).filter(move |name| !read.contains(name))
 }
 
 fn names(custom_block: CustomBlock<'_>) -> impl Iterator<Item = &str> {
     custom_block.parameters().iter().map(|parameter| parameter.name.as_str())
 }
 
-fn names_read(custom_block: CustomBlock<'_>) -> BTreeSet<&str> {
+fn names_read(custom_block: CustomBlock<'_>) -> HashSet<&str> {
     custom_block.body().walk().filter_map(parameter_name).collect()
 }
 

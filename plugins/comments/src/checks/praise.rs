@@ -1,7 +1,5 @@
 //! Good practice.
 
-use std::collections::BTreeMap;
-
 use greenflag_sdk::{Block, Category};
 
 use crate::check::{Check, Finding, comment};
@@ -30,13 +28,7 @@ pub(crate) static USES_CUSTOM_BLOCK: Check = Check::new(
         "Nice custom block! Giving a name to a group of steps makes a script shorter and easier to follow."
     ),
     "A custom block that is defined in the same target is called.",
-    |facts| {
-        let mut calls: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (callee, call) in facts.input.blocks().filter_map(|block| Some((block.callee()?, block))) {
-            calls.entry(callee).or_default().push(call);
-        }
-        calls.into_values().filter_map(|calls| facts.best_example(calls)).map(Finding::at).collect()
-    },
+    |facts| facts.best_examples(Block::callee).into_iter().map(Finding::at).collect(),
 );
 
 pub(crate) static USES_PARAMETERS: Check = Check::new(

@@ -1,10 +1,11 @@
 //! What ran in the tests, and where the time went.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
 use greenflag_sdk::Block;
 
 use crate::check::{Check, Finding, comment};
+use crate::facts::{Facts, grouped};
 
 pub(crate) static NEVER_EXECUTED: Check = Check::new(
     comment!(
@@ -68,22 +69,26 @@ pub(crate) static SLOW_SCREEN_REFRESH: Check = Check::new(
         if facts.setting("about_timing").as_bool().unwrap_or(!facts.input.exercise().is_ask_and_say) {
             return Vec::new();
         }
-        let mut slow = BTreeMap::new();
+        let mut reported = HashSet::new();
+        let mut findings = Vec::new();
         for test in facts.input.tests() {
-            let mut frames: BTreeMap<_, u64> = BTreeMap::new();
-            for wait in &test.waits {
-                let Some(block) = facts.input.block(wait.block) else { continue };
-                // A wait in a custom block repeats in its caller's loop.
-                let repeats = block.times_run().is_none_or(|times| times > facts.input.tests().len() as u64);
-                let is_called = repeats && block.script().custom_block().is_some();
-                if let Some(place) = facts.nesting.loop_at(block).or(is_called.then_some(block)) {
-                    *frames.entry(place).or_default() += wait.frames;
+            let waits = test.waits.iter().filter_map(|wait| {
+                let place = repeater(facts, facts.input.block(wait.block)?)?;
+                Some((place, (place, wait.frames)))
+            });
+            for waits in grouped(waits) {
+                let (place, frames) = (waits[0].0, waits.iter().map(|(_, frames)| frames).sum::<u64>());
+                if frames > test.frame_limit / 2 && reported.insert(place) {
+                    findings.push(Finding::at(place).with("test", &test.name));
                 }
             }
-            for (place, _) in frames.into_iter().filter(|&(_, frames)| frames > test.frame_limit / 2) {
-                slow.entry(place).or_insert(&test.name);
-            }
         }
-        slow.into_iter().map(|(place, test)| Finding::at(place).with("test", test)).collect()
+        findings
     },
 );
+
+/// The loop that a wait is in or, if its custom block was called again and again, the wait itself.
+fn repeater<'a>(facts: &Facts<'a>, wait: Block<'a>) -> Option<Block<'a>> {
+    let repeats = wait.times_run().is_none_or(|times| times > facts.input.tests().len() as u64);
+    facts.nesting.loop_at(wait).or((repeats && wait.script().custom_block().is_some()).then_some(wait))
+}

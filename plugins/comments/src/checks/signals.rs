@@ -1,6 +1,6 @@
 //! Messages, clones and backdrops: one side is there, and the other is missing.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use greenflag_sdk::{Block, Script, Signal};
 
@@ -47,7 +47,7 @@ pub(crate) static BACKDROP_NEVER_SWITCHED: Check = Check::new(
 
 /// The non-empty scripts under such a hat that wait for a signal which no block sends.
 fn never_started<'a>(facts: &Facts<'a>, hat: &'static str) -> Vec<Finding<'a>> {
-    let sent: BTreeSet<_> = facts.input.blocks().filter_map(Block::sends).collect();
+    let sent: HashSet<_> = facts.input.blocks().filter_map(Block::sends).collect();
     let is_unsent = |signal: Signal<'a>| !sent.contains(&signal) && !sent.contains(&signal.any());
     let scripts = facts.scripts_under(hat).filter(|script| !script.body().is_empty());
     scripts.filter(|script| script.top().awaits().is_some_and(is_unsent)).map(Finding::script).collect()
@@ -63,7 +63,7 @@ pub(crate) static MESSAGE_NEVER_RECEIVED: Check = Check::new(
     "A fixed message is broadcast, and has no `when I receive` hat, not even an empty one.",
     |facts| {
         let hats = facts.scripts_under("event_whenbroadcastreceived");
-        let received: BTreeSet<_> = hats.filter_map(|script| script.top().message()).collect();
+        let received: HashSet<_> = hats.filter_map(|script| script.top().message()).collect();
         let is_unheard = |block: &Block<'_>| block.message().is_some_and(|message| !received.contains(&message));
         facts.input.blocks().filter(is_unheard).map(Finding::at).collect()
     },
@@ -79,7 +79,7 @@ pub(crate) static CLONE_WITHOUT_SCRIPT: Check = Check::new(
     "A sprite is cloned, and has no hat that clones answer (clone start, click, key, message or backdrop).",
     |facts| {
         let answering = facts.input.scripts().filter(|script| is_answered_by_clones(script.top()));
-        let active: BTreeSet<_> = answering.map(Script::target).collect();
+        let active: HashSet<_> = answering.map(Script::target).collect();
         let clonings = facts.all("control_create_clone_of").filter_map(|block| Some((block, block.named_target()?)));
         clonings
             .filter(|(_, sprite)| !sprite.is_stage() && !active.contains(sprite))

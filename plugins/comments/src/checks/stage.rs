@@ -1,5 +1,7 @@
 //! Moving, looking and sensing.
 
+use std::collections::HashSet;
+
 use greenflag_sdk::{Block, Category, Target};
 
 use crate::check::{Check, Finding, comment};
@@ -35,11 +37,11 @@ pub(crate) static SENSING_OUTSIDE_LOOP: Check = Check::new(
         };
         let scripts = facts.scripts_under("event_whenflagclicked").chain(facts.scripts_under("control_start_as_clone"));
         let mut stacks: Vec<_> = scripts.map(greenflag_sdk::Script::body).collect();
-        let mut early = Vec::new();
+        let mut early = HashSet::new();
         while let Some(stack) = stacks.pop() {
             for block in stack.iter() {
                 if block.is_if() {
-                    early.push(block);
+                    early.insert(block);
                     stacks.extend(block.branches());
                 }
                 if waits.any_among(&block.walk()) {
@@ -47,9 +49,8 @@ pub(crate) static SENSING_OUTSIDE_LOOP: Check = Check::new(
                 }
             }
         }
-        early.sort_unstable();
-        early.retain(|block| block.condition().is_some_and(|condition| condition.walk().any(senses)));
-        early.into_iter().map(Finding::at).collect()
+        let tests_senses = |block: &Block<'_>| block.condition().is_some_and(|condition| condition.walk().any(senses));
+        facts.input.blocks().filter(|block| tests_senses(block) && early.contains(block)).map(Finding::at).collect()
     },
 )
 .about_the_stage();

@@ -1,8 +1,6 @@
 //! Variables and lists that do no work, or whose names say nothing.
 
-use std::collections::BTreeMap;
-
-use greenflag_sdk::{Block, Variable};
+use greenflag_sdk::{Block, Message, Variable};
 
 use super::default_names;
 use crate::check::{Check, Finding, comment};
@@ -60,13 +58,10 @@ pub(crate) static DEFAULT_NAME: Check = Check::new(
         let mut findings: Vec<_> = variables
             .filter_map(|it| Some(Finding::at(facts.best_example(facts.usage[it].all.iter())?).about(it)))
             .collect();
-        let mut messages: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (message, block) in facts.input.blocks().filter_map(|block| Some((block.message()?, block))) {
-            messages.entry(message).or_default().push(block);
-        }
-        messages.retain(|message, _| default_names::MESSAGES.contains(&message.name().trim()));
-        findings.extend(messages.into_iter().filter_map(|(message, blocks)| {
-            Some(Finding::at(facts.best_example(blocks)?).with("data", "message").with("name", message.name()))
+        let has_default_name = |message: &Message<'_>| default_names::MESSAGES.contains(&message.name().trim());
+        let uses = facts.best_examples(|block| block.message().filter(has_default_name));
+        findings.extend(uses.into_iter().filter_map(|block| {
+            Some(Finding::at(block).with("data", "message").with("name", block.message()?.name()))
         }));
         findings
     },

@@ -1,6 +1,6 @@
 //! Definite assignment: where a script may use a variable or list before it has set it.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use greenflag_sdk::{Access, Block, Exits, Flow, Input, Script, Variable};
 
@@ -26,7 +26,7 @@ pub(super) fn early_uses<'a>(input: &'a Input, flow: &Flow<'a>) -> Vec<EarlyUse<
         budget: Budget::new(input),
         path: Path { is_set: vec![false; input.variables().len()], trail: Vec::new(), has_ended: false },
         current: Summary::default(),
-        used: BTreeSet::new(),
+        used: HashSet::new(),
     };
     for group in flow.calls().groups() {
         let is_recursive = group.len() > 1 || flow.calls().callees(group[0]).contains(&group[0]);
@@ -112,7 +112,7 @@ struct Tracer<'a, 'f> {
     path: Path<'a>,
     current: Summary<'a>,
     /// The variables in `current.uses`.
-    used: BTreeSet<Variable<'a>>,
+    used: HashSet<Variable<'a>>,
 }
 
 impl<'a> Tracer<'a, '_> {

@@ -7,7 +7,7 @@ use greenflag_sdk::{Block, Input, SlotKind, Stack};
 
 /// Equal for two blocks, or for two stacks, exactly if they are identical in all that they hold. The default is the
 /// empty stack's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Identity(u32);
 
 pub(crate) struct Identities {

@@ -8,6 +8,9 @@ mod nesting;
 mod starters;
 mod usage;
 
+use std::collections::HashMap;
+use std::hash::Hash;
+
 use greenflag_sdk::{Block, Flow, Input, Purpose, Script, Stack, Value};
 
 pub(crate) use self::assignment::EarlyUse;
@@ -79,8 +82,28 @@ impl<'a> Facts<'a> {
         self.statements.among(&stack.walk()).len()
     }
 
+    /// The block to show for each key that some blocks have, in reading order.
+    pub(crate) fn best_examples<Key: Eq + Hash>(&self, key_of: impl Fn(Block<'a>) -> Option<Key>) -> Vec<Block<'a>> {
+        let alike = grouped(self.input.blocks().filter_map(|block| Some((key_of(block)?, block))));
+        alike.into_iter().filter_map(|blocks| self.best_example(blocks)).collect()
+    }
+
     /// The block to show for several alike: the first that can run, or else the first.
     pub(crate) fn best_example(&self, blocks: impl IntoIterator<Item = Block<'a>>) -> Option<Block<'a>> {
         blocks.into_iter().min_by_key(|&block| !self.flow.can_run(block))
     }
+}
+
+/// The values of each key, in the order in which the keys first appear.
+pub(crate) fn grouped<Key: Eq + Hash, Item>(entries: impl Iterator<Item = (Key, Item)>) -> Vec<Vec<Item>> {
+    let mut places = HashMap::new();
+    let mut groups = Vec::new();
+    for (key, item) in entries {
+        let place = *places.entry(key).or_insert_with(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
+        groups[place].push(item);
+    }
+    groups
 }

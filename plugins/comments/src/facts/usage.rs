@@ -1,6 +1,6 @@
 //! The blocks that read and write each variable and list.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Index;
 
 use greenflag_sdk::{Access, Input, Variable};
@@ -42,7 +42,7 @@ impl<'a> Usage<'a> {
             }
         }
         let computed = input.blocks().filter(|block| block.is("sensing_of") && block.reporter("OBJECT").is_some());
-        let names: BTreeSet<_> = computed.filter_map(|block| block.choice("PROPERTY")).collect();
+        let names: HashSet<_> = computed.filter_map(|block| block.choice("PROPERTY")).collect();
         for (variable, uses) in input.variables().zip(&mut usage) {
             uses.may_be_read = !variable.is_list() && names.contains(variable.name());
         }

@@ -38,7 +38,7 @@ fn the_table_has_every_learner_and_the_hardest_tests() {
     let expected = r#"Double
 
 Submission        Verdict  Passed  Tests
-=1+1.sb3          error       0/2  "=1+1.sb3" could not be tested. The file is empty.
+=1+1.sb3          error       0/2  The file is empty.
 Zoë (1).SB3       pass        2/2  ✓✓
 a.sb3             fail        1/2  ✓✗
 b/project.json    pass        2/2  ✓✓
@@ -98,7 +98,7 @@ fn the_spreadsheet_has_a_column_for_each_test_and_flag_and_no_formula() {
     folder.run("grade . --spec spec.json --out marks.csv");
     let expected = "\u{feff}path,verdict,passed,total,two,two #6,flags.my.note,flags.my.points,reason\r\n\
         \"'=a,\"\"b\"\".sb3\",fail,1,2,pass,fail,'@SUM(A1),-1.5,\r\n\
-        é.sb3,error,0,2,,,,,\"\"\"é.sb3\"\" could not be tested. The file is empty.\"\r\n";
+        é.sb3,error,0,2,,,,,The file is empty.\r\n";
     assert_eq!(folder.read("marks.csv"), expected);
     assert_holds(
         &folder.run("grade . --spec spec.json --format csv --semicolons").stdout,
@@ -166,6 +166,14 @@ fn a_bad_zip_is_a_row_with_its_reason() {
         assert_holds(&marks[0], reason);
         assert_eq!(marks[1..], ["class/b.sb3 pass"]);
     }
+}
+
+#[test]
+fn an_archive_of_another_kind_is_a_row_too() {
+    assert_holds(
+        &marks(Folder::with_spec().write("ada.7Z", "7z"), ".")[0],
+        "ada.7Z error The file cannot be read: it is an archive",
+    );
 }
 
 #[test]

@@ -18,12 +18,12 @@ fn a_class_has_an_overview_and_one_project_has_only_its_page() {
     folder.write("class/a.sb3", RIGHT).write("class/b.sb3", HALF_RIGHT).write("class/c.sb3", "");
     let class = body(&folder, "class");
     for part in
-        ["<table>", "<a href=\"#learner-2\">b.sb3</a>", "id=\"learner-2\"", "1 of 2 passed", "The file is empty."]
+        ["<table", "<a href=\"#learner-2\">b.sb3</a>", "id=\"learner-2\"", "1 of 2 passed", "The file is empty."]
     {
         assert_holds(&class, part);
     }
     let one = body(&folder, "class/b.sb3");
-    assert!(one.contains("it is 7") && !one.contains("<table>"), "{one}");
+    assert!(one.contains("it is 7") && !one.contains("<table"), "{one}");
 }
 
 #[test]

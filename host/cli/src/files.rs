@@ -8,6 +8,7 @@ use anyhow::Context;
 use greenflag_project::Project;
 
 pub(crate) const IS_A_LINK: &str = "it is a link, not an ordinary file";
+const IS_A_FOLDER: &str = "it is a folder, not a file";
 
 /// Loads a project in any of its formats.
 pub(crate) fn load_project(path: &Path, limits: &greenflag_project::Limits) -> anyhow::Result<Project> {
@@ -35,7 +36,7 @@ pub(crate) fn read_text(path: &Path, limit: usize) -> anyhow::Result<String> {
 pub(crate) fn open(path: &Path) -> io::Result<File> {
     match fs::metadata(path)?.file_type() {
         kind if kind.is_file() => File::open(path),
-        kind if kind.is_dir() => Err(io::Error::other("it is a folder, not a file")),
+        kind if kind.is_dir() => Err(io::Error::other(IS_A_FOLDER)),
         _ => Err(io::Error::other("it is a pipe or a device, not an ordinary file")),
     }
 }
@@ -67,20 +68,35 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         fill(&mut out)?;
         out.flush()
     };
-    let existing = fs::symlink_metadata(path).ok();
-    if path.starts_with("/dev") && existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // Renaming would replace `/dev/null` or `/dev/stdout` itself.
+    if is_device(path) {
         return fill_file(&File::create(path)?);
     }
-    // Made by hand because tempfile's own files are private to their owner, and its errors name them.
-    let create = |draft: &Path| File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix(".greenflag-").make_in(folder_of(path), create)?;
-    if let Some(existing) = existing.filter(fs::Metadata::is_file) {
+    let draft = draft_of(path)?;
+    if let Some(existing) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     fill_file(draft.as_file())?;
     draft.persist(path)?;
     Ok(())
+}
+
+/// Fails now where [`write()`] would fail after a long job.
+pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
+    let draft = if is_device(path) { Ok(()) } else { draft_of(path).map(drop) };
+    draft.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    if path.is_dir() {
+        return Err(io::Error::other(IS_A_FOLDER));
+    }
+    // Made by hand because tempfile's own files are private to their owner, and its errors name them.
+    tempfile::Builder::new().prefix(".greenflag-").make_in(folder_of(path), |draft| File::create_new(draft))
+}
+
+/// Such as `/dev/null` or `/dev/stdout`, which renaming would replace.
+fn is_device(path: &Path) -> bool {
+    path.starts_with("/dev") && fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file())
 }
 
 /// Whether both paths lead to one file that exists.

@@ -14,7 +14,7 @@ use crate::class::rations::{self, RationedRunner};
 use crate::class::{Roster, Shard, Spool, Submission, workers};
 use crate::examiner::Examination;
 use crate::limits::Limits;
-use crate::report::{Entry, Format, Row, Sheet};
+use crate::report::{Entry, Format, Obstacle, Row, Sheet};
 
 pub(crate) struct Grader<'a> {
     pub(crate) spec: &'a Spec,
@@ -36,14 +36,14 @@ impl<'a> Grader<'a> {
         let pieces = Spool::new();
         let rows = workers::map(&submissions, workers, |index, submission| {
             let (number, path) = (index + 1, submission.path.as_str());
-            let record = |examination: Result<&Examination<'_>, &str>| {
+            let record = |examination: Result<&Examination<'_>, &Obstacle>| {
                 let entry = Entry { number, path, name: &path[shared_folders..], examination };
                 let piece = pieces.keep(&format.piece(&entry)?).context("cannot write a temporary file")?;
                 Ok(Row::new(&entry, piece))
             };
             // A bug that one project brings out must not cost the others their marks.
             panic::catch_unwind(AssertUnwindSafe(|| self.examine(roster, submission, workers, record)))
-                .unwrap_or_else(|_| record(Err("greenflag failed on this project, which is a bug in greenflag.")))
+                .unwrap_or_else(|_| record(Err(&Obstacle::plain("Testing it ran into a bug in greenflag.".to_owned()))))
         })?;
         Ok(Sheet { spec: self.spec, tests: test_names(self.spec).collect(), rows, left_out: &roster.left_out, pieces })
     }
@@ -53,14 +53,14 @@ impl<'a> Grader<'a> {
         roster: &Roster,
         submission: &Submission,
         workers: usize,
-        record: impl Fn(Result<&Examination<'_>, &str>) -> anyhow::Result<Row>,
+        record: impl Fn(Result<&Examination<'_>, &Obstacle>) -> anyhow::Result<Row>,
     ) -> anyhow::Result<Row> {
         let Self { spec, limits, .. } = *self;
         tracing::info!(path = submission.path, "grading");
         let (_turn, project) = rations::load(&limits.class, &limits.project, |limits| load(roster, submission, limits));
         let project = match project {
             Ok(project) => project,
-            Err(problem) => return record(Err(&problem)),
+            Err(obstacle) => return record(Err(&obstacle)),
         };
 
         let backstop = Backstop::after(limits.clock)?;
@@ -74,9 +74,11 @@ impl<'a> Grader<'a> {
     }
 }
 
-/// The error is for the learner or their teacher.
-fn load(roster: &Roster, submission: &Submission, limits: &greenflag_project::Limits) -> Result<Project, String> {
-    let bytes =
-        roster.read(submission, limits.file_bytes).map_err(|cause| format!("The file cannot be read: {cause}."))?;
-    Project::load(bytes, limits).map_err(|error| diagnose_project(submission.file_name(), &error))
+fn load(roster: &Roster, submission: &Submission, limits: &greenflag_project::Limits) -> Result<Project, Obstacle> {
+    let bytes = roster.read(submission, limits.file_bytes);
+    let bytes = bytes.map_err(|cause| Obstacle::plain(format!("The file cannot be read: {cause}.")))?;
+    Project::load(bytes, limits).map_err(|error| Obstacle {
+        reason: error.to_string(),
+        explanation: diagnose_project(submission.file_name(), &error),
+    })
 }

@@ -76,6 +76,10 @@ impl Finder<'_> {
     fn consider(&mut self, Candidate { kind, mut submission }: Candidate, nest: &mut Nest) {
         match kind {
             Kind::Project | Kind::ProjectJson => return self.roster.submissions.push(submission),
+            Kind::OtherArchive => {
+                submission.source = Source::Unreadable("it is an archive but not a zip; unpack it first".to_owned());
+                return self.roster.submissions.push(submission);
+            }
             Kind::Litter if !submission.is_named => return,
             Kind::Litter | Kind::Zip | Kind::Unknown => {}
         }

@@ -17,6 +17,8 @@ pub(super) enum Kind {
     /// The same, but also the heart of every `.sb3`.
     ProjectJson,
     Zip,
+    /// An archive of a kind that greenflag cannot open.
+    OtherArchive,
     Litter,
     /// Its contents must tell.
     Unknown,
@@ -28,6 +30,7 @@ impl Kind {
         let path = path.to_lowercase();
         let (folders, file) = path.trim_end().rsplit_once('/').unwrap_or(("", path.trim_end()));
         if folders.split('/').any(is_litter_folder)
+            || file.ends_with(":zone.identifier")
             || LITTER_FILES.contains(&file)
             || LITTER_PREFIXES.iter().any(|prefix| file.starts_with(prefix))
         {
@@ -38,6 +41,7 @@ impl Kind {
             // Some platforms put the learner's name in front of the file's.
             ".json" if file.ends_with("project.json") => Self::ProjectJson,
             ".zip" => Self::Zip,
+            ".7z" | ".rar" | ".tar" | ".tgz" | ".gz" => Self::OtherArchive,
             _ => Self::Unknown,
         }
     }

@@ -86,6 +86,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "--out would overwrite the input {}",
             out.display()
         );
+        files::check_writable(out)?;
     }
 
     let is_one_project =

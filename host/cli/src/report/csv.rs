@@ -1,6 +1,5 @@
 //! The marks as a spreadsheet.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
@@ -68,7 +67,7 @@ impl Format for Csv {
             if has_other_flags {
                 cells.push(if flags.is_empty() { String::new() } else { self.cell(&flags.into()) });
             }
-            cells.push(row.verdicts.as_ref().err().map_or_else(String::new, |problem| text_cell(problem)));
+            cells.push(row.verdicts.as_ref().err().map_or_else(String::new, |reason| text_cell(reason)));
             write_record(cells)?;
         }
         Ok(())
@@ -122,13 +121,12 @@ fn marks(row: &Row, tests: usize) -> Vec<String> {
 /// another separator would start a cell.
 fn text_cell(text: &str) -> String {
     const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
-    let guarded = |part: &'_ str| {
+    let guarded = |part: &str| {
         let is_formula =
             part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"').starts_with(FORMULA_STARTS);
         if is_formula { format!("'{part}") } else { part.to_owned() }
     };
-    let text: Cow<'_, str> = harmless_lines(text);
-    super::clipped(&text, CELL_LETTERS).split_inclusive([',', ';', '\n']).map(guarded).collect()
+    super::clipped(&harmless_lines(text), CELL_LETTERS).split_inclusive([',', ';', '\n']).map(guarded).collect()
 }
 
 #[cfg(test)]

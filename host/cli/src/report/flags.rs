@@ -3,6 +3,7 @@
 use greenflag_decisions::{Mapping, Value};
 
 use super::{Entry, clipped};
+use crate::terminal::harmless;
 
 const SHOWN: usize = 8;
 const SHOWN_LETTERS: usize = 40;
@@ -16,10 +17,10 @@ pub(super) fn all<'a>(entry: &Entry<'a>) -> Vec<(String, &'a Value)> {
     flags
 }
 
-/// The first few, short enough to stand beside a name.
+/// The first few, harmless and short enough to stand beside a name.
 pub(super) fn brief(entry: &Entry<'_>) -> Vec<(String, String)> {
     let flags = all(entry);
-    let short = |text: &str| clipped(text, SHOWN_LETTERS).into_owned();
+    let short = |text: &str| harmless(&clipped(text, SHOWN_LETTERS)).into_owned();
     let shown = flags.iter().take(SHOWN).map(|(name, value)| (short(name), short(&value.text().unwrap_or_default())));
     let rest = (flags.len() > SHOWN).then(|| ("more flags".to_owned(), (flags.len() - SHOWN).to_string()));
     shown.chain(rest).collect()

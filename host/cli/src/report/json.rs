@@ -16,10 +16,10 @@ impl Format for Json<'_> {
     fn piece(&self, entry: &Entry<'_>) -> anyhow::Result<Vec<u8>> {
         let mut report = match entry.examination {
             Ok(examination) => examination.report.to_json(),
-            Err(problem) => json!({
+            Err(obstacle) => json!({
                 "title": self.title,
                 "verdict": Verdict::Error.name(),
-                "messages": [{"severity": "error", "text": problem}],
+                "messages": [{"severity": "error", "text": obstacle.explanation}],
             }),
         };
         let text = if self.is_class {

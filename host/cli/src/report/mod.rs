@@ -26,7 +26,10 @@ use crate::examiner::Examination;
 const OUTPUT_LETTERS: usize = 500;
 
 pub(crate) trait Format: Sync {
-    fn piece(&self, entry: &Entry<'_>) -> anyhow::Result<Vec<u8>>;
+    /// What it needs of a submission beyond its [`Row`].
+    fn piece(&self, _: &Entry<'_>) -> anyhow::Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
 
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         sheet.rows.iter().try_for_each(|row| out.write_all(&sheet.piece(row)?))
@@ -40,8 +43,21 @@ pub(crate) struct Entry<'a> {
     pub(crate) path: &'a str,
     /// The path without the folders that the whole class shares.
     pub(crate) name: &'a str,
-    /// Or why it could not be tested.
-    pub(crate) examination: Result<&'a Examination<'a>, &'a str>,
+    pub(crate) examination: Result<&'a Examination<'a>, &'a Obstacle>,
+}
+
+/// Why a submission could not be tested.
+pub(crate) struct Obstacle {
+    /// For a row of a table.
+    pub(crate) reason: String,
+    /// For the learner: the reason, and what to do about it.
+    pub(crate) explanation: String,
+}
+
+impl Obstacle {
+    pub(crate) fn plain(reason: String) -> Self {
+        Self { explanation: reason.clone(), reason }
+    }
 }
 
 /// Signs differ in shape, so that colour is never needed.

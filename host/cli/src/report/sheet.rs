@@ -5,10 +5,11 @@ use std::io;
 
 use greenflag_decisions::{Spec, Verdict};
 
-use super::{Entry, clipped};
+use super::{Entry, clipped, flags};
 use crate::class::{Spool, Ticket};
+use crate::terminal::harmless;
 
-const PROBLEM_LETTERS: usize = 300;
+const REASON_LETTERS: usize = 300;
 const HARDEST_TESTS: usize = 5;
 
 pub(crate) struct Sheet<'a> {
@@ -26,6 +27,8 @@ pub(crate) struct Row {
     pub(super) name: String,
     /// One for each test, or else a line on why there are none.
     pub(super) verdicts: Result<Vec<Verdict>, String>,
+    /// The first few, in a line.
+    pub(super) flags: String,
     piece: Ticket,
 }
 
@@ -65,12 +68,14 @@ impl Row {
     pub(crate) fn new(entry: &Entry<'_>, piece: Ticket) -> Self {
         let verdicts = match entry.examination {
             Ok(examination) => Ok(examination.report.tests().map(|test| test.verdict).collect()),
-            Err(problem) => {
-                let paragraph = problem.lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-                Err(clipped(&paragraph, PROBLEM_LETTERS).into_owned())
+            Err(obstacle) => {
+                let line = obstacle.reason.split_whitespace().collect::<Vec<_>>().join(" ");
+                Err(harmless(&clipped(&line, REASON_LETTERS)).into_owned())
             }
         };
-        Self { path: entry.path.to_owned(), name: entry.name.to_owned(), verdicts, piece }
+        let flags: Vec<_> = flags::brief(entry).into_iter().map(|(name, value)| format!("{name}: {value}")).collect();
+        let flags = flags.join(", ");
+        Self { path: entry.path.to_owned(), name: entry.name.to_owned(), verdicts, flags, piece }
     }
 
     /// `Error` only if no test could run.

@@ -6,7 +6,7 @@ use greenflag_decisions::Verdict;
 use unicode_width::UnicodeWidthStr;
 
 use super::text::style;
-use super::{Entry, Format, Sheet, flags, sign};
+use super::{Format, Sheet, sign};
 use crate::terminal::{FAINT, STRONG, harmless};
 
 /// Longer names are not cut, but they don't widen the column.
@@ -18,11 +18,6 @@ const NAME_HEADING: &str = "Submission";
 pub(crate) struct Table;
 
 impl Format for Table {
-    fn piece(&self, entry: &Entry<'_>) -> anyhow::Result<Vec<u8>> {
-        let flags = flags::brief(entry).into_iter().map(|(name, value)| format!("  {name}: {value}"));
-        Ok(harmless(&flags.collect::<Vec<_>>().concat()).into_owned().into_bytes())
-    }
-
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{STRONG}{}{STRONG:#}\n", harmless(&sheet.spec.title))?;
         write_rows(sheet, out)?;
@@ -53,10 +48,9 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         match &row.verdicts {
             Ok(verdicts) if shows_signs => write_signs(verdicts, out)?,
             Ok(_) => {}
-            Err(problem) => write!(out, "  {}", harmless(problem))?,
+            Err(reason) => write!(out, "  {reason}")?,
         }
-        out.write_all(&sheet.piece(row)?)?;
-        writeln!(out)?;
+        writeln!(out, "{}{}", if row.flags.is_empty() { "" } else { "  " }, row.flags)?;
     }
     Ok(())
 }

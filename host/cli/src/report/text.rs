@@ -11,6 +11,8 @@ use crate::examiner::Examination;
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARNING, harmless, harmless_lines};
 
 const INDENT: &str = "    ";
+/// A longer message is not printed twice in a row.
+const REPEATED_LINES: usize = 3;
 
 pub(crate) struct Text;
 
@@ -19,14 +21,14 @@ impl Format for Text {
         let mut out = Vec::new();
         match entry.examination {
             Ok(examination) => write_report(entry, examination, &mut out)?,
-            Err(problem) => {
+            Err(obstacle) => {
                 writeln!(
                     out,
                     "{WARNING}{}{WARNING:#} {STRONG}{}{STRONG:#}",
                     sign(Verdict::Error),
                     harmless(entry.path)
                 )?;
-                write_indented(problem, Style::new(), &mut out)?;
+                write_indented(&obstacle.explanation, Style::new(), &mut out)?;
             }
         }
         Ok(out)
@@ -65,7 +67,7 @@ fn write_report(entry: &Entry<'_>, examination: &Examination<'_>, out: &mut impl
         writeln!(out, "{style}{label}:{style:#} {}", harmless_lines(text).replace('\n', "\n  "))?;
     }
     for (name, value) in flags::brief(entry) {
-        writeln!(out, "{}: {STRONG}{}{STRONG:#}", harmless(&name), harmless(&value))?;
+        writeln!(out, "{name}: {STRONG}{value}{STRONG:#}")?;
     }
     let passed = tests.iter().filter(|test| test.verdict == Verdict::Pass).count();
     let style = style(report.verdict);
@@ -80,8 +82,12 @@ fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> 
     writeln!(out, "{style}{sign} {}{style:#}", test.name)?;
     write_indented(&test.test_code, FAINT, out)?;
     writeln!(out)?;
-    let is_repeat = test.message == last_message && test.message.contains('\n');
-    write_indented(if is_repeat { "The same as above." } else { &test.message }, Style::new(), out)?;
+    let is_repeat = test.message == last_message && test.message.lines().count() > REPEATED_LINES;
+    write_indented(
+        if is_repeat { "This went wrong in the same way as the failure above." } else { &test.message },
+        Style::new(),
+        out,
+    )?;
     if !test.output.is_empty() {
         writeln!(out, "\n{INDENT}{FAINT}Thought:{FAINT:#}")?;
         write_indented(&super::clipped(&test.output, super::OUTPUT_LETTERS), Style::new(), out)?;

@@ -9,7 +9,6 @@ use minijinja::{Value, context};
 
 use super::blocks::Artist;
 use super::{Html, markdown, picture};
-use crate::plugins;
 use crate::report::{Entry, OUTPUT_LETTERS, clipped, flags, sign};
 use crate::terminal::harmless;
 
@@ -22,14 +21,16 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
     let heading = context! { number => entry.number, name => harmless(entry.name).into_owned(), flags => flags.collect::<Value>() };
     let examination = match entry.examination {
         Ok(examination) => examination,
-        Err(problem) => return context! { problem, verdict => Verdict::Error.name(), ..heading },
+        Err(obstacle) => {
+            return context! { problem => obstacle.explanation.as_str(), verdict => Verdict::Error.name(), ..heading };
+        }
     };
 
     let evidence = examination.evidence(Scope::Everything);
     let tests = examination.feedback(&evidence);
     let (passes, failures): (Vec<_>, Vec<_>) = (1..).zip(&tests).partition(|(_, test)| test.verdict == Verdict::Pass);
     let review = html.reviewer.review(examination.project, None);
-    plugins::log(&review.reports);
+    html.warn_of_plugins(entry, &review.reports);
     let mut artist = Artist::new(evidence.times_run.as_deref(), BLOCKS_DRAWN);
     context! {
         verdict => examination.report.verdict.name(),
@@ -53,7 +54,7 @@ fn test((number, test): (usize, &TestFeedback)) -> Value {
         verdict => test.verdict.name(),
         sign => sign(test.verdict),
         message => test.message.as_str(),
-        code => test.test_code.as_str(),
+        code => test.test_code.replace("\n\n", "\n"),
         output => clipped(&test.output, OUTPUT_LETTERS).into_owned(),
     }
 }
@@ -72,7 +73,8 @@ fn comment(html: &Html, finding: &Finding, subject: &Subject<'_>) -> Value {
             Kind::Informative => "Good to know",
             Kind::Celebratory => "Well done",
         },
-        target => finding.target(subject),
+        // A comment that shows blocks says whose they are.
+        target => finding.target(subject).filter(|_| excerpts.is_empty()),
         html => Value::from_safe_string(markdown::to_html(&finding.markdown(subject), drawing_of)),
     }
 }

@@ -7,14 +7,16 @@ mod learner;
 mod markdown;
 mod picture;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use greenflag_decisions::Verdict;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::{Entry, Format, Row, Sheet, sign};
 use crate::review::Reviewer;
-use crate::terminal::harmless;
+use crate::terminal::{self, harmless};
 
 macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
@@ -35,6 +37,8 @@ const TEMPLATES: [(&str, &str); 9] = templates![
 pub(crate) struct Html {
     templates: Environment<'static>,
     reviewer: Reviewer,
+    /// The plugins that have had a warning.
+    troubled: Mutex<HashSet<String>>,
 }
 
 impl Html {
@@ -44,11 +48,23 @@ impl Html {
         for (name, source) in TEMPLATES {
             templates.add_template(name, source)?;
         }
-        Ok(Self { templates, reviewer })
+        Ok(Self { templates, reviewer, troubled: Mutex::default() })
     }
 
     fn render(&self, template: &str, values: Value) -> io::Result<String> {
         self.templates.get_template(template).and_then(|template| template.render(values)).map_err(io::Error::other)
+    }
+
+    /// Only the first problem of each plugin is a warning, since a broken one has the same with every learner.
+    fn warn_of_plugins(&self, entry: &Entry<'_>, reports: &[greenflag_sandbox::Report]) {
+        for report in reports {
+            for problem in report.problems() {
+                let line = format!("{}: {problem}", harmless(entry.path));
+                let is_first =
+                    self.troubled.lock().unwrap_or_else(PoisonError::into_inner).insert(report.plugin.clone());
+                if is_first { terminal::warning(&line) } else { tracing::warn!("{line}") }
+            }
+        }
     }
 
     fn write_overview(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -62,6 +78,7 @@ impl Html {
             failing => sheet.count(Verdict::Fail),
             untested => sheet.count(Verdict::Error),
             tests => sheet.tests.clone(),
+            has_flags => sheet.rows.iter().any(|row| !row.flags.is_empty()),
             hardest => hardest.collect::<Value>(),
             left_out => sheet.left_out.iter().map(|path| harmless(path).into_owned()).collect::<Value>(),
         };
@@ -103,6 +120,7 @@ fn row_values(number: usize, row: &Row, total: usize) -> Value {
         name => harmless(&row.name).into_owned(),
         passed => row.passed(),
         cells => cells.collect::<Value>(),
-        problem => row.verdicts.as_ref().err().map(String::as_str),
+        flags => row.flags.as_str(),
+        reason => row.verdicts.as_ref().err().map(String::as_str),
     }
 }

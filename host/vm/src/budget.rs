@@ -128,12 +128,16 @@ impl Budget<'_> {
         Ok(value.to_number())
     }
 
+    pub(crate) const fn steps_to_print(digits: usize) -> usize {
+        10 + 3 * digits
+    }
+
     /// [`Value::to_units`], paid for.
     #[inline]
     pub(crate) fn print<'v>(&mut self, value: &'v Value, digits: &'v mut Digits) -> Result<&'v [u16], Cut> {
         let units = value.to_units(digits);
         if value.letters().is_none() {
-            self.charge(10 + 3 * units.len())?;
+            self.charge(Self::steps_to_print(units.len()))?;
         }
         Ok(units)
     }

@@ -149,7 +149,7 @@ pub(crate) enum Instruction {
         value: Slot,
         target: Pc,
     },
-    /// The head of a `repeat`: counts down, or jumps once the counter is under a half.
+    /// The head of a `repeat`: counts down, or jumps once the counter is under 1.
     CountDown {
         counter: Slot,
         target: Pc,

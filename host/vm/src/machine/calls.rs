@@ -131,16 +131,15 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub(super) fn save(&mut self, window: Range<Slot>) {
-        for slot in window {
-            self.stack.push(self.slot(slot).clone());
+        for value in &self.slots[window.start as usize..window.end as usize] {
+            self.stack.push(value.clone());
         }
     }
 
     #[inline]
     pub(super) fn restore(&mut self, window: Range<Slot>) {
-        for slot in window.rev() {
-            let value = self.stack.pop().unwrap_or_default();
-            self.set(slot, value);
+        for place in self.slots[window.start as usize..window.end as usize].iter_mut().rev() {
+            drop(std::mem::replace(place, self.stack.pop().unwrap_or_default()));
         }
     }
 }

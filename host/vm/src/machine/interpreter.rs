@@ -1,23 +1,33 @@
-//! What each instruction does. Native code has its own fast cases, and comes here for all the others.
+//! The interpreter's loop. Like native code, it does the common cases itself and leaves the rest to [`Machine::step`].
+#![expect(clippy::inline_always, reason = "these are all parts of one loop")]
+
+use std::cmp::Ordering;
+use std::hint::cold_path;
 
 use super::{Machine, Stop};
-use crate::Cut;
-use crate::budget::WORK;
-use crate::bytecode::{Instruction, ListId, Logic, Pc, Slot};
+use crate::budget::{Budget, WORK};
+use crate::bytecode::{Instruction, Pc, Slot};
+use crate::ops::list::{MAX_ITEMS, quick_index};
 use crate::ops::math::{Arithmetic, Function};
-use crate::ops::{compare, list, text};
-use crate::value::{Constant, Value};
-
-/// The steps that any block without an instruction of its own costs at least.
-const PRIMITIVE_STEPS: usize = 25;
-/// The steps for each unit of the stage's work.
-const STAGE_STEPS: usize = 4;
+use crate::value::{Constant, List, Value};
 
 impl Machine<'_> {
+    /// Runs the thread until it stops, or reaches a good place for native code to take over.
     pub(crate) fn interpret(&mut self, mut pc: Pc) -> Stop {
         let instructions = &*self.program.code.instructions;
         loop {
-            match self.step(&instructions[pc as usize], pc) {
+            let mut quick = Quick { slots: &mut self.slots, lists: &mut self.lists, budget: &mut self.budget };
+            pc = quick.run(instructions, pc as usize) as Pc;
+            let next = match instructions[pc as usize] {
+                Instruction::Call { site } => self.call(site),
+                Instruction::Return => self.return_to_caller(),
+                Instruction::Join { to, a, b } => self.join(to, a, b).map(|()| pc + 1).map_err(Stop::Cut),
+                Instruction::Contains { to, text, part } => {
+                    self.contains(to, text, part).map(|()| pc + 1).map_err(Stop::Cut)
+                }
+                _ => self.step(pc),
+            };
+            match next {
                 Ok(next) => pc = next,
                 Err(stop) => {
                     self.stopped_at = pc;
@@ -26,312 +36,154 @@ impl Machine<'_> {
             }
         }
     }
+}
 
-    /// Returns the next instruction's address.
+/// The parts of the machine that the common cases need, apart so that they stay in registers.
+/// Each case returns `None` only before it has changed anything.
+struct Quick<'m, 'h> {
+    slots: &'m mut [Value],
+    lists: &'m mut [List],
+    budget: &'m mut Budget<'h>,
+}
+
+impl Quick<'_, '_> {
+    /// Returns the address of the first instruction that isn't a common case.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "this is the body of the interpreter's loop")]
-    pub(crate) fn step(&mut self, instruction: &Instruction, pc: Pc) -> Result<Pc, Stop> {
-        match *instruction {
-            Instruction::Move { to, from } => self.set(to, self.slot(from).clone()),
+    fn run(&mut self, instructions: &[Instruction], mut pc: usize) -> usize {
+        while let Some(next) = self.step(instructions, pc) {
+            pc = next;
+        }
+        pc
+    }
+
+    #[inline(always)]
+    fn step(&mut self, instructions: &[Instruction], pc: usize) -> Option<usize> {
+        match *instructions.get(pc)? {
+            Instruction::Move { to, from } => self.set(to, self.slot(from)?.clone())?,
             Instruction::Add { to, a, b } => self.arithmetic(Arithmetic::Add, to, a, b)?,
             Instruction::Subtract { to, a, b } => self.arithmetic(Arithmetic::Subtract, to, a, b)?,
             Instruction::Multiply { to, a, b } => self.arithmetic(Arithmetic::Multiply, to, a, b)?,
             Instruction::Divide { to, a, b } => self.arithmetic(Arithmetic::Divide, to, a, b)?,
-            Instruction::Modulo { to, a, b } => self.arithmetic(Arithmetic::Modulo, to, a, b)?,
-            Instruction::Math { function, to, x } => self.math(function, to, x)?,
-            Instruction::Logic { operator, to, a, b } => self.logic(operator, to, a, b)?,
-
-            Instruction::Join { to, a, b } => self.join(to, a, b)?,
-            Instruction::Letter { to, position, text } => self.letter(to, position, text)?,
-            Instruction::Length { to, text } => self.length(to, text)?,
-            Instruction::Contains { to, text, part } => self.contains(to, text, part)?,
-
-            Instruction::Item { to, list, position } => {
-                match self.lists[list as usize].get(list::quick_index(self.slot(position))) {
-                    Some(item) => self.set(to, item.clone()),
-                    None => self.item(to, list, position)?,
-                }
+            Instruction::Modulo { to, a, b } => {
+                self.set_number(to, crate::ops::math::whole_modulo(self.number(a)?, self.number(b)?)?)?;
             }
-            Instruction::ListLength { to, list } => self.set(to, Value::count(self.lists[list as usize].len())),
-            Instruction::ItemNumber { to, list, item } => self.item_number(to, list, item)?,
-            Instruction::ListText { to, list } => self.list_text(to, list)?,
+            Instruction::Math { function, to, x } => {
+                self.set_number(to, Function::quickly(function, self.number(x)?)?)?
+            }
+
+            Instruction::Letter { to, position, text } => {
+                let unit = *self.slot(text)?.letters()?.get(quick_index(self.slot(position)?))?;
+                self.set(to, Constant::letter(unit).into())?;
+            }
+            Instruction::Length { to, text } => self.set(to, Value::count(self.slot(text)?.letters()?.len()))?,
+            Instruction::Item { to, list, position } => {
+                self.set(to, self.lists.get(list as usize)?.get(quick_index(self.slot(position)?))?.clone())?;
+            }
+            Instruction::ListLength { to, list } => self.set(to, Value::count(self.lists.get(list as usize)?.len()))?,
             Instruction::Push { list, item } => {
-                let item = self.slot(item).clone();
-                list::push(&mut self.lists[list as usize], item, &mut self.budget)?;
+                let list =
+                    self.lists.get_mut(list as usize).filter(|list| list.has_room(1) && list.len() < MAX_ITEMS)?;
+                list.push(self.slots.get(item as usize)?.clone());
             }
             Instruction::Replace { list, position, item } => {
-                let index = list::quick_index(self.slot(position));
-                match self.lists[list as usize].get_mut(index) {
-                    Some(place) => *place = self.slots[item as usize].clone(),
-                    None => self.replace(list, position, item)?,
-                }
+                let index = quick_index(self.slot(position)?);
+                let place = self.lists.get_mut(list as usize)?.get_mut(index)?;
+                drop(std::mem::replace(place, self.slots.get(item as usize)?.clone()));
             }
-            Instruction::Insert { list, position, item } => self.insert(list, position, item)?,
             Instruction::Delete { list, position } => {
-                let index = list::quick_index(self.slot(position));
-                let items = &mut self.lists[list as usize];
-                if items.len().checked_sub(1) == Some(index) {
-                    items.pop();
-                } else {
-                    self.delete(list, position)?;
-                }
-            }
-            Instruction::Clear { list } => list::clear(&mut self.lists[list as usize], &mut self.budget)?,
-            Instruction::Peek { to, sprite, local } => {
-                self.set(to, self.local(sprite as usize, local as usize).clone());
+                let index = quick_index(self.slot(position)?);
+                self.lists.get_mut(list as usize).filter(|list| list.len().wrapping_sub(1) == index)?.pop()?;
             }
 
-            Instruction::Jump { target } => return Ok(target),
-            Instruction::JumpIfLess { when, a, b, target } => return Ok(jump(self.less(a, b)? == when, target, pc)),
-            Instruction::JumpIfEqual { when, a, b, target } => return Ok(jump(self.equal(a, b)? == when, target, pc)),
-            Instruction::JumpIfTrue { when, value, target } => {
-                return Ok(jump(self.slot(value).to_boolean() == when, target, pc));
-            }
-            Instruction::CountDown { counter, target } => {
-                let left = self.slot(counter).plain();
-                if left < 0.5 {
-                    return Ok(target);
+            Instruction::Jump { target } => return Some(target as usize),
+            Instruction::JumpIfLess { when, a, b, target } => {
+                let (x, y) = (self.number(a)?, self.number(b)?);
+                if x < y {
+                    return Some(jump(when, target, pc));
                 }
-                self.set(counter, Value::number(left - 1.0));
+                return (x >= y).then(|| jump(!when, target, pc));
             }
-            Instruction::Round { steps, target } => {
-                return if self.budget.try_pay(WORK + u64::from(steps)) {
-                    Ok(target)
-                } else {
-                    self.round(steps, target)
+            Instruction::JumpIfEqual { when, a, b, target } => {
+                let (a, b) = (self.slot(a)?, self.slot(b)?);
+                return match a.known_number().partial_cmp(&b.known_number()) {
+                    Some(Ordering::Equal) => Some(jump(when, target, pc)),
+                    Some(_) => Some(jump(!when, target, pc)),
+                    None => {
+                        let (key_a, key_b) = (a.known_key(), b.known_key());
+                        (key_a.is_exact() && key_b.is_exact()).then(|| jump((key_a == key_b) == when, target, pc))
+                    }
                 };
             }
-            Instruction::Retry { steps, target } => {
-                self.budget.charge(steps as usize)?;
-                return Err(Stop::Retry(target));
+            Instruction::JumpIfTrue { when, value, target } => {
+                let value = self.slot(value).filter(|value| value.is_boolean())?;
+                return Some(jump(value.is(Constant::boolean(when)), target, pc));
             }
-            Instruction::Charge { steps } => self.budget.charge(steps as usize)?,
-            Instruction::Call { site } => return self.call(site),
-            Instruction::Return => return self.return_to_caller(),
-            Instruction::Finish => return Err(Stop::Finish),
-            Instruction::Edge { now, before } => return Err(self.edge(now, before, pc)),
-
-            Instruction::Primitive { site } => self.primitive(site, pc)?,
-            Instruction::Observe { probe } => self.observe(probe, pc)?,
+            Instruction::CountDown { counter, target } => return self.count_down(counter, target, pc),
+            Instruction::Round { steps, target } => {
+                self.budget.try_pay(WORK + u64::from(steps)).then_some(())?;
+                if let Some(&Instruction::CountDown { counter, target: exit }) = instructions.get(target as usize) {
+                    return self.count_down(counter, exit, target as usize).or(Some(target as usize));
+                }
+                return Some(target as usize);
+            }
+            Instruction::Charge { steps } => self.budget.try_pay(steps.into()).then_some(())?,
+            _ => return None,
         }
-        Ok(pc + 1)
+        Some(pc + 1)
     }
 
-    #[inline]
-    pub(crate) fn slot(&self, slot: Slot) -> &Value {
-        &self.slots[slot as usize]
+    #[inline(always)]
+    fn slot(&self, slot: Slot) -> Option<&Value> {
+        self.slots.get(slot as usize)
     }
 
-    #[inline]
-    pub(crate) fn set(&mut self, slot: Slot, value: Value) {
-        drop(std::mem::replace(&mut self.slots[slot as usize], value));
+    #[inline(always)]
+    fn number(&self, slot: Slot) -> Option<f64> {
+        self.slot(slot).map(Value::known_number)
     }
 
-    #[inline(never)]
-    fn round(&mut self, steps: u32, head: Pc) -> Result<Pc, Stop> {
-        self.budget.charge(steps as usize)?;
-        if self.budget.may_go_on() { Err(Stop::Switch(head)) } else { Err(Stop::Yield(head)) }
+    #[inline(always)]
+    fn set(&mut self, slot: Slot, value: Value) -> Option<()> {
+        drop(std::mem::replace(self.slots.get_mut(slot as usize)?, value));
+        Some(())
     }
 
-    #[inline(never)]
-    fn edge(&mut self, now: Slot, before: Slot, pc: Pc) -> Stop {
-        let (is_true, was_true) = (self.slot(now).to_boolean(), self.slot(before).to_boolean());
-        self.set(before, Value::boolean(is_true));
-        if is_true && !was_true { Stop::Yield(pc + 1) } else { Stop::Finish }
-    }
-
-    #[inline(never)]
-    pub(crate) fn primitive(&mut self, site: u32, pc: Pc) -> Result<(), Stop> {
-        self.stopped_at = pc;
-        let site = &self.program.code.primitives[site as usize];
-        let arguments = site.operands.map(|slot| self.slot(slot).clone());
-        self.budget.charge(PRIMITIVE_STEPS)?;
-        for argument in &arguments {
-            self.budget.analyze(argument)?;
+    #[inline(always)]
+    fn set_number(&mut self, slot: Slot, number: f64) -> Option<()> {
+        let place = self.slots.get_mut(slot as usize)?;
+        if number.is_nan() || place.is_counted() {
+            cold_path();
+            return None;
         }
-        let result = (site.primitive)(self, &arguments);
-        self.pay_for_stage()?;
-        let value = result?;
-        assert!(site.reads_variables || !value.is_counted(), "native code would copy this text without counting");
-        self.set(site.to, value);
-        Ok(())
+        *place = Value::number(number);
+        Some(())
     }
 
-    #[inline]
-    pub(super) fn pay_for_stage(&mut self) -> Result<(), Cut> {
-        self.budget.charge(STAGE_STEPS * self.stage.take_steps() as usize)?;
-        let bytes = self.stage.held_bytes();
-        if bytes != self.stage_bytes {
-            self.budget.release(std::mem::replace(&mut self.stage_bytes, bytes) as usize);
-            self.budget.hold(bytes as usize)?;
+    #[inline(always)]
+    fn arithmetic(&mut self, operator: Arithmetic, to: Slot, a: Slot, b: Slot) -> Option<()> {
+        let (a, b) = (self.slot(a)?, self.slot(b)?);
+        let result = operator.apply(a.plain(), b.plain());
+        if result.is_nan() {
+            cold_path();
+            return self.set_number(to, operator.apply(a.known_number(), b.known_number()));
         }
-        Ok(())
+        self.set_number(to, result)
+    }
+
+    #[inline(always)]
+    fn count_down(&mut self, counter: Slot, exit: Pc, pc: usize) -> Option<usize> {
+        let left = self.slot(counter)?.plain();
+        if left >= 1.0 { self.set_number(counter, left - 1.0).map(|()| pc + 1) } else { Some(exit as usize) }
     }
 }
 
 /// Keeps a branch a branch: as a conditional move it would make the next instruction wait for the comparison.
-#[inline]
-fn jump(is_taken: bool, target: Pc, pc: Pc) -> Pc {
+#[inline(always)]
+fn jump(is_taken: bool, target: Pc, pc: usize) -> usize {
     if is_taken {
         std::hint::black_box(());
-        target
+        target as usize
     } else {
         pc + 1
-    }
-}
-
-/// Numbers and conditions.
-#[expect(clippy::inline_always, reason = "these are parts of the interpreter's loop")]
-impl Machine<'_> {
-    #[inline(always)]
-    fn arithmetic(&mut self, operator: Arithmetic, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
-        let result = operator.apply(self.slot(a).known_number(), self.slot(b).known_number());
-        if result.is_nan() {
-            return self.arithmetic_with_casts(operator, to, a, b);
-        }
-        self.set(to, Value::number(result));
-        Ok(())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn arithmetic_with_casts(&mut self, operator: Arithmetic, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
-        let result = operator.apply(self.number(a)?, self.number(b)?);
-        self.set(to, Value::number(result));
-        Ok(())
-    }
-
-    #[inline]
-    fn number(&mut self, slot: Slot) -> Result<f64, Cut> {
-        self.budget.number(&self.slots[slot as usize])
-    }
-
-    #[inline(never)]
-    pub(crate) fn math(&mut self, function: Function, to: Slot, x: Slot) -> Result<(), Cut> {
-        let result = function.apply(self.number(x)?);
-        self.set(to, Value::number(result));
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn less(&mut self, a: Slot, b: Slot) -> Result<bool, Cut> {
-        let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
-        let (x, y) = (a.known_number(), b.known_number());
-        if x.is_nan() || y.is_nan() { compare::less(a, b, &mut self.budget) } else { Ok(x < y) }
-    }
-
-    #[inline(always)]
-    fn equal(&mut self, a: Slot, b: Slot) -> Result<bool, Cut> {
-        let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
-        let (x, y) = (a.known_number(), b.known_number());
-        if x.is_nan() || y.is_nan() { compare::equal(a, b, &mut self.budget) } else { Ok(x == y) }
-    }
-
-    #[inline(never)]
-    fn logic(&mut self, operator: Logic, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
-        let result = match operator {
-            Logic::Less => self.less(a, b)?,
-            Logic::Equal => self.equal(a, b)?,
-            Logic::And => self.slot(a).to_boolean() && self.slot(b).to_boolean(),
-            Logic::Or => self.slot(a).to_boolean() || self.slot(b).to_boolean(),
-            Logic::Nor => !(self.slot(a).to_boolean() || self.slot(b).to_boolean()),
-        };
-        self.set(to, Value::boolean(result));
-        Ok(())
-    }
-}
-
-/// Texts.
-impl Machine<'_> {
-    #[inline(never)]
-    pub(crate) fn join(&mut self, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
-        let mut target = std::mem::take(&mut self.slots[to as usize]);
-        let (left, right) = (&self.slots[a as usize], &self.slots[b as usize]);
-        let result = match (a == to, b == to) {
-            (true, false) => text::append(&mut target, right, &mut self.budget),
-            (false, true) => text::prepend(&mut target, left, &mut self.budget),
-            (false, false) => text::join(&mut target, left, right, &mut self.budget),
-            (true, true) => {
-                let copy = target.clone();
-                text::append(&mut target, &copy, &mut self.budget)
-            }
-        };
-        self.slots[to as usize] = target;
-        result
-    }
-
-    #[inline(never)]
-    fn letter(&mut self, to: Slot, position: Slot, text: Slot) -> Result<(), Cut> {
-        let letter = text::letter(&self.slots[position as usize], &self.slots[text as usize], &mut self.budget)?;
-        self.set(to, letter.into());
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn length(&mut self, to: Slot, text: Slot) -> Result<(), Cut> {
-        let length = text::length(&self.slots[text as usize], &mut self.budget)?;
-        self.set(to, Value::count(length));
-        Ok(())
-    }
-
-    #[inline(never)]
-    pub(crate) fn contains(&mut self, to: Slot, text: Slot, part: Slot) -> Result<(), Cut> {
-        let found = text::contains(&self.slots[text as usize], &self.slots[part as usize], &mut self.budget)?;
-        self.set(to, Value::boolean(found));
-        Ok(())
-    }
-}
-
-/// Lists, past their quick cases.
-impl Machine<'_> {
-    /// `extra` is how many positions past the last item are allowed.
-    fn index(&mut self, list: ListId, position: Slot, extra: usize) -> Result<Option<usize>, Cut> {
-        let length = self.lists[list as usize].len() + extra;
-        list::index(&self.slots[position as usize], length, &mut self.world.chance, &mut self.budget)
-    }
-
-    #[inline(never)]
-    fn item(&mut self, to: Slot, list: ListId, position: Slot) -> Result<(), Cut> {
-        let index = self.index(list, position, 0)?;
-        self.set(to, index.map_or(Constant::empty().into(), |index| self.lists[list as usize][index].clone()));
-        Ok(())
-    }
-
-    #[inline(never)]
-    pub(crate) fn item_number(&mut self, to: Slot, list: ListId, item: Slot) -> Result<(), Cut> {
-        let index = list::find(&self.lists[list as usize], &self.slots[item as usize], &mut self.budget)?;
-        self.set(to, Value::count(index.map_or(0, |index| index + 1)));
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn list_text(&mut self, to: Slot, list: ListId) -> Result<(), Cut> {
-        let text = list::to_text(&self.lists[list as usize], &mut self.budget)?;
-        self.set(to, text);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn replace(&mut self, list: ListId, position: Slot, item: Slot) -> Result<(), Cut> {
-        if let Some(index) = self.index(list, position, 0)? {
-            self.lists[list as usize][index] = self.slot(item).clone();
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn insert(&mut self, list: ListId, position: Slot, item: Slot) -> Result<(), Cut> {
-        let Some(index) = self.index(list, position, 1)? else { return Ok(()) };
-        let item = self.slot(item).clone();
-        list::insert(&mut self.lists[list as usize], index, item, &mut self.budget)
-    }
-
-    #[inline(never)]
-    fn delete(&mut self, list: ListId, position: Slot) -> Result<(), Cut> {
-        if self.slot(position).spells("all") {
-            return list::clear(&mut self.lists[list as usize], &mut self.budget);
-        }
-        let Some(index) = self.index(list, position, 0)? else { return Ok(()) };
-        list::remove(&mut self.lists[list as usize], index, &mut self.budget)
     }
 }

@@ -4,6 +4,7 @@ mod calls;
 mod evidence;
 mod hats;
 mod instances;
+mod instructions;
 mod interpreter;
 mod report;
 mod scheduler;

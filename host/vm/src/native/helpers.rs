@@ -8,15 +8,18 @@ use crate::value::Value;
 
 /// Interprets one instruction. Returns the next one's address, or [`STOPPED`].
 pub(super) extern "C" fn step(machine: &mut Machine<'_>, pc: Pc) -> u32 {
-    match machine.step(&machine.program.code.instructions[pc as usize], pc) {
+    match machine.step(pc) {
         Ok(next) | Err(Stop::Switch(next)) => next,
         Err(stop) => stopped(machine, pc, stop),
     }
 }
 
 /// [`step`] for a stub that preserves every register, and so can return nothing.
-pub(super) extern "C" fn step_into_memory(machine: &mut Machine<'_>, pc: u64) {
-    machine.next_pc = step(machine, pc as Pc);
+/// It first redoes as many earlier instructions as the high half says.
+pub(super) extern "C" fn step_into_memory(machine: &mut Machine<'_>, redone_and_pc: u64) {
+    let (redone, pc) = ((redone_and_pc >> 32) as Pc, redone_and_pc as Pc);
+    let goes_on = (pc - redone..pc).all(|earlier| step(machine, earlier) != STOPPED);
+    machine.next_pc = if goes_on { step(machine, pc) } else { STOPPED };
 }
 
 /// Drops the last owner of a text.

@@ -35,8 +35,8 @@ const MAX_DEPTH: u32 = 64;
 /// Compiling takes more than linear time, so longer routines stay interpreted.
 const MAX_INSTRUCTIONS: usize = 4_000;
 /// A routine is compiled once it has been interpreted for about as long as compiling takes.
-const STEPS_TO_START: u64 = 400_000;
-const STEPS_PER_INSTRUCTION: u64 = 40_000;
+const STEPS_TO_START: u64 = 300_000;
+const STEPS_PER_INSTRUCTION: u64 = 12_000;
 /// What changing engines is worth in steps.
 const SWITCH_STEPS: u64 = 30;
 

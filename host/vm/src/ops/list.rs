@@ -12,7 +12,7 @@ pub(crate) const MAX_ITEMS: usize = 200_000;
 /// The index for a position that is already known as a number. It is in range only if the position is.
 #[inline]
 pub(crate) fn quick_index(position: &Value) -> usize {
-    (position.known_number() as i64).wrapping_sub(1) as usize
+    position.whole_part().wrapping_sub(1) as usize
 }
 
 /// The index for any position among `length` places.

@@ -25,19 +25,27 @@ impl Arithmetic {
     }
 }
 
-#[inline]
 fn modulo(a: f64, b: f64) -> f64 {
-    // For whole numbers a division is many times quicker than `fmod`.
-    const SHIFT: f64 = (1_u64 << 52) as f64;
+    whole_modulo(a, b).unwrap_or_else(|| {
+        let remainder = a % b;
+        if remainder / b < 0.0 { remainder + b } else { remainder }
+    })
+}
+
+/// Added to a number from 0 up to itself, this leaves the nearest whole number in the low bits.
+const SHIFT: f64 = (1_u64 << 52) as f64;
+
+/// For whole numbers that are not negative, a division is many times quicker than `fmod`.
+#[inline]
+pub(crate) fn whole_modulo(a: f64, b: f64) -> Option<f64> {
     let (shifted_a, shifted_b) = (a + SHIFT, b + SHIFT);
-    let whole = |shifted: f64| shifted.to_bits().wrapping_sub(SHIFT.to_bits());
-    let (whole_a, whole_b) = (whole(shifted_a), whole(shifted_b));
-    let is_exact = (shifted_a - SHIFT).to_bits() == a.to_bits() && shifted_b - SHIFT == b;
-    if is_exact && whole_b != 0 && (whole_a | whole_b) >> 52 == 0 {
-        return (whole_a % whole_b) as i64 as f64;
+    let errors = (shifted_a - SHIFT).to_bits() ^ a.to_bits() | (shifted_b - SHIFT).to_bits() ^ b.to_bits();
+    let (whole_a, whole_b) = (shifted_a.to_bits() ^ SHIFT.to_bits(), shifted_b.to_bits() ^ SHIFT.to_bits());
+    if errors | (whole_a | whole_b) >> 52 != 0 {
+        return None;
     }
-    let remainder = a % b;
-    if remainder / b < 0.0 { remainder + b } else { remainder }
+    let remainder = if whole_b.is_power_of_two() { whole_a & (whole_b - 1) } else { whole_a.checked_rem(whole_b)? };
+    Some(f64::from_bits(remainder | SHIFT.to_bits()) - SHIFT)
 }
 
 /// `round`, and the functions of the `of` block.
@@ -86,7 +94,19 @@ impl Function {
         matches!(self, Self::Round | Self::Abs | Self::Floor | Self::Ceiling | Self::Sqrt)
     }
 
+    /// The cases that need no library call on any processor.
     #[inline]
+    pub(crate) fn quickly(self, x: f64) -> Option<f64> {
+        let nearest = (x.to_bits() < SHIFT.to_bits()).then_some(x + SHIFT - SHIFT);
+        match self {
+            Self::Abs => Some(x.abs()),
+            Self::Sqrt => Some(x.sqrt()),
+            Self::Floor => nearest.map(|nearest| nearest - f64::from(u8::from(nearest > x))),
+            Self::Round => nearest.filter(|nearest| x - nearest != 0.5),
+            _ => None,
+        }
+    }
+
     pub(crate) fn apply(self, x: f64) -> f64 {
         match self {
             Self::Round => round(x),
@@ -165,6 +185,17 @@ mod tests {
         for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
             let plain = if a % b / b < 0.0 { a % b + b } else { a % b };
             assert!(modulo(a, b).to_bits() == plain.to_bits() || plain.is_nan() && modulo(a, b).is_nan(), "{a} {b}");
+        }
+    }
+
+    #[test]
+    fn the_quick_functions_agree_with_the_plain_ones() {
+        for x in [0.0, 0.3, 0.499_999_999_999_999_94, 0.5, 1.5, 2.5, 2.7, 7.0, 4_503_599_627_370_495.5, 1e-320] {
+            for function in [Function::Floor, Function::Round] {
+                let quick = function.quickly(x);
+                assert!(quick.is_some() || x.fract() == 0.5);
+                assert!(quick.is_none_or(|quick| quick.to_bits() == function.apply(x).to_bits()), "{function:?} {x}");
+            }
         }
     }
 

@@ -102,7 +102,17 @@ impl Value {
     /// Its numeric value where that needs no parsing, or NaN.
     #[inline]
     pub(crate) fn known_number(&self) -> f64 {
-        self.header().map_or(self.plain(), text::Header::number)
+        let Some(header) = self.header() else { return self.plain() };
+        std::hint::cold_path();
+        header.number()
+    }
+
+    /// The whole part of its known number, or something under 1 if that is under 1 or huge.
+    #[inline]
+    pub(crate) fn whole_part(&self) -> i64 {
+        let number = self.known_number();
+        // SAFETY: the number is in range. A saturating cast would take five more instructions.
+        if number.abs() < 1e18 { unsafe { number.to_int_unchecked() } } else { 0 }
     }
 
     /// Its numeric value in a comparison: NaN for blank text, as for any that is no number.

@@ -52,10 +52,12 @@ pub(super) fn parse_number(units: &[u16]) -> f64 {
     if (1..=15).contains(&units.len()) && units.iter().all(|unit| digit(unit) < 10) {
         return units.iter().fold(0, |number, unit| number * 10 + i64::from(digit(unit))) as f64;
     }
-    if !units.first().is_some_and(|first| b"+-.0123456789I".iter().any(|byte| u16::from(*byte) == *first)) {
+    let may_occur =
+        |unit: &u16| u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_hexdigit() || b"+-.xXoOInity".contains(&byte));
+    if !(units.first().is_some_and(|first| *first <= u16::from(b'I')) && units.iter().all(may_occur)) {
         return f64::NAN;
     }
-    let text = String::from_utf16_lossy(units);
+    let text: String = units.iter().map(|unit| char::from(*unit as u8)).collect();
     match (text.as_bytes(), text.get(2..)) {
         (b"Infinity" | b"+Infinity", _) => f64::INFINITY,
         (b"-Infinity", _) => f64::NEG_INFINITY,
@@ -131,14 +133,14 @@ impl Key {
         while index < units.len() {
             let unit = lower_ascii(units[index]) as u64;
             packed = packed << 8 | unit;
-            hash = (hash.rotate_left(23) ^ unit).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            hash = hash.wrapping_mul(257).wrapping_add(unit);
             seen |= unit;
             index += 1;
         }
         if units.len() < 8 && seen < 0x100 {
             Self((packed << 8) << (8 * (7 - units.len())) | (units.len() as u64 + 1))
         } else {
-            Self(hash | Self::HASHED)
+            Self(hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) | Self::HASHED)
         }
     }
 

@@ -111,7 +111,7 @@ impl Value {
     #[inline]
     pub(super) fn header(&self) -> Option<&Header> {
         // SAFETY: boxed bits are the address of a header that this value keeps alive, or that outlives it.
-        (self.0 >= BOXED).then(|| unsafe { &*self.address() })
+        (self.0 >= BOXED).then(|| unsafe { NonNull::new_unchecked(self.address()).as_ref() })
     }
 
     /// Its letters, unless it is a plain number.
@@ -144,6 +144,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub(crate) fn is_counted(&self) -> bool {
         self.0 >= COUNTED
     }
@@ -211,6 +212,7 @@ impl Value {
 
     /// # Safety
     /// `header` is a counted text without owners.
+    #[cold]
     #[inline(never)]
     unsafe fn free(header: *mut Header) {
         // SAFETY: `joined` allocated it with this size.

@@ -8,7 +8,7 @@ use super::slots::Form;
 use super::{Slow, Translator};
 use crate::bytecode::{Logic, Pc, Slot};
 use crate::value::text::Header;
-use crate::value::{Constant, Key};
+use crate::value::{BOXED, Constant, Key};
 
 /// Where a jump instruction goes for each answer.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn jump_if_less(&mut self, a: Slot, b: Slot, when: bool, target: Pc) {
-        let (fork, slow, [key_a, key_b]) = self.fork_on_numbers(FloatCC::LessThan, a, b, when, target);
+        let Some((fork, slow, [key_a, key_b])) = self.fork_on_numbers(Logic::Less, a, b, when, target) else { return };
         let either = self.builder.ins().bor(key_a, key_b);
         self.require_exact(either, slow);
         let is_less = self.builder.ins().icmp(IntCC::UnsignedLessThan, key_a, key_b);
@@ -44,7 +44,7 @@ impl Translator<'_, '_> {
                 return self.jump_if_word(other, key, when, target);
             }
         }
-        let (fork, slow, [key_a, key_b]) = self.fork_on_numbers(FloatCC::UnorderedOrEqual, a, b, when, target);
+        let Some((fork, slow, [key_a, key_b])) = self.fork_on_numbers(Logic::Equal, a, b, when, target) else { return };
         let either = self.builder.ins().bor(key_a, key_b);
         let is_same = self.builder.ins().icmp(IntCC::Equal, key_a, key_b);
         self.leave_unless(is_same, fork.no);
@@ -63,24 +63,55 @@ impl Translator<'_, '_> {
         self.decide(is_same, fork, slow, &[slot]);
     }
 
-    /// Settles a comparison of two numbers. Goes on, with their keys, for two texts that are not both numbers.
-    fn fork_on_numbers(&mut self, test: FloatCC, a: Slot, b: Slot, when: bool, target: Pc) -> (Fork, Slow, [Value; 2]) {
+    /// Settles a comparison of two numbers. Goes on, with their keys, if they may be two texts that are not both numbers.
+    fn fork_on_numbers(
+        &mut self,
+        test: Logic,
+        a: Slot,
+        b: Slot,
+        when: bool,
+        target: Pc,
+    ) -> Option<(Fork, Slow, [Value; 2])> {
         let (x, y) = (self.number(a), self.number(b));
         let (fork, slow) = (self.fork(when, target), self.slow());
+        // Each test is false for NaN. The likelier one comes first.
+        let mut tests = match test {
+            Logic::Less => [(FloatCC::GreaterThanOrEqual, fork.no), (FloatCC::LessThan, fork.yes)],
+            _ => [(FloatCC::OrderedNotEqual, fork.no), (FloatCC::Ordered, fork.yes)],
+        };
+        if test == Logic::Less && !when {
+            tests.reverse();
+        }
+        let has_a_number = [a, b].iter().any(|slot| self.is_never_text(*slot));
         let expects_text = [a, b].iter().any(|slot| self.is_word(*slot) || self.form(*slot) == Form::Text);
-        let texts = if expects_text { self.builder.create_block() } else { self.cold_block() };
-        let are_numbers = self.builder.ins().fcmp(FloatCC::Ordered, x, y);
-        self.leave_unless(are_numbers, texts);
-        let answer = self.builder.ins().fcmp(test, x, y);
-        self.builder.ins().brif(answer, fork.yes, &[], fork.no, &[]);
-
-        self.continue_in(texts);
+        let unordered = match (has_a_number, expects_text) {
+            (true, _) => slow.0,
+            (false, true) => self.builder.create_block(),
+            (false, false) => self.cold_block(),
+        };
+        let second = self.builder.create_block();
+        for ((condition, outcome), otherwise) in tests.into_iter().zip([second, unordered]) {
+            let holds = self.builder.ins().fcmp(condition, x, y);
+            self.builder.ins().brif(holds, outcome, &[], otherwise, &[]);
+            if otherwise != slow.0 {
+                self.continue_in(otherwise);
+            }
+        }
+        if has_a_number {
+            self.end_fork(fork, slow, &[a, b]);
+            return None;
+        }
         let headers = [a, b].map(|slot| self.require_text(slot, slow));
         // The numbers in registers may be from before a text was first read as one.
         let [x, y] = headers.map(|header| self.load(F64, header, Header::NUMBER));
         let is_either_a_word = self.builder.ins().fcmp(FloatCC::Unordered, x, y);
         self.require(is_either_a_word, slow);
-        (fork, slow, headers.map(|header| self.known_key(header, slow)))
+        Some((fork, slow, headers.map(|header| self.known_key(header, slow))))
+    }
+
+    fn is_never_text(&self, slot: Slot) -> bool {
+        matches!(self.form(slot), Form::Number | Form::Whole(_))
+            || self.constant(slot).is_some_and(|constant| constant.bits() < BOXED)
     }
 
     fn known_key(&mut self, header: Value, slow: Slow) -> Value {
@@ -142,6 +173,10 @@ impl Translator<'_, '_> {
     /// Ends a jump instruction with its last test.
     fn decide(&mut self, answer: Value, fork: Fork, slow: Slow, reads: &[Slot]) {
         self.builder.ins().brif(answer, fork.yes, &[], fork.no, &[]);
+        self.end_fork(fork, slow, reads);
+    }
+
+    fn end_fork(&mut self, fork: Fork, slow: Slow, reads: &[Slot]) {
         let next = self.begin_slow(slow, self.pc, reads);
         self.exit_if_stopped(next);
         let has_jumped = self.compare(IntCC::Equal, next, fork.target.into());

@@ -152,7 +152,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn count_down(&mut self, counter: Slot, target: Pc) {
-        let (left, one) = (self.number(counter), self.builder.ins().f64const(1.0));
+        let (left, one) = (self.number(counter), self.float(1.0));
         let (has_rounds, exit) = (self.builder.ins().fcmp(FloatCC::GreaterThanOrEqual, left, one), self.label(target));
         self.leave_unless(has_rounds, exit);
         let fewer = self.builder.ins().fsub(left, one);

@@ -65,6 +65,7 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
         numbers: Vec::new(),
         number_variables: HashMap::new(),
         held: HashMap::new(),
+        unchecked: Vec::new(),
     };
     let code = around.program.code.routines[routine].code.clone();
     translator.enter(code.clone(), start);
@@ -102,6 +103,9 @@ struct Translator<'a, 'f> {
     number_variables: HashMap<Slot, Variable>,
     /// The values of slots written since the last label.
     held: HashMap<Slot, Held>,
+    /// The operands of each instruction just before this one whose result may be NaN unnoticed.
+    /// This one finds that out, and its slow way redoes them.
+    unchecked: Vec<[Slot; 2]>,
 }
 
 /// A way to the interpreter for the current instruction. Its operands must be read before the first branch to it.
@@ -197,9 +201,11 @@ impl Translator<'_, '_> {
     /// Fills in the slow way, up to knowing the next instruction's address.
     fn begin_slow(&mut self, slow: Slow, pc: Pc, reads: &[Slot]) -> Value {
         self.continue_in(slow.0);
+        let redone = std::mem::take(&mut self.unchecked);
+        self.spill(redone.as_flattened());
         self.spill(reads);
-        let pc = self.address(pc as usize);
-        self.call_stub(self.around.stubs.step, pc);
+        let redone_and_pc = self.int64((redone.len() as u64) << 32 | u64::from(pc));
+        self.call_stub(self.around.stubs.step, redone_and_pc);
         self.load(I32, self.machine, offset_of!(Machine<'_>, next_pc))
     }
 
@@ -274,6 +280,10 @@ impl Translator<'_, '_> {
 
     fn int64(&mut self, bits: u64) -> Value {
         self.builder.ins().iconst(I64, bits as i64)
+    }
+
+    fn float(&mut self, number: f64) -> Value {
+        self.builder.ins().f64const(number)
     }
 
     fn address(&mut self, address: usize) -> Value {

@@ -1,11 +1,12 @@
 //! Arithmetic. Whatever isn't a number reads as NaN, so a result that is NaN is the only thing to test for.
 
-use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::Translator;
 use super::slots::Form;
-use crate::bytecode::Slot;
+use crate::bytecode::{Instruction, Slot};
 use crate::ops::math::{Arithmetic, Function};
 
 impl Translator<'_, '_> {
@@ -26,37 +27,64 @@ impl Translator<'_, '_> {
             |number: &f64| number.to_bits() << 12 == 0 && number.is_normal() && number.recip().is_normal();
         match self.constant_number(divisor).filter(is_power_of_two) {
             Some(number) => {
-                let inverse = self.builder.ins().f64const(number.recip());
+                let inverse = self.float(number.recip());
                 self.builder.ins().fmul(x, inverse)
             }
             None => self.builder.ins().fdiv(x, y),
         }
     }
 
-    fn write_unless_nan(&mut self, to: Slot, result: Value, reads: &[Slot]) {
+    fn write_unless_nan(&mut self, to: Slot, result: Value, reads: &[Slot; 2]) {
+        if self.stays_in_register(to) && self.next_instruction_notices_nan(to) {
+            self.unchecked.push(*reads);
+            return self.write(to, result, Form::Number);
+        }
         let (slow, is_number) = (self.slow(), self.builder.ins().fcmp(FloatCC::Ordered, result, result));
         self.require(is_number, slow);
         self.write(to, result, Form::Number);
         self.rejoin(slow, reads, Some(to));
     }
 
-    /// `x - floor(x / y) * y`, rounded once, is the true remainder whenever it lies from 0 up to `y`.
+    fn next_instruction_notices_nan(&self, result: Slot) -> bool {
+        match self.around.program.code.instructions[self.pc as usize + 1] {
+            Instruction::Add { a, b, .. }
+            | Instruction::Subtract { a, b, .. }
+            | Instruction::Multiply { a, b, .. }
+            | Instruction::Divide { a, b, .. }
+            | Instruction::Modulo { a, b, .. }
+            | Instruction::JumpIfLess { a, b, .. }
+            | Instruction::JumpIfEqual { a, b, .. } => [a, b].contains(&result) && !self.is_word(a) && !self.is_word(b),
+            Instruction::Math { function, x, .. } => x == result && function.is_quick(),
+            Instruction::Item { position, .. } | Instruction::Letter { position, .. } => position == result,
+            _ => false,
+        }
+    }
+
+    /// `x - q * y`, rounded once, is the true remainder for any whole `q` that puts it from 0 up to `y`.
     pub(super) fn modulo(&mut self, to: Slot, a: Slot, b: Slot) {
         let (x, y, slow) = (self.number(a), self.number(b), self.slow());
-        let quotient = self.divide(x, y, b);
+        let quotient = match self.constant_number(b).filter(|divisor| divisor.fract() == 0.0 && *divisor >= 1.0) {
+            Some(divisor) => {
+                // Rounded up, so that an exact multiple doesn't come out just short.
+                let is_short = divisor.recip().mul_add(divisor, -1.0) < 0.0;
+                let inverse = self.float(if is_short { divisor.recip().next_up() } else { divisor.recip() });
+                self.builder.ins().fmul(x, inverse)
+            }
+            None => self.builder.ins().fdiv(x, y),
+        };
         let whole = self.builder.ins().floor(quotient);
         let negated = self.builder.ins().fneg(whole);
         let remainder = self.builder.ins().fma(negated, y, x);
-        let zero = self.builder.ins().f64const(0.0);
-        for (condition, bound) in [(FloatCC::GreaterThanOrEqual, zero), (FloatCC::LessThan, y)] {
-            let holds = self.builder.ins().fcmp(condition, remainder, bound);
-            self.require(holds, slow);
-        }
-        // A remainder of zero has the sign of `x`.
-        let (may_be_negative, block) = (self.builder.ins().fcmp(FloatCC::LessThanOrEqual, x, zero), self.cold_block());
-        self.when(may_be_negative, block, |this| {
-            let is_not_zero = this.builder.ins().fcmp(FloatCC::GreaterThan, remainder, zero);
-            this.require(is_not_zero, slow);
+        let is_below = self.builder.ins().fcmp(FloatCC::LessThan, remainder, y);
+        self.require(is_below, slow);
+        // Under a negative `x`, a remainder of zero would have to be negative too.
+        let signs = self.builder.ins().bor(x, remainder);
+        let signs = self.cast(signs, I64);
+        let (is_either_negative, block) = (self.compare(IntCC::SignedLessThan, signs, 0), self.cold_block());
+        self.when(is_either_negative, block, |this| {
+            let zero = this.float(0.0);
+            let is_positive = this.builder.ins().fcmp(FloatCC::GreaterThan, remainder, zero);
+            this.require(is_positive, slow);
         });
         self.write(to, remainder, Form::Number);
         self.rejoin(slow, &[a, b], Some(to));
@@ -74,14 +102,14 @@ impl Translator<'_, '_> {
             Function::Sqrt => self.builder.ins().sqrt(x),
             _ => self.round_half_up(x),
         };
-        self.write_unless_nan(to, result, &[operand]);
+        self.write_unless_nan(to, result, &[operand; 2]);
     }
 
     /// [`crate::ops::math::round`].
     fn round_half_up(&mut self, x: Value) -> Value {
         let above = self.builder.ins().ceil(x);
         let [half_below, below] = [0.5, 1.0].map(|distance| {
-            let distance = self.builder.ins().f64const(distance);
+            let distance = self.float(distance);
             self.builder.ins().fsub(above, distance)
         });
         let is_nearer_below = self.builder.ins().fcmp(FloatCC::GreaterThan, half_below, x);

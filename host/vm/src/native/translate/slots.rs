@@ -54,7 +54,7 @@ impl Translator<'_, '_> {
         self.held.get(&slot).map_or(Form::Any, |held| held.form)
     }
 
-    fn stays_in_register(&self, slot: Slot) -> bool {
+    pub(super) fn stays_in_register(&self, slot: Slot) -> bool {
         self.around.program.code.slot_kinds[slot as usize] == SlotKind::Result && !self.around.ownership.slot(slot)
     }
 
@@ -72,7 +72,7 @@ impl Translator<'_, '_> {
         self.cast(raw, I64)
     }
 
-    fn cast(&mut self, value: Value, kind: Type) -> Value {
+    pub(super) fn cast(&mut self, value: Value, kind: Type) -> Value {
         if self.builder.func.dfg.value_type(value) == kind {
             return value;
         }
@@ -84,11 +84,7 @@ impl Translator<'_, '_> {
         if let Some(constant) = self.constant(slot) {
             let value = crate::value::Value::from(constant);
             // A load folds into the instruction that uses it, where a constant would take two of its own.
-            return if value.letters().is_none() {
-                self.raw(slot, F64)
-            } else {
-                self.builder.ins().f64const(value.known_number())
-            };
+            return if value.letters().is_none() { self.raw(slot, F64) } else { self.float(value.known_number()) };
         }
         if self.numbers.contains(&slot) {
             let variable = self.keep_number(slot);
@@ -140,10 +136,20 @@ impl Translator<'_, '_> {
             (_, Some(number)) => self.int64(number as i64 as u64),
             _ => {
                 let number = self.number(position);
-                self.builder.ins().fcvt_to_sint_sat(I64, number)
+                self.rounded_down(number)
             }
         };
         self.builder.ins().iadd_imm_s(whole, -1)
+    }
+
+    /// As an integer, or something far from 0 for NaN and huge numbers. A conversion proper would branch.
+    pub(super) fn rounded_down(&mut self, number: Value) -> Value {
+        /// Added to a whole number, this leaves it in the low bits.
+        const SHIFT: f64 = (3_u64 << 51) as f64;
+        let (whole, shift) = (self.builder.ins().floor(number), self.float(SHIFT));
+        let shifted = self.builder.ins().fadd(whole, shift);
+        let bits = self.cast(shifted, I64);
+        self.builder.ins().iadd_imm_s(bits, -(SHIFT.to_bits() as i64))
     }
 
     /// Gives a slot a value that it now owns.

@@ -1,6 +1,6 @@
 //! Texts, one letter at a time.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
@@ -53,6 +53,18 @@ impl Translator<'_, '_> {
         self.unit_at(header, first)
     }
 
+    /// Returns the digit's unit.
+    fn require_digit(&mut self, slot: Slot, slow: Slow) -> Value {
+        let number = self.raw(slot, F64);
+        let digit = self.rounded_down(number);
+        let back = self.builder.ins().fcvt_from_sint(F64, digit);
+        let is_whole = self.builder.ins().fcmp(FloatCC::Equal, back, number);
+        self.require(is_whole, slow);
+        let is_digit = self.compare(IntCC::UnsignedLessThan, digit, 10);
+        self.require(is_digit, slow);
+        self.builder.ins().iadd_imm_u(digit, i64::from(b'0'))
+    }
+
     pub(super) fn letter(&mut self, to: Slot, position: Slot, text: Slot) {
         let (index, slow) = (self.index(position), self.slow());
         let header = self.require_text(text, slow);
@@ -97,21 +109,19 @@ impl Translator<'_, '_> {
         self.rejoin(slow, &[part], Some(to));
     }
 
-    /// One letter is added in place, at either end.
+    /// One letter or digit is added in place, at either end.
     pub(super) fn join(&mut self, to: Slot, a: Slot, b: Slot) {
         let (is_append, added) = if to == a { (true, b) } else { (false, a) };
-        let is_one_letter =
-            |constant: Constant| crate::value::Value::from(constant).letters().is_some_and(|units| units.len() == 1);
-        let may_be_one_letter = match self.constant(added) {
-            Some(constant) => is_one_letter(constant),
-            None => matches!(self.form(added), Form::Text | Form::Any),
-        };
-        if (to == a) == (to == b) || !may_be_one_letter {
+        let is_longer = |constant| crate::value::Value::from(constant).letters().is_none_or(|units| units.len() != 1);
+        if (to == a) == (to == b) || self.constant(added).is_some_and(is_longer) {
             return self.direct(helpers::join, [to, a, b], &[a, b], Some(to));
         }
         let (slow, done) = (Slow(self.builder.create_block()), self.builder.create_block());
-        let unit = self.require_one_letter(added, slow);
-        self.add_letter(to, unit, is_append, slow);
+        let (unit, steps) = match self.form(added) {
+            Form::Number | Form::Whole(_) => (self.require_digit(added, slow), JOIN_STEPS + Budget::steps_to_print(1)),
+            Form::Any | Form::Text => (self.require_one_letter(added, slow), JOIN_STEPS),
+        };
+        self.add_letter(to, unit, is_append, steps, slow);
         self.builder.ins().jump(done, &[]);
         self.continue_in(slow.0);
         self.direct(helpers::join, [to, a, b], &[a, b], Some(to));
@@ -120,7 +130,7 @@ impl Translator<'_, '_> {
     }
 
     /// [`crate::value::Value::try_append`] and its twin.
-    fn add_letter(&mut self, text: Slot, unit: Value, is_append: bool, slow: Slow) {
+    fn add_letter(&mut self, text: Slot, unit: Value, is_append: bool, steps: usize, slow: Slow) {
         let bits = self.bits(text);
         let is_counted = self.compare(IntCC::UnsignedGreaterThanOrEqual, bits, COUNTED);
         self.require(is_counted, slow);
@@ -135,7 +145,7 @@ impl Translator<'_, '_> {
             if is_append { self.builder.ins().iadd(front, length) } else { self.builder.ins().iadd_imm_s(front, -1) };
         let has_room = self.builder.ins().icmp(IntCC::UnsignedLessThan, place, capacity);
         self.require(has_room, slow);
-        let price = self.int64(JOIN_STEPS as u64);
+        let price = self.int64(steps as u64);
         self.pay(price, slow);
 
         let address = self.unit_address(header, place);

@@ -1,0 +1,250 @@
+//! What each instruction does, in every case. Both engines come here for all but the common ones.
+
+use super::{Machine, Stop};
+use crate::Cut;
+use crate::bytecode::{Instruction, ListId, Logic, Pc, Slot};
+use crate::ops::math::{Arithmetic, Function};
+use crate::ops::{compare, list, text};
+use crate::value::{Constant, Value};
+
+/// The steps that any block without an instruction of its own costs at least.
+const PRIMITIVE_STEPS: usize = 25;
+/// The steps for each unit of the stage's work.
+const STAGE_STEPS: usize = 4;
+
+impl Machine<'_> {
+    /// Returns the next instruction's address.
+    pub(crate) fn step(&mut self, pc: Pc) -> Result<Pc, Stop> {
+        let jump = |is_taken, target| Ok(if is_taken { target } else { pc + 1 });
+        match self.program.code.instructions[pc as usize] {
+            Instruction::Move { to, from } => self.set(to, self.slot(from).clone()),
+            Instruction::Add { to, a, b } => self.arithmetic(Arithmetic::Add, to, a, b)?,
+            Instruction::Subtract { to, a, b } => self.arithmetic(Arithmetic::Subtract, to, a, b)?,
+            Instruction::Multiply { to, a, b } => self.arithmetic(Arithmetic::Multiply, to, a, b)?,
+            Instruction::Divide { to, a, b } => self.arithmetic(Arithmetic::Divide, to, a, b)?,
+            Instruction::Modulo { to, a, b } => self.arithmetic(Arithmetic::Modulo, to, a, b)?,
+            Instruction::Math { function, to, x } => self.math(function, to, x)?,
+            Instruction::Logic { operator, to, a, b } => self.logic(operator, to, a, b)?,
+
+            Instruction::Join { to, a, b } => self.join(to, a, b)?,
+            Instruction::Letter { to, position, text } => self.letter(to, position, text)?,
+            Instruction::Length { to, text } => self.length(to, text)?,
+            Instruction::Contains { to, text, part } => self.contains(to, text, part)?,
+
+            Instruction::Item { to, list, position } => self.item(to, list, position)?,
+            Instruction::ListLength { to, list } => self.set(to, Value::count(self.lists[list as usize].len())),
+            Instruction::ItemNumber { to, list, item } => self.item_number(to, list, item)?,
+            Instruction::ListText { to, list } => self.list_text(to, list)?,
+            Instruction::Push { list, item } => {
+                let item = self.slot(item).clone();
+                list::push(&mut self.lists[list as usize], item, &mut self.budget)?;
+            }
+            Instruction::Replace { list, position, item } => self.replace(list, position, item)?,
+            Instruction::Insert { list, position, item } => self.insert(list, position, item)?,
+            Instruction::Delete { list, position } => self.delete(list, position)?,
+            Instruction::Clear { list } => list::clear(&mut self.lists[list as usize], &mut self.budget)?,
+            Instruction::Peek { to, sprite, local } => {
+                self.set(to, self.local(sprite as usize, local as usize).clone());
+            }
+
+            Instruction::Jump { target } => return Ok(target),
+            Instruction::JumpIfLess { when, a, b, target } => return jump(self.less(a, b)? == when, target),
+            Instruction::JumpIfEqual { when, a, b, target } => return jump(self.equal(a, b)? == when, target),
+            Instruction::JumpIfTrue { when, value, target } => {
+                return jump(self.slot(value).to_boolean() == when, target);
+            }
+            Instruction::CountDown { counter, target } => {
+                let left = self.slot(counter).plain();
+                if left < 1.0 {
+                    return Ok(target);
+                }
+                self.set(counter, Value::number(left - 1.0));
+            }
+            Instruction::Round { steps, target } => {
+                self.budget.charge(steps as usize)?;
+                return Err(if self.budget.may_go_on() { Stop::Switch(target) } else { Stop::Yield(target) });
+            }
+            Instruction::Retry { steps, target } => {
+                self.budget.charge(steps as usize)?;
+                return Err(Stop::Retry(target));
+            }
+            Instruction::Charge { steps } => self.budget.charge(steps as usize)?,
+            Instruction::Call { site } => return self.call(site),
+            Instruction::Return => return self.return_to_caller(),
+            Instruction::Finish => return Err(Stop::Finish),
+            Instruction::Edge { now, before } => return Err(self.edge(now, before, pc)),
+
+            Instruction::Primitive { site } => self.primitive(site, pc)?,
+            Instruction::Observe { probe } => self.observe(probe, pc)?,
+        }
+        Ok(pc + 1)
+    }
+
+    #[inline]
+    pub(crate) fn slot(&self, slot: Slot) -> &Value {
+        &self.slots[slot as usize]
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, slot: Slot, value: Value) {
+        drop(std::mem::replace(&mut self.slots[slot as usize], value));
+    }
+
+    fn edge(&mut self, now: Slot, before: Slot, pc: Pc) -> Stop {
+        let (is_true, was_true) = (self.slot(now).to_boolean(), self.slot(before).to_boolean());
+        self.set(before, Value::boolean(is_true));
+        if is_true && !was_true { Stop::Yield(pc + 1) } else { Stop::Finish }
+    }
+
+    fn primitive(&mut self, site: u32, pc: Pc) -> Result<(), Stop> {
+        self.stopped_at = pc;
+        let site = &self.program.code.primitives[site as usize];
+        let arguments = site.operands.map(|slot| self.slot(slot).clone());
+        self.budget.charge(PRIMITIVE_STEPS)?;
+        for argument in &arguments {
+            self.budget.analyze(argument)?;
+        }
+        let result = (site.primitive)(self, &arguments);
+        self.pay_for_stage()?;
+        let value = result?;
+        assert!(site.reads_variables || !value.is_counted(), "native code would copy this text without counting");
+        self.set(site.to, value);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn pay_for_stage(&mut self) -> Result<(), Cut> {
+        self.budget.charge(STAGE_STEPS * self.stage.take_steps() as usize)?;
+        let bytes = self.stage.held_bytes();
+        if bytes != self.stage_bytes {
+            self.budget.release(std::mem::replace(&mut self.stage_bytes, bytes) as usize);
+            self.budget.hold(bytes as usize)?;
+        }
+        Ok(())
+    }
+}
+
+/// Numbers and conditions.
+impl Machine<'_> {
+    fn arithmetic(&mut self, operator: Arithmetic, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+        let result = operator.apply(self.number(a)?, self.number(b)?);
+        self.set(to, Value::number(result));
+        Ok(())
+    }
+
+    #[inline]
+    fn number(&mut self, slot: Slot) -> Result<f64, Cut> {
+        self.budget.number(&self.slots[slot as usize])
+    }
+
+    fn math(&mut self, function: Function, to: Slot, x: Slot) -> Result<(), Cut> {
+        let result = function.apply(self.number(x)?);
+        self.set(to, Value::number(result));
+        Ok(())
+    }
+
+    fn less(&mut self, a: Slot, b: Slot) -> Result<bool, Cut> {
+        compare::less(&self.slots[a as usize], &self.slots[b as usize], &mut self.budget)
+    }
+
+    fn equal(&mut self, a: Slot, b: Slot) -> Result<bool, Cut> {
+        compare::equal(&self.slots[a as usize], &self.slots[b as usize], &mut self.budget)
+    }
+
+    fn logic(&mut self, operator: Logic, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+        let result = match operator {
+            Logic::Less => self.less(a, b)?,
+            Logic::Equal => self.equal(a, b)?,
+            Logic::And => self.slot(a).to_boolean() && self.slot(b).to_boolean(),
+            Logic::Or => self.slot(a).to_boolean() || self.slot(b).to_boolean(),
+            Logic::Nor => !(self.slot(a).to_boolean() || self.slot(b).to_boolean()),
+        };
+        self.set(to, Value::boolean(result));
+        Ok(())
+    }
+}
+
+/// Texts.
+impl Machine<'_> {
+    pub(crate) fn join(&mut self, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+        let mut target = std::mem::take(&mut self.slots[to as usize]);
+        let (left, right) = (&self.slots[a as usize], &self.slots[b as usize]);
+        let result = match (a == to, b == to) {
+            (true, false) => text::append(&mut target, right, &mut self.budget),
+            (false, true) => text::prepend(&mut target, left, &mut self.budget),
+            (false, false) => text::join(&mut target, left, right, &mut self.budget),
+            (true, true) => {
+                let copy = target.clone();
+                text::append(&mut target, &copy, &mut self.budget)
+            }
+        };
+        self.slots[to as usize] = target;
+        result
+    }
+
+    fn letter(&mut self, to: Slot, position: Slot, text: Slot) -> Result<(), Cut> {
+        let letter = text::letter(&self.slots[position as usize], &self.slots[text as usize], &mut self.budget)?;
+        self.set(to, letter.into());
+        Ok(())
+    }
+
+    fn length(&mut self, to: Slot, text: Slot) -> Result<(), Cut> {
+        let length = text::length(&self.slots[text as usize], &mut self.budget)?;
+        self.set(to, Value::count(length));
+        Ok(())
+    }
+
+    pub(crate) fn contains(&mut self, to: Slot, text: Slot, part: Slot) -> Result<(), Cut> {
+        let found = text::contains(&self.slots[text as usize], &self.slots[part as usize], &mut self.budget)?;
+        self.set(to, Value::boolean(found));
+        Ok(())
+    }
+}
+
+/// Lists.
+impl Machine<'_> {
+    /// `extra` is how many positions past the last item are allowed.
+    fn index(&mut self, list: ListId, position: Slot, extra: usize) -> Result<Option<usize>, Cut> {
+        let length = self.lists[list as usize].len() + extra;
+        list::index(&self.slots[position as usize], length, &mut self.world.chance, &mut self.budget)
+    }
+
+    fn item(&mut self, to: Slot, list: ListId, position: Slot) -> Result<(), Cut> {
+        let index = self.index(list, position, 0)?;
+        self.set(to, index.map_or(Constant::empty().into(), |index| self.lists[list as usize][index].clone()));
+        Ok(())
+    }
+
+    pub(crate) fn item_number(&mut self, to: Slot, list: ListId, item: Slot) -> Result<(), Cut> {
+        let index = list::find(&self.lists[list as usize], &self.slots[item as usize], &mut self.budget)?;
+        self.set(to, Value::count(index.map_or(0, |index| index + 1)));
+        Ok(())
+    }
+
+    fn list_text(&mut self, to: Slot, list: ListId) -> Result<(), Cut> {
+        let text = list::to_text(&self.lists[list as usize], &mut self.budget)?;
+        self.set(to, text);
+        Ok(())
+    }
+
+    fn replace(&mut self, list: ListId, position: Slot, item: Slot) -> Result<(), Cut> {
+        if let Some(index) = self.index(list, position, 0)? {
+            self.lists[list as usize][index] = self.slot(item).clone();
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, list: ListId, position: Slot, item: Slot) -> Result<(), Cut> {
+        let Some(index) = self.index(list, position, 1)? else { return Ok(()) };
+        let item = self.slot(item).clone();
+        list::insert(&mut self.lists[list as usize], index, item, &mut self.budget)
+    }
+
+    fn delete(&mut self, list: ListId, position: Slot) -> Result<(), Cut> {
+        if self.slot(position).spells("all") {
+            return list::clear(&mut self.lists[list as usize], &mut self.budget);
+        }
+        let Some(index) = self.index(list, position, 0)? else { return Ok(()) };
+        list::remove(&mut self.lists[list as usize], index, &mut self.budget)
+    }
+}

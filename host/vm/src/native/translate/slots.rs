@@ -136,20 +136,10 @@ impl Translator<'_, '_> {
             (_, Some(number)) => self.int64(number as i64 as u64),
             _ => {
                 let number = self.number(position);
-                self.rounded_down(number)
+                self.builder.ins().fcvt_to_sint_sat(I64, number)
             }
         };
         self.builder.ins().iadd_imm_s(whole, -1)
-    }
-
-    /// As an integer, or something far from 0 for NaN and huge numbers. A conversion proper would branch.
-    pub(super) fn rounded_down(&mut self, number: Value) -> Value {
-        /// Added to a whole number, this leaves it in the low bits.
-        const SHIFT: f64 = (3_u64 << 51) as f64;
-        let (whole, shift) = (self.builder.ins().floor(number), self.float(SHIFT));
-        let shifted = self.builder.ins().fadd(whole, shift);
-        let bits = self.cast(shifted, I64);
-        self.builder.ins().iadd_imm_s(bits, -(SHIFT.to_bits() as i64))
     }
 
     /// Gives a slot a value that it now owns.

@@ -56,7 +56,7 @@ impl Translator<'_, '_> {
     /// Returns the digit's unit.
     fn require_digit(&mut self, slot: Slot, slow: Slow) -> Value {
         let number = self.raw(slot, F64);
-        let digit = self.rounded_down(number);
+        let digit = self.builder.ins().fcvt_to_sint_sat(I64, number);
         let back = self.builder.ins().fcvt_from_sint(F64, digit);
         let is_whole = self.builder.ins().fcmp(FloatCC::Equal, back, number);
         self.require(is_whole, slow);

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use greenflag_project::{BlockKind, Project};
-use greenflag_vm::{Action, Event, Host, Key, Program, Randoms, Setup};
+use greenflag_vm::{Event, Host, Program, Randoms, Setup};
 
 use crate::engine::EngineArgs;
 use crate::limits::Limits;
@@ -96,15 +96,7 @@ fn warn_of_skipped_blocks(project: &Project) {
 }
 
 fn read_events(path: &Path, limits: &Limits) -> anyhow::Result<Vec<Event>> {
-    let entries: Vec<serde_json::Value> =
-        serde_json::from_str(&files::read_text(path, limits.project.unpacked_bytes)?)?;
-    let event = |entry: &serde_json::Value| {
-        let key = |name: &str| entry[name].as_str().and_then(Key::from_name);
-        let (click, mouse) = (entry["click"].as_str().map(str::to_owned), &entry["mouse"]);
-        let moved =
-            || Some(Action::Mouse { x: mouse["x"].as_f64()?, y: mouse["y"].as_f64()?, down: mouse["down"].as_bool() });
-        let keyed = key("key_down").map(Action::KeyDown).or(key("key_up").map(Action::KeyUp));
-        Some(Event { frame: entry["frame"].as_u64()?, action: keyed.or(click.map(Action::Click)).or_else(moved)? })
-    };
-    entries.iter().map(|entry| event(entry).with_context(|| format!("{entry} is not an event"))).collect()
+    let bytes = files::read(path, limits.spec.file_bytes)?;
+    greenflag_decisions::read_events(&bytes, &limits.spec)
+        .with_context(|| format!("cannot use {}", path.display()))
 }

@@ -1,0 +1,123 @@
+//! Native code against the interpreter.
+
+use greenflag_project::generate::{self, Case, Profile};
+use greenflag_vm::{Action, Engine, Event, Host, Key, Limits, Program, Setup};
+
+use crate::{project, run, run_project, said};
+
+fn setup(case: &Case) -> Setup {
+    let key = |name| Key::from_name(name).unwrap();
+    let event = |(frame, event): &(u64, generate::Event)| {
+        let action = match event {
+            generate::Event::KeyDown(name) => Action::KeyDown(key(name)),
+            generate::Event::KeyUp(name) => Action::KeyUp(key(name)),
+            generate::Event::Click(name) => Action::Click(name.clone()),
+            generate::Event::Mouse { x, y, down } => {
+                Action::Mouse { x: (*x).into(), y: (*y).into(), down: Some(*down) }
+            }
+        };
+        Event { frame: *frame, action }
+    };
+    let events = case.events.iter().map(event).collect();
+    Setup { answers: case.answers.clone(), events, frames: Some(case.frames), ..Setup::default() }
+}
+
+/// `GREENFLAG_SEEDS=1000..2000` chooses other programs, or more.
+#[test]
+fn generated_programs_give_the_same_outcome() {
+    let seeds = std::env::var("GREENFLAG_SEEDS").unwrap_or_else(|_| "0..120".to_owned());
+    let (first, end) = seeds.split_once("..").expect("a range of seeds");
+    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+        let case = generate::case(seed, [Profile::Loops, Profile::Scripts, Profile::Everything][seed as usize % 3]);
+        // Some are cut short, at a step or a byte that depends on the seed.
+        let limits = match seed % 10 {
+            0 => Limits { steps: seed * 7919 % 50_000, ..Limits::default() },
+            1 => Limits { memory_bytes: seed * 7919 % 20_000, ..Limits::default() },
+            _ => Limits::default(),
+        };
+        let agreed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            run_project(&case.project, &setup(&case), &limits)
+        }));
+        assert!(agreed.is_ok(), "seed {seed}");
+    }
+}
+
+#[test]
+fn every_quick_case_agrees_on_awkward_values() {
+    let values = "[0] [-0] [1] [-1] [2] [7] [-6] [0.5] [-2.5] [1e308] [9007199254740993] [Infinity] [] [ ] [a] [A] [b]
+        [é] [я] [true] [last] [infinity] [a long word] [A LONG WORD] [0x10] [07]"
+        .replace("\n       ", "");
+    let reporters = [
+        "((a) + (b))",
+        "(((a) * (b)) - (b))",
+        "((a) / (b))",
+        "((a) / (4))",
+        "((a) mod (b))",
+        "((a) mod (2))",
+        "((a) mod (49))",
+        "((1) / ((a) mod (b)))",
+        "(round ((a) / (b)))",
+        "([floor v] of (a))",
+        "([sqrt v] of (a))",
+        "(letter (a) of (b))",
+        "(length of (a))",
+        "(item ((a) + (b)) of [all v])",
+        "(item (a) of [few v])",
+        "(item # of (a) in [few v])",
+        "<(a) < (b)>",
+        "<not <(a) = (b)>>",
+        "<<(a) > (1)> or <(b) = [a]>>",
+        "<[aeiou 1] contains (a)?>",
+        "(join (a) (b))",
+    ];
+    let conditions =
+        ["<(a) < (b)>", "<(a) = (b)>", "<((a) - (b)) > (0)>", "<(a) = [true]>", "<(a) < [b]>", "<(a) = [Infinity]>"];
+    let checks = reporters.map(|reporter| format!("add {reporter} to [out v]\n")).concat()
+        + &conditions.map(|condition| format!("if {condition} then\nadd [yes] to [out v]\nend\n")).concat();
+    let source = format!(
+        "//List: all = {values}\n//List: few = [1] [A] [] [Infinity]
+
+        when green flag clicked\ndelete all of [out v]
+        for each [i v] in (length of [all v])
+          add ((item (i) of [all v]) * (1)) to [more v]\nadd (join (item (i) of [all v]) []) to [more v]
+        end
+        add ((0) / (0)) to [more v]\nadd <(1) = (1)> to [more v]\nadd <(1) = (2)> to [more v]
+        for each [i v] in (length of [more v])\nadd (item (i) of [more v]) to [all v]\nend
+        for each [i v] in (length of [all v])
+          for each [j v] in (length of [all v])
+            set [a v] to (item (i) of [all v])\nset [b v] to (item (j) of [all v])\n{checks}
+            set [a v] to (join (a) (b))\nset [a v] to (join ((j) mod (12)) (a))\nset [a v] to (join (a) (b))\nadd (a) to [out v]
+          end
+        end\nsay (length of [all v])"
+    );
+    assert_eq!(said(&run(&source)), "81");
+}
+
+#[test]
+fn only_hot_code_is_compiled_and_later_runs_keep_it() {
+    let project =
+        project("when green flag clicked\nask [] and wait\nrepeat (answer)\nchange [n v] by (1)\nend\nsay (n)");
+    let count_to = |program: &Program, n: &str| {
+        let setup = Setup { answers: vec![n.to_owned()], ..Setup::default() };
+        assert_eq!(said(&program.run(&setup, &Limits::default(), Host::default())), n);
+        program.has_native_code()
+    };
+    let can_run_natively = count_to(&Program::new(&project).with_engine(Engine::Native), "1");
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(can_run_natively, is_x86_feature_detected!("fma"));
+
+    let program = Program::new(&project);
+    assert!(!count_to(&program, "1000"));
+    assert_eq!(count_to(&program, "1000000"), can_run_natively);
+    assert_eq!(count_to(&program, "5"), can_run_natively);
+    assert!(!count_to(&Program::new(&project).with_engine(Engine::Interpreter), "1000000"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_memory_is_both_writable_and_executable() {
+    let program = Program::new(&project("when green flag clicked\nsay [hi]")).with_engine(Engine::Native);
+    program.run(&Setup::default(), &Limits::default(), Host::default());
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+    assert!(maps.contains(" r-xp ") && !maps.contains(" rwx"));
+}

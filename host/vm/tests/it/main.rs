@@ -1,0 +1,41 @@
+//! The VM through its public interface. Every run here goes through both engines, which must agree.
+
+mod engines;
+mod evidence;
+mod limits;
+mod scheduler;
+mod setup;
+mod values;
+
+use greenflag_project::Project;
+use greenflag_vm::{Engine, Host, Limits, Outcome, Program, Setup};
+
+fn project(source: &str) -> Project {
+    Project::from_text(source).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Compared as text, since NaN is not equal to itself.
+fn run_project(project: &Project, setup: &Setup, limits: &Limits) -> Outcome {
+    let run = |engine| Program::new(project).with_engine(engine).run(setup, limits, Host::default());
+    let (interpreted, native) = (run(Engine::Interpreter), run(Engine::Native));
+    assert_eq!(format!("{interpreted:?}"), format!("{native:?}"), "the engines disagree");
+    interpreted
+}
+
+fn run_with(source: &str, setup: &Setup) -> Outcome {
+    run_project(&project(source), setup, &Limits::default())
+}
+
+fn run(source: &str) -> Outcome {
+    run_with(source, &Setup::default())
+}
+
+/// What was said, with spaces between.
+fn said(outcome: &Outcome) -> String {
+    outcome.sayings.iter().map(|saying| saying.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// What these blocks say under a green flag.
+fn says(blocks: &str) -> String {
+    said(&run(&format!("when green flag clicked\n{blocks}")))
+}

@@ -1,0 +1,101 @@
+//! Operators, casts and lists.
+
+use crate::{run, says};
+
+fn check(cases: &[(&str, &str)]) {
+    for (reporter, expected) in cases {
+        assert_eq!(says(&format!("say {reporter}")), *expected, "{reporter}");
+    }
+}
+
+#[test]
+fn arithmetic() {
+    check(&[
+        ("([ 12 ] + [0x10])", "28"),
+        ("([12px] + <(1) = (1)>)", "1"),
+        ("((0) / (0))", "NaN"),
+        ("(((0) / (0)) + (1))", "1"),
+        ("((1) / ((-1) * (0)))", "-Infinity"),
+        ("((-7) mod (3))", "2"),
+        ("((7) mod (-3))", "-2"),
+        ("((1) / ((-6) mod (3)))", "-Infinity"),
+        ("((5.5) mod (2))", "1.5"),
+        ("((5) mod (0))", "NaN"),
+        ("(round (-2.5))", "-2"),
+        ("((0.1) + (0.2))", "0.30000000000000004"),
+        ("((1e20) * (10))", "1e+21"),
+        ("([tan v] of (90))", "Infinity"),
+        ("([log v] of (1000))", "2.9999999999999996"),
+        ("([e ^ v] of (1))", "2.718281828459045"),
+    ]);
+}
+
+#[test]
+fn comparisons() {
+    check(&[
+        ("<[01] = (1)>", "true"),
+        ("<[] = (0)>", "false"),
+        ("<[9] < [10]>", "true"),
+        ("<[9a] < [10a]>", "false"),
+        ("<[ÉCOLE PRIMAIRE] = [école primaire]>", "true"),
+        ("<[ß] = [SS]>", "false"),
+        ("<<(1) = (1)> = [TRUE]>", "true"),
+        ("<[true] = (1)>", "false"),
+        ("<((0) / (0)) > (5)>", "true"),
+        ("<((1) / (0)) = [INFINITY]>", "true"),
+    ]);
+}
+
+#[test]
+fn texts_are_utf16() {
+    check(&[
+        ("(length of [a😀])", "3"),
+        ("(join (letter (1) of [😀]) (letter (2) of [😀]))", "😀"),
+        ("(letter (1.9) of [abc])", "a"),
+        ("(letter (0.9) of [abc])", ""),
+        ("(letter (2) of ((12) * (10)))", "2"),
+        ("<[Hello] contains [ELL]?>", "true"),
+        ("<[\u{212a}] contains [k]?>", "true"),
+        ("<[10] contains [1.0]?>", "false"),
+    ]);
+}
+
+#[test]
+fn growing_a_text_leaves_its_copies_alone() {
+    let blocks = "set [a v] to (join [x] [y])
+        repeat (2)
+          set [b v] to (a)
+          set [a v] to (join (join (a) [>]) [>])
+          set [a v] to (join [<] (a))
+        end
+        set [b v] to (join (b) (b))
+        say (a)
+        say (b)";
+    assert_eq!(says(blocks), "<<xy>>>> <xy>><xy>>");
+}
+
+#[test]
+fn typed_numbers_stay_text() {
+    let blocks = "add [1] to [typed v]\nadd [2] to [typed v]\nadd ((0) + (1)) to [computed v]\nadd [2] to [computed v]
+        say (typed :: list)\nsay (computed :: list)";
+    assert_eq!(says(blocks), "12 1 2");
+    let outcome = run("when green flag clicked\nsay [1.5]\nsay ((3) / (2))\nsay ((1) / (8))");
+    assert_eq!(outcome.sayings.iter().map(greenflag_vm::Saying::bubble).collect::<Vec<_>>(), ["1.5", "1.50", "0.13"]);
+}
+
+#[test]
+fn list_positions_and_search() {
+    let blocks = "add [a] to [l v]\ninsert [01] at [last] of [l v]\ninsert [B] at (1) of [l v]
+        insert [lost] at (5) of [l v]\ndelete (0) of [l v]\nreplace item (2.9) of [l v] with [c]
+        say (l :: list)\nsay (item [last] of [l v])\nsay (item (4) of [l v])
+        say (item # of [b] in [l v])\nsay (item # of (1) in [l v])\nsay <[l v] contains []?>
+        delete [all] of [l v]\nsay (length of [l v])";
+    assert_eq!(says(blocks), "B c 01 01  1 3 false 0");
+}
+
+#[test]
+fn a_list_ends_at_200_000_items() {
+    let blocks = "repeat (200001)\nadd [old] to [l v]\nend\ninsert [new] at (1) of [l v]
+        say (length of [l v])\nsay (item (1) of [l v])";
+    assert_eq!(says(blocks), "200000 new");
+}

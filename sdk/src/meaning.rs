@@ -19,8 +19,8 @@ pub enum Access {
 pub enum Signal<'a> {
     Message(Option<Message<'a>>),
     Clone(Option<Target<'a>>),
-    /// By its place among the stage's costumes. `None` also stands for the next, previous or a random one.
-    Backdrop(Option<usize>),
+    /// By name. `None` also stands for the next, previous or a random one.
+    Backdrop(Option<&'a str>),
 }
 
 impl Signal<'_> {
@@ -92,24 +92,21 @@ impl<'a> Block<'a> {
             "control_create_clone_of" if self.named_target().is_some() || is_computed() => {
                 Some(Signal::Clone(self.named_target()))
             }
-            "looks_switchbackdropto" | "looks_switchbackdroptoandwait" => match self.backdrop() {
-                None if self.choice("BACKDROP").is_some_and(|name| !is_relative_choice(name)) => None,
-                backdrop => Some(Signal::Backdrop(backdrop)),
-            },
+            "looks_switchbackdropto" | "looks_switchbackdroptoandwait" => {
+                let is_name = |name: &&str| !is_relative_choice(name) || self.input.stage().has_costume(name);
+                Some(Signal::Backdrop(self.choice("BACKDROP").filter(is_name)))
+            }
             "looks_nextbackdrop" => Some(Signal::Backdrop(None)),
             _ => None,
         }
     }
 
-    /// What it waits for, if it is a hat that only other scripts start. A hat for a backdrop that doesn't exist
-    /// waits for one past the last.
+    /// What it waits for, if it is a hat that only other scripts start.
     pub fn awaits(self) -> Option<Signal<'a>> {
         match self.opcode() {
             "event_whenbroadcastreceived" => Some(Signal::Message(self.message())),
             "control_start_as_clone" => Some(Signal::Clone(Some(self.target()))),
-            "event_whenbackdropswitchesto" => {
-                Some(Signal::Backdrop(self.backdrop().or(Some(self.input.stage().costumes().len()))))
-            }
+            "event_whenbackdropswitchesto" => Some(Signal::Backdrop(self.choice("BACKDROP"))),
             _ => None,
         }
     }
@@ -118,16 +115,12 @@ impl<'a> Block<'a> {
     pub fn names_missing_resource(self) -> bool {
         let name = |slot| self.choice(slot).filter(|name| !name.is_empty() && !is_relative_choice(name));
         match self.opcode() {
-            "looks_switchcostumeto" => name("COSTUME").is_some_and(|name| self.target().costume_index(name).is_none()),
+            "looks_switchcostumeto" => name("COSTUME").is_some_and(|name| !self.target().has_costume(name)),
             "sound_play" | "sound_playuntildone" => {
-                name("SOUND_MENU").is_some_and(|name| self.target().sound_index(name).is_none())
+                name("SOUND_MENU").is_some_and(|name| !self.target().has_sound(name))
             }
-            _ => name("BACKDROP").is_some() && self.backdrop().is_none(),
+            _ => name("BACKDROP").is_some_and(|name| !self.input.stage().has_costume(name)),
         }
-    }
-
-    fn backdrop(self) -> Option<usize> {
-        self.input.stage().costume_index(self.choice("BACKDROP")?)
     }
 }
 

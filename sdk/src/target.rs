@@ -1,6 +1,6 @@
 //! The stage and the sprites.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use crate::{Block, CustomBlock, Script, Variable, wire};
 
@@ -33,14 +33,14 @@ impl<'a> Target<'a> {
         &self.record().sounds
     }
 
-    /// The place of its first costume with that name.
-    pub fn costume_index(self, name: &str) -> Option<usize> {
-        self.input.resources(self.index).costumes.get(name).copied()
+    /// Takes logarithmic time, unlike a search of [`Target::costumes`].
+    pub fn has_costume(self, name: &str) -> bool {
+        self.input.resources(self.index).costumes.contains(name)
     }
 
-    /// The place of its first sound with that name.
-    pub fn sound_index(self, name: &str) -> Option<usize> {
-        self.input.resources(self.index).sounds.get(name).copied()
+    /// Takes logarithmic time, unlike a search of [`Target::sounds`].
+    pub fn has_sound(self, name: &str) -> bool {
+        self.input.resources(self.index).sounds.contains(name)
     }
 
     /// Its own variables and lists. The stage's are for all sprites.
@@ -63,21 +63,21 @@ impl<'a> Target<'a> {
     }
 }
 
-/// The places of a target's costumes and sounds, by name.
+/// The names of a target's costumes and sounds.
 #[derive(Clone, Debug)]
 pub(crate) struct Resources {
-    costumes: BTreeMap<String, usize>,
-    sounds: BTreeMap<String, usize>,
+    costumes: BTreeSet<String>,
+    sounds: BTreeSet<String>,
 }
 
 impl Resources {
     pub(crate) fn new(target: &wire::Target) -> Self {
-        let places = |names: &[String]| {
+        let set = |names: &[String]| {
             // `collect` would put a sorting routine into every plugin.
-            let mut places = BTreeMap::new();
-            places.extend(names.iter().enumerate().rev().map(|(at, name)| (name.clone(), at)));
-            places
+            let mut set = BTreeSet::new();
+            set.extend(names.iter().cloned());
+            set
         };
-        Self { costumes: places(&target.costumes), sounds: places(&target.sounds) }
+        Self { costumes: set(&target.costumes), sounds: set(&target.sounds) }
     }
 }

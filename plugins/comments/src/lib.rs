@@ -7,12 +7,14 @@ mod check;
 mod checks;
 mod facts;
 mod selection;
+mod settings;
 #[cfg(test)]
 mod tests;
 
 use greenflag_sdk::{Input, Output, Plugin, Template};
 
 use crate::facts::Facts;
+use crate::settings::Settings;
 
 /// The plugin.
 pub struct Comments;
@@ -20,7 +22,7 @@ greenflag_sdk::export!(Comments);
 
 impl Plugin for Comments {
     fn analyze(&self, input: &Input, output: &mut Output) {
-        let facts = Facts::new(input);
+        let facts = Facts::new(input, Settings::read(input.exercise(), output));
         for (check, finding) in selection::select(&facts) {
             output.comment(finding.into_comment(&check.template));
         }

@@ -61,10 +61,9 @@ pub(crate) static CAUSES: &[(&Check, Within, &[&Check])] = &[
 /// Runs every check. The findings come most important first.
 pub(crate) fn select<'a>(facts: &Facts<'a>) -> Vec<Found<'a>> {
     let input = facts.input;
-    let has_stage = facts.setting("stage_checks").as_bool().unwrap_or(!input.exercise().is_ask_and_say);
     let some_test_fails = input.some_test_fails();
     let mut found = Vec::new();
-    for check in checks::all().filter(|check| has_stage || !check.is_about_the_stage) {
+    for check in checks::all().filter(|check| facts.settings.stage_checks || !check.is_about_the_stage) {
         for finding in (check.find)(facts) {
             let can_run = finding.block.is_none_or(|block| facts.flow.can_run(block));
             let kind = finding.kind.unwrap_or(check.template.kind);

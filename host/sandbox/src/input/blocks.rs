@@ -70,8 +70,7 @@ impl<'p> Flattener<'p> {
         let blocks = self.stack(&script.blocks, Shape::Stack);
         let Some(&top) = blocks.first() else { return };
         if let BlockKind::Unknown(opcode) = &script.blocks[0].kind {
-            // The hats of all of Scratch's own extensions are named like `makeymakey_whenMakeyKeyPressed`.
-            self.document.blocks[top].shape = if opcode.contains("_when") { Shape::Hat } else { Shape::Other };
+            self.document.blocks[top].shape = shape_on_top(opcode);
         }
         if let Some(definition) = script.definition() {
             self.document.blocks[top].custom_block = Some(self.document.custom_blocks.len() as u32);
@@ -270,5 +269,18 @@ fn slot_kind(kind: TableSlot) -> SlotKind {
         Table::Branch => SlotKind::Branch,
         Table::Menu(_) | Table::MessageMenu => SlotKind::Menu,
         Table::Field | Table::VariableField | Table::ListField | Table::MessageField => SlotKind::Field,
+    }
+}
+
+/// Of a block that is not in the table, at the top of a script.
+fn shape_on_top(opcode: &str) -> Shape {
+    /// Their hats are all named like `makeymakey_whenMakeyKeyPressed`, so no other block of theirs is one.
+    const SCRATCH_EXTENSIONS: [&str; 9] =
+        ["boost", "ev3", "faceSensing", "gdxfor", "makeymakey", "microbit", "text2speech", "videoSensing", "wedo2"];
+    match opcode.split_once('_') {
+        _ if opcode.contains("_when") => Shape::Hat,
+        Some((extension, _)) if SCRATCH_EXTENSIONS.contains(&extension) => Shape::Stack,
+        Some(("translate", _)) => Shape::Reporter,
+        _ => Shape::Other,
     }
 }

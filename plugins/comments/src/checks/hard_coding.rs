@@ -9,17 +9,6 @@ use crate::facts::Facts;
 
 const FEWEST_TESTS: usize = 3;
 
-/// Exercism's exercises whose proper solution is a table of inputs and results.
-const LOOKUP_EXERCISES: &[&str] = &[
-    "nucleotide-count",
-    "protein-translation",
-    "resistor-color",
-    "resistor-color-duo",
-    "resistor-color-trio",
-    "rna-transcription",
-    "scrabble-score",
-];
-
 pub(crate) static HARD_CODED_ANSWERS: Check = Check::new(
     comment!(
         "hard_coded_answers",
@@ -30,8 +19,8 @@ pub(crate) static HARD_CODED_ANSWERS: Check = Check::new(
     "For three or more tests, and at least half of them, the whole input is matched against a literal or saved item, \
      and the expected output is also one. Off for exercises that are lookups by nature.",
     |facts| {
-        let (tests, slug) = (facts.input.tests(), facts.input.exercise().slug.as_str());
-        if tests.len() < FEWEST_TESTS || facts.setting("lookup").as_bool().unwrap_or(LOOKUP_EXERCISES.contains(&slug)) {
+        let tests = facts.input.tests();
+        if tests.len() < FEWEST_TESTS || facts.settings.lookup {
             return Vec::new();
         }
         let keys = keys(facts);

@@ -66,7 +66,7 @@ pub(crate) static SLOW_SCREEN_REFRESH: Check = Check::new(
     ),
     "A loop that redraws or waits each turn used over half of a test's virtual time. Exempt: exercises about timing.",
     |facts| {
-        if facts.setting("about_timing").as_bool().unwrap_or(!facts.input.exercise().is_ask_and_say) {
+        if facts.settings.about_timing {
             return Vec::new();
         }
         let mut reported = HashSet::new();

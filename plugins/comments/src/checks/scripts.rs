@@ -4,8 +4,6 @@ use greenflag_sdk::{Event, Script};
 
 use crate::check::{Check, Finding, comment};
 
-const DEFAULT_MAX_STATEMENTS: u64 = 30;
-
 pub(crate) static NO_SCRIPTS: Check = Check::new(
     comment!(
         "no_scripts",
@@ -75,10 +73,9 @@ pub(crate) static LONG_SCRIPT: Check = Check::new(
     ),
     "A script or definition has more than 30 statements, or more than the setting `max_statements`.",
     |facts| {
-        let most = facts.setting("max_statements").as_u64().unwrap_or(DEFAULT_MAX_STATEMENTS);
         let sizes = facts.input.scripts().map(|script| (script, facts.size(script.blocks()) as u64));
         sizes
-            .filter(|&(_, size)| size > most)
+            .filter(|&(_, size)| size > facts.settings.max_statements)
             .map(|(script, size)| Finding::script(script).with("count", size))
             .collect()
     },

@@ -11,7 +11,7 @@ mod usage;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use greenflag_sdk::{Block, Flow, Input, Purpose, Script, Stack, Value};
+use greenflag_sdk::{Block, Flow, Input, Purpose, Script, Stack};
 
 pub(crate) use self::assignment::EarlyUse;
 pub(crate) use self::block_set::BlockSet;
@@ -19,9 +19,11 @@ pub(crate) use self::budget::Budget;
 pub(crate) use self::identity::Identity;
 pub(crate) use self::starters::Starter;
 use self::{identity::Identities, nesting::Nesting, starters::Starters, usage::Usage};
+use crate::settings::Settings;
 
 pub(crate) struct Facts<'a> {
     pub(crate) input: &'a Input,
+    pub(crate) settings: Settings,
     pub(crate) flow: Flow<'a>,
     pub(crate) identities: Identities,
     pub(crate) nesting: Nesting<'a>,
@@ -34,11 +36,12 @@ pub(crate) struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub(crate) fn new(input: &'a Input) -> Self {
+    pub(crate) fn new(input: &'a Input, settings: Settings) -> Self {
         let flow = Flow::new(input);
         let starters = Starters::new(input, flow.calls());
         Self {
             input,
+            settings,
             identities: Identities::new(input),
             nesting: Nesting::new(input),
             usage: Usage::new(input, &starters),
@@ -50,11 +53,6 @@ impl<'a> Facts<'a> {
             flow,
             starters,
         }
-    }
-
-    /// One of the exercise's settings for this plugin. It is null if not given.
-    pub(crate) fn setting(&self, name: &str) -> &'a Value {
-        &self.input.exercise().settings[name]
     }
 
     /// Whether the reader wants to hear about a block: `lint` about any, a learner only about one that can run.

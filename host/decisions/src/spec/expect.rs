@@ -183,7 +183,14 @@ struct Moment<'a> {
 
 impl Moment<'_> {
     fn expect(&mut self, expect: Expect) -> Result<(), SpecError> {
-        self.value(Source::Said, &["-1"], expect.says, Numbers::Printed)?;
+        match expect.says {
+            // An empty `say` is not among the things said, so it can never be the last of them.
+            Some(Expected::Text(text)) if text.is_empty() => {
+                let (l, r) = (self.select(Source::Said, &[]), Operand::literal(Value::array(Vec::<Primitive>::new())));
+                self.clauses.push(Node::EqualLists { l, r, within: None, fexp: None }.into());
+            }
+            says => self.value(Source::Said, &["-1"], says, Numbers::Printed)?,
+        }
         for (name, items) in expect.lists {
             let (l, r) = (self.select(Source::Lists, &[&name]), Operand::literal(Value::array(items)));
             self.clauses.push(Node::EqualLists { l, r, within: Some(Operand::literal(TOLERANCE)), fexp: None }.into());

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
@@ -48,6 +48,14 @@ pub(crate) fn zip_with(method: zip::CompressionMethod, entries: &[(&str, &[u8])]
     zip.finish().unwrap().into_inner()
 }
 
+/// The folders in one of the repository's own, sorted.
+pub(crate) fn folders_in(name: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)).unwrap();
+    let mut folders: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    folders.sort();
+    folders
+}
+
 /// The binary's working folder, which is removed afterwards.
 pub(crate) struct Folder(tempfile::TempDir);
 
@@ -66,6 +74,15 @@ impl Folder {
     pub(crate) fn with_spec() -> Self {
         let folder = Self::new();
         folder.write("spec.json", spec().to_string());
+        folder
+    }
+
+    pub(crate) fn copy_of(original: &Path) -> Self {
+        let folder = Self::new();
+        let paths = walkdir::WalkDir::new(original).into_iter().map(|entry| entry.unwrap().into_path());
+        for file in paths.filter(|path| path.is_file()) {
+            folder.write(file.strip_prefix(original).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        }
         folder
     }
 

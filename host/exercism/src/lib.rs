@@ -11,6 +11,7 @@ mod output;
 mod results;
 mod scaffold;
 mod submission;
+mod tasks;
 
 pub use analysis::{Analysis, Comment};
 pub use canonical::{DataError, LeftOut, Misfit, Suite};

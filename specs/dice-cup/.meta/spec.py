@@ -10,15 +10,13 @@ SEED = 7
 
 
 def rolled(dice: int) -> Criterion:
-    """Comparing with the numbers that were drawn makes a test hold for any seed."""
-    return all_of(
-        (RANDOMS.length == dice).with_failure_explaination(f"Use pick random once for each of the {dice} dice."),
-        *(all_of(RANDOMS[die] >= 1, RANDOMS[die] <= 6) for die in range(dice)),
-    )
+    return (RANDOMS.length == dice).with_failure_explaination("Use pick random once for each die.")
 
 
 def says_total(dice: int) -> Criterion:
-    return all_of(rolled(dice), OUTPUT.last.contains_only_this_number(RANDOMS.sum()))
+    """Comparing with the numbers that were drawn makes a test hold for any seed."""
+    in_range: Criterion = all_of(RANDOMS.sum() >= dice, RANDOMS.sum() <= 6 * dice)
+    return all_of(rolled(dice), in_range, OUTPUT.last.contains_only_this_number(RANDOMS.sum()))
 
 
 def keeps_rolls(dice: int) -> Criterion:

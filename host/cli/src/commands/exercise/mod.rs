@@ -1,6 +1,7 @@
 //! `greenflag exercise`
 
 mod new;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -14,10 +15,12 @@ pub(crate) struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     New(new::Args),
+    Verify(verify::Args),
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.command {
         Command::New(args) => new::run(args),
+        Command::Verify(args) => verify::run(args),
     }
 }

@@ -23,7 +23,7 @@ the example solution and all that .meta/config.json says. It obeys .meta/tests.t
 /// Make a folder an exercise, with tests from Exercism's canonical data
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(super) struct Args {
     /// The exercise's name, such as two-fer
     slug: String,
     /// The exercise's folder, which need not exist
@@ -34,7 +34,7 @@ pub(crate) struct Args {
     canonical_data: PathBuf,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default().exercism;
     let read = |path: &Path| files::read_text(path, limits.canonical_data_bytes);
     let read_existing =

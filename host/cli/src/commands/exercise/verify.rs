@@ -1,0 +1,140 @@
+//! `greenflag exercise verify`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use greenflag_decisions::{Options, Spec, Verdict, evaluate};
+use greenflag_exercism::{Exercise, LookupError, Scaffold};
+use greenflag_feedback::judge;
+use greenflag_project::{LoadError, Project};
+
+use crate::backstop::Backstop;
+use crate::examiner;
+use crate::limits::Limits;
+use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
+
+const EXAMPLES: &str = "\
+Examples:
+  greenflag exercise verify exercises/practice/leap
+  greenflag exercise verify exercises/*/*
+
+Exits with 0 if every exercise is sound, 1 if one is not, and 2 if a folder is not an exercise.";
+
+/// Check that each exercise's spec is valid, that its example passes, and that its stub does not
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The exercises' folders
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let limits = Limits::default();
+    let mut out = terminal::stdout();
+    let (mut sound, mut code) = (0, 0);
+    for folder in &args.folders {
+        let checked = match open(folder, &limits) {
+            Ok(exercise) => Check { folder, exercise, limits: &limits }.run().map_err(|error| (1, error)),
+            Err(error) => Err((2, error)),
+        };
+        let name = folder.to_string_lossy();
+        match checked {
+            Ok(tests) => {
+                sound += 1;
+                writeln!(out, "{GOOD}ok{GOOD:#}   {}: {tests} of {tests} tests pass", harmless(&name))?;
+            }
+            Err((severity, error)) => {
+                code = code.max(severity);
+                let problem = format!("{error:#}").replace('\n', "\n     ");
+                writeln!(out, "{BAD}FAIL{BAD:#} {}: {}", harmless(&name), harmless_lines(&problem))?;
+            }
+        }
+    }
+    writeln!(out, "Sound exercises: {sound} of {}", args.folders.len())?;
+    Ok(ExitCode::from(code))
+}
+
+fn open(folder: &Path, limits: &Limits) -> anyhow::Result<Exercise> {
+    let exercise = Exercise::open(folder, &limits.exercism).map_err(for_maintainer)?;
+    ensure!(exercise.is_from_track(), "it is not an exercise, since it has no {}", Scaffold::CONFIG);
+    Ok(exercise)
+}
+
+/// These errors are worded for the learner who meets them in `results.json`.
+fn for_maintainer(error: LookupError) -> anyhow::Error {
+    match error {
+        LookupError::Folder(cause) => anyhow!("the folder cannot be opened: {cause}"),
+        LookupError::Config { file, problem } => anyhow!("in {file}: {problem}"),
+        LookupError::NoSpec(name) => anyhow!("the spec {name:?} is missing"),
+        LookupError::NoSpecListed => anyhow!("its config names no spec under files.test"),
+        error => error.into(),
+    }
+}
+
+struct Check<'a> {
+    folder: &'a Path,
+    exercise: Exercise,
+    limits: &'a Limits,
+}
+
+impl Check<'_> {
+    /// How many tests a sound exercise has. An error says what is wrong with it.
+    fn run(&self) -> anyhow::Result<usize> {
+        let spec = self.spec()?;
+        let options = examiner::options_of(&self.exercise, self.limits).map_err(for_maintainer)?;
+        self.example_passes(&spec, &options)?;
+        self.stub_does_not_pass(&spec, &options)?;
+        Ok(spec.tests().count())
+    }
+
+    fn spec(&self) -> anyhow::Result<Spec> {
+        let file = self.exercise.spec(self.limits.spec.file_bytes).map_err(for_maintainer)?;
+        let spec = Spec::parse(file.text.as_bytes(), &self.limits.spec);
+        let spec = spec.with_context(|| format!("the spec {:?} is not valid", file.name))?;
+        spec.warnings.iter().for_each(|warning| self.warn(&format!("{}: {warning}", file.name)));
+        let task_ids: Vec<_> = spec.tests().map(|test| test.task_id).collect();
+        self.exercise.task_problems(&task_ids, &self.limits.exercism).iter().for_each(|problem| self.warn(problem));
+        Ok(spec)
+    }
+
+    fn example_passes(&self, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
+        let name = self.exercise.config().files.reference_solution();
+        let name = name.context("its config names no solution under files.example or files.exemplar")?;
+        let example = self.load(name)?.with_context(|| format!("the example {name:?} does not load"))?;
+        let backstop = Backstop::after(self.limits.clock)?;
+        let tests = judge(spec, &example, &Options { interrupt: Some(backstop.flag()), ..options.clone() }, None).tests;
+        let failing: Vec<_> = tests.iter().filter(|test| test.verdict != Verdict::Pass).collect();
+        if let Some(first) = failing.first() {
+            let (failed, all) = (failing.len(), tests.len());
+            bail!("the example {name:?} fails {failed} of {all} tests, first {:?}:\n{}", first.name, first.message);
+        }
+        Ok(())
+    }
+
+    fn stub_does_not_pass(&self, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
+        let name = self.exercise.config().files.solution.first();
+        let name = name.context("its config names no stub under files.solution")?;
+        match self.load(name)? {
+            Ok(stub) => {
+                let backstop = Backstop::after(self.limits.clock)?;
+                let report = evaluate(spec, &stub, &Options { interrupt: Some(backstop.flag()), ..options.clone() });
+                ensure!(report.verdict != Verdict::Pass, "the stub {name:?} already passes every test");
+            }
+            Err(error) => self.warn(&format!("the stub {name:?} does not load: {error}")),
+        }
+        Ok(())
+    }
+
+    /// The outer error is for a file that cannot be read.
+    fn load(&self, name: &str) -> anyhow::Result<Result<Project, LoadError>> {
+        let limits = &self.limits.project;
+        Ok(Project::load(self.exercise.read(name, limits.file_bytes)?, limits))
+    }
+
+    fn warn(&self, problem: &str) {
+        terminal::warning(&format!("{}: {problem}", self.folder.display()));
+    }
+}

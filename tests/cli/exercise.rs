@@ -1,0 +1,142 @@
+//! `exercise new` and `exercise verify`, and the exercises in `specs/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::support::{ENDLESS, Folder, HALF_RIGHT, RIGHT, Ran, assert_holds, folders_in};
+
+const NEW: &str = "exercise new double double --canonical-data data.json";
+const EXAMPLE: &str = "double/.meta/example.scratchblocks";
+const CONFIG: &str = "double/.meta/config.json";
+const STUB: &str = "double/double.scratchblocks";
+
+fn data(numbers: &[i32]) -> String {
+    let case = |n: &i32| {
+        json!({"uuid": format!("case{n}"), "description": format!("twice {n}"), "property": "double",
+               "input": {"n": n}, "expected": n * 2})
+    };
+    json!({"cases": numbers.iter().map(case).collect::<Vec<_>>()}).to_string()
+}
+
+/// With a sound exercise in `double/`.
+fn generated() -> Folder {
+    let folder = Folder::new();
+    assert_eq!(folder.write("data.json", data(&[2, 5])).run(NEW).code, Some(0));
+    folder.write(EXAMPLE, RIGHT);
+    folder
+}
+
+fn set_custom(folder: &Folder, custom: Value) {
+    let mut config = folder.read_json(CONFIG);
+    config["custom"] = custom;
+    folder.write(CONFIG, config.to_string());
+}
+
+#[track_caller]
+fn assert_verifies(folder: &Folder, code: i32, words: &str) {
+    let ran = folder.run("exercise verify double");
+    assert_holds(&(ran.stdout + &ran.stderr), words);
+    assert_eq!(ran.code, Some(code));
+}
+
+#[test]
+fn running_again_updates_the_spec_and_keeps_the_rest() {
+    let folder = generated();
+    set_custom(&folder, json!({"limits": {"steps": 5000}}));
+    let config = folder.read(CONFIG);
+    folder.write(STUB, HALF_RIGHT).write("data.json", data(&[2, 5, 7, 9]));
+    folder.write("double/.meta/tests.toml", "\u{feff}[case7]\r\ninclude = false\r\n");
+
+    assert_holds(&folder.run(NEW).stdout, "left out \"twice 7\": tests.toml excludes it\ndouble has 3 tests.");
+    assert_eq!([STUB, EXAMPLE, CONFIG].map(|file| folder.read(file)), [HALF_RIGHT, RIGHT, &config]);
+    assert_verifies(&folder, 0, "3 of 3 tests pass");
+}
+
+#[test]
+fn data_that_does_not_fit_writes_nothing() {
+    let folder = Folder::new();
+    let ran = folder.write("data.json", data(&[2, 5]).replace("{\"n\":5}", "{\"n\":[[[5]]]}")).run(NEW);
+    assert_eq!(ran.code, Some(2));
+    assert_holds(&ran.stderr, "\"twice 5\" (case5): its input \"n\" has arrays or objects inside a row");
+    assert!(!folder.path("double").exists());
+}
+
+#[test]
+fn the_runner_knows_a_generated_stub() {
+    let folder = generated();
+    folder.run("test double double out");
+    assert_holds(folder.read_json("out/results.json")["tests"][0]["message"].as_str().unwrap(), "did not arrive");
+}
+
+#[test]
+fn verify_names_each_kind_of_fault() {
+    for (file, contents, code, words) in [
+        (EXAMPLE, HALF_RIGHT, 1, "fails 1 of 2 tests, first \"twice 5\""),
+        (EXAMPLE, "when green flag clicked\nsya [4]", 1, "does not load"),
+        (STUB, RIGHT, 1, "already passes every test"),
+        (STUB, "when green flag clicked\nsya [4]", 0, "warning: double: the stub"),
+        ("double/spec.json", "{}", 1, "the spec \"spec.json\" is not valid"),
+        (CONFIG, r#"{"files": {"test": ["spec.json"]}}"#, 1, "names no solution"),
+        (CONFIG, "{", 2, "in .meta/config.json: not valid JSON"),
+    ] {
+        assert_verifies(generated().write(file, contents), code, words);
+    }
+    assert_verifies(Folder::new().write("double/spec.json", "{}"), 2, "it is not an exercise");
+}
+
+#[test]
+fn verify_uses_the_exercises_own_limits() {
+    let folder = generated();
+    set_custom(&folder, json!({"limits": {"steps": 1000}}));
+    assert_verifies(folder.write(STUB, ENDLESS), 0, "2 of 2 tests pass");
+    folder.write(EXAMPLE, format!("{RIGHT}\nrepeat (5000)\nchange [n v] by (1)\nend"));
+    assert_verifies(&folder, 1, "fails 2 of 2 tests");
+}
+
+#[test]
+fn one_bad_folder_does_not_stop_the_others() {
+    let ran = generated().run("exercise verify absent double");
+    assert_eq!(ran.code, Some(2));
+    assert_holds(&ran.stdout, "Sound exercises: 1 of 2");
+}
+
+#[test]
+fn every_committed_exercise_is_sound() {
+    let ran = Ran::of(Folder::new().command("exercise verify").args(folders_in("specs")));
+    assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""), "{}", ran.stdout);
+}
+
+#[test]
+fn the_committed_specs_are_what_their_cases_give() {
+    let generated: Vec<_> =
+        folders_in("specs").into_iter().filter(|path| path.join(".meta/cases.json").exists()).collect();
+    assert_eq!(generated.len(), 40);
+    for exercise in generated {
+        let (folder, slug) = (Folder::copy_of(&exercise), slug(&exercise));
+        let ran = folder.run(&format!("exercise new {slug} . --canonical-data .meta/cases.json"));
+        assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+        assert!(!ran.stdout.contains("created") && !ran.stdout.contains("updated"), "{slug} is stale:\n{}", ran.stdout);
+    }
+}
+
+#[test]
+fn the_analyzer_finds_nothing_to_mend_in_any_example() {
+    for exercise in folders_in("specs") {
+        let folder = Folder::copy_of(&exercise);
+        let files = &folder.read_json(".meta/config.json")["files"];
+        let first = |key: &str| files[key][0].as_str().map(|name| folder.path(name));
+        let example: PathBuf = first("example").or_else(|| first("exemplar")).unwrap();
+        fs::copy(example, first("solution").unwrap()).unwrap();
+
+        assert_eq!(folder.run(&format!("analyze {} . .", slug(&exercise))).stderr, "");
+        let analysis = folder.read_json("analysis.json");
+        let urges = |comment: &Value| comment["type"] == "essential" || comment["type"] == "actionable";
+        assert!(!analysis["comments"].as_array().unwrap().iter().any(urges), "{}: {analysis:#}", slug(&exercise));
+    }
+}
+
+fn slug(exercise: &Path) -> &str {
+    exercise.file_name().unwrap().to_str().unwrap()
+}

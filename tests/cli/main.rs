@@ -1,6 +1,8 @@
 //! Tests of the whole binary: a module for each command, in one test binary so that it is linked once.
 
 mod class;
+mod exercise;
+mod golden;
 mod grade;
 mod report_page;
 mod support;

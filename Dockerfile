@@ -1,0 +1,51 @@
+# Exercism's two images. The test runner is the default; `--target analyzer` builds the other.
+
+# Both are Debian 12, so the binary finds the C library that it was linked with.
+ARG BUILD_IMAGE=docker.io/library/rust:1.95.0-slim-bookworm
+ARG RUN_IMAGE=docker.io/library/debian:12.12-slim
+
+
+FROM ${BUILD_IMAGE} AS sources
+WORKDIR /src
+COPY Cargo.toml Cargo.lock ./
+COPY host host
+COPY plugins plugins
+COPY sdk sdk
+
+
+FROM sources AS binary
+# Exercism's containers have no network, so the `http` feature stays out.
+RUN cargo build --release --locked --package greenflag --no-default-features
+
+
+FROM sources AS plugins
+RUN rustup target add wasm32-unknown-unknown \
+    && mkdir /plugins \
+    && for name in comments tags; do \
+        cargo rustc --release --locked --package "greenflag-$name" --target wasm32-unknown-unknown --crate-type cdylib \
+        && cp "target/wasm32-unknown-unknown/release/greenflag_$name.wasm" "/plugins/$name.wasm" \
+        || exit 1; \
+    done
+
+
+FROM ${RUN_IMAGE} AS base
+COPY --from=binary /src/target/release/greenflag /usr/local/bin/greenflag
+
+
+FROM base AS analyzer
+WORKDIR /opt/analyzer
+# A derived image adds its own .wasm files to the first folder. docs/track.md shows how.
+ENV GREENFLAG_PLUGIN_DIR=/opt/analyzer/plugins GREENFLAG_PLUGIN_CACHE=/opt/analyzer/cache
+COPY bin/analyze.sh bin/run.sh
+COPY --from=plugins /plugins/ plugins/
+# The cache holds machine code, so it belongs to root and the analyzer's user can only read it.
+RUN greenflag plugin cache
+USER 1000:1000
+ENTRYPOINT ["/opt/analyzer/bin/run.sh"]
+
+
+FROM base AS test-runner
+WORKDIR /opt/test-runner
+COPY bin/run.sh bin/run.sh
+USER 1000:1000
+ENTRYPOINT ["/opt/test-runner/bin/run.sh"]

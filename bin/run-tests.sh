@@ -1,0 +1,38 @@
+#!/bin/sh
+# Runs both tools on the golden cases in tests/, and compares what they write with each case's expected_*.json.
+#
+# Usage: bin/run-tests.sh [--update]
+#
+# --update rewrites the expected files instead. RUNNER and ANALYZER name other commands to test.
+set -eu
+
+root=$(CDPATH='' cd "$(dirname "$0")/.." && pwd)
+runner=${RUNNER:-$root/bin/run.sh}
+analyzer=${ANALYZER:-$root/bin/analyze.sh}
+case ${1:-} in
+    '' | --update) update=${1:-} ;;
+    *) echo "usage: $0 [--update]" >&2 && exit 2 ;;
+esac
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+same=0
+different=0
+
+for expected in "$root"/tests/*/expected_*.json; do
+    slug=$(basename "$(dirname "$expected")")
+    file=${expected##*/expected_}
+    # As in production, one folder is both input and output.
+    folder=$work/$slug-$file
+    cp -R "$root/tests/$slug" "$folder"
+    if [ "$file" = results.json ]; then
+        TOOL=test-runner "$runner" "$slug" "$folder/" "$folder/"
+    else
+        TOOL=analyzer "$analyzer" "$slug" "$folder/" "$folder/"
+    fi
+    [ -z "$update" ] || cp "$folder/$file" "$expected"
+    if diff -u "$expected" "$folder/$file"; then same=$((same + 1)); else different=$((different + 1)); fi
+done
+
+echo "$same files as expected, $different different"
+[ "$different" -eq 0 ]

@@ -86,6 +86,12 @@ fn to_json(mut package: Package, goal: Option<usize>) -> Result<Conversion, Load
 }
 
 fn to_sb3(mut package: Package, goal: Option<usize>) -> Result<Conversion, LoadError> {
+    if let Some(slots) = counted(package.misfit_conditions(), "six-sided slot", "") {
+        terminal::warning(&format!(
+            "Scratch will run this project, but cannot draw all of its scripts: it has {slots} with a value in place \
+             of a condition. Write `if <(done) = [true]> then`, not `if (done) then`"
+        ));
+    }
     let mut left_behind = Vec::from_iter(counted(package.missing_pictures(), "picture", " that the input lacks"));
     left_behind.extend(package.lacks_comments().then(|| Loss::Comments.to_string()));
     if let Some(goal) = goal {

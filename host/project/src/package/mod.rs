@@ -3,7 +3,7 @@
 
 mod shrink;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{Cursor, Write};
 
 use zip::write::SimpleFileOptions;
@@ -13,7 +13,8 @@ pub use self::shrink::Shrinking;
 use crate::archive::PROJECT_JSON;
 use crate::load::decode;
 use crate::stand_ins::StandIn;
-use crate::{Format, Limits, LoadError, Project, Sound};
+use crate::table::SlotKind;
+use crate::{Block, BlockKind, Format, Input, Limits, LoadError, Opcode, ParameterKind, Project, Shape, Sound};
 
 /// A loaded project, with the `project.json` and the other files that it is saved as.
 #[derive(Debug)]
@@ -91,6 +92,23 @@ impl Package {
         costumes.filter(|costume| costume.file.as_ref().is_some_and(|file| !self.files.contains_key(file))).count()
     }
 
+    /// How many six-sided slots hold a value in place of a condition. Scratch runs such a script, but
+    /// its editor cannot draw it.
+    pub fn misfit_conditions(&self) -> usize {
+        let misfits = |block: &Block| {
+            let conditions: HashSet<&str> = match &block.kind {
+                BlockKind::Call(call) => (call.parameter_ids.iter().zip(ParameterKind::all_in(&call.signature)))
+                    .filter_map(|(id, kind)| (kind == ParameterKind::Boolean).then_some(id.as_str()))
+                    .collect(),
+                _ => (block.opcode().map_or(&[][..], Opcode::slots).iter())
+                    .filter_map(|slot| (slot.kind == SlotKind::Condition).then_some(slot.name))
+                    .collect(),
+            };
+            block.inputs.iter().filter(|(name, it)| conditions.contains(name.as_ref()) && !fits_condition(it)).count()
+        };
+        self.project.blocks().map(misfits).sum()
+    }
+
     /// The same package always gives the same bytes.
     pub fn to_sb3(&self) -> Result<Vec<u8>, LoadError> {
         let options = SimpleFileOptions::default()
@@ -109,5 +127,14 @@ impl Package {
             }
         }
         Ok(zip.finish()?.into_inner())
+    }
+}
+
+fn fits_condition(input: &Input) -> bool {
+    match input {
+        Input::Empty => true,
+        // A list's item fits any slot.
+        Input::Reporter(block) => block.shape() != Shape::Reporter || block.opcode() == Some(Opcode::Item),
+        Input::Literal(_) | Input::Menu(_) | Input::Stack(_) => false,
     }
 }

@@ -66,6 +66,12 @@ fn a_cap_with_blocks_below_is_saved_in_a_form_that_the_editor_can_join() {
     assert_eq!(scripts(&reloaded), ["if <not <>> then\n  delete this clone\nend\nshow"]);
 }
 
+#[test]
+fn values_in_place_of_conditions_are_counted() {
+    let package = open("define a (n) <ok>\na (answer) (answer)\nwait until <[yes] or <(item (1) of [l v]) and <>>>");
+    assert_eq!(package.misfit_conditions(), 2);
+}
+
 /// Sprites `A` and `B` with pictures of 3,000 and 2,000 bytes, and a sound.
 fn with_assets(text: &str) -> Package {
     let mut json = saved(text);

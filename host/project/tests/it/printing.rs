@@ -26,6 +26,7 @@ fn printed_text_is_the_usual_form() {
         "say (join (e :: variables) (timer :: variables))",
         "for each [i v] in (3) {\n  increment counter :: control\n} :: control",
         "say [a\u{A0}\\v]",
+        "\\define this :: custom stack",
         "set [sparkle v] effect to (1) :: looks",
     ] {
         assert_eq!(scripts(&parse(text)), [text]);

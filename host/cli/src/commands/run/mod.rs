@@ -97,6 +97,5 @@ fn warn_of_skipped_blocks(project: &Project) {
 
 fn read_events(path: &Path, limits: &Limits) -> anyhow::Result<Vec<Event>> {
     let bytes = files::read(path, limits.spec.file_bytes)?;
-    greenflag_decisions::read_events(&bytes, &limits.spec)
-        .with_context(|| format!("cannot use {}", path.display()))
+    greenflag_decisions::read_events(&bytes, &limits.spec).with_context(|| format!("cannot use {}", path.display()))
 }

@@ -43,6 +43,7 @@ impl Context<'_> {
     pub(super) fn mark(&self, block: &Block) -> Option<&'static str> {
         match &block.kind {
             BlockKind::Builtin(opcode) => self.builtin_mark(*opcode, block),
+            BlockKind::Call(call) if starts_like_a_definition(&call.signature) => Some("custom stack"),
             BlockKind::Call(call) => self.is_unclear(call).then_some("custom"),
             BlockKind::Define(_) => None,
             BlockKind::Unknown(_) => Some("extension"),
@@ -81,7 +82,7 @@ impl Context<'_> {
         let pieces = signature::split(&call.signature);
         let mut words = pieces.iter().filter_map(|piece| if let Piece::Word(word) = piece { Some(word) } else { None });
         !key.entries().is_empty()
-            || matches!(key.as_str().split(' ').next(), Some("end" | "else" | "define"))
+            || matches!(key.as_str().split(' ').next(), Some("end" | "else"))
             || words.clone().next().is_none()
             || words.any(|word| word.contains('%') || needs_escape(word))
             || self.scope.is_some_and(|scope| scope.definitions.get(call.signature.as_str()) != Some(&true))
@@ -92,7 +93,11 @@ impl Context<'_> {
 fn is_plain_name(name: &str) -> bool {
     let looks_like_number = name.bytes().all(|byte| byte.is_ascii_digit() || b"e.-".contains(&byte))
         || matches!(typed_value(name), Some(Scalar::Number(_)));
-    !looks_like_number && !is_color(name) && !needs_escape(name)
+    !looks_like_number && !is_color(name) && !needs_escape(name) && !starts_like_a_definition(name)
+}
+
+pub(super) fn starts_like_a_definition(words: &str) -> bool {
+    Key::of_name(words.split(' ').next().unwrap_or_default()).as_str() == "define"
 }
 
 fn needs_escape(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Prints blocks, line by line.
 
-use super::marks::{Context, Scope};
+use super::marks::{Context, Scope, starts_like_a_definition};
 use crate::text::WARP_COMMENT;
 use crate::text::spelling::{Place, escape, exact_number, is_color, is_number};
 use crate::text::vocabulary::renderers_know;
@@ -137,9 +137,8 @@ impl<'a> Printer<'a> {
     /// A call must not begin like a diff mark, a code fence or a definition.
     fn protect_line_start(&mut self, block: &Block, start: usize) {
         let line = &self.out[start..];
-        let first_word = line.split(' ').next().unwrap_or_default().trim_end_matches(':');
-        let misleads = line.starts_with(['+', '-', '`']) || first_word.eq_ignore_ascii_case("define");
-        if misleads && matches!(block.kind, BlockKind::Call(_)) {
+        let misleads = || line.starts_with(['+', '-', '`']) || starts_like_a_definition(line);
+        if matches!(block.kind, BlockKind::Call(_)) && misleads() {
             self.out.insert(start, '\\');
         }
     }

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Every corpus project prints as text that prints the same again, that the npm package `scratchblocks`
+# can read, and that runs as the project does.
+set -euo pipefail
+
+shared=../shared
+if [ ! -d "$shared/corpus" ]; then
+    echo "skipped: $shared/corpus is not there"
+    exit 0
+fi
+binary=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/printed" "$work/cases"
+
+count=0
+while IFS= read -r -d '' project; do
+    count=$((count + 1))
+    text=$work/printed/$count-$(basename "$project").scratchblocks
+    "$binary" convert "$project" "$text" >/dev/null
+    "$binary" convert "$text" "$work/again.scratchblocks" >/dev/null
+    diff -u "$text" "$work/again.scratchblocks"
+    # A file's format is told from its contents, so the text can take the project's place in a case.
+    if [ "$(dirname "$project")" = "$shared/corpus/vm" ]; then
+        cp "$text" "$work/cases/$(basename "$project")"
+    fi
+done < <(find "$shared/corpus" \( -name '*.sb3' -o -name '*.json' \) \
+    ! -name '*.expected.json' ! -name '*.events.json' ! -name labels.json -print0)
+echo "$count projects print the same twice"
+
+# docs/text-format.md gives the reason for each exception.
+cp "$shared"/corpus/vm/*.{expected,events}.json "$work/cases"
+rm -f "$work"/cases/{format-missing-variables,format-subfolder,looks-size-limits}.expected.json
+rm -f "$work"/cases/{motion-bounce,motion-fencing,sensing-touching-squares}.expected.json
+python3 "$shared/oracle/compare.py" "$binary" "$work/cases"
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/greenflag-ci/scratchblocks
+if [ ! -d "$tools/node_modules/scratchblocks" ]; then
+    npm install --prefix "$tools" --silent --ignore-scripts scratchblocks@3.7.1
+fi
+node .ci/unknown-blocks.mjs "$tools/node_modules/scratchblocks" "$work"/printed/* specs/*/.meta/*.scratchblocks

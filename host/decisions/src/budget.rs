@@ -166,10 +166,7 @@ impl Runs<'_> {
     ) -> Result<Option<Outcome>, Postponed> {
         let Round { budget, has_pool, ledger, turn_passed, steps_taken } = self.round;
         let limits = budget.limits.with(changes);
-        let run = |granted| {
-            let is_late = budget.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed));
-            (!is_late).then(|| runner.run(setup, &granted, budget.interrupt))
-        };
+        let run = |granted| (!is_set(budget.interrupt)).then(|| runner.run(setup, &granted, budget.interrupt));
 
         let granted = self.grant(&lock(ledger), &limits);
         let Some(mut outcome) = run(granted) else { return Ok(None) };
@@ -227,6 +224,10 @@ impl Drop for Runs<'_> {
         }
         self.round.turn_passed.notify_all();
     }
+}
+
+pub(crate) fn is_set(interrupt: Option<&AtomicBool>) -> bool {
+    interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
 }
 
 fn cut(outcome: &Outcome) -> Option<Cut> {

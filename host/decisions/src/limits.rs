@@ -27,6 +27,8 @@ pub struct Limits {
     pub depth: usize,
     /// Tests, with their alternatives.
     pub tests: usize,
+    /// Hooks of all levels together.
+    pub hooks: usize,
     /// Snapshots of one test.
     pub snapshots: usize,
     /// Keys of one `set-flag`.
@@ -64,6 +66,7 @@ impl Default for Limits {
             nodes: 200_000,
             depth: 256,
             tests: 10_000,
+            hooks: 50_000,
             snapshots: 32,
             flag_keys: 32,
             step_work: 256 << 20,

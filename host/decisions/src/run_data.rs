@@ -15,13 +15,14 @@ const REPORTED: [Source; 5] = [Source::Input, Source::Output, Source::Randoms, S
 /// Turns an outcome into a mapping from each [`Source`]'s name to its value, and the record that a report
 /// keeps in about `room` bytes.
 pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize) -> (Value, RunRecord) {
-    let short = |text: &str| shortened(text, limits.text_bytes.min(room));
+    let text_bytes = limits.text_bytes.min(room);
+    let short = |text: &str| shortened(text, text_bytes);
     let mut thoughts = String::new();
     for thought in outcome.sayings.iter().filter(|saying| saying.kind == SayingKind::Think && !saying.text.is_empty()) {
-        if thoughts.len() >= limits.text_bytes {
+        if thoughts.len() >= text_bytes {
             break;
         }
-        thoughts += &shortened(&thought.text, limits.text_bytes);
+        thoughts += &short(&thought.text);
         thoughts.push('\n');
     }
     let last_question = outcome.questions.last().map(|question| short(question));

@@ -107,6 +107,7 @@ impl<'a> Claim<'a> {
             (Some((node, _)), _) => nouns.of(node),
             (None, _) => String::new(),
         };
+        let number = format!("the number {}{standard}", if self.expected(values).is_some() { "" } else { "given by " });
         let predicate = match self.relation {
             Relation::Equal => format!("be {standard}"),
             Relation::Order(order) => format!("be {order} {standard}"),
@@ -122,8 +123,8 @@ impl<'a> Claim<'a> {
                 named.extend((parts.len() > MOST_PARTS).then(|| "more".to_owned()));
                 format!("contain {}", named.join(", then "))
             }
-            Relation::ContainsNumber => format!("contain the number {standard}"),
-            Relation::ContainsOnlyNumber => format!("contain the number {standard} and no other number"),
+            Relation::ContainsNumber => format!("contain {number}"),
+            Relation::ContainsOnlyNumber => format!("contain {number} and no other number"),
             Relation::Pattern => {
                 if self.subject.and_then(|(node, _)| Selector::of(node)).is_some_and(|selector| selector.is_array()) {
                     let how_many = if self.wanted { "at least one" } else { "none" };

@@ -38,7 +38,7 @@ pub(crate) fn between(found: &Value, wanted: &Value) -> Option<String> {
     } else if same_in(|letter| !letter.is_whitespace()) {
         "Look at the spaces."
     } else if has_letters && same_in(|letter| letter.is_alphanumeric()) {
-        "The words are right, so look at the signs around them."
+        "The letters are right, so look at the signs between them."
     } else if (shared > 0 && wanted.chars().count() > SHORT_LETTERS) || is_one_slip_apart(found, wanted) {
         "Look closely."
     } else {
@@ -80,7 +80,11 @@ fn first_difference(found: &str, wanted: &str, shared: usize) -> String {
         (_, 0) => format!("After {}", words::quoted(&before)),
         _ => format!("After {}", words::quoted(&format!("…{before}"))),
     };
-    match (wanted.chars().nth(shared).map(letter), found.chars().nth(shared).map(letter)) {
+    let (found, wanted) = (found.chars().skip(shared), wanted.chars().skip(shared));
+    let (has_extra, lacks_one) = (found.clone().skip(1).eq(wanted.clone()), wanted.clone().skip(1).eq(found.clone()));
+    match (wanted.map(letter).next(), found.map(letter).next()) {
+        (_, Some(found)) if has_extra => format!("{place} there is {found} that should not be there."),
+        (Some(wanted), _) if lacks_one => format!("{place}, {wanted} is missing."),
         (Some(wanted), Some(found)) => format!("{place} there should be {wanted}, not {found}."),
         (Some(wanted), None) => format!("{place} it stops, but {wanted} should come next."),
         (None, _) => format!("{place} it should stop."),
@@ -92,6 +96,10 @@ fn letter(letter: char) -> String {
         ' ' => "a space".to_owned(),
         '\n' => "a line break".to_owned(),
         '"' => "a quotation mark".to_owned(),
+        ',' => "a comma".to_owned(),
+        '.' => "a dot".to_owned(),
+        '\'' => "a straight apostrophe".to_owned(),
+        '‘' | '’' => "a curly apostrophe".to_owned(),
         _ if letter.is_whitespace() => "a special kind of space".to_owned(),
         _ if letter.is_control() || matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') => {
             "an invisible letter".to_owned()

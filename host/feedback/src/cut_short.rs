@@ -17,7 +17,7 @@ pub(crate) fn describe(test: &Test, cut: Cut, place: Option<&Place<'_>>, run: Op
                 (_, Some(Opcode::WaitUntil | Opcode::Wait)) | (Cut::Frames, None) => "kept waiting",
                 _ => "kept running",
             };
-            (format!("Your project {why} for too long, so the test stopped it."), how_to_end(cut, opcode))
+            (format!("Your project {why} for too long, so the test stopped it."), how_to_end(test, cut, opcode))
         }
         Cut::Memory => (
             "Your project ran out of memory, so the test stopped it.".to_owned(),
@@ -67,9 +67,9 @@ fn forbidden_random(test: &Test) -> (String, &'static str) {
     }
 }
 
-fn how_to_end(cut: Cut, opcode: Option<Opcode>) -> &'static str {
+fn how_to_end(test: &Test, cut: Cut, opcode: Option<Opcode>) -> &'static str {
     match opcode {
-        Some(Opcode::Forever) => {
+        Some(Opcode::Forever) if test.setup.frames.is_none() => {
             "A \"forever\" loop never ends by itself, and the test waits until all scripts have ended. \
              Try \"repeat until\", or use a \"stop\" block when the work is done."
         }

@@ -16,7 +16,7 @@ use crate::{Observation, Upload, words};
 const MOST_HINTS: usize = 3;
 const MOST_NAMES: usize = 6;
 
-const DROPPED_FILES: &str = "If you sent an .sb3 file, it did not arrive. Exercism drops files with spaces or brackets in \
+const DROPPED_FILES: &str = "Did you send your project as another file? Exercism drops files with spaces or brackets in \
      their names, such as \"Scratch Project.sb3\" or \"leap (1).sb3\". Rename yours to \"solution.sb3\" and submit it again.";
 
 pub(crate) struct Hints<'p> {
@@ -72,8 +72,6 @@ impl<'p> Hints<'p> {
         let mut hints = Vec::new();
         if !self.has_flag_script && test.setup.events.is_empty() {
             hints.push("Nothing happens when the green flag is clicked. Put your blocks right under \"when green flag clicked\".".to_owned());
-        } else {
-            hints.extend(self.silence(attempt));
         }
         if let Status::Failed(failure) = &attempt.status
             && let Problem::NoSuchName { kind, name } = &failure.problem
@@ -98,6 +96,9 @@ impl<'p> Hints<'p> {
                 .take(MOST_HINTS)
                 .filter_map(|incident| self.incident(incident)),
         );
+        if hints.is_empty() || attempt.run.as_ref().is_some_and(|run| !run.thoughts.is_empty()) {
+            hints.extend(self.silence(attempt));
+        }
         hints.truncate(MOST_HINTS);
         hints
     }

@@ -88,7 +88,7 @@ fn other_items(list: &Value, difference: &Difference) -> String {
         (Some(at), Some(extra), None) => lines.push(format!("Item {at} is {extra}, but it should not be there.")),
         (_, extra, missing) => {
             lines.extend(missing.map(|item| format!("The item {item} is missing.")));
-            lines.extend(extra.map(|item| format!("The item {item} is one too many.")));
+            lines.extend(extra.map(|item| format!("The item {item} is extra.")));
         }
     }
     lines.extend(found.as_ref().zip(wanted.as_ref()).and_then(|(found, wanted)| contrast::between(found, wanted)));

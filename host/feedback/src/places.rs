@@ -31,7 +31,7 @@ impl<'p> Places<'p> {
             let (target, script, block) = project.find(id)?;
             let is_stage = std::ptr::eq(target, project.stage());
             let owner = if is_stage {
-                "on the stage".to_owned()
+                "in the stage's code".to_owned()
             } else {
                 format!("in the sprite {}", words::quoted(&target.name))
             };

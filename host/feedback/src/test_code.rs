@@ -125,7 +125,7 @@ impl Expectations<'_> {
                 headings.zip(choices).map(|(heading, lines)| section(heading, &lines)).collect()
             }
             (Node::Cifte { i, t, e, .. }, _) => {
-                let parts = [("If this is so:", i, true), ("Then:", t, wanted), ("Otherwise:", e, wanted)];
+                let parts = [("If this check passes:", i, true), ("Then:", t, wanted), ("Otherwise:", e, wanted)];
                 parts.map(|(heading, part, wanted)| section(heading, &self.lines(part, wanted))).into()
             }
             (Node::SpecialCrit { v, .. }, _) if (*v == Constant::Fulfilled) == wanted => Vec::new(),

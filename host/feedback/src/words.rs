@@ -133,7 +133,11 @@ pub(crate) fn joined(parts: &[String], last_word: &str) -> String {
 }
 
 pub(crate) fn indented(lines: &str) -> String {
-    lines.lines().map(|line| format!("{INDENT}{line}")).collect::<Vec<_>>().join("\n")
+    lines
+        .lines()
+        .map(|line| if line.is_empty() { String::new() } else { format!("{INDENT}{line}") })
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// With a capital in place of one of our own first words. A sprite's name keeps its spelling.

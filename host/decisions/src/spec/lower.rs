@@ -17,7 +17,7 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
     SpecError::check_limit(document.categories.len(), limits.tests, "categories")?;
     let has_tests = tests().next().is_some();
 
-    let mut lowering = Lowering { linker: Linker::new(document.nodes, limits)?, limits, warnings };
+    let mut lowering = Lowering { linker: Linker::new(document.nodes, limits)?, limits, warnings, hooks: 0 };
     let hooks = lowering.hooks(document.hooks, Level::Spec, "hooks")?;
     let mut categories = Vec::new();
     for (index, category) in document.categories.into_iter().enumerate() {
@@ -41,6 +41,8 @@ struct Lowering<'a> {
     linker: Linker<'a>,
     limits: &'a Limits,
     warnings: &'a mut Vec<SpecError>,
+    /// How many there have been so far.
+    hooks: usize,
 }
 
 impl Lowering<'_> {
@@ -146,6 +148,8 @@ impl Lowering<'_> {
                 let error = SpecError::new(format!("These hooks belong to {}.", order.level().words()));
                 return Err(error.suggesting(format!("Known here: {}.", known.join(", "))).at(path));
             }
+            self.hooks += pairs.len();
+            SpecError::check_limit(self.hooks, self.limits.hooks, "hooks").map_err(|error| error.at(&path))?;
             for (index, (criterion, action)) in pairs.into_iter().enumerate() {
                 let at = |error: SpecError| error.at(format_args!("{path}[{index}]"));
                 let (criterion, action) = (self.linked(criterion).map_err(at)?, self.linked(action).map_err(at)?);

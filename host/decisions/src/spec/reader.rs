@@ -82,7 +82,7 @@ impl<'a, 'w> Reader<'a, 'w> {
 
     fn expected(&self, wanted: &str) -> SpecError {
         let found = match self.json {
-            Json::Array(_) => "a list".to_owned(),
+            Json::Array(items) => format!("a list of {}", items.len()),
             Json::Object(_) => "an object".to_owned(),
             Json::String(text) => format!("the text {}", quoted(text)),
             other => other.to_string(),
@@ -182,7 +182,7 @@ impl<'de> de::Deserializer<'de> for &Reader<'_, '_> {
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
         if self.json.as_array().is_none_or(|items| items.len() != length) {
-            return Err(self.expected(&format!("a list of exactly {length} items")));
+            return Err(self.expected(&format!("a list of {length}")));
         }
         self.deserialize_seq(visitor)
     }

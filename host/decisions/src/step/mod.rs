@@ -9,16 +9,17 @@ mod values;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 pub(crate) use patterns::Patterns;
 
+use crate::budget::is_set;
 use crate::network::Gate;
 use crate::node::Catch;
 use crate::scope::Scope;
 use crate::spec::Level;
 use crate::{
-    Check, Ending, Failure, Finding, Hook, HookResult, HookRun, Limits, Mapping, Node, Operand, Order, Problem, Value,
+    Check, Ending, Failure, Finding, Hook, HookResult, HookRun, Limits, Mapping, Operand, Order, Problem, Value,
 };
 
 /// How much of a text or value a [`Problem`] keeps.
@@ -200,7 +201,7 @@ impl Step<'_, '_> {
         if self.work > context.limits.step_work {
             return Err(self.fail(node, Problem::TooMuchWork));
         }
-        if self.work > UNINTERRUPTED_WORK && context.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.work > UNINTERRUPTED_WORK && is_set(context.interrupt) {
             return Err(self.fail(node, Problem::Interrupted));
         }
         Ok(())
@@ -210,13 +211,4 @@ impl Step<'_, '_> {
     fn make(&mut self, node: &Operand, bytes: usize) -> Evaluated<()> {
         self.spend(node, bytes.saturating_mul(MAKING_WORK))
     }
-}
-
-/// Whether nothing that a project does can change this value.
-fn is_fixed(operand: &Operand) -> bool {
-    Operand::reachable([operand]).all(|node| match (&**node, node.selection()) {
-        (_, Some((crate::Source::Param, [scope, ..]))) => scope.constant() == Some(&"my".into()),
-        (_, Some(_)) | (Node::Network(_) | Node::ErrorSaid { .. } | Node::NoErrorSaid { .. }, _) => false,
-        _ => true,
-    })
 }

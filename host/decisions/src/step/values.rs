@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::{Evaluated, QUOTED_BYTES, Step, Stop, is_fixed};
+use super::{Evaluated, QUOTED_BYTES, Step, Stop, UNINTERRUPTED_WORK};
 use crate::node::{Method, NetworkCall, Property, View};
 use crate::value::{MappingKind, VALUE_BYTES, is_whole, numeric};
 use crate::{Key, NetworkError, Node, Operand, Problem, Source, Type, Value, shortened};
@@ -187,6 +187,8 @@ impl Step<'_, '_> {
             self.make(operand, key.len() + bytes_in(&value))?;
             object.insert(key.to_string(), value.to_json());
         }
+        // A request can take seconds, so it is never the light kind of work that goes on when time has run out.
+        self.spend(node, UNINTERRUPTED_WORK)?;
         let body = (call.method == Method::Post).then(|| Json::Object(object).to_string());
         let server_is_fixed = || is_fixed(&call.server);
         let reply = context.network.request(&server, &route, body, server_is_fixed, &context.limits);
@@ -232,6 +234,15 @@ pub(super) fn item(whole: &Value, key: &Key) -> Result<Value, Problem> {
             Err(Problem::WrongType { wanted: Type::Collection, found: Some(primitive.abridged(QUOTED_BYTES)) })
         }
     }
+}
+
+/// Whether nothing that a project does can change this value.
+fn is_fixed(operand: &Operand) -> bool {
+    Operand::reachable([operand]).all(|node| match (&**node, node.selection()) {
+        (_, Some((Source::Param, [scope, ..]))) => scope.constant() == Some(&"my".into()),
+        (_, Some(_)) | (Node::Network(_) | Node::ErrorSaid { .. } | Node::NoErrorSaid { .. }, _) => false,
+        _ => true,
+    })
 }
 
 fn bytes_in(value: &Value) -> usize {

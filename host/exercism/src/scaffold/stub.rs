@@ -1,5 +1,7 @@
 //! The project that a learner starts from: the lists that the tests use, and a script that asks for the inputs.
 
+use greenflag_feedback::STUB_TEXT;
+
 use crate::Suite;
 use crate::canonical::{RESULT_LIST, Slot};
 
@@ -19,9 +21,9 @@ pub(super) fn write(suite: &Suite) -> String {
     }
     if suite.uses_result_list() {
         lines.push(format!("delete all of [{RESULT_LIST} v]"));
-        lines.push(format!("add [Replace this block with your solution.] to [{RESULT_LIST} v]"));
+        lines.push(format!("add [{STUB_TEXT}] to [{RESULT_LIST} v]"));
     } else {
-        lines.push("say [Replace this block with your solution.]".to_owned());
+        lines.push(format!("say [{STUB_TEXT}]"));
     }
     lines.join("\n") + "\n"
 }

@@ -1,5 +1,6 @@
 //! Evidence: what further runs of the tests notice. It has its own budget, and never changes a verdict.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -95,6 +96,7 @@ impl Evidence {
                 has_passed: result.verdict == Verdict::Pass,
                 runs_done: 0,
                 fingerprint: None,
+                keeps_inputs: false,
                 observation: Observation::default(),
             })
             .collect();
@@ -130,6 +132,8 @@ struct Study<'a> {
     runs_done: usize,
     /// Of the observed run, if reruns can be compared with it.
     fingerprint: Option<u64>,
+    /// If not, a second click would start from other inputs, and rightly give other results.
+    keeps_inputs: bool,
     observation: Observation,
 }
 
@@ -145,6 +149,7 @@ impl Job for Study<'_> {
         while let Some(&variation) = VARIATIONS.get(self.runs_done) {
             match variation {
                 Variation::None => self.observe(test, record, runs)?,
+                Variation::SecondClick if !self.keeps_inputs => {}
                 Variation::SecondClick => self.observation.second_click = self.rerun(test, variation, runs)?,
                 Variation::ReverseOrder => self.observation.reverse_order = self.rerun(test, variation, runs)?,
             }
@@ -178,9 +183,10 @@ impl Study<'_> {
             sums.iter_mut().zip(evidence.runs).for_each(|(sum, runs)| *sum += runs);
         }
         let is_complete = !is_too_long && outcome.end == record.end;
-        // A second click goes on picking where the first stopped, so with chance a difference would mean nothing.
+        // Scripts in another order get other random numbers, so with chance a difference would mean nothing.
         let is_repeatable = is_complete && self.has_passed && outcome.randoms.is_empty();
         self.fingerprint = is_repeatable.then(|| fingerprint(test, &outcome));
+        self.keeps_inputs = is_repeatable && keeps_inputs(&test.setup, &outcome);
         self.observation = Observation {
             is_complete,
             incidents: evidence.incidents.as_slice().into(),
@@ -201,6 +207,17 @@ impl Study<'_> {
         Ok(finished
             .map(|outcome| Rerun { differs: fingerprint(test, &outcome) != first, said: last_said(&outcome, limits) }))
     }
+}
+
+/// Whether the variables and lists that the test fills are still as it filled them.
+fn keeps_inputs(setup: &Setup, outcome: &Outcome) -> bool {
+    let variables: BTreeMap<_, _> = setup.variables.iter().map(|(name, value)| (name, value)).collect();
+    let filled = setup.lists.iter().filter(|(_, items)| !items.is_empty());
+    let lists: BTreeMap<_, _> = filled.map(|(name, items)| (name, items)).collect();
+    outcome.state.targets.iter().all(|target| {
+        target.variables.iter().all(|(name, value)| variables.get(name).is_none_or(|given| *given == value))
+            && target.lists.iter().all(|(name, items)| lists.get(name).is_none_or(|given| *given == items))
+    })
 }
 
 fn said(outcome: &Outcome) -> impl DoubleEndedIterator<Item = &str> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use greenflag_decisions::{MainTest, NameKind, Operand, Source, Spec, Test, Value, shortened};
-use greenflag_vm::Action;
+use greenflag_vm::{Action, Setup};
 
 use crate::Limits;
 use crate::claim::{Claim, Relation};
@@ -26,10 +26,7 @@ impl Names {
             names.variables.extend(setup.variables.iter().map(|(name, _)| name.clone()));
             names.lists.extend(setup.lists.iter().map(|(name, _)| name.clone()));
             names.sprites.extend(setup.sprites.iter().map(|sprite| sprite.name.clone()));
-            names.sprites.extend(setup.events.iter().filter_map(|event| match &event.action {
-                Action::Click(sprite) => Some(sprite.clone()),
-                _ => None,
-            }));
+            names.sprites.extend(clicked_sprites(setup).cloned());
             names.uses_stage |= setup.frames.is_some() || !setup.events.is_empty() || !setup.sprites.is_empty();
         }
         names
@@ -58,6 +55,13 @@ impl Names {
             NameKind::Sprite => &self.sprites,
         }
     }
+}
+
+pub(crate) fn clicked_sprites(setup: &Setup) -> impl Iterator<Item = &String> {
+    setup.events.iter().filter_map(|event| match &event.action {
+        Action::Click(sprite) => Some(sprite),
+        _ => None,
+    })
 }
 
 /// The fixed values that a test wants the project's results to be or to contain, list items included.

@@ -7,7 +7,7 @@ use greenflag_project::{Block, Input, Opcode, Project, Scalar, Script, Target};
 use greenflag_vm::{Incident, IncidentKind, Missing};
 
 use crate::diagnosis::STUB_TEXT;
-use crate::facts::Names;
+use crate::facts::{Names, clicked_sprites};
 use crate::places::Places;
 use crate::selector::Selector;
 use crate::{Observation, Upload, words};
@@ -78,7 +78,8 @@ impl<'p> Hints<'p> {
         {
             hints.push(self.how_to_supply(*kind, name));
         }
-        for missing in attempt.run.iter().flat_map(|run| &run.missing).take(MOST_HINTS) {
+        let unclickable = self.unclickable(test);
+        for missing in attempt.run.iter().flat_map(|run| &run.missing).chain(&unclickable).take(MOST_HINTS) {
             let hint = self.missing(missing);
             // The test's criterion may have stumbled over the same name.
             if !hints.iter().any(|earlier| hint.ends_with(earlier)) {
@@ -101,6 +102,12 @@ impl<'p> Hints<'p> {
         }
         hints.truncate(MOST_HINTS);
         hints
+    }
+
+    /// The first sprite that the test clicks but the project lacks.
+    fn unclickable(&self, test: &Test) -> Option<Missing> {
+        let is_absent = |name: &&String| self.project.targets().iter().all(|target| target.name != **name);
+        clicked_sprites(&test.setup).find(is_absent).filter(|name| *name != "Stage").cloned().map(Missing::Sprite)
     }
 
     /// For a test that needs something said, when nothing was.

@@ -369,7 +369,7 @@ fn literal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error
 #[schemars(with = "WrittenOperand")]
 pub struct Operand {
     /// Its key in `nodes`, unless it is written in place.
-    pub(crate) id: Option<u64>,
+    pub(super) id: Option<u64>,
     /// Set for every operand by the time a [`crate::Spec`] exists.
     pub(super) node: OnceLock<Arc<Node>>,
 }

@@ -37,7 +37,11 @@ fn not_json(error: &serde_json::Error) -> SpecError {
     if cause.starts_with("recursion limit") {
         return SpecError::new(format!("The JSON is nested too deeply at line {}.", error.line()));
     }
-    SpecError::new(format!("The file is not valid JSON: {cause}."))
+    let error = SpecError::new(format!("The file is not valid JSON: {cause}."));
+    if cause.starts_with("expected value") || cause.starts_with("key must be") {
+        return error.suggesting("JSON has no comments, NaN or Infinity, and its texts need straight double quotes.");
+    }
+    error
 }
 
 #[derive(Clone, Copy)]

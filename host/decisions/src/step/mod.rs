@@ -19,7 +19,7 @@ use crate::node::Catch;
 use crate::scope::Scope;
 use crate::spec::Level;
 use crate::{
-    Check, Ending, Failure, Finding, Hook, HookResult, HookRun, Limits, Mapping, Operand, Order, Problem, Value,
+    Check, Ending, Failure, Finding, Hook, HookResult, HookRun, Limits, Mapping, Node, Operand, Order, Problem, Value,
 };
 
 /// How much of a text or value a [`Problem`] keeps.
@@ -56,6 +56,8 @@ impl Stop {
 }
 
 type Evaluated<T> = Result<T, Stop>;
+/// Results by the address of their node, which is evaluated only once in a step.
+type Results<T> = HashMap<*const Node, Evaluated<T>>;
 
 /// Where steps happen: for whom, and with which run in view.
 pub(crate) struct Stage<'a> {
@@ -108,7 +110,6 @@ impl<'a> Stage<'a> {
             stage: self,
             values: HashMap::new(),
             checks: HashMap::new(),
-            actions: HashMap::new(),
             criterion: None,
             writes: Vec::new(),
             work: 0,
@@ -123,10 +124,8 @@ impl<'a> Stage<'a> {
 
 struct Step<'s, 'a> {
     stage: &'s mut Stage<'a>,
-    /// Results by node id, since a node is evaluated once in a step. One written in place is only reached once.
-    values: HashMap<u64, Evaluated<Value>>,
-    checks: HashMap<u64, Evaluated<Check>>,
-    actions: HashMap<u64, Evaluated<()>>,
+    values: Results<Value>,
+    checks: Results<Check>,
     /// The innermost criterion being checked.
     criterion: Option<Operand>,
     /// Flags set so far, which become visible when the step ends.
@@ -143,23 +142,25 @@ impl Step<'_, '_> {
         self.once(operand, |step| &mut step.checks, Self::evaluate_criterion)
     }
 
+    /// Unlike its operands, an action is not spent once it has been reached: each catch that names it performs it.
     fn perform(&mut self, operand: &Operand) -> Evaluated<()> {
-        self.once(operand, |step| &mut step.actions, Self::evaluate_action)
+        self.spend(operand, NODE_WORK)?;
+        self.evaluate_action(operand)
     }
 
     fn once<T: Clone>(
         &mut self,
         operand: &Operand,
-        results: fn(&mut Self) -> &mut HashMap<u64, Evaluated<T>>,
+        results: fn(&mut Self) -> &mut Results<T>,
         evaluate: fn(&mut Self, &Operand) -> Evaluated<T>,
     ) -> Evaluated<T> {
         self.spend(operand, NODE_WORK)?;
-        let Some(id) = operand.id else { return evaluate(self, operand) };
-        if let Some(result) = results(self).get(&id) {
+        let address = std::ptr::from_ref::<Node>(operand);
+        if let Some(result) = results(self).get(&address) {
             return result.clone();
         }
         let result = evaluate(self, operand);
-        results(self).insert(id, result.clone());
+        results(self).insert(address, result.clone());
         result
     }
 

@@ -63,6 +63,14 @@ fn siblings_merge_only_what_they_wrote() {
 }
 
 #[test]
+fn each_catch_fires_once_in_a_step_even_with_a_shared_action() {
+    let catch = json!({"op": "catch", "v": select("lists", &["absent"]), "error": "missing_list", "default_value": "", "action": 3});
+    let mut spec = document(&json!([{"criterion": {"op": "==", "l": {"op": "concat", "a": [1, 2, 1]}, "r": ""}}]));
+    spec["nodes"] = json!({"1": catch, "2": catch, "3": {"op": "send-msg", "s": "info", "t": "caught"}});
+    assert_eq!(report(&spec, "show").all_messages().count(), 2);
+}
+
+#[test]
 fn ending_a_test_overrides_its_alternatives_and_skips_the_rest() {
     let end = |mode| always(json!({"op": "end-this-test", "e": "because", "m": mode}));
     let spec = document(&json!([

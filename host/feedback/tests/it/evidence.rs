@@ -42,6 +42,14 @@ fn reruns_notice_stale_data_and_racing_scripts() {
 }
 
 #[test]
+fn using_up_an_input_list_is_not_taken_for_stale_data() {
+    let tests = json!([{"initial_lists": {"l": ["a"]}, "expect": {"says": "a"}}]);
+    let second_click = |blocks| gather(blocks, &tests, Scope::Everything).tests.remove(0).second_click;
+    assert_eq!(second_click("say (item (1) of [l v])\ndelete (1) of [l v]"), None);
+    assert!(second_click("say (item (1) of [l v])").is_some());
+}
+
+#[test]
 fn a_spec_tells_its_names_and_expected_values() {
     let expect = json!({"says": "yes", "lists": {"result": [1, "b"]}, "variables": {"n": {"above": 5}}});
     let spec = spec(&json!([{"expect": expect, "initial_variables": {"m": 1}}]));

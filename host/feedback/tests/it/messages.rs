@@ -214,6 +214,11 @@ fn games() {
             json!({"events": [{"frame": 2, "mouse": {"x": 9, "y": -5, "down": true}}], "frames": 5, "expect": {"pen_lines": 4, "backdrop": "night"}})
         ),
         (
+            "clicked sprite is absent",
+            still,
+            json!({"events": [{"frame": 1, "click": "Ball"}], "frames": 2, "expect": cat(json!({"y": 1}))})
+        ),
+        (
             "misnamed sprite",
             still,
             json!({"initial_sprites": {"cat": {"x": 0}}, "frames": 1, "expect": {"sprites": {"cat": {"clones": 3}}}})

@@ -19,13 +19,7 @@ RUN cargo build --release --locked --package greenflag --no-default-features
 
 
 FROM sources AS plugins
-RUN rustup target add wasm32-unknown-unknown \
-    && mkdir /plugins \
-    && for name in comments tags; do \
-        cargo rustc --release --locked --package "greenflag-$name" --target wasm32-unknown-unknown --crate-type cdylib \
-        && cp "target/wasm32-unknown-unknown/release/greenflag_$name.wasm" "/plugins/$name.wasm" \
-        || exit 1; \
-    done
+RUN rustup target add wasm32-unknown-unknown && plugins/build.sh /plugins
 
 
 FROM ${RUN_IMAGE} AS base

@@ -38,9 +38,9 @@ impl<'a, 'c> Items<'a, 'c> {
         items
     }
 
-    /// Whether items are compared by size with something other than a literal.
+    /// Whether items are compared with each other by size.
     pub(crate) fn are_compared(&self) -> bool {
-        self.code.blocks().any(|block| self.compared_lists(block) != [None, None])
+        self.code.blocks().any(|block| self.compared_lists(block).iter().all(Option::is_some))
     }
 
     pub(crate) fn are_sorted(&self) -> bool {

@@ -10,16 +10,17 @@ use crate::{concurrency, sorting};
 pub(crate) fn of(code: &Code<'_>) -> impl Iterator<Item = &'static str> + use<> {
     let is_logic = |block: Block<'_>| matches!(block.opcode(), "operator_and" | "operator_or" | "operator_not");
     let items = sorting::Items::new(code);
+    let sorts = items.are_sorted();
     let techniques = [
         ("boolean-logic", code.blocks().any(is_logic)),
         ("concurrency", concurrency::has_overlapping_scripts(code)),
         ("enumeration", enumerates(code)),
         ("looping", code.blocks().any(Block::is_loop)),
         ("math", code.blocks().any(is_arithmetic)),
-        ("ordering", items.are_compared()),
+        ("ordering", sorts || items.are_compared()),
         ("randomness", code.blocks().any(Block::is_random)),
         ("recursion", code.blocks().any(|block| code.flow.calls().is_recursive(block))),
-        ("sorting", items.are_sorted()),
+        ("sorting", sorts),
         ("type-conversion", code.blocks().any(converts)),
     ];
     techniques.into_iter().filter_map(|(technique, applies)| applies.then_some(technique))

@@ -130,6 +130,8 @@ fn sorting_is_found_in_each_of_its_common_forms() {
 fn searching_and_reversing_are_not_sorting() {
     let maximum = "repeat (9) | if <(item (i) of [a v]) > (x)> then | set [x v] to (item (i) of [a v]) | end | end";
     assert!(shows("ordering", maximum) && !shows("sorting", maximum));
+    let search = "repeat until <(item (i) of [a v]) > (x)> | change [i v] by (1) | end";
+    assert!(!shows("ordering", search));
     let reversal = "repeat until <(i) > (j)> | replace item (i) of [a v] with (item (j) of [a v]) | end";
     assert!(!shows("ordering", reversal) && !shows("sorting", reversal));
 }

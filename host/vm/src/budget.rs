@@ -6,7 +6,7 @@
 use std::mem::offset_of;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::value::{Digits, List, Value, heap};
+use crate::value::{Digits, List, Value, heap, is_ascii};
 use crate::{Cut, Limits};
 
 /// No new pass starts in a frame that has used this much work.
@@ -21,20 +21,29 @@ pub(crate) const WORK: u64 = 1 << 32;
 /// The sign bits of the meter's halves.
 pub(crate) const OVERDRAWN: u64 = 1 << 63 | 1 << 31;
 
+/// Says that in the coming passes all threads but the running one would only go on waiting, so those passes
+/// need not be made: it is enough to count their turns.
+#[derive(Clone, Copy)]
+pub(crate) struct Solo {
+    pub(crate) turns_before: u64,
+    pub(crate) turns_in_all: u64,
+}
+
 #[repr(C)]
 pub(crate) struct Budget<'h> {
     /// Work left in the high half and steps left in the low half, so that one subtraction pays both.
     meter: u64,
     /// What a call costs in work: [`WORK`] in warp, otherwise nothing.
     call_work: u64,
+    /// What a yield costs in work: one unit, or one for each turn of the pass that a [`Solo`] skips.
+    yield_work: u64,
     /// Steps taken, plus those on the meter.
     steps_granted: u64,
     /// The frame's work so far, plus that on the meter.
     work_granted: u64,
     warp_ceiling: u64,
     work_when_warp_ended: u64,
-    /// Whether the next pass would do nothing but give the running thread another turn.
-    is_alone: bool,
+    solo: Option<Solo>,
     heap_at_start: u64,
     /// Bytes held outside texts and lists.
     held: u64,
@@ -44,6 +53,7 @@ pub(crate) struct Budget<'h> {
 
 impl<'h> Budget<'h> {
     pub(crate) const METER: usize = offset_of!(Self, meter);
+    pub(crate) const YIELD_WORK: usize = offset_of!(Self, yield_work);
     pub(crate) const CALL_WORK: usize = offset_of!(Self, call_work);
 
     pub(crate) fn new(limits: Limits, interrupt: Option<&'h AtomicBool>) -> Self {
@@ -54,7 +64,8 @@ impl<'h> Budget<'h> {
             work_granted: 0,
             warp_ceiling: 0,
             work_when_warp_ended: 0,
-            is_alone: false,
+            solo: None,
+            yield_work: WORK,
             heap_at_start: heap::held(),
             held: 0,
             limits,
@@ -111,7 +122,7 @@ impl Budget<'_> {
     #[inline]
     pub(crate) fn analyze(&mut self, value: &Value) -> Result<(), Cut> {
         if let Some(units) = value.unread_letters() {
-            let per_letter = if units.iter().all(|unit| *unit < 0x80) { 2 } else { 20 };
+            let per_letter = if is_ascii(units) { 2 } else { 20 };
             self.charge(20 + per_letter * units.len())?;
             value.analyze();
         }
@@ -187,25 +198,25 @@ impl Budget<'_> {
     }
 
     #[inline]
-    pub(crate) fn call_work(&self) -> u64 {
-        self.call_work
+    pub(crate) fn yield_work(&self) -> u64 {
+        self.yield_work
     }
 
     pub(crate) fn start_frame(&mut self) {
-        self.is_alone = false;
+        self.solo = None;
         self.set_work(0, false);
     }
 
-    pub(crate) fn start_turn(&mut self, in_warp: bool, is_alone: bool) {
+    pub(crate) fn start_turn(&mut self, in_warp: bool, solo: Option<Solo>) {
         let work = self.work() + 1;
-        (self.warp_ceiling, self.work_when_warp_ended, self.is_alone) = (work + WARP_WORK, work, is_alone);
+        (self.warp_ceiling, self.work_when_warp_ended, self.solo) = (work + WARP_WORK, work, solo);
         self.set_work(work, in_warp);
     }
 
-    /// At a yield: whether the thread may go on, in warp or as the next turn of a thread that is alone.
+    /// At a yield: whether the thread may go on, in warp or as the next turn of a solo.
     #[inline]
     pub(crate) fn may_go_on(&mut self) -> bool {
-        if self.try_pay(WORK) {
+        if self.try_pay(self.yield_work) {
             return true;
         }
         self.work_granted += u64::from(self.in_warp());
@@ -233,18 +244,19 @@ impl Budget<'_> {
     /// The scheduler has something to do at the running thread's next yield.
     #[inline]
     pub(crate) fn expect_company(&mut self) {
-        if std::mem::take(&mut self.is_alone) {
+        if self.solo.take().is_some() {
             self.set_work(self.work(), self.in_warp());
         }
     }
 
     #[inline]
     fn set_work(&mut self, work: u64, in_warp: bool) {
-        let ceiling = match (in_warp, self.is_alone) {
-            (true, _) => self.warp_ceiling,
-            (false, true) => FRAME_WORK,
-            (false, false) => 0,
+        let (ceiling, turns) = match self.solo {
+            _ if in_warp => (self.warp_ceiling, 1),
+            Some(solo) => (FRAME_WORK + solo.turns_before, solo.turns_in_all),
+            None => (0, 1),
         };
+        self.yield_work = turns * WORK;
         let left = ceiling.saturating_sub(work);
         self.call_work = if in_warp { WORK } else { 0 };
         self.work_granted = work + left;

@@ -55,6 +55,11 @@ pub(crate) enum Instruction {
         to: Slot,
         x: Slot,
     },
+    Random {
+        to: Slot,
+        a: Slot,
+        b: Slot,
+    },
     Logic {
         operator: Logic,
         to: Slot,
@@ -108,6 +113,11 @@ pub(crate) enum Instruction {
         list: ListId,
         position: Slot,
         item: Slot,
+    },
+    /// Empties an item that is about to be replaced, so that the copy of it can grow in place.
+    Lend {
+        list: ListId,
+        position: Slot,
     },
     Insert {
         list: ListId,

@@ -44,13 +44,12 @@ pub(crate) fn find(opcode: Opcode) -> Option<Primitive> {
         Category::Events => events::find(opcode),
         Category::Control => control::find(opcode),
         Category::Sensing => questions::find(opcode).or_else(|| sensing::find(opcode)),
-        Category::Operators => (opcode == Opcode::Random).then_some(random::pick),
         // Showing and hiding monitors.
         Category::Variables | Category::Lists => {
             matches!(opcode, Opcode::ShowVariable | Opcode::HideVariable | Opcode::ShowList | Opcode::HideList)
                 .then_some(no_effect)
         }
-        Category::Custom => None,
+        Category::Operators | Category::Custom => None,
         Category::Pen => pen::find(opcode),
         Category::Music => music::find(opcode),
     }

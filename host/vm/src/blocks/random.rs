@@ -1,45 +1,55 @@
 //! `pick random`.
 
-use super::{Reply, number};
 use crate::Cut;
+use crate::bytecode::Slot;
 use crate::machine::Machine;
-use crate::value::Value;
+use crate::ops::math::Function;
+use crate::value::{Constant, Value};
 
 /// A run records this many of its random numbers. Keeping every one would make a long simulation run out of memory.
 const MAX_RECORDED: usize = 1_000_000;
 
-pub(super) fn pick(machine: &mut Machine<'_>, [from, to, _]: &[Value; 3]) -> Reply {
-    let randoms = &machine.setup.randoms;
-    let picked = match randoms.predefined.get(machine.world.picks) {
-        Some(predefined) => *predefined,
-        None if randoms.forbid_more => return Err(Cut::ForbiddenRandom.into()),
-        None => between(from, to, machine.world.dice.f64()),
-    };
-    machine.world.picks += 1;
-    machine.budget.charge(from.letters().map_or(0, <[u16]>::len) + to.letters().map_or(0, <[u16]>::len))?;
-    if machine.record.randoms.len() < MAX_RECORDED {
-        machine.record.randoms.push(picked);
-        machine.budget.hold(size_of::<f64>())?;
+impl Machine<'_> {
+    pub(crate) fn pick_random(&mut self, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+        let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
+        self.budget.charge(10 + a.letters().map_or(0, <[u16]>::len) + b.letters().map_or(0, <[u16]>::len))?;
+        let randoms = &self.setup.randoms;
+        let picked = match randoms.predefined.get(self.world.picks) {
+            Some(predefined) => *predefined,
+            None if randoms.forbid_more => return Err(Cut::ForbiddenRandom),
+            None => between(
+                self.budget.number(a)?,
+                self.budget.number(b)?,
+                is_whole(a) && is_whole(b),
+                self.world.dice.f64(),
+            ),
+        };
+        self.world.picks += 1;
+        self.set(to, Value::number(picked));
+        if self.record.randoms.len() < MAX_RECORDED {
+            self.record.randoms.push(picked);
+            self.budget.hold(size_of::<f64>())?;
+        }
+        Ok(())
     }
-    number(picked)
 }
 
-fn between(from: &Value, to: &Value, fraction: f64) -> f64 {
-    let (a, b) = (from.to_number(), to.to_number());
+fn between(a: f64, b: f64, are_whole: bool, fraction: f64) -> f64 {
     let (low, high) = if a <= b { (a, b) } else { (b, a) };
     if low == high {
         low
-    } else if is_whole(from) && is_whole(to) {
-        low + (fraction * (high + 1.0 - low)).floor()
+    } else if are_whole {
+        low + Function::Floor.apply(fraction * (high + 1.0 - low))
     } else {
         fraction * (high - low) + low
     }
 }
 
 /// Scratch goes by the spelling of a text, and by `parseInt` for a number, which fails on an exponent.
+#[inline]
 fn is_whole(bound: &Value) -> bool {
     match bound.letters() {
-        Some(units) => !units.contains(&b'.'.into()) && !bound.is(crate::value::Constant::undefined()),
-        None => bound.plain().abs() < 1e21 && bound.plain() % 1.0 == 0.0,
+        Some(units) => !units.contains(&b'.'.into()) && !bound.is(Constant::undefined()),
+        None => bound.plain().abs() < 1e21 && Function::Floor.apply(bound.plain()) == bound.plain(),
     }
 }

@@ -44,7 +44,8 @@ impl<'p> Emitter<'p> {
         self.unpaid += match instruction {
             Instruction::Observe { .. } => 0,
             Instruction::Call { .. } | Instruction::Logic { .. } | Instruction::Peek { .. } => 6,
-            Instruction::Contains { .. } => 8,
+            Instruction::Contains { .. } | Instruction::Lend { .. } => 8,
+            Instruction::Modulo { .. } | Instruction::Divide { .. } => 2,
             Instruction::Math { function, .. } if !function.is_quick() => 30,
             _ => 1,
         };

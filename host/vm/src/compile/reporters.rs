@@ -111,7 +111,14 @@ impl<'p> Compiler<'p> {
                 let (operator, a, b) = self.logic(block, opcode);
                 self.compute(to, |to| Instruction::Logic { operator, to, a, b })
             }
-            Opcode::Join => self.join(block, to),
+            Opcode::Random => {
+                let (a, b) = (self.random_bound(block, "FROM"), self.random_bound(block, "TO"));
+                self.compute(to, |to| Instruction::Random { to, a, b })
+            }
+            Opcode::Join => {
+                let parts = self.join_parts(block);
+                self.join(&parts, to)
+            }
             Opcode::LetterOf | Opcode::Length | Opcode::Contains => self.text_reporter(block, opcode, to),
             Opcode::ListContents | Opcode::Item | Opcode::ItemNumber | Opcode::ListLength | Opcode::ListContains => {
                 self.list_reporter(block, opcode, to)
@@ -144,6 +151,15 @@ impl<'p> Compiler<'p> {
         }
     }
 
+    /// A typed bound matters as text only where it has a point or an exponent.
+    fn random_bound(&mut self, block: &'p Block, name: &str) -> Slot {
+        let slot = self.value(block, name);
+        self.observe(Probe::Number(slot));
+        let is_plain = |units: &[u16]| units.len() < 16 && units.iter().all(|unit| (0x30..=0x39).contains(unit));
+        let literal = self.literal(slot).filter(|literal| literal.as_string().is_some_and(is_plain));
+        literal.map_or(slot, |literal| self.out.number(literal.to_number()))
+    }
+
     fn logic(&mut self, block: &'p Block, opcode: Opcode) -> (Logic, Slot, Slot) {
         if opcode == Opcode::Not {
             let operand = self.value(block, "OPERAND");
@@ -160,26 +176,40 @@ impl<'p> Compiler<'p> {
     }
 
     /// Regroups a tree of joins so that a variable at either end of it grows in place.
-    fn join(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
-        let mut parts = Vec::new();
-        self.join_parts(block, &mut parts);
+    fn join(&mut self, parts: &[Slot], to: Option<Slot>) -> Slot {
         let (a, b) = match *parts {
             [first, ref rest @ ..] if Some(first) == to => (first, self.join_all(rest)),
             [ref rest @ .., last] if to.is_some() => (self.join_all(rest), last),
-            _ => return self.join_all(&parts),
+            _ => return self.join_all(parts),
         };
         self.compute(to, |to| Instruction::Join { to, a, b })
     }
 
-    fn join_parts(&mut self, block: &'p Block, parts: &mut Vec<Slot>) {
+    /// The new value for `replace item`. If that joins something onto the item itself, the item grows in place too.
+    pub(super) fn replacement(&mut self, block: &'p Block, list: ListId, position: Slot) -> Slot {
+        let Some(join) = as_join(block.input("ITEM")) else { return self.value(block, "ITEM") };
+        self.within(join, |this| {
+            let first = this.out.pc() as usize;
+            let parts = this.join_parts(join);
+            let is_the_item =
+                |to| this.out.code.instructions[first..].contains(&Instruction::Item { to, list, position });
+            let item = [parts[0], parts[parts.len() - 1]].into_iter().find(|part| is_the_item(*part));
+            if item.is_some() {
+                this.out.emit(Instruction::Lend { list, position });
+            }
+            this.join(&parts, item)
+        })
+    }
+
+    fn join_parts(&mut self, block: &'p Block) -> Vec<Slot> {
+        let mut parts = Vec::new();
         for input in ["STRING1", "STRING2"].map(|name| block.input(name)) {
-            match input {
-                Some(Input::Reporter(inner)) if inner.opcode() == Some(Opcode::Join) => {
-                    self.within(inner, |this| this.join_parts(inner, parts));
-                }
-                _ => parts.push(self.value_in(input, None)),
+            match as_join(input) {
+                Some(inner) => parts.extend(self.within(inner, |this| this.join_parts(inner))),
+                None => parts.push(self.value_in(input, None)),
             }
         }
+        parts
     }
 
     fn join_all(&mut self, parts: &[Slot]) -> Slot {
@@ -278,6 +308,13 @@ impl<'p> Compiler<'p> {
             wake,
         });
         to
+    }
+}
+
+fn as_join(input: Option<&Input>) -> Option<&Block> {
+    match input? {
+        Input::Reporter(block) if block.opcode() == Some(Opcode::Join) => Some(block),
+        _ => None,
     }
 }
 

@@ -185,7 +185,7 @@ impl<'p> Compiler<'p> {
             }
             Opcode::ReplaceItem => {
                 let position = self.position(block, list, false);
-                Instruction::Replace { list, position, item: self.value(block, "ITEM") }
+                Instruction::Replace { list, position, item: self.replacement(block, list, position) }
             }
             _ => Instruction::Clear { list },
         };

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::{Machine, Stop};
-use crate::budget::WORK;
 use crate::bytecode::{CallSite, Code, Pc, RECURSION_REACH, Recursion, Slot, Wake};
 use crate::value::Value;
 
@@ -45,7 +44,8 @@ impl<'a> Machine<'a> {
         let is_recursive = match site.recursion {
             Recursion::Never => false,
             Recursion::Always => true,
-            Recursion::Maybe => self.is_recursive(site),
+            // In warp it makes a difference of one unit of work, which isn't worth the look.
+            Recursion::Maybe => self.budget.in_warp() || self.is_recursive(site),
         };
         let began_warp = callee.warp && !self.budget.in_warp();
 
@@ -58,11 +58,11 @@ impl<'a> Machine<'a> {
         if began_warp {
             self.budget.enter_warp();
         }
-        let work = if began_warp { 0 } else { self.budget.call_work() + u64::from(is_recursive) * WORK };
-        if self.budget.try_pay(work + u64::from(callee.steps)) {
+        let yields = if began_warp { 0 } else { u64::from(self.budget.in_warp()) + u64::from(is_recursive) };
+        if self.budget.try_pay(yields * self.budget.yield_work() + u64::from(callee.steps)) {
             return self.go_to(site.callee as usize, callee.code.start);
         }
-        self.pay_for_call(callee.steps, work / WORK, callee.code.start)
+        self.pay_for_call(callee.steps, yields, callee.code.start)
     }
 
     #[inline(never)]

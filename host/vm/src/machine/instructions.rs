@@ -24,6 +24,7 @@ impl Machine<'_> {
             Instruction::Divide { to, a, b } => self.arithmetic(Arithmetic::Divide, to, a, b)?,
             Instruction::Modulo { to, a, b } => self.arithmetic(Arithmetic::Modulo, to, a, b)?,
             Instruction::Math { function, to, x } => self.math(function, to, x)?,
+            Instruction::Random { to, a, b } => self.pick_random(to, a, b)?,
             Instruction::Logic { operator, to, a, b } => self.logic(operator, to, a, b)?,
 
             Instruction::Join { to, a, b } => self.join(to, a, b)?,
@@ -40,6 +41,10 @@ impl Machine<'_> {
                 list::push(&mut self.lists[list as usize], item, &mut self.budget)?;
             }
             Instruction::Replace { list, position, item } => self.replace(list, position, item)?,
+            Instruction::Lend { list, position } => {
+                let index = list::quick_index(self.slot(position));
+                self.lists[list as usize].get_mut(index).map(std::mem::take);
+            }
             Instruction::Insert { list, position, item } => self.insert(list, position, item)?,
             Instruction::Delete { list, position } => self.delete(list, position)?,
             Instruction::Clear { list } => list::clear(&mut self.lists[list as usize], &mut self.budget)?,
@@ -96,10 +101,12 @@ impl Machine<'_> {
         if is_true && !was_true { Stop::Yield(pc + 1) } else { Stop::Finish }
     }
 
-    fn primitive(&mut self, site: u32, pc: Pc) -> Result<(), Stop> {
+    #[inline(never)]
+    pub(crate) fn primitive(&mut self, site: u32, pc: Pc) -> Result<(), Stop> {
         self.stopped_at = pc;
         let site = &self.program.code.primitives[site as usize];
-        let arguments = site.operands.map(|slot| self.slot(slot).clone());
+        let [a, b, c] = site.operands;
+        let arguments = [self.slot(a).clone(), self.slot(b).clone(), self.slot(c).clone()];
         self.budget.charge(PRIMITIVE_STEPS)?;
         for argument in &arguments {
             self.budget.analyze(argument)?;

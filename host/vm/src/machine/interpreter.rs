@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::hint::cold_path;
 
 use super::{Machine, Stop};
-use crate::budget::{Budget, WORK};
+use crate::budget::Budget;
 use crate::bytecode::{Instruction, Pc, Slot};
 use crate::ops::list::{MAX_ITEMS, quick_index};
 use crate::ops::math::{Arithmetic, Function};
@@ -120,7 +120,7 @@ impl Quick<'_, '_> {
             }
             Instruction::CountDown { counter, target } => return self.count_down(counter, target, pc),
             Instruction::Round { steps, target } => {
-                self.budget.try_pay(WORK + u64::from(steps)).then_some(())?;
+                self.budget.try_pay(self.budget.yield_work() + u64::from(steps)).then_some(())?;
                 if let Some(&Instruction::CountDown { counter, target: exit }) = instructions.get(target as usize) {
                     return self.count_down(counter, exit, target as usize).or(Some(target as usize));
                 }

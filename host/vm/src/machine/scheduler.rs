@@ -1,7 +1,8 @@
 //! Frames and passes on the virtual clock.
 
+use super::turn::Activity;
 use super::{Machine, Status};
-use crate::budget::FRAME_WORK;
+use crate::budget::{FRAME_WORK, Solo};
 use crate::program::Trigger;
 use crate::{Cut, End, Event, Outcome, Variation};
 
@@ -10,7 +11,10 @@ const FRAME_STEPS: usize = 60;
 
 /// How a pass went.
 struct Pass {
-    turns: usize,
+    turns: u64,
+    /// The turns that did more than wait, and how many turns came before the last of them.
+    active_turns: u64,
+    before_active: u64,
     has_running_thread: bool,
     /// Whether another pass would do just the same.
     was_idle: bool,
@@ -74,30 +78,32 @@ impl Machine<'_> {
         // Edge hats are tested with the previous frame's time.
         for trigger in [Trigger::Touching, Trigger::GreaterThan] {
             for thread in self.start_scripts(&trigger)? {
-                self.turn(thread.index, false)?;
+                self.turn(thread.index, None)?;
             }
         }
         self.world.now = now;
         self.needs_redraw = false;
         self.budget.start_frame();
 
-        let (mut is_first, mut is_alone) = (true, self.threads.len() == 1);
+        let mut is_first = true;
+        let mut solo = (self.threads.len() == 1).then_some(Solo { turns_before: 0, turns_in_all: 1 });
         loop {
             let changes = self.threads.changes;
-            let pass = self.pass(is_first, is_alone)?;
+            let pass = self.pass(is_first, solo)?;
             if self.needs_redraw || !pass.has_running_thread || pass.was_idle {
                 return Ok(true);
             }
             if self.budget.work() >= FRAME_WORK {
                 return Ok(false);
             }
-            (is_first, is_alone) = (false, pass.turns == 1 && changes == self.threads.changes);
+            let is_solo = pass.active_turns == 1 && changes == self.threads.changes;
+            solo = is_solo.then_some(Solo { turns_before: pass.before_active, turns_in_all: pass.turns });
+            is_first = false;
         }
     }
 
-    /// `is_alone` says that only one of the threads now in the list can run.
-    fn pass(&mut self, is_first: bool, is_alone: bool) -> Result<Pass, Cut> {
-        let mut pass = Pass { turns: 0, has_running_thread: false, was_idle: true };
+    fn pass(&mut self, is_first: bool, solo: Option<Solo>) -> Result<Pass, Cut> {
+        let mut pass = Pass { turns: 0, active_turns: 0, before_active: 0, has_running_thread: false, was_idle: true };
         let (mut position, mut saw_an_end) = (0, false);
         self.budget.charge(5 + self.threads.len())?;
         while position < self.threads.pass_end.unwrap_or(self.threads.len()) {
@@ -106,10 +112,14 @@ impl Machine<'_> {
             let stops = self.world.stops;
             if status == Status::Running || (status == Status::Asleep && is_first) {
                 self.threads[index].status = Status::Running;
-                let turn = self.turn(index, is_alone && pass.turns == 0)?;
+                let turn =
+                    self.turn(index, solo.filter(|solo| solo.turns_before == pass.turns && pass.active_turns == 0))?;
                 status = turn.status;
+                if turn.activity != Activity::Waiting {
+                    (pass.active_turns, pass.before_active) = (pass.active_turns + 1, pass.turns);
+                }
                 pass.turns += 1;
-                pass.was_idle &= turn.was_idle;
+                pass.was_idle &= turn.activity != Activity::Busy;
             }
             pass.has_running_thread |= status == Status::Running;
             saw_an_end |= !status.is_alive();
@@ -118,7 +128,7 @@ impl Machine<'_> {
         }
         if saw_an_end {
             self.threads.remove(|status| !status.is_alive());
-            pass.was_idle = false;
+            (pass.was_idle, pass.active_turns) = (false, 0);
         }
         Ok(pass)
     }

@@ -4,6 +4,7 @@ use super::threads::{Resume, Status};
 use super::{Handle, Machine, Stop};
 use crate::Cut;
 use crate::blocks::Glide;
+use crate::budget::Solo;
 use crate::bytecode::{Instruction, Pc, Wake};
 use crate::value::List;
 
@@ -34,18 +35,26 @@ pub(crate) enum Poll {
 pub(super) struct Turn {
     /// The status that it ended with, even if a restart has replaced the thread.
     pub(super) status: Status,
-    /// Whether it only found that it has to go on waiting.
-    pub(super) was_idle: bool,
+    pub(super) activity: Activity,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Activity {
+    /// It still waits for the clock or for other threads, whatever those do to variables and sprites.
+    Waiting,
+    /// It changed nothing, but another thread could make it.
+    Idle,
+    Busy,
 }
 
 impl Machine<'_> {
-    pub(super) fn turn(&mut self, index: usize, is_alone: bool) -> Result<Turn, Cut> {
+    pub(super) fn turn(&mut self, index: usize, solo: Option<Solo>) -> Result<Turn, Cut> {
         self.thread = self.threads.handle(index);
         let thread = &mut self.threads[index];
         std::mem::swap(&mut self.stack, &mut thread.stack);
         (self.me, self.stopped_at, self.waiting) = (thread.instance, thread.stopped_at, thread.waiting.take());
         let resume = thread.resume;
-        self.budget.start_turn(thread.in_warp, is_alone);
+        self.budget.start_turn(thread.in_warp, solo);
         let swap_steps = self.make_resident(self.me);
         let pc = match resume {
             Resume::Start(pc) => pc,
@@ -89,7 +98,7 @@ impl Machine<'_> {
             let poll = match self.poll()? {
                 Poll::Over => {
                     let before = (self.waits_passed(), self.world.luck());
-                    let resume = |status, resume| Ok((Turn { status, was_idle: false }, resume));
+                    let resume = |status, resume| Ok((Turn { status, activity: Activity::Busy }, resume));
                     let had_waited = self.waiting.take().is_some();
                     match self.execute(pc) {
                         Stop::Cut(cut) => return Err(cut),
@@ -120,7 +129,12 @@ impl Machine<'_> {
                     continue;
                 }
             }
-            return Ok((Turn { status, was_idle: is_first_look && is_unchanged }, Resume::At(pc)));
+            let activity = match (&self.waiting, poll) {
+                _ if !(is_first_look && is_unchanged) => Activity::Busy,
+                (Some(Waiting::Time { .. } | Waiting::Threads(_)), Poll::Unchanged) => Activity::Waiting,
+                _ => Activity::Idle,
+            };
+            return Ok((Turn { status, activity }, Resume::At(pc)));
         }
     }
 

@@ -45,6 +45,15 @@ pub(super) extern "C" fn item_number(machine: &mut Machine<'_>, pc: Pc, to: Slot
     go_on(machine, pc, result)
 }
 
+pub(super) extern "C" fn pick_random(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {
+    let result = machine.pick_random(to, a, b);
+    go_on(machine, pc, result)
+}
+
+pub(super) extern "C" fn primitive(machine: &mut Machine<'_>, pc: Pc, site: u32, _: u32, _: u32) -> u32 {
+    machine.primitive(site, pc).map_or_else(|stop| stopped(machine, pc, stop), |()| pc + 1)
+}
+
 pub(super) extern "C" fn any(machine: &mut Machine<'_>, pc: Pc, _: u32, _: u32, _: u32) -> u32 {
     step(machine, pc)
 }

@@ -107,7 +107,12 @@ impl Function {
         }
     }
 
+    #[inline]
     pub(crate) fn apply(self, x: f64) -> f64 {
+        self.quickly(x).unwrap_or_else(|| self.in_any_case(x))
+    }
+
+    fn in_any_case(self, x: f64) -> f64 {
         match self {
             Self::Round => round(x),
             Self::Abs => x.abs(),
@@ -194,7 +199,10 @@ mod tests {
             for function in [Function::Floor, Function::Round] {
                 let quick = function.quickly(x);
                 assert!(quick.is_some() || x.fract() == 0.5);
-                assert!(quick.is_none_or(|quick| quick.to_bits() == function.apply(x).to_bits()), "{function:?} {x}");
+                assert!(
+                    quick.is_none_or(|quick| quick.to_bits() == function.in_any_case(x).to_bits()),
+                    "{function:?} {x}"
+                );
             }
         }
     }

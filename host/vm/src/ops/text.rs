@@ -3,7 +3,7 @@
 use crate::Cut;
 use crate::budget::Budget;
 use crate::value::text::{MAX_LENGTH, Room, bytes_for};
-use crate::value::{Constant, Digits, Value, lowercase};
+use crate::value::{Constant, Digits, Value, is_ascii, lower_ascii, lowercase, unit_bytes};
 
 /// Room for a few more letters, so that a word is built in one allocation.
 const SPARE: usize = 28;
@@ -95,23 +95,33 @@ pub(crate) fn contains(text: &Value, part: &Value, budget: &mut Budget<'_>) -> R
 }
 
 fn search(text: &[u16], part: &[u16], budget: &mut Budget<'_>) -> Result<bool, Cut> {
+    // Short texts are quicker compared at every place than copied.
+    if let [first, rest @ ..] = part
+        && text.len() <= SHORT_TEXT
+        && is_ascii(text)
+        && is_ascii(part)
+    {
+        budget.charge(10 + text.len() + text.len() * rest.len() / 8)?;
+        let is_same = |(a, b): (&u16, &u16)| lower_ascii(*a) == lower_ascii(*b);
+        return Ok(text
+            .windows(part.len())
+            .any(|place| is_same((&place[0], first)) && place[1..].iter().zip(rest).all(is_same)));
+    }
     let (text, part) = (searchable(text, budget)?, searchable(part, budget)?);
     Ok(memchr::memmem::find(&text, &part).is_some())
 }
 
 /// The lower-case text as bytes, such that a match never starts or ends inside a unit.
 fn searchable(units: &[u16], budget: &mut Budget<'_>) -> Result<Vec<u8>, Cut> {
-    if units.iter().fold(0, |seen, unit| seen | unit) < 0x80 {
+    if is_ascii(units) {
         budget.charge(40 + units.len() / 2)?;
         return Ok(units.iter().map(|unit| (*unit as u8).to_ascii_lowercase()).collect());
     }
     budget.charge(100 + 20 * units.len())?;
     let mut bytes = Vec::with_capacity(units.len());
     for unit in lowercase(units) {
-        match unit {
-            0..0x80 => bytes.push(unit as u8),
-            _ => bytes.extend([0xE0 | unit >> 12, 0x80 | unit >> 6 & 0x3F, 0x80 | unit & 0x3F].map(|byte| byte as u8)),
-        }
+        let (spelling, count) = unit_bytes(unit);
+        bytes.extend_from_slice(&spelling.to_be_bytes()[4 - count..]);
     }
     Ok(bytes)
 }

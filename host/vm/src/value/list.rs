@@ -63,31 +63,44 @@ impl List {
 
     /// Returns how many items had to move.
     pub(crate) fn insert(&mut self, index: usize, value: Value) -> usize {
-        self.push(value);
-        self[index..].rotate_right(1);
-        self.length - index
+        assert!(index <= self.length);
+        let after = self.length - index;
+        let moves_front = index < after && self.front > 0;
+        if !moves_front && !self.has_room(1) {
+            self.grow(1);
+        }
+        // SAFETY: there is a free place at the end that the items move towards, and `value` fills the gap.
+        unsafe {
+            if moves_front {
+                self.first = self.first.sub(1);
+                (self.front, self.capacity) = (self.front - 1, self.capacity + 1);
+                self.first.copy_from(self.first.add(1), index);
+            } else {
+                self.first.add(index).copy_to(self.first.add(index + 1), after);
+            }
+            self.first.add(index).write(value);
+        }
+        self.length += 1;
+        if moves_front { index } else { after }
     }
 
     /// Returns how many items had to move.
     pub(crate) fn remove(&mut self, index: usize) -> usize {
-        let after = self.length - index - 1;
-        if after <= index {
-            self[index..].rotate_left(1);
-            self.pop();
-            return after;
-        }
-        self[..=index].rotate_right(1);
-        // SAFETY: the list has a first item, which it forgets by starting one place later.
-        let removed = unsafe {
-            let removed = self.first.read();
-            self.first = self.first.add(1);
-            removed
-        };
+        let removed = std::mem::take(&mut self[index]);
         self.length -= 1;
-        self.capacity -= 1;
-        self.front += 1;
+        let after = self.length - index;
+        // SAFETY: the items on one side close the gap, which holds only a number.
+        unsafe {
+            if after <= index {
+                self.first.add(index).copy_from(self.first.add(index + 1), after);
+            } else {
+                self.first.copy_to(self.first.add(1), index);
+                self.first = self.first.add(1);
+                (self.front, self.capacity) = (self.front + 1, self.capacity - 1);
+            }
+        }
         drop(removed);
-        index
+        after.min(index)
     }
 
     /// Keeps the capacity.

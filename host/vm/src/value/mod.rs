@@ -17,8 +17,8 @@ use std::marker::PhantomData;
 use greenflag_project::Scalar;
 
 pub(crate) use list::List;
-pub(crate) use pool::{Constant, Pool};
-pub(crate) use spelling::{Digits, Key, is_space, lowercase};
+pub(crate) use pool::{Constant, LETTER_PAGES, Letter, Pool};
+pub(crate) use spelling::{Digits, Key, is_ascii, is_space, lower_ascii, lowercase, unit_bytes};
 
 /// Bits from here up are a text's address. Texts below [`COUNTED`] outlive every value and are never written to.
 pub(crate) const BOXED: u64 = 0xFFFC << 48;

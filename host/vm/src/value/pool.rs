@@ -1,6 +1,7 @@
 //! Values that need no counting: numbers, single letters, and the texts that a program or a run starts with.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use greenflag_project::{Scalar, utf16};
 
@@ -46,16 +47,22 @@ static NAN: Fixed<3> = Fixed::new(b"NaN", f64::NAN);
 static UNDEFINED: Fixed<9> = Fixed::new(b"undefined", f64::NAN);
 static EMPTY: Fixed<0> = Fixed::new(b"", f64::NAN);
 
-/// The texts of one letter whose unit has this high byte.
-#[inline]
-pub(crate) fn letter_page(page: u8) -> &'static [Fixed<1>; 256] {
-    static PAGES: [OnceLock<Box<[Fixed<1>; 256]>>; 256] = [const { OnceLock::new() }; 256];
-    PAGES[usize::from(page)].get_or_init(|| {
+/// The texts of one letter, in pages by the unit's high byte. A page is null until it is first needed, and then stays.
+pub(crate) static LETTER_PAGES: [AtomicPtr<Letter>; 256] = [const { AtomicPtr::new(std::ptr::null_mut()) }; 256];
+pub(crate) type Letter = Fixed<1>;
+
+#[cold]
+fn make_letter_page(page: u8) -> *mut Letter {
+    static MADE: [OnceLock<Box<[Letter; 256]>>; 256] = [const { OnceLock::new() }; 256];
+    let letters = MADE[usize::from(page)].get_or_init(|| {
         Box::new(std::array::from_fn(|low| {
             let units = [u16::from_be_bytes([page, low as u8])];
             Fixed { header: Header::new(parse_number(&units), Key::of(&units), 1), units }
         }))
-    })
+    });
+    let first = letters.as_ptr().cast_mut();
+    LETTER_PAGES[usize::from(page)].store(first, Ordering::Release);
+    first
 }
 
 impl Constant {
@@ -89,7 +96,9 @@ impl Constant {
     #[inline]
     pub(crate) fn letter(unit: u16) -> Self {
         let [page, low] = unit.to_be_bytes();
-        letter_page(page)[usize::from(low)].constant()
+        let first = LETTER_PAGES[usize::from(page)].load(Ordering::Acquire);
+        let first = if first.is_null() { make_letter_page(page) } else { first };
+        Self(boxed(BOXED, first.wrapping_add(low.into()).cast()))
     }
 
     #[inline]

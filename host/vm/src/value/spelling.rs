@@ -104,12 +104,25 @@ pub(crate) fn lowercase(units: &[u16]) -> Vec<u16> {
     lower
 }
 
-fn is_ascii(units: &[u16]) -> bool {
+#[inline]
+pub(crate) fn is_ascii(units: &[u16]) -> bool {
     units.iter().fold(0, |seen, unit| seen | unit) < 0x80
 }
 
-const fn lower_ascii(unit: u16) -> u16 {
+#[inline]
+pub(crate) const fn lower_ascii(unit: u16) -> u16 {
     if unit.wrapping_sub(b'A' as u16) < 26 { unit | 0x20 } else { unit }
+}
+
+/// A unit as UTF-8 spells its number, in the low bytes, and how many those are. Such bytes sort as the units do.
+#[inline]
+pub(crate) const fn unit_bytes(unit: u16) -> (u32, usize) {
+    let unit = unit as u32;
+    match unit {
+        0..0x80 => (unit, 1),
+        0x80..0x800 => (0xC080 | (unit >> 6) << 8 | unit & 0x3F, 2),
+        _ => (0xE0_8080 | (unit >> 12) << 16 | (unit >> 6 & 0x3F) << 8 | unit & 0x3F, 3),
+    }
 }
 
 /// A text's lower-case form in a word. Texts with different keys differ whatever their case.
@@ -120,7 +133,7 @@ pub(crate) struct Key(pub(crate) u64);
 
 impl Key {
     pub(crate) const UNKNOWN: Self = Self(0);
-    /// Set in a key that is only a hash. An exact key's low byte is its length plus one.
+    /// Set in a key that is only a hash. An exact key's low byte is its length in bytes plus one.
     pub(crate) const HASHED: u64 = 0x80;
 
     pub(super) fn of(units: &[u16]) -> Self {
@@ -129,19 +142,19 @@ impl Key {
 
     /// The key of a text that has no capitals outside ASCII.
     pub(super) const fn of_ascii(units: &[u16]) -> Self {
-        let (mut packed, mut hash, mut seen, mut index) = (0, 0_u64, 0, 0);
+        let (mut packed, mut length, mut index) = (0, 0, 0);
+        while index < units.len() && length < 8 {
+            let (bytes, count) = unit_bytes(lower_ascii(units[index]));
+            (packed, length, index) = (packed << (8 * count) | bytes as u64, length + count, index + 1);
+        }
+        if length < 8 {
+            return Self((packed << 8) << (8 * (7 - length)) | (length as u64 + 1));
+        }
+        let (mut hash, mut index) = (0_u64, 0);
         while index < units.len() {
-            let unit = lower_ascii(units[index]) as u64;
-            packed = packed << 8 | unit;
-            hash = hash.wrapping_mul(257).wrapping_add(unit);
-            seen |= unit;
-            index += 1;
+            (hash, index) = (hash.wrapping_mul(257).wrapping_add(lower_ascii(units[index]) as u64), index + 1);
         }
-        if units.len() < 8 && seen < 0x100 {
-            Self((packed << 8) << (8 * (7 - units.len())) | (units.len() as u64 + 1))
-        } else {
-            Self(hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) | Self::HASHED)
-        }
+        Self(hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) | Self::HASHED)
     }
 
     #[inline]
@@ -188,7 +201,7 @@ mod tests {
 
     #[test]
     fn exact_keys_order_as_their_lower_case_texts() {
-        let keys = ["", "\0", "a", "A\0", "aB", "abcdefg", "b", "É"].map(|text| Key::of(&units(text)));
+        let keys = ["", "\0", "a", "A\0", "aB", "abcdefg", "b", "É", "Я", "猫"].map(|text| Key::of(&units(text)));
         assert!(keys.iter().all(|key| key.is_exact()) && keys.is_sorted_by(|a, b| a < b));
         assert_eq!(Key::of(&units("ΟΔΟΣ KELVIN")), Key::of(&units("οδος \u{212a}elvin")));
         assert!(Key::of(&units("-INFINITY")).may_be_infinity());

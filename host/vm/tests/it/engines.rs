@@ -45,7 +45,7 @@ fn generated_programs_give_the_same_outcome() {
 #[test]
 fn every_quick_case_agrees_on_awkward_values() {
     let values = "[0] [-0] [1] [-1] [2] [7] [-6] [0.5] [-2.5] [1e308] [9007199254740993] [Infinity] [] [ ] [a] [A] [b]
-        [é] [я] [true] [last] [infinity] [a long word] [A LONG WORD] [0x10] [07]"
+        [é] [я] [true] [last] [infinity] [a long word] [A LONG WORD] [0x10] [07] [9] [10] [999999999999999] [1000000000000000] [9007199254740991]"
         .replace("\n       ", "");
     let reporters = [
         "((a) + (b))",
@@ -75,7 +75,7 @@ fn every_quick_case_agrees_on_awkward_values() {
     let checks = reporters.map(|reporter| format!("add {reporter} to [out v]\n")).concat()
         + &conditions.map(|condition| format!("if {condition} then\nadd [yes] to [out v]\nend\n")).concat();
     let source = format!(
-        "//List: all = {values}\n//List: few = [1] [A] [] [Infinity]
+        "//List: all = {values}\n//List: grown = [] [x]\n//List: few = [1] [A] [] [Infinity]
 
         when green flag clicked\ndelete all of [out v]
         for each [i v] in (length of [all v])
@@ -86,11 +86,12 @@ fn every_quick_case_agrees_on_awkward_values() {
         for each [i v] in (length of [all v])
           for each [j v] in (length of [all v])
             set [a v] to (item (i) of [all v])\nset [b v] to (item (j) of [all v])\n{checks}
+            replace item (a) of [grown v] with (join (b) (item (a) of [grown v]))
             set [a v] to (join (a) (b))\nset [a v] to (join ((j) mod (12)) (a))\nset [a v] to (join (a) (b))\nadd (a) to [out v]
           end
         end\nsay (length of [all v])"
     );
-    assert_eq!(said(&run(&source)), "81");
+    assert_eq!(said(&run(&source)), "96");
 }
 
 #[test]

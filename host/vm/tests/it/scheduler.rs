@@ -32,6 +32,16 @@ fn a_loop_that_draws_goes_round_once_a_frame() {
 }
 
 #[test]
+fn threads_that_wait_use_up_their_share_of_a_frame() {
+    let source = "when green flag clicked\nbroadcast [go v] and wait\nstop [all v]
+
+        when I receive [go v]\nrepeat (100000)\nend
+
+        when green flag clicked\nwait (100) seconds";
+    assert_eq!(run(source).frames, 31);
+}
+
+#[test]
 fn time_is_virtual() {
     assert_eq!(says("say (timer)\nwait (3600) seconds\nsay (timer)\nsay (current [hour v])"), "0.033 3600.033 1");
 }

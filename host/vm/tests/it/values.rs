@@ -75,6 +75,14 @@ fn growing_a_text_leaves_its_copies_alone() {
 }
 
 #[test]
+fn growing_an_item_leaves_its_copies_alone() {
+    let blocks = "add (join [x] [y]) to [l v]\nadd (item (1) of [l v]) to [l v]
+        repeat (2)\nreplace item (1) of [l v] with (join (item (1) of [l v]) (join [+] (item (1) of [l v])))\nend
+        replace item (3) of [l v] with (join (item (3) of [l v]) [lost])\nsay (l :: list)";
+    assert_eq!(says(blocks), "xy+xy+xy+xy xy");
+}
+
+#[test]
 fn typed_numbers_stay_text() {
     let blocks = "add [1] to [typed v]\nadd [2] to [typed v]\nadd ((0) + (1)) to [computed v]\nadd [2] to [computed v]
         say (typed :: list)\nsay (computed :: list)";

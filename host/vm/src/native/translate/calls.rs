@@ -9,7 +9,7 @@ use cranelift_codegen::ir::types::I64;
 use super::lists::ListPlace;
 use super::slots::Form;
 use super::{Slow, Translator};
-use crate::budget::{Budget, WORK};
+use crate::budget::Budget;
 use crate::bytecode::{CallSite, Recursion, Routine};
 use crate::machine::{CallRecord, Machine};
 use crate::native::RETURNED;
@@ -22,13 +22,9 @@ impl Translator<'_, '_> {
         let site = &code.calls[number as usize];
         let callee = &code.routines[site.callee as usize];
         let record = CallRecord { site: number, began_warp: false }.pack();
-        if site.recursion == Recursion::Maybe {
-            self.interpret(&site.arguments, None);
-        } else {
-            let slow = self.slow();
-            self.enter_callee(site, callee, record, slow);
-            self.rejoin(slow, &site.arguments, None);
-        }
+        let slow = self.slow();
+        self.enter_callee(site, callee, record, slow);
+        self.rejoin(slow, &site.arguments, None);
         self.numbers.clear();
         self.held.clear();
         self.invoke(site, callee);
@@ -42,12 +38,15 @@ impl Translator<'_, '_> {
     /// The interpreter's call, for one that neither begins warp nor yields.
     fn enter_callee(&mut self, site: &CallSite, callee: &Routine, record: u64, slow: Slow) {
         let (length, longer) = self.require_room(self.stack(), site.saved.len() + 1, slow);
-        let call_work = self.load(I64, self.machine, offset_of!(Machine<'_>, budget) + Budget::CALL_WORK);
-        if callee.warp {
-            self.require(call_work, slow);
+        let mut work = self.budget(Budget::CALL_WORK);
+        if callee.warp || site.recursion == Recursion::Maybe {
+            self.require(work, slow);
         }
-        let recursion_work = if site.recursion == Recursion::Always { WORK } else { 0 };
-        let price = self.builder.ins().iadd_imm_u(call_work, (recursion_work + u64::from(callee.steps)) as i64);
+        if site.recursion != Recursion::Never {
+            let yield_work = self.budget(Budget::YIELD_WORK);
+            work = self.builder.ins().iadd(work, yield_work);
+        }
+        let price = self.builder.ins().iadd_imm_u(work, i64::from(callee.steps));
         self.pay(price, slow);
 
         let top = self.item_address(self.stack(), length);

@@ -10,12 +10,12 @@ use cranelift_frontend::Switch;
 
 use super::slots::{Form, MAX_NUMBERS};
 use super::{Slow, Translator};
-use crate::budget::{Budget, OVERDRAWN, WORK};
+use crate::budget::{Budget, OVERDRAWN};
 use crate::bytecode::{Instruction, Pc, Slot, SlotKind};
 use crate::machine::Machine;
 use crate::native::NOT_AN_ENTRY;
 
-const METER: usize = offset_of!(Machine<'_>, budget) + Budget::METER;
+const BUDGET: usize = offset_of!(Machine<'_>, budget);
 
 /// Where forward jumps and entries arrive.
 pub(super) struct Label {
@@ -160,7 +160,8 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn round(&mut self, steps: u32, target: Pc) {
-        let (head, slow, price) = (self.head(target), self.slow(), self.int64(WORK + u64::from(steps)));
+        let (head, slow, work) = (self.head(target), self.slow(), self.budget(Budget::YIELD_WORK));
+        let price = self.builder.ins().iadd_imm_u(work, i64::from(steps));
         self.pay(price, slow);
         self.builder.ins().jump(head, &[]);
         let next = self.begin_slow(slow, self.pc, &[]);
@@ -175,13 +176,17 @@ impl Translator<'_, '_> {
         self.rejoin(slow, &[], None);
     }
 
+    pub(super) fn budget(&mut self, field: usize) -> Value {
+        self.load(I64, self.machine, BUDGET + field)
+    }
+
     /// [`Budget::try_pay`]. It must be the instruction's last branch to the slow way.
     pub(super) fn pay(&mut self, price: Value, slow: Slow) {
-        let meter = self.load(I64, self.machine, METER);
+        let meter = self.budget(Budget::METER);
         let rest = self.builder.ins().isub(meter, price);
         let signs = self.builder.ins().band_imm_s(rest, OVERDRAWN as i64);
         let is_enough = self.compare(IntCC::Equal, signs, 0);
         self.require(is_enough, slow);
-        self.store(rest, self.machine, METER);
+        self.store(rest, self.machine, BUDGET + Budget::METER);
     }
 }

@@ -122,6 +122,7 @@ impl Translator<'_, '_> {
             Instruction::Divide { to, a, b } => self.arithmetic(Arithmetic::Divide, to, a, b),
             Instruction::Modulo { to, a, b } => self.modulo(to, a, b),
             Instruction::Math { function, to, x } => self.math(function, to, x),
+            Instruction::Random { to, a, b } => self.direct(helpers::pick_random, [to, a, b], &[a, b], Some(to)),
             Instruction::Logic { operator, to, a, b } => self.logic(operator, to, a, b),
 
             Instruction::Join { to, a, b } => self.join(to, a, b),
@@ -137,6 +138,7 @@ impl Translator<'_, '_> {
             Instruction::Push { list, item } => self.push(list, item),
             Instruction::Replace { list, position, item } => self.replace(list, position, item),
             Instruction::Delete { list, position } => self.delete(list, position),
+            Instruction::Lend { position, .. } => self.interpret(&[position], None),
             Instruction::Insert { position, item, .. } => self.interpret(&[position, item], None),
             Instruction::ListText { to, .. } | Instruction::Peek { to, .. } => self.interpret(&[], Some(to)),
             Instruction::Clear { .. } | Instruction::Observe { .. } => self.interpret(&[], None),
@@ -152,9 +154,9 @@ impl Translator<'_, '_> {
             Instruction::Return => self.exit_with(RETURNED),
             Instruction::Retry { .. } | Instruction::Finish => self.interpret_and_exit(&[]),
             Instruction::Edge { now, .. } => self.interpret_and_exit(&[now]),
-            Instruction::Primitive { site } => {
-                let site = &self.around.program.code.primitives[site as usize];
-                self.interpret(&site.operands, Some(site.to));
+            Instruction::Primitive { site: number } => {
+                let site = &self.around.program.code.primitives[number as usize];
+                self.direct(helpers::primitive, [number, 0, 0], &site.operands, Some(site.to));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Arithmetic. Whatever isn't a number reads as NaN, so a result that is NaN is the only thing to test for.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::Translator;
@@ -77,16 +77,22 @@ impl Translator<'_, '_> {
         let remainder = self.builder.ins().fma(negated, y, x);
         let is_below = self.builder.ins().fcmp(FloatCC::LessThan, remainder, y);
         self.require(is_below, slow);
-        // Under a negative `x`, a remainder of zero would have to be negative too.
+        let result = self.builder.declare_var(F64);
+        self.builder.def_var(result, remainder);
         let signs = self.builder.ins().bor(x, remainder);
         let signs = self.cast(signs, I64);
         let (is_either_negative, block) = (self.compare(IntCC::SignedLessThan, signs, 0), self.cold_block());
         self.when(is_either_negative, block, |this| {
-            let zero = this.float(0.0);
+            let [zero, negative_zero] = [0.0, -0.0].map(|zero| this.float(zero));
+            let is_in_range = this.builder.ins().fcmp(FloatCC::GreaterThanOrEqual, remainder, zero);
+            this.require(is_in_range, slow);
+            // So `x` is the negative one, and a remainder of zero has its sign.
             let is_positive = this.builder.ins().fcmp(FloatCC::GreaterThan, remainder, zero);
-            this.require(is_positive, slow);
+            let signed = this.builder.ins().select(is_positive, remainder, negative_zero);
+            this.builder.def_var(result, signed);
         });
-        self.write(to, remainder, Form::Number);
+        let result = self.builder.use_var(result);
+        self.write(to, result, Form::Number);
         self.rejoin(slow, &[a, b], Some(to));
     }
 

@@ -1,5 +1,7 @@
 //! Texts, one letter at a time.
 
+use std::sync::LazyLock;
+
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
@@ -12,7 +14,7 @@ use crate::bytecode::Slot;
 use crate::native::helpers;
 use crate::ops::text::{self, JOIN_STEPS, SHORT_TEXT};
 use crate::value::text::Header;
-use crate::value::{COUNTED, Constant, Key};
+use crate::value::{BOXED, COUNTED, Constant, Key, LETTER_PAGES, Letter, is_ascii};
 
 const LETTERS: usize = size_of::<Header>();
 
@@ -53,42 +55,123 @@ impl Translator<'_, '_> {
         self.unit_at(header, first)
     }
 
-    /// Returns the digit's unit.
-    fn require_digit(&mut self, slot: Slot, slow: Slow) -> Value {
-        let number = self.raw(slot, F64);
-        let digit = self.builder.ins().fcvt_to_sint_sat(I64, number);
-        let back = self.builder.ins().fcvt_from_sint(F64, digit);
+    /// Returns it as an integer.
+    fn require_whole_below(&mut self, bound: u64, slot: Slot, slow: Slow) -> Value {
+        let raw = self.raw(slot, F64);
+        let number = self.cast(raw, F64);
+        let whole = self.builder.ins().fcvt_to_sint_sat(I64, number);
+        let back = self.builder.ins().fcvt_from_sint(F64, whole);
         let is_whole = self.builder.ins().fcmp(FloatCC::Equal, back, number);
         self.require(is_whole, slow);
-        let is_digit = self.compare(IntCC::UnsignedLessThan, digit, 10);
-        self.require(is_digit, slow);
-        self.builder.ins().iadd_imm_u(digit, i64::from(b'0'))
+        let is_below = self.compare(IntCC::UnsignedLessThan, whole, bound);
+        self.require(is_below, slow);
+        whole
     }
 
     pub(super) fn letter(&mut self, to: Slot, position: Slot, text: Slot) {
         let (index, slow) = (self.index(position), self.slow());
-        let header = self.require_text(text, slow);
-        let length = self.field(header, Header::LENGTH);
-        let is_inside = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
-        self.require(is_inside, slow);
-        let unit = self.unit_at(header, index);
-        let is_latin = self.compare(IntCC::UnsignedLessThan, unit, 0x100);
-        self.require(is_latin, slow);
-        // The first 256 letters lie evenly spaced in one array.
-        let (first, second) = (Constant::letter(0).bits(), Constant::letter(1).bits());
-        let distance = self.builder.ins().imul_imm_u(unit, (second - first) as i64);
-        let letter = self.builder.ins().iadd_imm_s(distance, first as i64);
+        let require_inside = |this: &mut Self, length| {
+            let is_inside = this.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
+            this.require(is_inside, slow);
+        };
+        let of_text = |this: &mut Self, header| {
+            let length = this.field(header, Header::LENGTH);
+            require_inside(this, length);
+            let unit = this.unit_at(header, index);
+            let (page, low) = (this.builder.ins().ushr_imm_u(unit, 8), this.builder.ins().band_imm_u(unit, 0xFF));
+            let entry = this.entry_of(LETTER_PAGES.as_ptr().expose_provenance(), page);
+            let first = this.builder.ins().atomic_load(I64, TRUSTED, entry);
+            this.require(first, slow);
+            let first = this.builder.ins().iadd_imm_s(first, BOXED as i64);
+            this.nth_letter(first, low)
+        };
+        let of_number = |this: &mut Self, whole, length| {
+            require_inside(this, length);
+            this.pay_for_printing(length, slow);
+            let places_from_it = this.builder.ins().isub(length, index);
+            let weight = this.power_of_ten(places_from_it, -1);
+            let (leading, ten) = (this.builder.ins().udiv(whole, weight), this.int64(10));
+            let (digit, zero) =
+                (this.builder.ins().urem(leading, ten), this.int64(Constant::letter(b'0'.into()).bits()));
+            this.nth_letter(zero, digit)
+        };
+        let letter = self.of_text_or_number(text, slow, of_text, of_number);
         self.write(to, letter, Form::Text);
         self.rejoin(slow, &[position, text], Some(to));
     }
 
+    fn nth_letter(&mut self, first: Value, n: Value) -> Value {
+        let distance = self.builder.ins().imul_imm_u(n, size_of::<Letter>() as i64);
+        self.builder.ins().iadd(first, distance)
+    }
+
     pub(super) fn length(&mut self, to: Slot, text: Slot) {
         let slow = self.slow();
-        let header = self.require_text(text, slow);
-        let length = self.field(header, Header::LENGTH);
+        let of_number = |this: &mut Self, _, length| {
+            this.pay_for_printing(length, slow);
+            length
+        };
+        let length = self.of_text_or_number(text, slow, |this, header| this.field(header, Header::LENGTH), of_number);
         let number = self.builder.ins().fcvt_from_sint(F64, length);
         self.write(to, number, Form::Number);
         self.rejoin(slow, &[text], Some(to));
+    }
+
+    /// `of_text` gets a header. `of_number` gets a whole number that prints as plain digits, and how many those are.
+    fn of_text_or_number(
+        &mut self,
+        slot: Slot,
+        slow: Slow,
+        of_text: impl FnOnce(&mut Self, Value) -> Value,
+        of_number: impl FnOnce(&mut Self, Value, Value) -> Value,
+    ) -> Value {
+        if self.constant(slot).is_some() || self.form(slot) == Form::Text {
+            let header = self.require_text(slot, slow);
+            return of_text(self, header);
+        }
+        let (number, done) = (self.cold_block(), self.builder.create_block());
+        let (result, header) = (self.builder.append_block_param(done, I64), self.require_text(slot, Slow(number)));
+        let from_text = of_text(self, header);
+        self.builder.ins().jump(done, &[from_text.into()]);
+
+        self.continue_in(number);
+        let whole = self.require_whole_below(1 << 53, slot, slow);
+        // Its bits times log10(2) give its digits, or one too few.
+        let (odd, all_bits) = (self.builder.ins().bor_imm_u(whole, 1), self.int64(64));
+        let leading_zeros = self.builder.ins().clz(odd);
+        let bits = self.builder.ins().isub(all_bits, leading_zeros);
+        let scaled = self.builder.ins().imul_imm_u(bits, 1233);
+        let guess = self.builder.ins().ushr_imm_u(scaled, 12);
+        let bound = self.power_of_ten(guess, 0);
+        let is_short = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, odd, bound);
+        let missing = self.builder.ins().uextend(I64, is_short);
+        let length = self.builder.ins().iadd(guess, missing);
+        let from_number = of_number(self, whole, length);
+        self.builder.ins().jump(done, &[from_number.into()]);
+        self.continue_in(done);
+        result
+    }
+
+    /// Ten to the `exponent + shift`, which must be from 0 to 16.
+    fn power_of_ten(&mut self, exponent: Value, shift: i64) -> Value {
+        static POWERS: LazyLock<[u64; 17]> =
+            LazyLock::new(|| std::array::from_fn(|exponent| 10_u64.pow(exponent as u32)));
+        let exponent = self.builder.ins().iadd_imm_s(exponent, shift);
+        let entry = self.entry_of(POWERS.as_ptr().expose_provenance(), exponent);
+        self.load(I64, entry, 0)
+    }
+
+    /// The address of an entry in a table of words.
+    fn entry_of(&mut self, table: usize, index: Value) -> Value {
+        let (table, bytes) = (self.address(table), self.builder.ins().ishl_imm_u(index, 3));
+        self.builder.ins().iadd(table, bytes)
+    }
+
+    fn pay_for_printing(&mut self, digits: Value, slow: Slow) {
+        let (base, each) = (Budget::steps_to_print(0), Budget::steps_to_print(1) - Budget::steps_to_print(0));
+        let for_digits = self.builder.ins().imul_imm_u(digits, each as i64);
+        let price = self.builder.ins().iadd_imm_u(for_digits, base as i64);
+        self.pay(price, slow);
     }
 
     /// A letter is looked up in a table, if the text is a constant for which that costs the same steps.
@@ -118,7 +201,10 @@ impl Translator<'_, '_> {
         }
         let (slow, done) = (Slow(self.builder.create_block()), self.builder.create_block());
         let (unit, steps) = match self.form(added) {
-            Form::Number | Form::Whole(_) => (self.require_digit(added, slow), JOIN_STEPS + Budget::steps_to_print(1)),
+            Form::Number | Form::Whole(_) => {
+                let digit = self.require_whole_below(10, added, slow);
+                (self.builder.ins().iadd_imm_u(digit, i64::from(b'0')), JOIN_STEPS + Budget::steps_to_print(1))
+            }
             Form::Any | Form::Text => (self.require_one_letter(added, slow), JOIN_STEPS),
         };
         self.add_letter(to, unit, is_append, steps, slow);
@@ -165,7 +251,7 @@ impl Translator<'_, '_> {
 /// A bit for each ASCII letter that a short ASCII text contains.
 fn ascii_letters_in(constant: Constant) -> Option<u128> {
     let text = crate::value::Value::from(constant);
-    text.letters().filter(|units| units.len() <= SHORT_TEXT && units.iter().all(|unit| *unit < 0x80))?;
+    text.letters().filter(|units| units.len() <= SHORT_TEXT && is_ascii(units))?;
     let mut budget = Budget::new(Limits::default(), None);
     (0..0x80).try_fold(0, |table, unit| {
         Some(table | u128::from(text::contains(&text, &Constant::letter(unit).into(), &mut budget).ok()?) << unit)

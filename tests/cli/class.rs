@@ -54,6 +54,15 @@ Submissions: 5. Passed: 2. Failed: 2. Could not be tested: 1.
 }
 
 #[test]
+fn the_table_adds_up_a_group_of_numbers() {
+    let flag = |keys: &[&str], value| json!({"op": "set-flag", "k": keys, "v": {"op": "lit", "v": value}});
+    let flags = [flag(&["points", "a"], json!(0.1)), flag(&["points", "b"], json!(0.2)), flag(&["level"], json!("B"))];
+    let folder = Folder::new();
+    folder.write("spec.json", spec_ending_with(&flags).to_string()).write("class/a.sb3", RIGHT);
+    assert_holds(&folder.run("grade class --spec spec.json").stdout, "✓✓  level: B, sum of points: 0.3\n");
+}
+
+#[test]
 fn every_format_is_the_same_on_any_number_of_cores() {
     let folder = mixed_class();
     for format in ["text", "json", "csv", "html"] {

@@ -84,7 +84,7 @@ fn a_reader_that_has_gone_is_no_panic() {
 }
 
 #[test]
-#[cfg(feature = "network")]
+#[cfg(feature = "http")]
 fn a_server_is_reached_only_if_the_operator_allows_it() {
     use std::io::{BufRead, BufReader, Write};
 

@@ -23,8 +23,8 @@ use tracing::level_filters::LevelFilter;
 
 use crate::commands::Command;
 
-/// For every thread that handles a project: code recurses over scripts, and pages cost nothing until they are touched.
-const STACK_BYTES: usize = 64 << 20;
+/// For every thread that handles a project: code recurses over scripts.
+const STACK_BYTES: usize = 16 << 20;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -33,13 +33,28 @@ pub struct Files {
 impl Config {
     /// The error says where the mistake is.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let document: Value = serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
+        let mut document = serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
+        make_whole_numbers_integers(&mut document);
         serde_path_to_error::deserialize(document).map_err(|error| error.to_string())
     }
 
     /// Only a concept exercise has an exemplar.
     pub fn is_concept(&self) -> bool {
         !self.files.exemplar.is_empty()
+    }
+}
+
+/// JSON has one kind of number, so `3e9` and `50.0` must do where an integer is wanted.
+fn make_whole_numbers_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
+        Value::Object(entries) => entries.values_mut().for_each(make_whole_numbers_integers),
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().filter(|float| *float as i64 as f64 == *float) {
+                *number = (whole as i64).into();
+            }
+        }
+        _ => {}
     }
 }
 

@@ -1,23 +1,24 @@
 //! A report's final flags as a flat list. Specs keep points in them.
 
-use greenflag_decisions::{Mapping, Value};
+use greenflag_decisions::{Key, Value};
+use greenflag_project::number_to_text;
 
 use super::{Entry, clipped};
 use crate::terminal::harmless;
 
-const SHOWN: usize = 8;
-const SHOWN_LETTERS: usize = 40;
+const SHOWN: usize = 30;
+const SHOWN_LETTERS: usize = 80;
 
 /// Each text or number, under its keys joined by dots.
 pub(super) fn all<'a>(entry: &Entry<'a>) -> Vec<(String, &'a Value)> {
     let mut flags = Vec::new();
-    if let Ok(examination) = entry.examination {
-        flatten(&examination.report.flags, "", &mut flags);
+    for (key, value) in top_level(entry) {
+        flatten(key.to_string(), value, &mut flags);
     }
     flags
 }
 
-/// The first few, harmless and short enough to stand beside a name.
+/// The first few, harmless and short enough for a page.
 pub(super) fn brief(entry: &Entry<'_>) -> Vec<(String, String)> {
     let flags = all(entry);
     let short = |text: &str| harmless(&clipped(text, SHOWN_LETTERS)).into_owned();
@@ -26,15 +27,34 @@ pub(super) fn brief(entry: &Entry<'_>) -> Vec<(String, String)> {
     shown.chain(rest).collect()
 }
 
-fn flatten<'a>(mapping: &'a Mapping, parent: &str, flags: &mut Vec<(String, &'a Value)>) {
-    for (key, value) in &mapping.entries {
+/// A harmless line for a table, in which a group of numbers, such as the points of each test, is added up.
+pub(super) fn line(entry: &Entry<'_>) -> String {
+    let mut parts = Vec::new();
+    for (key, value) in top_level(entry) {
+        let mut group = Vec::new();
+        flatten(key.to_string(), value, &mut group);
+        match group.iter().map(|(_, value)| value.number()).sum::<Option<f64>>() {
+            // Rounded, because tenths don't add up exactly.
+            Some(sum) if group.len() > 1 => {
+                parts.push(format!("sum of {key}: {}", number_to_text((sum * 1e6).round() / 1e6)))
+            }
+            _ => {
+                parts.extend(group.iter().map(|(name, value)| format!("{name}: {}", value.text().unwrap_or_default())))
+            }
+        }
+    }
+    harmless(&clipped(&parts.join(", "), SHOWN_LETTERS)).into_owned()
+}
+
+fn top_level<'a>(entry: &Entry<'a>) -> impl Iterator<Item = (&'a Key, &'a Value)> + use<'a> {
+    entry.examination.into_iter().flat_map(|examination| &examination.report.flags.entries)
+}
+
+fn flatten<'a>(name: String, value: &'a Value, flags: &mut Vec<(String, &'a Value)>) {
+    let Value::Mapping(mapping) = value else { return flags.push((name, value)) };
+    for (key, inner) in &mapping.entries {
         // The empty key holds what a flag was before it got others below it.
         let key = key.to_string();
-        let name =
-            if parent.is_empty() || key.is_empty() { format!("{parent}{key}") } else { format!("{parent}.{key}") };
-        match value {
-            Value::Mapping(inner) => flatten(inner, &name, flags),
-            _ => flags.push((name, value)),
-        }
+        flatten(if key.is_empty() { name.clone() } else { format!("{name}.{key}") }, inner, flags);
     }
 }

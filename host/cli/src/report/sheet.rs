@@ -27,7 +27,7 @@ pub(crate) struct Row {
     pub(super) name: String,
     /// One for each test, or else a line on why there are none.
     pub(super) verdicts: Result<Vec<Verdict>, String>,
-    /// The first few, in a line.
+    /// In a line.
     pub(super) flags: String,
     piece: Ticket,
 }
@@ -73,8 +73,7 @@ impl Row {
                 Err(harmless(&clipped(&line, REASON_LETTERS)).into_owned())
             }
         };
-        let flags: Vec<_> = flags::brief(entry).into_iter().map(|(name, value)| format!("{name}: {value}")).collect();
-        let flags = flags.join(", ");
+        let flags = flags::line(entry);
         Self { path: entry.path.to_owned(), name: entry.name.to_owned(), verdicts, flags, piece }
     }
 

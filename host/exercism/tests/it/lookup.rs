@@ -84,6 +84,13 @@ fn a_mistake_in_the_config_is_named() {
 }
 
 #[test]
+fn a_whole_number_may_be_written_in_any_way() {
+    let exercise = open(&folder(&[(".meta/config.json", r#"{"custom": {"whole": [3e9, 50.0, 7], "half": 0.5}}"#)]));
+    assert_eq!(exercise.setting::<Vec<u64>>("whole").unwrap().unwrap(), [3_000_000_000, 50, 7]);
+    assert_eq!(exercise.setting::<f64>("half").unwrap(), Some(0.5));
+}
+
+#[test]
 fn params_come_from_custom() {
     let config = r#"{"custom": {"level": 1, "year": 7, "params": {"level": 2}}}"#;
     let params = open(&folder(&[(".meta/config.json", config)])).params().unwrap();

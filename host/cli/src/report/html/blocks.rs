@@ -7,13 +7,15 @@ use crate::report::clipped;
 
 /// Browsers flatten elements that are nested 512 deep, and a level of blocks takes two.
 const DEEPEST: usize = 100;
+/// Further blocks for finishing a line.
+const OVERDRAFT: isize = 100;
 pub(super) const LABEL_LETTERS: usize = 120;
 
 /// Draws until its blocks are used up, and puts `…` for the rest.
 pub(super) struct Artist<'a> {
     /// How often each block ran, if that is known.
     runs: Option<&'a [u64]>,
-    blocks_left: usize,
+    blocks_left: isize,
 }
 
 /// Where a block is drawn.
@@ -26,11 +28,11 @@ struct Place {
 
 impl<'a> Artist<'a> {
     pub(super) fn new(runs: Option<&'a [u64]>, blocks: usize) -> Self {
-        Self { runs, blocks_left: blocks }
+        Self { runs, blocks_left: blocks as isize }
     }
 
     pub(super) fn is_exhausted(&self) -> bool {
-        self.blocks_left == 0
+        self.blocks_left <= 0
     }
 
     /// Boxes for `blocks.html`.
@@ -88,7 +90,7 @@ impl<'a> Artist<'a> {
     }
 
     fn reporter(&mut self, block: &Block, place: Place) -> Value {
-        if self.is_exhausted() || place.depth >= DEEPEST {
+        if self.blocks_left <= -OVERDRAFT || place.depth >= DEEPEST {
             return leaf("typed", "…");
         }
         self.blocks_left -= 1;

@@ -79,7 +79,12 @@ impl<'w> Stage<'w> {
 
     fn fence_near_edge(&mut self, look: &Look, to: [f64; 2]) -> [f64; 2] {
         let Bounds { left, right, top, bottom } = self.pose(look).frame();
-        let margin = FENCE_MARGIN.min(((right - left).min(top - bottom) / 2.0).floor());
+        let (width, height) = (right - left, top - bottom);
+        // At a place that is not finite Scratch's margin is NaN, which lifts the fence on both axes.
+        if width.is_nan() || height.is_nan() {
+            return to;
+        }
+        let margin = FENCE_MARGIN.min((width.min(height) / 2.0).floor());
         let from = look.position();
         let fence = |axis: usize, low: f64, high: f64| {
             let (edge, shift) = (CORNER[axis] - margin, to[axis] - from[axis]);

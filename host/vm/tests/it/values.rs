@@ -107,3 +107,10 @@ fn a_list_ends_at_200_000_items() {
         say (length of [l v])\nsay (item (1) of [l v])";
     assert_eq!(says(blocks), "200000 new");
 }
+
+#[test]
+fn a_sprite_whose_x_is_not_finite_escapes_the_fence_for_one_move() {
+    let blocks = "glide (0.2) secs to x: (Infinity) y: (360)\nsay (y position)\n\
+                  go to x: (5) y: (900)\nsay (y position)\nset y to (900)\nsay (y position)";
+    assert_eq!(says(blocks), "360 900 229");
+}

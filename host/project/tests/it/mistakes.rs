@@ -74,6 +74,8 @@ fn each_mistake_gets_one_error_that_says_what_to_do() {
         ("if <> then\nelse if <> then\nend", 2, 1, "no `else if`"),
         ("forever\n  if <> then\n    show\nend", 2, 3, "this `if` has no `end`"),
         ("forever\n//Sprite: B\nshow", 1, 1, "this `forever` has no `end`"),
+        ("if <> then\nend if", 2, 1, "did you mean `end`?"),
+        ("if on edge, bonce", 1, 1, "did you mean `if on edge, bounce`?"),
         ("- show", 1, 1, "crossed out"),
         ("//Variable: n = hello", 1, 17, "write `[text]`"),
         ("//Variable: n\n//Variable: n", 2, 1, "declared twice"),
@@ -89,6 +91,12 @@ fn each_mistake_gets_one_error_that_says_what_to_do() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+#[test]
+fn one_mistake_does_not_hide_another_in_its_script() {
+    let found = errors("sya [hi]\nrepeat (3)\nmove 10 steps");
+    assert_eq!(found.errors.iter().map(|error| error.line).collect::<Vec<_>>(), [1, 2, 3]);
 }
 
 #[test]

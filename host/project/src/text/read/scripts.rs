@@ -4,6 +4,7 @@ use std::mem::take;
 
 use super::blocks::Reader;
 use super::error::{Failure, Source, Span, TextErrors, mistake, quote};
+use super::hints;
 use super::lines::{Code, Line};
 use super::phrase::{ItemKind, Phrase, Role};
 use crate::parts::BRANCHES;
@@ -19,7 +20,7 @@ pub(super) struct Stacker<'a, 'r, 'l> {
     open: Vec<OpenBlock<'a>>,
     /// A C-block whose `end` is indented like that of an outer one: the likeliest to lack its own.
     suspect: Option<Source<'a>>,
-    /// After a line that could not be read, an `end` too many or too few may be that line's.
+    /// After a line that could not be read, an `end` or `else` too many may be that line's.
     has_failed: bool,
 }
 
@@ -106,11 +107,18 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
         Ok(())
     }
 
-    /// Passes over a line that could not be read. If it looks like a C-block, its `end` still counts.
+    /// Passes over a line that could not be read. If it looks like a C-block or an `end`, it counts as one.
     fn skip(&mut self, line: Source<'a>) -> Result<(), LoadError> {
-        let word = line.text[first_word(line)].to_lowercase();
-        if ["if", "repeat", "forever", "while"].contains(&word.as_str()) {
+        let word = first_word(line);
+        let is_bounce = line.text[word.end..].trim_start().starts_with("on ");
+        let word = line.text[word].to_lowercase();
+        if ["if", "repeat", "forever", "while"].contains(&word.as_str()) && !is_bounce {
             return self.open(line, Block::new(BlockKind::Missing), true);
+        }
+        if (word.starts_with("end") || hints::did_you_mean(&word, ["end"]).is_some())
+            && let Some(open) = self.open.pop()
+        {
+            self.blocks = open.before;
         }
         self.has_failed = true;
         Ok(())
@@ -153,7 +161,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
 
     fn end_script(&mut self) -> Result<(), LoadError> {
         let suspect = self.suspect.take();
-        if let Some(open) = take(&mut self.open).pop().filter(|_| !self.has_failed) {
+        if let Some(open) = take(&mut self.open).pop() {
             let line = suspect.unwrap_or(open.line);
             let word = first_word(line);
             let failure = mistake(&word, format!("this {} has no `end`", quote(&line.text[word.clone()])));

@@ -1,5 +1,6 @@
 //! Tests of the whole binary: a module for each command, in one test binary so that it is linked once.
 
+mod analyzer;
 mod class;
 mod convert;
 mod exercise;

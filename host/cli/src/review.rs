@@ -3,9 +3,14 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use greenflag_decisions::{Options, Spec, evaluate};
+use greenflag_feedback::{Evidence, Scope};
 use greenflag_project::Project;
 use greenflag_sandbox::{Finding, InputBuilder, Plugins, Policy, Report, Settings, Subject};
 use greenflag_sdk::{Exercise, Purpose};
+
+use crate::examiner::Examination;
+use crate::limits::Limits;
 
 /// Reviews any number of projects for one exercise, from any number of threads.
 pub(crate) struct Reviewer {
@@ -30,12 +35,46 @@ impl Reviewer {
         Self { plugins, exercise: Exercise::default(), policy: Policy::default(), settings: Settings::new() }
     }
 
+    /// From its blocks alone.
     pub(crate) fn review<'p>(&self, project: &'p Project, deadline: Option<Instant>) -> Review<'p> {
+        self.conclude(self.input(project), Vec::new(), deadline)
+    }
+
+    /// With what happened in tests whose messages are shown elsewhere.
+    pub(crate) fn review_examined<'p>(&self, examination: &Examination<'p>, evidence: &Evidence) -> Review<'p> {
+        let Examination { spec, project, report, options, .. } = examination;
+        let mut input = self.input(project);
+        input.add_trials(spec, report, evidence, &options.limits);
+        self.conclude(input, Vec::new(), None)
+    }
+
+    /// Runs the tests first. The spec's messages become findings too.
+    pub(crate) fn test_and_review<'p>(
+        &self,
+        project: &'p Project,
+        spec: &Spec,
+        options: &Options<'_>,
+        limits: &Limits,
+        deadline: Option<Instant>,
+    ) -> Review<'p> {
+        let report = evaluate(spec, project, options);
+        let evidence = Evidence::gather(spec, project, &report, Scope::Everything, options, &limits.evidence);
+        let mut input = self.input(project);
+        input.add_trials(spec, &report, &evidence, &options.limits);
+        self.conclude(input, report.all_messages().map(Finding::from).collect(), deadline)
+    }
+
+    fn input<'p>(&self, project: &'p Project) -> InputBuilder<'p> {
         let mut input = InputBuilder::new(project, Purpose::Feedback);
         input.set_exercise(self.exercise.clone());
+        input
+    }
+
+    fn conclude<'p>(&self, input: InputBuilder<'p>, messages: Vec<Finding>, deadline: Option<Instant>) -> Review<'p> {
         let mut subject = input.finish();
         let reports = self.plugins.run(&mut subject, &self.settings, deadline);
-        let findings = self.policy.select(reports.iter().flat_map(|report| report.findings.iter().cloned()));
+        let found = reports.iter().flat_map(|report| report.findings.iter().cloned());
+        let findings = self.policy.select(messages.into_iter().chain(found));
         let tags = reports.iter().flat_map(|report| report.tags.iter().cloned()).collect();
         Review { subject, findings, tags, reports }
     }

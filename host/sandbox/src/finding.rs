@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use greenflag_decisions::{Message, Severity};
 use greenflag_sdk::{Comment, Kind, Param, Template};
 
 use crate::Subject;
@@ -26,12 +27,6 @@ pub struct Finding {
 impl Finding {
     pub(crate) fn new(comment: Comment, markdown: Option<Arc<str>>) -> Self {
         Self { comment, markdown, is_from_spec: false }
-    }
-
-    /// One of the messages that a spec sends.
-    pub fn from_spec(kind: Kind, message: &str) -> Self {
-        let comment = SPEC_MESSAGE.comment().with_kind(kind).with("message", message);
-        Self { comment, markdown: Some(SPEC_MESSAGE.markdown.into()), is_from_spec: true }
     }
 
     pub fn pointer(&self) -> &str {
@@ -116,5 +111,17 @@ impl Finding {
             return [format!("`{}`", self.pointer())].into_iter().chain(params).collect::<Vec<_>>().join("\n\n");
         };
         markdown::fill(template, |name| params.get(name).map_or("", String::as_str)).trim_end().to_owned()
+    }
+}
+
+impl From<&Message> for Finding {
+    fn from(message: &Message) -> Self {
+        let kind = match message.severity {
+            Severity::Error => Kind::Essential,
+            Severity::Warning => Kind::Actionable,
+            Severity::Info => Kind::Informative,
+        };
+        let comment = SPEC_MESSAGE.comment().with_kind(kind).with("message", &message.text);
+        Self { comment, markdown: Some(SPEC_MESSAGE.markdown.into()), is_from_spec: true }
     }
 }

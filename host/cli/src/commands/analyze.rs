@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::Context;
-use greenflag_exercism::{Analysis, Comment, Exercise, OutputFolder};
+use anyhow::{Context, anyhow};
+use greenflag_decisions::Spec;
+use greenflag_exercism::{Analysis, Comment, Exercise, LookupError, OutputFolder};
+use greenflag_feedback::diagnose_project;
 use greenflag_sandbox::{Policy, Settings, Treatment, plugin_name};
 use greenflag_sdk::ExerciseKind;
 use serde::Deserialize;
 
+use crate::backstop::Backstop;
+use crate::examiner::{ExaminerArgs, load_spec};
 use crate::limits::Limits;
 use crate::plugins::{self, PluginArgs};
 use crate::review::{Review, Reviewer};
@@ -41,6 +45,8 @@ pub(crate) struct Args {
     spec: Option<PathBuf>,
     #[command(flatten)]
     plugins: PluginArgs,
+    #[command(flatten)]
+    examiner: ExaminerArgs,
 }
 
 /// `custom.analyzer` in an exercise's config.
@@ -69,11 +75,20 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analysis> {
+    let backstop = Backstop::after(limits.analyzer_runs_clock)?;
     let exercise = Exercise::open(&args.input, &limits.exercism)?;
     // First, so that plugins are compiled while the project is loaded and tested.
     let reviewer = reviewer(args, &exercise);
-    let project = exercise.submission(&limits.project)?.project?;
-    let Review { subject, findings, tags, reports } = reviewer.review(&project, Some(start + limits.clock));
+    let submission = exercise.submission(&limits.project)?;
+    let project = submission.project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
+
+    let deadline = Some(start + limits.clock);
+    let tested = spec(args, &exercise, limits).and_then(|spec| {
+        let options = args.examiner.options(Some(&exercise), limits, Some(backstop.flag()))?;
+        Ok(spec.map(|spec| reviewer.test_and_review(&project, &spec, &options, limits, deadline)))
+    });
+    let tested = tested.map_err(|error| warn(&error.context("only static checks are run"))).ok().flatten();
+    let Review { subject, findings, tags, reports } = tested.unwrap_or_else(|| reviewer.review(&project, deadline));
     plugins::log(&reports);
     let comments = findings.iter().map(|finding| Comment {
         pointer: finding.pointer().to_owned(),
@@ -81,6 +96,18 @@ fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analy
         kind: finding.kind(),
     });
     Ok(Analysis { comments: comments.collect(), tags, obstacle: None })
+}
+
+/// An exercise need not have one.
+fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Option<Spec>> {
+    if let Some(path) = &args.spec {
+        return load_spec(path, limits).map(Some);
+    }
+    match exercise.spec(limits.spec.file_bytes) {
+        Ok(file) => Spec::parse(file.text.as_bytes(), &limits.spec).map(Some).context(file.name),
+        Err(LookupError::NoSpec(_) | LookupError::NoSpecListed) if exercise.config().files.test.is_empty() => Ok(None),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// What can't be read is left out, with a warning.

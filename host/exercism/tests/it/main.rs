@@ -1,5 +1,6 @@
 //! Exercism's formats, through the crate's public interface.
 
+mod analysis;
 mod canonical;
 mod lookup;
 mod results;

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod names;
+mod trials;
 
 use std::collections::HashSet;
 

@@ -1,7 +1,7 @@
 //! Which findings a learner is shown.
 
+use greenflag_decisions::{Message, Severity};
 use greenflag_sandbox::{Finding, Policy, Treatment};
-use greenflag_sdk::Kind;
 use serde_json::json;
 
 use crate::{limits, returning, run};
@@ -48,7 +48,10 @@ fn an_exercise_turns_checks_off_or_changes_their_type() {
 #[test]
 fn the_specs_messages_come_first_in_their_type_and_take_no_room() {
     let mut all = findings("a:actionable b:actionable");
-    all.extend(["one", "two", "one"].map(|message| Finding::from_spec(Kind::Actionable, message)));
+    all.extend(
+        ["one", "two", "one"]
+            .map(|text| Finding::from(&Message { severity: Severity::Warning, text: text.to_owned() })),
+    );
     assert_eq!(
         shown(&Policy { max_comments: Some(1), ..Policy::default() }, all),
         "spec_message:actionable spec_message:actionable a:actionable"

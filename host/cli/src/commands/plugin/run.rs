@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use greenflag_sandbox::{Plugins, Report, Subject, Usage, plugin_name};
 use greenflag_sdk::Value;
 
+use crate::backstop::Backstop;
+use crate::examiner::{ExaminerArgs, load_spec};
 use crate::limits::Limits;
 use crate::plugins::{self, SandboxArgs};
 use crate::review::Reviewer;
@@ -44,6 +46,8 @@ pub(super) struct Args {
     save_input: Option<PathBuf>,
     #[command(flatten)]
     sandbox: SandboxArgs,
+    #[command(flatten)]
+    examiner: ExaminerArgs,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -55,7 +59,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     reviewer.settings.extend(args.settings.clone().map(|settings| (plugin_name(&args.plugin), settings)));
 
     let project = files::load_project(&args.project, &limits.project)?;
-    let review = reviewer.review(&project, None);
+    let review = match &args.spec {
+        None => reviewer.review(&project, None),
+        Some(path) => {
+            let backstop = Backstop::after(limits.analyzer_runs_clock)?;
+            let options = args.examiner.options(None, &limits, Some(backstop.flag()))?;
+            reviewer.test_and_review(&project, &load_spec(path, &limits)?, &options, &limits, None)
+        }
+    };
     if let Some(file) = &args.save_input {
         files::write(file, &serde_json::to_vec(review.subject.input().document())?)?;
     }

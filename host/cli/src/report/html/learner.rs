@@ -29,7 +29,7 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
     let evidence = examination.evidence(Scope::Everything);
     let tests = examination.feedback(&evidence);
     let (passes, failures): (Vec<_>, Vec<_>) = (1..).zip(&tests).partition(|(_, test)| test.verdict == Verdict::Pass);
-    let review = html.reviewer.review(examination.project, None);
+    let review = html.reviewer.review_examined(examination, &evidence);
     html.warn_of_plugins(entry, &review.reports);
     let mut artist = Artist::new(evidence.times_run.as_deref(), BLOCKS_DRAWN);
     context! {

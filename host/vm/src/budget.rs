@@ -14,7 +14,7 @@ pub(crate) const FRAME_WORK: u64 = 10_000;
 /// A thread in warp honours yields again once its turn has used more than this.
 const WARP_WORK: u64 = 200_000;
 /// The steps between two looks at the interrupt flag.
-const STEPS_AT_A_TIME: u64 = 1 << 18;
+pub(crate) const STEPS_AT_A_TIME: u64 = 1 << 18;
 
 /// One unit of work on the meter.
 pub(crate) const WORK: u64 = 1 << 32;

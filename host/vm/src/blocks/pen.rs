@@ -155,3 +155,39 @@ impl Machine<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use greenflag_project::Project;
+
+    use crate::{Host, Limits, PenLine, Program, Setup};
+
+    fn lines(blocks: &str) -> Vec<PenLine> {
+        let text = format!("when flag clicked\n{blocks}");
+        let project = Project::load(text.into_bytes(), &greenflag_project::Limits::default()).unwrap();
+        Program::new(&project).run(&Setup::default(), &Limits::default(), Host::default()).state.pen_lines
+    }
+
+    #[test]
+    fn colours_drift_as_they_do_in_scratch() {
+        let changes = [
+            ("pen up", [0, 0, 255, 255]),
+            ("change pen (color v) by (45)", [255, 163, 0, 255]),
+            ("set pen color to [#3a7]", [50, 169, 119, 255]),
+            ("change pen (saturation v) by (-30)\nset pen (brightness v) to (500)", [153, 255, 211, 255]),
+            ("set pen hue to (130)", [0, 18, 184, 255]),
+            ("change pen shade by (-85)", [7, 31, 255, 255]),
+            ("set pen color to (join [0x80] [ff0000])", [255, 0, 0, 128]),
+        ];
+        let dots = lines(&changes.map(|(blocks, _)| format!("{blocks}\npen down")).join("\n"));
+        let colors: Vec<_> = dots.iter().map(|dot| dot.color.map(|part| (part * 255.0).round() as u8)).collect();
+        assert_eq!(colors, changes.map(|(_, color)| color));
+    }
+
+    #[test]
+    fn a_line_ends_where_the_fence_stops_the_sprite() {
+        let drawn = lines("set pen size to (5000)\npen down\nset x to (1000)\npen up\nset y to (9)");
+        let drawn: Vec<_> = drawn.iter().map(|line| (line.from, line.to, line.size)).collect();
+        assert_eq!(drawn, [([0.0; 2], [0.0; 2], 1200.0), ([0.0; 2], [289.0, 0.0], 1200.0)]);
+    }
+}

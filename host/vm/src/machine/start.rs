@@ -33,7 +33,7 @@ impl<'a> Machine<'a> {
             waiting: None,
             threads: Threads::default(),
             instances: Instances::new(program),
-            stage: Stage::new(&program.wardrobe, setup.picture),
+            stage: Stage::new(&program.wardrobe, setup.picture, host.interrupt),
             world: World::new(start.tempo),
             frame: 0,
             needs_redraw: false,

@@ -14,6 +14,8 @@ pub(super) struct Limits {
     pub svg_nodes: u32,
     /// Elements inside one another, references included.
     pub svg_depth: u32,
+    /// An arc or a circle in an SVG.
+    pub arc_radius: f64,
     /// The layers that an SVG's groups, masks and filters need at one time.
     pub layer_pixels: f64,
     /// The estimated work of drawing one costume.
@@ -39,6 +41,7 @@ pub(super) const LIMITS: Limits = Limits {
     svg_bytes: 16 << 20,
     svg_nodes: 100_000,
     svg_depth: 128,
+    arc_radius: 1e12,
     layer_pixels: 16e6,
     costume_steps: 250_000_000,
     block_steps: 500_000_000,

@@ -8,6 +8,7 @@ mod art;
 mod bubble;
 mod canvas;
 mod effects;
+mod errand;
 mod figure;
 mod font;
 mod hsv;
@@ -30,6 +31,8 @@ pub(crate) use area::Bounds;
 pub(crate) use hsv::Hsv;
 pub(crate) use look::{Effect, Look};
 pub(crate) use wardrobe::Wardrobe;
+
+use std::sync::atomic::AtomicBool;
 
 use crate::PenLine;
 use canvas::Canvas;
@@ -57,9 +60,9 @@ pub(crate) struct Stage<'w> {
 
 impl<'w> Stage<'w> {
     /// Without `wants_picture`, the pen paints nothing that the project can't sense.
-    pub(crate) fn new(wardrobe: &'w Wardrobe, wants_picture: bool) -> Self {
+    pub(crate) fn new(wardrobe: &'w Wardrobe, wants_picture: bool, interrupt: Option<&'w AtomicBool>) -> Self {
         let canvas = Canvas::new(wants_picture || wardrobe.senses_colors());
-        Self { rack: Rack::new(wardrobe), canvas, memo: Memo::default(), neighbours: Vec::new() }
+        Self { rack: Rack::new(wardrobe, interrupt), canvas, memo: Memo::default(), neighbours: Vec::new() }
     }
 
     /// The width and height of the costume at 100%.

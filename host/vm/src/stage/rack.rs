@@ -1,6 +1,7 @@
 //! The costumes that one run has used. It pays for each as if no other run had come before.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::area::Bounds;
 use super::art::{self, Detail, Shape};
@@ -11,9 +12,11 @@ use super::look::Look;
 use super::raster::Raster;
 use super::wardrobe::{Shelf, Wardrobe};
 use super::{POSE_STEPS, outline};
+use crate::budget::STEPS_AT_A_TIME;
 
 pub(super) struct Rack<'w> {
     wardrobe: &'w Wardrobe,
+    interrupt: Option<&'w AtomicBool>,
     /// By hanger; empty until a costume is needed.
     worn: Vec<Option<Worn<'w>>>,
     drawings: Shelf,
@@ -38,8 +41,8 @@ struct Outline {
 }
 
 impl<'w> Rack<'w> {
-    pub(super) fn new(wardrobe: &'w Wardrobe) -> Self {
-        Self { wardrobe, worn: Vec::new(), drawings: Shelf::default(), refinements: 0, steps: 0 }
+    pub(super) fn new(wardrobe: &'w Wardrobe, interrupt: Option<&'w AtomicBool>) -> Self {
+        Self { wardrobe, interrupt, worn: Vec::new(), drawings: Shelf::default(), refinements: 0, steps: 0 }
     }
 
     pub(super) fn held_bytes(&self) -> u64 {
@@ -62,14 +65,26 @@ impl<'w> Rack<'w> {
     #[cold]
     fn take_out(&mut self, hanger: usize) -> &'w Shape {
         self.worn.resize_with(self.wardrobe.len(), || None);
-        if self.steps > LIMITS.block_steps {
+        let Some((shape, steps)) = self.fetch(|wardrobe, interrupt| wardrobe.shape(hanger, interrupt)) else {
             return &Shape::PLACEHOLDER;
-        }
-        let (shape, steps) = self.wardrobe.shape(hanger);
+        };
         self.steps += steps;
         let finest = shape.detail(self.wardrobe.opening_size(hanger).unwrap_or(0.0));
         self.worn[hanger] = Some(Worn { shape, finest, outline: None, last_bounds: None });
         shape
+    }
+
+    /// `None` if this block has done enough work already, or the run is interrupted.
+    fn fetch<T>(&mut self, fetch: impl FnOnce(&'w Wardrobe, Option<&AtomicBool>) -> Option<T>) -> Option<T> {
+        if self.steps > LIMITS.block_steps {
+            return None;
+        }
+        let fetched = fetch(self.wardrobe, self.interrupt);
+        if fetched.is_none() {
+            // Paying for this makes the run look at the flag, so that it ends before it acts on a stand-in.
+            self.steps += STEPS_AT_A_TIME;
+        }
+        fetched
     }
 
     /// Notes that the costume has been drawn at this size, and returns the detail at which it is probed from now on.
@@ -106,10 +121,9 @@ impl<'w> Rack<'w> {
         if let Some(drawing) = self.drawings.get(hanger, detail) {
             return Arc::clone(&drawing.raster);
         }
-        if self.steps > LIMITS.block_steps {
+        let Some(drawing) = self.fetch(|wardrobe, interrupt| wardrobe.drawing(hanger, detail, interrupt)) else {
             return art::placeholder();
-        }
-        let drawing = self.wardrobe.drawing(hanger, detail);
+        };
         self.steps += drawing.steps;
         let raster = Arc::clone(&drawing.raster);
         self.drawings.put(hanger, detail, drawing, LIMITS.run_bytes);

@@ -1,11 +1,13 @@
 //! A program's costumes, measured and drawn on demand and shared by its runs.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use greenflag_project::{Assets, Costume, Opcode, Project};
 
 use super::art::{self, Detail, Drawing, Shape};
+use super::errand;
 use super::limits::LIMITS;
 use super::look::Look;
 
@@ -64,32 +66,41 @@ impl Wardrobe {
         self.hangers[hanger].opening_size
     }
 
-    /// With the steps that measuring takes, whether or not it has been done before.
-    pub(super) fn shape(&self, hanger: usize) -> &(Shape, u64) {
+    /// With the steps that measuring takes, whether or not it has been done before. `None` if interrupted.
+    pub(super) fn shape(&self, hanger: usize, interrupt: Option<&AtomicBool>) -> Option<&(Shape, u64)> {
         let Hanger { costume, is_backdrop, shape, .. } = &self.hangers[hanger];
-        shape.get_or_init(|| {
+        if let Some(known) = shape.get() {
+            return Some(known);
+        }
+        let measured = match costume.file {
             // A project written as text has no pictures, and its stage should be white.
-            if *is_backdrop && costume.file.is_none() {
-                return (Shape::BLANK, 0);
+            None if *is_backdrop => (Shape::BLANK, 0),
+            None => (Shape::PLACEHOLDER, 0),
+            Some(_) => {
+                let (assets, costume) = (self.assets.clone(), costume.clone());
+                errand::run(interrupt, move || art::measure(&costume, &read(&assets, &costume)))?
             }
-            art::measure(costume, &self.file(hanger))
-        })
+        };
+        Some(shape.get_or_init(|| measured))
     }
 
-    pub(super) fn drawing(&self, hanger: usize, detail: Detail) -> Drawing {
+    /// `None` if interrupted.
+    pub(super) fn drawing(&self, hanger: usize, detail: Detail, interrupt: Option<&AtomicBool>) -> Option<Drawing> {
         let shelf = || self.drawings.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(drawing) = shelf().get(hanger, detail) {
-            return drawing.clone();
+            return Some(drawing.clone());
         }
-        let drawing = art::draw(&self.shape(hanger).0, || self.file(hanger), detail);
+        let (shape, _) = *self.shape(hanger, interrupt)?;
+        let (assets, costume) = (self.assets.clone(), self.hangers[hanger].costume.clone());
+        let drawing = errand::run(interrupt, move || art::draw(&shape, &read(&assets, &costume), detail))?;
         shelf().put(hanger, detail, drawing.clone(), LIMITS.shared_bytes);
-        drawing
+        Some(drawing)
     }
+}
 
-    /// Empty if it is missing.
-    fn file(&self, hanger: usize) -> Vec<u8> {
-        self.hangers[hanger].costume.file.as_ref().and_then(|name| self.assets.read(name)).unwrap_or_default()
-    }
+/// Empty if it is missing.
+fn read(assets: &Assets, costume: &Costume) -> Vec<u8> {
+    costume.file.as_ref().and_then(|name| assets.read(name)).unwrap_or_default()
 }
 
 impl std::fmt::Debug for Wardrobe {

@@ -1,6 +1,7 @@
 //! A costume's file in, its size and pixels out. What can't be read, or would take too long, becomes the placeholder.
 
 mod bitmap;
+mod census;
 mod markup;
 mod svg;
 mod workload;
@@ -124,16 +125,14 @@ pub(super) fn measure(costume: &Costume, file: &[u8]) -> (Shape, u64) {
     (shape.unwrap_or(Shape::PLACEHOLDER), steps)
 }
 
-pub(super) fn draw(shape: &Shape, file: impl FnOnce() -> Vec<u8>, detail: Detail) -> Drawing {
+pub(super) fn draw(shape: &Shape, file: &[u8], detail: Detail) -> Drawing {
     let size = shape.size.map(|side| (side * detail.scale()) as u32);
     let mut steps = 0;
     let pixmap = guarded(|| match shape.source {
         Source::Placeholder => None,
-        Source::Svg { shift } if !size.contains(&0) => {
-            svg::draw(&file(), size, detail.scale() as f32, shift, &mut steps)
-        }
+        Source::Svg { shift } if !size.contains(&0) => svg::draw(file, size, detail.scale() as f32, shift, &mut steps),
         Source::Svg { .. } | Source::Nothing => Pixmap::new(1, 1),
-        Source::Bitmap { doubled } => bitmap::draw(&file(), doubled, &mut steps),
+        Source::Bitmap { doubled } => bitmap::draw(file, doubled, &mut steps),
     });
     let raster = pixmap.map_or_else(placeholder, |pixmap| Arc::new(Raster::new(pixmap)));
     Drawing { steps: steps + raster.bytes() / 4, raster }

@@ -8,7 +8,7 @@ use resvg::usvg::roxmltree::{self, Node};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, ImageRendering, Tree};
 
 use super::bitmap::Format;
-use super::{LIMITS, Medium, Shape, Source, markup, workload};
+use super::{LIMITS, Medium, Shape, Source, census, markup, workload};
 use crate::stage::font::BuiltInFont;
 
 /// Scratch ignores `width` and `height`: the size is that of the `viewBox` or, failing that, of the content.
@@ -69,7 +69,7 @@ fn parse<T>(text: &str, steps: &mut u64, read: impl FnOnce(&roxmltree::Document,
     let text = markup::repair(text)?;
     let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: LIMITS.svg_nodes, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(&text, options).ok()?;
-    *steps += markup::conversion_steps(&document)?;
+    *steps += census::estimate(&document)?;
 
     let options = usvg::Options {
         font_size: 16.0,

@@ -115,7 +115,8 @@ impl Workload {
             let dashes = stroke.dasharray().map_or(0.0, |dashes| {
                 dashes.len() as f64 * sides().sum::<f64>() / f64::from(dashes.iter().sum::<f32>())
             });
-            edge_steps = 3.0 * edge_steps + (dashes + points.len() as f64) * (100.0 + 16.0 * thickness);
+            edge_steps =
+                3.0 * edge_steps + (dashes + points.len() as f64) * (100.0 + 16.0 * thickness) + dashes * dashes / 20.0;
         }
         self.add(edge_steps)?;
 

@@ -7,7 +7,7 @@ const PLACEHOLDER_GREY: [u8; 3] = [204; 3];
 /// The costume's size, and its colour a little to the left of and below its centre.
 fn appearance(file: &[u8]) -> ([f64; 2], [u8; 3]) {
     let wardrobe = wardrobe(&[file]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let look = at(1, 0.0, 0.0);
     let size = stage.costume_size(&look);
     (size, color_at(&picture(&mut stage, &[look]), -(size[0] / 4.0) as i32, -(size[1] / 4.0) as i32))
@@ -49,6 +49,7 @@ fn svgs_are_read_as_drawing_programs_save_them() {
         plain
             .replace("<rect", r#"<style>svg .ink { fill: red }</style><rect class="ink""#)
             .replace(r#"fill="red""#, ""),
+        plain.replace("<rect", r#"<style>.a{clip-path:url(#c)}</style><clipPath id="c"><circle cx="10" cy="10" r="50%"/></clipPath><rect class="a""#),
         plain.replace("<rect", r#"<filter id="f"><feGaussianBlur stdDeviation="0.5"/></filter><rect filter="url(#f)""#),
         plain.replace("<rect", &format!(r#"<image href="data:img/png;base64,{png}""#)),
     ];
@@ -60,7 +61,7 @@ fn svgs_are_read_as_drawing_programs_save_them() {
 #[test]
 fn text_is_drawn_whatever_font_it_names() {
     let wardrobe = wardrobe(&[&svg(100, r#"<text x="10" y="60" font-size="40" font-family="Curly">Hi</text>"#)]);
-    let bounds = Stage::new(&wardrobe, true).bounds(&at(1, 0.0, 0.0));
+    let bounds = Stage::new(&wardrobe, true, None).bounds(&at(1, 0.0, 0.0));
     assert!((28.0..40.0).contains(&(bounds.right - bounds.left)), "{bounds:?}");
 }
 
@@ -68,7 +69,7 @@ fn text_is_drawn_whatever_font_it_names() {
 fn text_from_scratch_2_sits_on_its_baseline() {
     let text = r#"<text font-size="20" alignment-baseline="text-before-edge"><tspan x="0" dy="50">H</tspan></text>"#;
     let wardrobe = wardrobe(&[&svg(100, text)]);
-    let bounds = Stage::new(&wardrobe, true).bounds(&at(1, 0.0, 0.0));
+    let bounds = Stage::new(&wardrobe, true, None).bounds(&at(1, 0.0, 0.0));
     assert!(bounds.bottom.abs() < 2.0, "{bounds:?}");
 }
 
@@ -93,7 +94,7 @@ fn what_cannot_be_measured_is_the_placeholder() {
 #[test]
 fn a_very_large_svg_is_drawn_coarsely() {
     let wardrobe = wardrobe(&[&square(20_000, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     assert!(stage.bounds(&at(1, 0.0, 0.0)).right > 9_900.0);
     assert!(stage.held_bytes() < 20 << 20);
 }
@@ -118,7 +119,15 @@ fn what_is_damaged_or_would_take_too_long_is_drawn_as_the_placeholder() {
         ),
         r#"<path d="M0 0L400 400" stroke="red" stroke-width="99" stroke-dasharray="0.001"/>"#.to_owned(),
         format!("<style>x {}{{fill:red}}</style>{}{rect}{}", "g ".repeat(30), "<g>".repeat(60), "</g>".repeat(60)),
-        format!("<text>{}</text>", "w".repeat(1_000_000)),
+        format!("<text>{}</text>", "w".repeat(100_000)),
+        format!("<text>{}</text>", "<tspan>ab</tspan>".repeat(5000)),
+        r#"<path d="M0 0a1e30 1e30 0 1 1 1e29 1e29"/>"#.to_owned(),
+        r#"<path d="M0 9H400" stroke="red" stroke-width="9" stroke-dasharray="0.001"/>"#.to_owned(),
+        format!(
+            r#"<style>.c{{clip-path:url(#c)}}</style><clipPath id="c">{}</clipPath>{}"#,
+            rect.repeat(1000),
+            r#"<rect class="c" width="9" height="9"/>"#.repeat(1000)
+        ),
         rect.repeat(20_000).replace("id=\"r0\"", "opacity=\"0.5\""),
     ];
     for content in contents {

@@ -11,7 +11,7 @@ const TOP_LEFT_BLOCK: &str = r#"<rect x="10" y="10" width="20" height="20"/>"#;
 #[test]
 fn the_fence_keeps_fifteen_units_or_half_of_a_small_sprite_on_the_stage() {
     let wardrobe = wardrobe(&[&square(100, "red"), &square(10, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     assert_eq!(stage.fence(&at(1, 0.0, 0.0), [274.5, -214.5]), [274.5, -214.5]);
     assert_eq!(stage.fence(&at(1, 0.0, 0.0), [1000.0, f64::NEG_INFINITY]), [275.0, -215.0]);
     assert_eq!(stage.fence(&at(2, 0.0, 0.0), [-1000.0, 1000.0]), [-240.0, 180.0]);
@@ -21,7 +21,7 @@ fn the_fence_keeps_fifteen_units_or_half_of_a_small_sprite_on_the_stage() {
 #[test]
 fn bounds_run_through_the_centres_of_opaque_pixels_unless_the_sprite_is_hidden() {
     let wardrobe = wardrobe(&[&svg(100, TOP_LEFT_BLOCK)]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let mut edges = |look: Look| {
         let Bounds { left, right, top, bottom } = stage.bounds(&look);
         [left, right, top, bottom].map(|edge| (edge * 1000.0).round() / 1000.0)
@@ -37,14 +37,14 @@ fn bounds_run_through_the_centres_of_opaque_pixels_unless_the_sprite_is_hidden()
 #[test]
 fn the_right_side_of_an_outline_is_found_from_the_right_edge() {
     let wardrobe = wardrobe(&[&red_png(41, 20)]);
-    let Bounds { left, right, .. } = Stage::new(&wardrobe, true).bounds(&at(1, 0.0, 0.0));
+    let Bounds { left, right, .. } = Stage::new(&wardrobe, true, None).bounds(&at(1, 0.0, 0.0));
     assert_eq!([left, right], [-9.75, 9.75]);
 }
 
 #[test]
 fn sprites_touch_by_their_pixels() {
     let wardrobe = wardrobe(&[&svg(100, RING), &red_png(20, 20)]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let ring = at(1, 0.0, 0.0);
     let mut touches = |dot: Look| stage.touches(&dot, [ring].iter());
     assert!(!touches(at(2, 0.0, 0.0)));
@@ -58,7 +58,7 @@ fn sprites_touch_by_their_pixels() {
 #[test]
 fn nothing_touches_beyond_the_edge_of_the_stage() {
     let wardrobe = wardrobe(&[&square(40, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     assert!(stage.touches(&at(1, 245.0, 0.0), [at(1, 250.0, 0.0)].iter()));
     assert!(!stage.touches(&at(1, 245.0, 0.0), [at(1, 270.0, 0.0)].iter()));
 }
@@ -66,7 +66,7 @@ fn nothing_touches_beyond_the_edge_of_the_stage() {
 #[test]
 fn the_pointer_touches_pixels_even_of_hidden_or_warped_sprites() {
     let wardrobe = wardrobe(&[&svg(100, RING)]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let ring = Look { visible: false, ..at(1, 100.0, 0.0) };
     assert!(stage.touches_point(&ring, [145.0, 0.0]));
     assert!(!stage.touches_point(&ring, [102.0, 25.0]));
@@ -76,7 +76,7 @@ fn the_pointer_touches_pixels_even_of_hidden_or_warped_sprites() {
 #[test]
 fn what_is_ruled_out_for_an_area_is_at_none_of_its_points() {
     let wardrobe = wardrobe(&[&svg(100, &format!("{RING}{TOP_LEFT_BLOCK}")), &red_png(1, 7), &red_png(9, 30)]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     for turn in 0..45_u32 {
         let (direction, size) = (f64::from(turn) * 22.5, 20.0 + f64::from(turn * 37 % 300));
         let look = Look { direction, size, ..at(1 + turn as usize % 3, 3.0, -2.0) };
@@ -105,7 +105,7 @@ fn what_is_ruled_out_for_an_area_is_at_none_of_its_points() {
 #[test]
 fn numbers_that_are_not_finite_do_no_harm() {
     let wardrobe = wardrobe(&[&svg(100, RING)]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let ring = at(1, 0.0, 0.0);
     for odd in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1e300, -1e30, 1e-300, 0.0] {
         let placed = [at(1, odd, odd), Look { size: odd, ..ring }, Look { direction: odd, ..ring }];
@@ -127,7 +127,7 @@ fn numbers_that_are_not_finite_do_no_harm() {
 fn steps_are_the_same_whatever_earlier_runs_have_cached() {
     let wardrobe = wardrobe(&[&svg(100, RING), &red_png(20, 20)]);
     let run = || {
-        let mut stage = Stage::new(&wardrobe, true);
+        let mut stage = Stage::new(&wardrobe, true, None);
         let ask = |stage: &mut Stage| {
             stage.touches(&at(2, 36.0, 0.0), [at(1, 0.0, 0.0)].iter());
             stage.take_steps()

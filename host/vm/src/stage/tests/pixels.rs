@@ -13,7 +13,7 @@ fn blue_line(from: [f64; 2], to: [f64; 2], size: f64) -> PenLine {
 #[test]
 fn a_colour_is_matched_loosely_and_only_where_it_shows() {
     let wardrobe = wardrobe(&[&square(10, "black"), &square(40, "red"), &square(40, "blue")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let (red, blue) = (at(2, 0.0, 0.0), at(3, 0.0, 0.0));
     let mut touches = |color, others: &[Look]| stage.touches_color(&at(1, 0.0, 0.0), color, None, others);
     assert!(touches([248, 7, 15], &[red]));
@@ -28,7 +28,7 @@ fn a_colour_is_matched_loosely_and_only_where_it_shows() {
 fn a_mask_picks_the_part_of_the_sprite_that_counts() {
     let halves = r#"<rect width="20" height="40" fill="red"/><rect x="20" width="20" height="40" fill="lime"/>"#;
     let wardrobe = wardrobe(&[&svg(40, halves), &square(40, "blue")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let ghost = with(at(1, 0.0, 0.0), Effect::Ghost, 100.0);
     assert!(stage.touches_color(&ghost, BLUE, Some(RED), &[at(2, -30.0, 0.0)]));
     assert!(!stage.touches_color(&ghost, BLUE, Some(RED), &[at(2, 30.0, 0.0)]));
@@ -37,7 +37,7 @@ fn a_mask_picks_the_part_of_the_sprite_that_counts() {
 #[test]
 fn a_large_sprite_finds_a_colour_in_its_last_rows() {
     let wardrobe = wardrobe(&[&square(300, "black"), &square(340, "blue"), &square(4, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let mut touches = |y| stage.touches_color(&at(1, 0.0, 0.0), RED, None, &[at(2, 0.0, 0.0), at(3, 0.0, y)]);
     assert!(touches(151.0));
     assert!(!touches(152.0));
@@ -46,7 +46,7 @@ fn a_large_sprite_finds_a_colour_in_its_last_rows() {
 #[test]
 fn the_pen_is_felt_until_it_is_erased() {
     let wardrobe = wardrobe(&[&square(10, "black"), &square(40, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let feels = |stage: &mut Stage, color| stage.touches_color(&at(1, 0.0, 0.0), color, None, &[Look::plain(0)]);
     assert!(!feels(&mut stage, BLUE));
     stage.draw_line(blue_line([-50.0, 0.0], [50.0, 0.0], 1.0));
@@ -60,7 +60,7 @@ fn the_pen_is_felt_until_it_is_erased() {
 #[test]
 fn lines_are_sharp_at_size_one_and_round_at_their_ends() {
     let wardrobe = wardrobe(&[&square(10, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     stage.draw_line(blue_line([-50.0, 0.0], [50.0, 0.0], 1.0));
     stage.draw_line(blue_line([100.0, 100.0], [100.0, 100.0], 40.0));
     stage.draw_line(PenLine { color: [0.0, 0.0, 1.0, 0.4], ..blue_line([-900.0, -90.0], [900.0, -90.0], 10.0) });
@@ -74,7 +74,7 @@ fn lines_are_sharp_at_size_one_and_round_at_their_ends() {
 #[test]
 fn drawing_for_ever_holds_bounded_memory_and_loses_no_ink() {
     let wardrobe = wardrobe(&[]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     stage.draw_line(blue_line([0.0, 0.0], [0.0, 0.0], 10.0));
     for _ in 0..3 * LIMITS.listed_lines {
         stage.draw_line(blue_line([0.0, 500.0], [0.0, 500.0], 1.0));
@@ -87,7 +87,7 @@ fn drawing_for_ever_holds_bounded_memory_and_loses_no_ink() {
 #[test]
 fn a_pen_that_no_one_can_see_lists_its_lines_but_paints_nothing() {
     let wardrobe = wardrobe(&[]);
-    let mut stage = Stage::new(&wardrobe, false);
+    let mut stage = Stage::new(&wardrobe, false, None);
     for _ in 0..1000 {
         stage.draw_line(blue_line([0.0, 0.0], [9.0, 9.0], 1200.0));
     }
@@ -98,7 +98,7 @@ fn a_pen_that_no_one_can_see_lists_its_lines_but_paints_nothing() {
 #[test]
 fn effects_recolour_sprites() {
     let wardrobe = wardrobe(&[&square(10, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let mut check = |effect, amount, expected: [u8; 3]| {
         let color = color_at(&picture(&mut stage, &[with(at(1, 0.0, 0.0), effect, amount)]), 0, 0);
         assert!((0..3).all(|part| color[part].abs_diff(expected[part]) <= 1), "{effect:?} {amount}: {color:?}");
@@ -112,7 +112,7 @@ fn effects_recolour_sprites() {
 #[test]
 fn a_bubble_goes_to_the_side_that_has_room() {
     let wardrobe = wardrobe(&[&square(40, "red")]);
-    let mut stage = Stage::new(&wardrobe, true);
+    let mut stage = Stage::new(&wardrobe, true, None);
     let mut text_columns = |look: Look, text: &str| {
         let png = stage.picture(&[(Look::plain(0), None), (look, Some((SayingKind::Say, text)))]);
         let picture = Pixmap::decode_png(&png).unwrap();

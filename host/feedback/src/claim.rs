@@ -28,6 +28,8 @@ pub(crate) enum Relation<'a> {
     Near(&'a Operand),
     List,
     ListInAnyOrder,
+    /// The things said are none.
+    Silence,
     Error,
     ContainsText,
     ContainsParts(&'a [Operand]),
@@ -58,6 +60,7 @@ impl<'a> Claim<'a> {
             Node::AtMost(sides) => order(sides, "at most", "at least"),
             Node::AtLeast(sides) => order(sides, "at least", "at most"),
             Node::Near { l, r, within, .. } => claim((l, 0), (r, 1), Relation::Near(within)),
+            Node::EqualLists { l, r, .. } if wanted && is_silence(l, r) => claim((l, 0), (r, 1), Relation::Silence),
             Node::EqualLists { l, r, .. } => claim((l, 0), (r, 1), Relation::List),
             Node::SameItems(sides) => claim((&sides.l, 0), (&sides.r, 1), Relation::ListInAnyOrder),
             Node::ErrorSaid { .. } => error(wanted),
@@ -115,6 +118,7 @@ impl<'a> Claim<'a> {
             Relation::Near(within) => format!("be {standard} (give or take {})", nouns.of(within)),
             Relation::List => self.holding(nouns, values, ""),
             Relation::ListInAnyOrder => self.holding(nouns, values, ", in any order"),
+            Relation::Silence => return "your project should say nothing, or only an empty text".to_owned(),
             Relation::Error if self.wanted => "start with \"error\"".to_owned(),
             Relation::Error => return "your project should not say an error".to_owned(),
             Relation::ContainsText => format!("contain {standard}"),
@@ -165,6 +169,11 @@ impl<'a> Claim<'a> {
         matches!(self.relation, Relation::List | Relation::ListInAnyOrder)
             && self.expected(values).is_some_and(|list| !list.items().is_empty())
     }
+}
+
+fn is_silence(list: &Node, wanted: &Node) -> bool {
+    list.selection().is_some_and(|(source, keys)| source == Source::Said && keys.is_empty())
+        && wanted.constant().is_some_and(|items| items.items().is_empty())
 }
 
 pub(crate) fn shown_or_hidden(visible: &Value) -> &'static str {

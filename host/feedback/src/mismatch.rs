@@ -24,14 +24,18 @@ fn finding(test: &Test, finding: &Finding) -> Option<String> {
     let claim = Claim::of(&finding.criterion, !finding.holds)?;
     let found = claim.found(&finding.values)?;
     let expectation = expectation(test, &claim, &finding.values);
-    if let Some(difference) = &finding.difference {
+    if let Some(difference) = &finding.difference
+        && !matches!(claim.relation, Relation::Silence)
+    {
         let stop = if claim.ends_in_list(&finding.values) { "" } else { "." };
         return Some(format!("{expectation}{stop}\n{}", other_items(found, difference)));
     }
     let reality = match (claim.relation, found) {
         _ if claim.shown_sprite().is_some() => format!("it is {}", shown_or_hidden(found)),
         (Relation::Equal | Relation::List | Relation::ListInAnyOrder, _) if !claim.wanted => "it is".to_owned(),
-        (Relation::Error, _) if !claim.wanted => format!("it said {}", words::value(found)),
+        (Relation::Error | Relation::Silence, _) if !claim.wanted || finding.difference.is_some() => {
+            format!("it said {}", words::value(found))
+        }
         (_, Value::Array(items)) if items.is_empty() => "there are none".to_owned(),
         (_, Value::Array(_)) => format!("they are {}", words::value(found)),
         _ => format!("it is {}", words::value(found)),

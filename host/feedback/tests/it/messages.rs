@@ -52,6 +52,7 @@ fn wrong_sayings() {
         ("invisible letter", "say [ye\u{200b}s]", says("yes")),
         ("slip in a long text", "say [One for Alice, one for mee.]", says("One for Alice, one for me.")),
         ("number written otherwise", "say [7.0]", says(7)),
+        ("nothing expected", "say [cat]", says("")),
         ("fraction", "say [31.5]", says(31.69)),
         ("error expected", "say [0]", json!({"expect": {"error": true}})),
         ("error not expected", "say [Error: too big]", json!({"expect": {"lists": {"l": []}}})),

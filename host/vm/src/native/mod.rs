@@ -19,9 +19,9 @@ use crate::value::{List, Value};
 use crate::{Engine, Program};
 use backend::Backend;
 
-/// A routine's code. It starts at `pc`, may nest `depth` more native calls, and returns
+/// A routine's code. It starts at `pc`, may use `allowance` for native calls, and returns
 /// where to go on or one of the three codes below.
-type Function = unsafe extern "C" fn(*mut Machine<'_>, slots: *mut Value, lists: *mut List, pc: Pc, depth: u32) -> u32;
+type Function = unsafe extern "C" fn(*mut Machine<'_>, slots: *mut Value, lists: *mut List, pc: Pc, allowance: u32) -> u32;
 
 /// The routine is over, and its call's record is on top of the stack.
 const RETURNED: u32 = u32::MAX >> 1;
@@ -30,8 +30,11 @@ const STOPPED: u32 = RETURNED - 1;
 /// Nothing was done, because the function cannot start there.
 const NOT_AN_ENTRY: u32 = RETURNED - 2;
 
-/// How deep native calls nest on the host's stack. Past it they unwind, and go on from the thread's own.
-const MAX_DEPTH: u32 = 64;
+/// How much of the host's stack native calls may take, in instructions of the routines called: a function spills at
+/// most a few words for each. Past it they unwind, and go on from the thread's own stack.
+const STACK_ALLOWANCE: u32 = 16_000;
+/// A call's least share of that.
+const FRAME_IN_INSTRUCTIONS: usize = 8;
 /// Compiling takes more than linear time, so longer routines stay interpreted.
 const MAX_INSTRUCTIONS: usize = 4_000;
 /// A routine is compiled once it has been interpreted for about as long as compiling takes.
@@ -148,7 +151,7 @@ impl Machine<'_> {
         let (slots, lists) = (self.slots.as_mut_ptr(), self.lists.as_mut_ptr());
         // SAFETY: the function was made from this machine's program, so it uses only slots and lists that
         // exist. Neither array ever moves, and it checks every index into a list, text or stack.
-        let result = match unsafe { function(self, slots, lists, pc, MAX_DEPTH) } {
+        let result = match unsafe { function(self, slots, lists, pc, STACK_ALLOWANCE) } {
             RETURNED => self.leave_routine().pc + 1,
             NOT_AN_ENTRY => helpers::step(self, pc),
             result => result,

@@ -12,7 +12,7 @@ use super::{Slow, Translator};
 use crate::budget::Budget;
 use crate::bytecode::{CallSite, Recursion, Routine};
 use crate::machine::{CallRecord, Machine};
-use crate::native::RETURNED;
+use crate::native::{FRAME_IN_INSTRUCTIONS, RETURNED};
 
 const VALUE: usize = size_of::<crate::value::Value>();
 
@@ -70,9 +70,11 @@ impl Translator<'_, '_> {
             self.address(self.around.program.native.functions[site.callee as usize].as_ptr().expose_provenance());
         let function = self.builder.ins().atomic_load(I64, super::TRUSTED, entry);
         self.leave_unless(function, no_native_call);
-        self.leave_unless(self.depth, no_native_call);
-        let (start, depth) = (self.int32(callee.code.start), self.builder.ins().iadd_imm_s(self.depth, -1));
-        let arguments = [self.machine, self.slots, self.lists, start, depth];
+        let frame = FRAME_IN_INSTRUCTIONS + callee.code.len();
+        let rest = self.builder.ins().iadd_imm_s(self.allowance, -(frame as i64));
+        let fits = self.compare(IntCC::SignedGreaterThanOrEqual, rest, 0);
+        self.leave_unless(fits, no_native_call);
+        let arguments = [self.machine, self.slots, self.lists, self.int32(callee.code.start), rest];
         let call = self.builder.ins().call_indirect(self.routine_type, function, &arguments);
         let result = self.builder.inst_results(call)[0];
         let (has_returned, returned) =

@@ -42,7 +42,7 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
-    let [machine, slots, lists, start, depth] = *builder.block_params(entry) else {
+    let [machine, slots, lists, start, allowance] = *builder.block_params(entry) else {
         unreachable!("a routine's function has five parameters");
     };
     let stopped = builder.create_block();
@@ -56,7 +56,7 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
         machine,
         slots,
         lists,
-        depth,
+        allowance,
         stopped,
         pc: 0,
         is_reachable: true,
@@ -86,7 +86,7 @@ struct Translator<'a, 'f> {
     machine: Value,
     slots: Value,
     lists: Value,
-    depth: Value,
+    allowance: Value,
     routine_type: SigRef,
     direct_type: SigRef,
     stub_type: SigRef,

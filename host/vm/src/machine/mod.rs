@@ -27,7 +27,7 @@ use instances::Instances;
 use threads::Threads;
 
 pub(crate) struct Machine<'a> {
-    pub(crate) slots: Box<[Value]>,
+    pub(crate) slots: Vec<Value>,
     pub(crate) lists: Box<[List]>,
     /// The running thread's: for each call, the caller's window and then a record of the call.
     pub(crate) stack: List,

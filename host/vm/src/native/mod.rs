@@ -21,7 +21,8 @@ use backend::Backend;
 
 /// A routine's code. It starts at `pc`, may use `allowance` for native calls, and returns
 /// where to go on or one of the three codes below.
-type Function = unsafe extern "C" fn(*mut Machine<'_>, slots: *mut Value, lists: *mut List, pc: Pc, allowance: u32) -> u32;
+type Function =
+    unsafe extern "C" fn(*mut Machine<'_>, slots: *mut Value, lists: *mut List, pc: Pc, allowance: u32) -> u32;
 
 /// The routine is over, and its call's record is on top of the stack.
 const RETURNED: u32 = u32::MAX >> 1;
@@ -150,7 +151,7 @@ impl Machine<'_> {
     fn run_native(&mut self, function: Function, pc: Pc) -> Stop {
         let (slots, lists) = (self.slots.as_mut_ptr(), self.lists.as_mut_ptr());
         // SAFETY: the function was made from this machine's program, so it uses only slots and lists that
-        // exist. Neither array ever moves, and it checks every index into a list, text or stack.
+        // exist. Neither array moves meanwhile, and it checks every index into a list, text or stack.
         let result = match unsafe { function(self, slots, lists, pc, STACK_ALLOWANCE) } {
             RETURNED => self.leave_routine().pc + 1,
             NOT_AN_ENTRY => helpers::step(self, pc),

@@ -83,8 +83,10 @@ pub(crate) fn contains(text: &Value, part: &Value, budget: &mut Budget<'_>) -> R
     let (text, part) = (budget.print(text, &mut text_digits)?, budget.print(part, &mut part_digits)?);
     if let [wanted @ 0..0x80] = *part {
         let case_bit = if (wanted as u8).is_ascii_alphabetic() { 0x20 } else { 0 };
-        let look = |(found, seen), unit: &u16| (found || unit | case_bit == wanted | case_bit, seen | unit);
-        let (found, seen) = text.iter().fold((false, 0), look);
+        let look =
+            |(matches, seen), unit: &u16| (matches | u16::from(unit | case_bit == wanted | case_bit), seen | unit);
+        let (matches, seen) = text.iter().fold((0, 0), look);
+        let found = matches != 0;
         budget.charge(text.len().saturating_sub(SHORT_TEXT) / 4)?;
         // Two letters outside ASCII have a lower case inside it.
         if found || seen < 0x80 {

@@ -110,9 +110,12 @@ impl Value {
     /// The whole part of its known number, or something under 1 if that is under 1 or huge.
     #[inline]
     pub(crate) fn whole_part(&self) -> i64 {
-        let number = self.known_number();
         // SAFETY: the number is in range. A saturating cast would take five more instructions.
-        if number.abs() < 1e18 { unsafe { number.to_int_unchecked() } } else { 0 }
+        let whole = |number: f64| (number.abs() < 1e18).then(|| unsafe { number.to_int_unchecked() });
+        whole(self.plain()).unwrap_or_else(|| {
+            std::hint::cold_path();
+            whole(self.known_number()).unwrap_or(0)
+        })
     }
 
     /// Its numeric value in a comparison: NaN for blank text, as for any that is no number.

@@ -16,6 +16,9 @@ const WARP_WORK: u64 = 200_000;
 /// The steps between two looks at the interrupt flag.
 pub(crate) const STEPS_AT_A_TIME: u64 = 1 << 18;
 
+/// The price of a case that neither engine does itself.
+pub(crate) const UNCOMMON_STEPS: usize = 20;
+
 /// One unit of work on the meter.
 pub(crate) const WORK: u64 = 1 << 32;
 /// The sign bits of the meter's halves.
@@ -133,7 +136,7 @@ impl Budget<'_> {
     #[inline]
     pub(crate) fn number(&mut self, value: &Value) -> Result<f64, Cut> {
         if value.known_number().is_nan() {
-            self.charge(15)?;
+            self.charge(UNCOMMON_STEPS)?;
             self.analyze(value)?;
         }
         Ok(value.to_number())
@@ -179,7 +182,7 @@ impl Budget<'_> {
 
     #[cold]
     fn grow(&mut self, list: &mut List, count: usize) -> Result<(), Cut> {
-        self.charge(30 + 2 * list.len())?;
+        self.charge(30 + 10 * list.len())?;
         self.make_sure_of(size_of::<Value>() * list.len().max(count))?;
         list.grow(count);
         Ok(())

@@ -169,7 +169,7 @@ pub(crate) enum Instruction {
         steps: u32,
         target: Pc,
     },
-    /// A `wait until` whose condition is false.
+    /// A `wait until` whose condition is false, or the end of a round in which a loop of `if`s did nothing.
     Retry {
         steps: u32,
         target: Pc,
@@ -240,8 +240,9 @@ pub(crate) struct Code {
     pub(crate) probes: Vec<Probe>,
     /// One for each slot.
     pub(crate) slot_kinds: Vec<SlotKind>,
-    /// Counts each `wait until` that is over, which tells a thread that still waits from one that waits again.
-    pub(crate) waits_passed: Slot,
+    /// Counts each wait that is over and each reaction of a polling loop, which tells a thread that
+    /// still waits from one that waits again.
+    pub(crate) progress: Slot,
 }
 
 impl Code {

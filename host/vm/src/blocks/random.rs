@@ -12,7 +12,7 @@ const MAX_RECORDED: usize = 1_000_000;
 impl Machine<'_> {
     pub(crate) fn pick_random(&mut self, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
         let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
-        self.budget.charge(10 + a.letters().map_or(0, <[u16]>::len) + b.letters().map_or(0, <[u16]>::len))?;
+        self.budget.charge(16 + a.letters().map_or(0, <[u16]>::len) + b.letters().map_or(0, <[u16]>::len))?;
         let randoms = &self.setup.randoms;
         let picked = match randoms.predefined.get(self.world.picks) {
             Some(predefined) => *predefined,

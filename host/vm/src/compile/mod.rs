@@ -23,7 +23,8 @@ use procedures::Procedures;
 
 pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
     let mut out = Emitter::default();
-    out.code.waits_passed = out.slot(SlotKind::Named, Constant::ZERO);
+    out.code.progress = out.slot(SlotKind::Named, Constant::ZERO);
+    let has_reacted = out.slot(SlotKind::Named, Constant::boolean(false));
     let names = Names::declare(project, &mut out);
     let mut compiler = Compiler {
         out,
@@ -31,6 +32,7 @@ pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
         procedures: Procedures::default(),
         triggers: BTreeMap::new(),
         scope: Scope::default(),
+        has_reacted,
         instrumented,
     };
     let scripts: Vec<_> =
@@ -75,6 +77,8 @@ struct Compiler<'p> {
     procedures: Procedures<'p>,
     triggers: BTreeMap<Trigger, TriggerId>,
     scope: Scope<'p>,
+    /// Whether a branch has run in this round of a polling loop.
+    has_reacted: Slot,
     instrumented: bool,
 }
 
@@ -88,6 +92,8 @@ struct Scope<'p> {
     next_counter: Slot,
     /// How many C-blocks are open.
     depth: u32,
+    /// Whether there are only `if`s between here and a loop that holds nothing else.
+    is_polling: bool,
 }
 
 impl<'p> Compiler<'p> {
@@ -107,7 +113,7 @@ impl<'p> Compiler<'p> {
         let (hat, body) = script.blocks.split_first().filter(|_| script.top_level)?;
         let trigger = self.trigger(trigger_of(hat)?);
         let routine = self.out.declare_routine(0, body, false);
-        self.scope = Scope { routine, parameters: None, next_counter: self.out.window(routine).start, depth: 0 };
+        self.scope = Scope { routine, next_counter: self.out.window(routine).start, ..Scope::default() };
         self.out.begin_routine(routine, hat.id);
         let charge = self.out.begin_charge();
         if hat.opcode().and_then(blocks::find).is_some() {

@@ -79,7 +79,7 @@ impl<'p> Compiler<'p> {
             routine,
             next_counter: window.start + parameters.len() as Slot,
             parameters: Some(parameters.iter().map(|parameter| parameter.name.as_str()).zip(window).collect()),
-            depth: 0,
+            ..Scope::default()
         };
         self.out.begin_routine(routine, script.blocks[0].id);
         self.observe(Probe::Ran);

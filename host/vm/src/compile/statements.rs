@@ -8,9 +8,21 @@ use crate::blocks;
 use crate::bytecode::{Instruction, LoopKind, Probe, Wake};
 use crate::ops::math::Function;
 use crate::program::Trigger;
+use crate::value::Constant;
 
 /// A branch of more blocks than this pays for itself. The price of a shorter one is paid whether or not it runs.
 const SHORT_BRANCH: usize = 12;
+/// Even the shortest loop waits for the results of its last round.
+const ROUND_STEPS: u32 = 2;
+
+fn stops_this_script(block: &Block) -> bool {
+    block.opcode() == Some(Opcode::Stop)
+        && block.field("STOP_OPTION").is_some_and(|option| option.value == "this script")
+}
+
+fn only_tests(blocks: &[Block]) -> bool {
+    blocks.iter().all(|block| block.opcode() == Some(Opcode::If))
+}
 
 impl<'p> Compiler<'p> {
     /// `after` is where a thread that parked in the last block wakes.
@@ -53,7 +65,7 @@ impl<'p> Compiler<'p> {
             }),
             Opcode::Repeat | Opcode::ForEach => self.counting_loop(block, opcode),
             Opcode::WaitUntil => self.wait_until(block),
-            Opcode::Stop if block.field("STOP_OPTION").is_some_and(|option| option.value == "this script") => {
+            Opcode::Stop if stops_this_script(block) => {
                 self.out.emit(if self.scope.parameters.is_some() { Instruction::Return } else { Instruction::Finish });
             }
             Opcode::Broadcast | Opcode::BroadcastAndWait => self.broadcast(block, opcode, wake),
@@ -72,7 +84,11 @@ impl<'p> Compiler<'p> {
         let (skip, end) = (self.out.label(), self.out.label());
         self.jump_if(block.input("CONDITION"), false, skip);
         let before = self.out.unpaid;
-        self.branch(block.stack("SUBSTACK"), wake);
+        if self.scope.is_polling && !only_tests(block.stack("SUBSTACK")) {
+            self.reaction(block.stack("SUBSTACK"), wake);
+        } else {
+            self.branch(block.stack("SUBSTACK"), wake);
+        }
         if !otherwise.is_empty() {
             self.out.emit(Instruction::Jump { target: end });
         }
@@ -83,11 +99,34 @@ impl<'p> Compiler<'p> {
         self.out.place(end);
     }
 
+    /// A branch in which a polling loop does something.
+    fn reaction(&mut self, blocks: &'p [Block], wake: Wake) {
+        self.note_progress();
+        self.scope.is_polling = false;
+        self.branch(blocks, wake);
+        self.scope.is_polling = true;
+        self.set_reacted(true);
+    }
+
+    fn set_reacted(&mut self, has_reacted: bool) {
+        let from = self.out.constant(Constant::boolean(has_reacted));
+        self.out.emit(Instruction::Move { to: self.has_reacted, from });
+    }
+
+    fn note_progress(&mut self) {
+        let (to, b) = (self.out.code.progress, self.out.number(1.0));
+        self.out.emit(Instruction::Add { to, a: to, b });
+    }
+
     fn branch(&mut self, blocks: &'p [Block], wake: Wake) {
         let charge = Walk::over(blocks).nth(SHORT_BRANCH).map(|_| self.out.begin_charge());
+        let before = self.out.unpaid;
         self.nested(blocks, wake);
-        if let Some(charge) = charge {
-            self.out.end_charge(charge);
+        match charge {
+            Some(charge) => self.out.end_charge(charge),
+            // It runs once a call at most, so a loop around it need not pay for it in every round.
+            None if blocks.last().is_some_and(stops_this_script) => self.out.unpaid = before,
+            None => {}
         }
     }
 
@@ -105,11 +144,26 @@ impl<'p> Compiler<'p> {
         self.out.place(head);
         test(self, exit);
         let last_test = self.out.unpaid;
+        // A round in which a loop of `if`s finds nothing to do is a `wait until`, which the scheduler need not repeat.
+        let is_polling = kind != LoopKind::Counted && only_tests(block.stack("SUBSTACK"));
+        self.scope.is_polling = is_polling;
         self.nested(block.stack("SUBSTACK"), Wake::At(head));
-        self.out.emit(Instruction::Round { steps: self.out.unpaid + 1, target: head });
+        self.scope.is_polling = false;
+        let steps = self.out.unpaid + ROUND_STEPS;
+        if is_polling {
+            let reacted = self.out.label();
+            self.out.emit(Instruction::JumpIfTrue { when: true, value: self.has_reacted, target: reacted });
+            self.out.emit(Instruction::Retry { steps, target: head });
+            self.out.place(reacted);
+            self.set_reacted(false);
+        }
+        self.out.emit(Instruction::Round { steps, target: head });
         self.out.end_loop();
         self.out.place(exit);
         self.out.unpaid = before + last_test;
+        if is_polling {
+            self.note_progress();
+        }
     }
 
     fn counting_loop(&mut self, block: &'p Block, opcode: Opcode) {
@@ -142,8 +196,7 @@ impl<'p> Compiler<'p> {
         self.jump_if(block.input("CONDITION"), true, done);
         self.out.emit(Instruction::Retry { steps: self.out.unpaid - before + 1, target: test });
         self.out.place(done);
-        let (to, b) = (self.out.code.waits_passed, self.out.number(1.0));
-        self.out.emit(Instruction::Add { to, a: to, b });
+        self.note_progress();
     }
 
     fn broadcast(&mut self, block: &'p Block, opcode: Opcode, wake: Wake) {

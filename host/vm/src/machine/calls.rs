@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Machine, Stop};
+use crate::budget::UNCOMMON_STEPS;
 use crate::bytecode::{CallSite, Code, Pc, RECURSION_REACH, Recursion, Slot, Wake};
 use crate::value::Value;
 
@@ -57,6 +58,7 @@ impl<'a> Machine<'a> {
         }
         if began_warp {
             self.budget.enter_warp();
+            self.budget.charge(2 * UNCOMMON_STEPS)?;
         }
         let yields = if began_warp { 0 } else { u64::from(self.budget.in_warp()) + u64::from(is_recursive) };
         if self.budget.try_pay(yields * self.budget.yield_work() + u64::from(callee.steps)) {

@@ -8,7 +8,7 @@ use crate::ops::{compare, list, text};
 use crate::value::{Constant, Value};
 
 /// The steps that any block without an instruction of its own costs at least.
-const PRIMITIVE_STEPS: usize = 25;
+const PRIMITIVE_STEPS: usize = 40;
 /// The steps for each unit of the stage's work.
 const STAGE_STEPS: usize = 4;
 
@@ -189,13 +189,13 @@ impl Machine<'_> {
         result
     }
 
-    fn letter(&mut self, to: Slot, position: Slot, text: Slot) -> Result<(), Cut> {
+    pub(super) fn letter(&mut self, to: Slot, position: Slot, text: Slot) -> Result<(), Cut> {
         let letter = text::letter(&self.slots[position as usize], &self.slots[text as usize], &mut self.budget)?;
         self.set(to, letter.into());
         Ok(())
     }
 
-    fn length(&mut self, to: Slot, text: Slot) -> Result<(), Cut> {
+    pub(super) fn length(&mut self, to: Slot, text: Slot) -> Result<(), Cut> {
         let length = text::length(&self.slots[text as usize], &mut self.budget)?;
         self.set(to, Value::count(length));
         Ok(())

@@ -5,10 +5,12 @@ use std::hint::cold_path;
 use std::slice::Iter;
 
 use super::{Machine, Stop};
+use crate::Cut;
 use crate::budget::Budget;
 use crate::bytecode::{Instruction, Pc, Slot};
 use crate::ops::list::{MAX_ITEMS, quick_index};
 use crate::ops::math::{Arithmetic, whole_modulo};
+use crate::ops::text::JOIN_STEPS;
 use crate::value::{Constant, List, Value};
 
 /// With exactly this many slots, a 16-bit index needs no bounds check.
@@ -35,13 +37,14 @@ impl Machine<'_> {
             let slots = if PADDED { &mut self.slots[..PADDED_SLOTS] } else { &mut *self.slots };
             let rest = code[pc as usize..].iter();
             pc = Quick::<PADDED> { code, rest, slots, lists: &mut self.lists, budget: &mut self.budget }.run();
+            let go_on = |result: Result<(), Cut>| Ok(result.map(|()| pc + 1)?);
             let next = match code[pc as usize] {
                 Instruction::Call { site } => self.call(site),
                 Instruction::Return => self.return_to_caller(),
-                Instruction::Join { to, a, b } => self.join(to, a, b).map(|()| pc + 1).map_err(Stop::Cut),
-                Instruction::Contains { to, text, part } => {
-                    self.contains(to, text, part).map(|()| pc + 1).map_err(Stop::Cut)
-                }
+                Instruction::Join { to, a, b } => go_on(self.join(to, a, b)),
+                Instruction::Letter { to, position, text } => go_on(self.letter(to, position, text)),
+                Instruction::Length { to, text } => go_on(self.length(to, text)),
+                Instruction::Contains { to, text, part } => go_on(self.contains(to, text, part)),
                 _ => self.step(pc),
             };
             match next {
@@ -69,7 +72,8 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
     /// Returns the address of the first instruction that isn't a common case.
     #[inline(always)]
     fn run(mut self) -> Pc {
-        while self.step().is_some() {}
+        // Two copies of the dispatch give the processor more to predict it from.
+        while self.step().is_some() && self.step().is_some() {}
         (self.code.len() - self.rest.len() - 1) as Pc
     }
 
@@ -89,6 +93,7 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
                 self.set(to, Constant::letter(unit).into())
             }
             Instruction::Length { to, text } => self.set(to, Value::count(self.slot(text).letters()?.len())),
+            Instruction::Join { to, a, b } if (to == a) != (to == b) => self.add_letter(to, a, b),
             Instruction::Item { to, list, position } => {
                 self.set(to, self.lists.get(list as usize)?.get(quick_index(self.slot(position)))?.clone())
             }
@@ -171,6 +176,22 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
             return self.set_number(to, operator.apply(self.number(a), self.number(b)));
         }
         self.set_number(to, result)
+    }
+
+    #[inline(always)]
+    fn add_letter(&mut self, to: Slot, a: Slot, b: Slot) -> Option<()> {
+        let added = self.slot(if to == a { b } else { a });
+        let (unit, steps) = match added.letters() {
+            Some(&[unit]) => (unit, JOIN_STEPS),
+            None if (0..10).contains(&added.whole_part()) && added.whole_part() as f64 == added.plain() => {
+                (u16::from(b'0') + added.whole_part() as u16, JOIN_STEPS + Budget::steps_to_print(1))
+            }
+            _ => return None,
+        };
+        let text = &mut self.slots[Self::index(to)];
+        let room = text.room().map(|room| if to == a { room.back } else { room.front })?;
+        (room > 0 && self.budget.try_pay(steps as u64)).then_some(())?;
+        if to == a { text.try_append(&[unit]) } else { text.try_prepend(&[unit]) }.then_some(())
     }
 
     #[inline(always)]

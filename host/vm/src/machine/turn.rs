@@ -8,7 +8,7 @@ use crate::budget::Solo;
 use crate::bytecode::{Instruction, Pc, Wake};
 use crate::value::List;
 
-const TURN_STEPS: usize = 35;
+const TURN_STEPS: usize = 60;
 
 /// What a block waits for. It looks again at each of its thread's turns.
 pub(crate) enum Waiting {
@@ -97,7 +97,7 @@ impl Machine<'_> {
         loop {
             let poll = match self.poll()? {
                 Poll::Over => {
-                    let before = (self.waits_passed(), self.world.luck());
+                    let before = (self.progress(), self.world.luck());
                     let resume = |status, resume| Ok((Turn { status, activity: Activity::Busy }, resume));
                     let had_waited = self.waiting.take().is_some();
                     match self.execute(pc) {
@@ -110,8 +110,7 @@ impl Machine<'_> {
                             Poll::Advanced
                         }
                         Stop::Retry(test) => {
-                            let is_same =
-                                pc == test && !had_waited && before == (self.waits_passed(), self.world.luck());
+                            let is_same = pc == test && !had_waited && before == (self.progress(), self.world.luck());
                             pc = test;
                             if is_same { Poll::Unchanged } else { Poll::Advanced }
                         }
@@ -138,8 +137,8 @@ impl Machine<'_> {
         }
     }
 
-    fn waits_passed(&self) -> f64 {
-        self.slot(self.program.code.waits_passed).plain()
+    fn progress(&self) -> f64 {
+        self.slot(self.program.code.progress).plain()
     }
 
     fn poll(&mut self) -> Result<Poll, Cut> {

@@ -6,6 +6,9 @@ use crate::Cut;
 use crate::budget::Budget;
 use crate::value::{Digits, Value, lowercase};
 
+/// The price of finding that a number is not some word.
+pub(crate) const NUMBER_AND_WORD_STEPS: usize = 12;
+
 pub(crate) fn less(a: &Value, b: &Value, budget: &mut Budget<'_>) -> Result<bool, Cut> {
     let order = match as_numbers(a, b, budget)? {
         Some(order) => order,
@@ -19,9 +22,11 @@ pub(crate) fn equal(a: &Value, b: &Value, budget: &mut Budget<'_>) -> Result<boo
         return Ok(order.is_eq());
     }
     let (key_a, key_b) = (a.known_key(), b.known_key());
-    let may_be_equal = match (a.letters(), b.letters()) {
-        (Some(_), Some(_)) => key_a == key_b,
-        _ => key_a.may_be_infinity() || key_b.may_be_infinity(),
+    let may_be_equal = if a.letters().is_some() && b.letters().is_some() {
+        key_a == key_b
+    } else {
+        budget.charge(NUMBER_AND_WORD_STEPS)?;
+        key_a.may_be_infinity() || key_b.may_be_infinity()
     };
     Ok(may_be_equal && as_texts(a, b, budget)?.is_eq())
 }
@@ -49,10 +54,10 @@ fn letter_by_letter(a: &Value, b: &Value, budget: &mut Budget<'_>) -> Result<Ord
         }
         let order = (*x as u8).to_ascii_lowercase().cmp(&(*y as u8).to_ascii_lowercase());
         if order.is_ne() {
-            budget.charge(15 + index)?;
+            budget.charge(25 + index)?;
             return Ok(order);
         }
     }
-    budget.charge(15 + a.len().min(b.len()))?;
+    budget.charge(25 + a.len().min(b.len()))?;
     Ok(a.len().cmp(&b.len()))
 }

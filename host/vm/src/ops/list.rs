@@ -2,7 +2,7 @@
 
 use super::{compare, text};
 use crate::Cut;
-use crate::budget::Budget;
+use crate::budget::{Budget, UNCOMMON_STEPS};
 use crate::value::text::Room;
 use crate::value::{Constant, Digits, Key, List, Value};
 
@@ -22,27 +22,24 @@ pub(crate) fn index(
     chance: &mut fastrand::Rng,
     budget: &mut Budget<'_>,
 ) -> Result<Option<usize>, Cut> {
-    if position.spells("last") {
-        return Ok(length.checked_sub(1));
+    budget.analyze(position)?;
+    if quick_index(position) < length {
+        return Ok(Some(quick_index(position)));
     }
-    if is_random_position(position) {
-        budget.charge(10)?;
+    budget.charge(UNCOMMON_STEPS)?;
+    if position.spells("random") || position.spells("any") {
         return Ok((length > 0).then(|| chance.u64(..length as u64) as usize));
     }
-    budget.number(position)?;
-    Ok(Some(quick_index(position)).filter(|index| *index < length))
-}
-
-fn is_random_position(position: &Value) -> bool {
-    position.spells("random") || position.spells("any")
+    Ok(length.checked_sub(1).filter(|_| position.spells("last")))
 }
 
 #[inline]
 pub(crate) fn push(list: &mut List, item: Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
-    if list.len() < MAX_ITEMS {
-        budget.make_room(list, 1)?;
-        list.push(item);
+    if list.len() >= MAX_ITEMS {
+        return budget.charge(UNCOMMON_STEPS);
     }
+    budget.make_room(list, 1)?;
+    list.push(item);
     Ok(())
 }
 

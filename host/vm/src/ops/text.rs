@@ -1,12 +1,14 @@
 //! `join`, `letter of`, `length of` and `contains`.
 
 use crate::Cut;
-use crate::budget::Budget;
+use crate::budget::{Budget, UNCOMMON_STEPS};
 use crate::value::text::{MAX_LENGTH, Room, bytes_for};
 use crate::value::{Constant, Digits, Value, is_ascii, lower_ascii, lowercase, unit_bytes};
 
 /// Room for a few more letters, so that a word is built in one allocation.
 const SPARE: usize = 28;
+/// From this length, memory comes fresh from the system, a page fault at a time.
+const LONG_TEXT: usize = 1 << 16;
 pub(crate) const JOIN_STEPS: usize = 6;
 
 /// `target` becomes `target` joined with `tail`.
@@ -58,7 +60,7 @@ pub(crate) fn allocate(left: &[u16], right: &[u16], room: Room, budget: &mut Bud
     if length > MAX_LENGTH {
         return Err(Cut::Memory);
     }
-    budget.charge(30 + length / 4)?;
+    budget.charge(30 + if length < LONG_TEXT { length / 4 } else { 2 * length })?;
     budget.make_sure_of(bytes_for(room.front + length + room.back))?;
     Ok(Value::joined(left, right, room))
 }
@@ -67,7 +69,7 @@ pub(crate) fn letter(position: &Value, text: &Value, budget: &mut Budget<'_>) ->
     let index = budget.number(position)? - 1.0;
     let mut digits = Digits::new();
     let unit = budget.print(text, &mut digits)?.get(index as usize).filter(|_| index >= 0.0);
-    Ok(unit.map_or(Constant::empty(), |unit| Constant::letter(*unit)))
+    unit.map_or_else(|| budget.charge(UNCOMMON_STEPS).map(|()| Constant::empty()), |unit| Ok(Constant::letter(*unit)))
 }
 
 pub(crate) fn length(text: &Value, budget: &mut Budget<'_>) -> Result<usize, Cut> {

@@ -42,6 +42,15 @@ fn threads_that_wait_use_up_their_share_of_a_frame() {
 }
 
 #[test]
+fn a_loop_that_only_tests_costs_one_round_a_frame_until_it_reacts() {
+    let source =
+        "when green flag clicked\nforever\nif <(timer) > (1)> then\nif <(n) < (50)> then\nchange [n v] by (1)\nend\nend
+        if <(n) = (50)> then\nsay (timer)\nstop [all v]\nend\nend";
+    let outcome = run(source);
+    assert!(said(&outcome) == "1.033" && outcome.steps < 50_000, "{outcome:?}");
+}
+
+#[test]
 fn time_is_virtual() {
     assert_eq!(says("say (timer)\nwait (3600) seconds\nsay (timer)\nsay (current [hour v])"), "0.033 3600.033 1");
 }

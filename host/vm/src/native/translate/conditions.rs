@@ -7,6 +7,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use super::slots::Form;
 use super::{Slow, Translator};
 use crate::bytecode::{Logic, Pc, Slot};
+use crate::ops::compare::NUMBER_AND_WORD_STEPS;
 use crate::value::text::Header;
 use crate::value::{BOXED, Constant, Key};
 
@@ -56,7 +57,13 @@ impl Translator<'_, '_> {
     fn jump_if_word(&mut self, slot: Slot, word: Key, when: bool, target: Pc) {
         let (bits, fork, slow) = (self.bits(slot), self.fork(when, target), self.slow());
         let is_boxed = self.is_boxed(bits);
-        self.leave_unless(is_boxed, fork.no);
+        let (text, number) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.ins().brif(is_boxed, text, &[], number, &[]);
+        self.continue_in(number);
+        let price = self.int64(NUMBER_AND_WORD_STEPS as u64);
+        self.pay(price, slow);
+        self.builder.ins().jump(fork.no, &[]);
+        self.continue_in(text);
         let header = self.header(bits);
         let key = self.known_key(header, slow);
         let is_same = self.compare(IntCC::Equal, key, word.0);

@@ -18,7 +18,7 @@ impl Translator<'_, '_> {
             Arithmetic::Multiply => self.builder.ins().fmul(x, y),
             Arithmetic::Divide | Arithmetic::Modulo => self.divide(x, y, b),
         };
-        self.write_unless_nan(to, result, &[a, b]);
+        self.write_unless_nan(to, result, [a, b]);
     }
 
     /// Dividing by a power of two is exactly multiplying by its inverse.
@@ -34,15 +34,15 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn write_unless_nan(&mut self, to: Slot, result: Value, reads: &[Slot; 2]) {
+    fn write_unless_nan(&mut self, to: Slot, result: Value, reads: [Slot; 2]) {
         if self.stays_in_register(to) && self.next_instruction_notices_nan(to) {
-            self.unchecked.push(*reads);
+            self.unchecked.push(reads);
             return self.write(to, result, Form::Number);
         }
         let (slow, is_number) = (self.slow(), self.builder.ins().fcmp(FloatCC::Ordered, result, result));
         self.require(is_number, slow);
         self.write(to, result, Form::Number);
-        self.rejoin(slow, reads, Some(to));
+        self.rejoin(slow, &reads, Some(to));
     }
 
     fn next_instruction_notices_nan(&self, result: Slot) -> bool {
@@ -108,7 +108,7 @@ impl Translator<'_, '_> {
             Function::Sqrt => self.builder.ins().sqrt(x),
             _ => self.round_half_up(x),
         };
-        self.write_unless_nan(to, result, &[operand; 2]);
+        self.write_unless_nan(to, result, [operand; 2]);
     }
 
     /// [`crate::ops::math::round`].

@@ -13,32 +13,31 @@ COPY plugins plugins
 COPY sdk sdk
 
 
-FROM sources AS binary
-# Exercism's containers have no network, so the `http` feature stays out.
+# Exercism's containers have no network, so neither binary has the `http` feature.
+FROM sources AS test-runner-build
 RUN cargo build --release --locked --package greenflag --no-default-features
 
 
-FROM sources AS plugins
+FROM test-runner-build AS analyzer-build
+RUN cargo build --release --locked --package greenflag --no-default-features --features analyzer
 RUN rustup target add wasm32-unknown-unknown && plugins/build.sh /plugins
 
 
-FROM ${RUN_IMAGE} AS base
-COPY --from=binary /src/target/release/greenflag /usr/local/bin/greenflag
-
-
-FROM base AS analyzer
+FROM ${RUN_IMAGE} AS analyzer
+COPY --from=analyzer-build /src/target/release/greenflag /usr/local/bin/greenflag
 WORKDIR /opt/analyzer
 # A derived image adds its own .wasm files to the first folder. docs/track.md shows how.
 ENV GREENFLAG_PLUGIN_DIR=/opt/analyzer/plugins GREENFLAG_PLUGIN_CACHE=/opt/analyzer/cache
 COPY bin/analyze.sh bin/run.sh
-COPY --from=plugins /plugins/ plugins/
+COPY --from=analyzer-build /plugins/ plugins/
 # The cache holds machine code, so it belongs to root and the analyzer's user can only read it.
 RUN greenflag plugin cache
 USER 1000:1000
 ENTRYPOINT ["/opt/analyzer/bin/run.sh"]
 
 
-FROM base AS test-runner
+FROM ${RUN_IMAGE} AS test-runner
+COPY --from=test-runner-build /src/target/release/greenflag /usr/local/bin/greenflag
 WORKDIR /opt/test-runner
 COPY bin/run.sh bin/run.sh
 USER 1000:1000

@@ -67,7 +67,7 @@ fn data_that_does_not_fit_writes_nothing() {
 fn the_runner_knows_a_generated_stub() {
     let folder = generated();
     folder.run("test double double out");
-    assert_holds(folder.read_json("out/results.json")["tests"][0]["message"].as_str().unwrap(), "did not arrive");
+    assert_holds(folder.read_json("out/results.json")["tests"][0]["message"].as_str().unwrap(), "is still there");
 }
 
 #[test]

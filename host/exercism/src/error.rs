@@ -37,10 +37,13 @@ impl LookupError {
 }
 
 fn listed(names: &[String]) -> String {
+    first_few(names.iter().map(|name| format!("{name:?}")), ", ")
+}
+
+/// Joins as many entries as a person will read, and counts the rest.
+pub(crate) fn first_few(entries: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
     const SHOWN: usize = 20;
-    let mut shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
-    if names.len() > SHOWN {
-        shown.push(format!("and {} more", names.len() - SHOWN));
-    }
-    shown.join(", ")
+    let rest = entries.len().saturating_sub(SHOWN);
+    let shown: Vec<_> = entries.take(SHOWN).chain((rest > 0).then(|| format!("and {rest} more"))).collect();
+    shown.join(separator)
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::LeftOut;
+use crate::error::first_few;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DataError {
@@ -15,8 +16,8 @@ pub enum DataError {
     #[error("{}", no_cases(.0.as_ref()))]
     NoCases(Option<LeftOut>),
     #[error(
-        "some cases do not fit Scratch:\n{}\nTo go on without a case, give its UUID `include = false` in .meta/tests.toml.",
-        listed(.0)
+        "some cases do not fit Scratch:\n  {}\nTo go on without a case, give its UUID `include = false` in .meta/tests.toml.",
+        first_few(.0.iter().map(Misfit::to_string), "\n  ")
     )]
     Misfits(Vec<Misfit>),
 }
@@ -40,13 +41,4 @@ fn no_cases(first: Option<&LeftOut>) -> String {
     first.map_or("it has no cases".to_owned(), |LeftOut { title, reason }| {
         format!("every case is left out, such as {title:?}: {reason}")
     })
-}
-
-fn listed(misfits: &[Misfit]) -> String {
-    const SHOWN: usize = 20;
-    let mut lines: Vec<_> = misfits.iter().take(SHOWN).map(|misfit| format!("  {misfit}")).collect();
-    if misfits.len() > SHOWN {
-        lines.push(format!("  and {} more", misfits.len() - SHOWN));
-    }
-    lines.join("\n")
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 pub struct Limits {
     /// A unit is about one instruction.
     pub fuel: u64,
-    /// Added to `fuel`. The SDK spends about a fifth of this on reading the input.
+    /// Added to `fuel`. The SDK spends about a ninth of this on reading the input.
     pub fuel_per_input_byte: u64,
     pub memory_bytes: u64,
     /// Added to `memory_bytes`.

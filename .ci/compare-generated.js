@@ -5,7 +5,8 @@
 //
 // ORACLE_FOLDER holds oracle.js with its packages installed. The official VM runs each .sb3; greenflag runs both
 // that and the same program as text. Exits with 1 on any difference. A program on which the official VM throws
-// is listed, but not judged.
+// is listed, but not judged. Node 20 misrounds some whole powers of ten, such as 10 ^ -4, and browsers do not:
+// there greenflag follows the browsers, and the difference is reported.
 'use strict';
 const {spawnSync} = require('child_process');
 const fs = require('fs');

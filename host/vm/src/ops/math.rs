@@ -1,6 +1,8 @@
-//! Arithmetic, with JavaScript's results to the last bit. `libm` has the same algorithms as V8.
+//! Arithmetic, with JavaScript's results to the last bit. `libm` mostly has the same algorithms as V8.
 
 use std::f64::consts::{E, LN_10, PI};
+
+use super::logarithms::{ln, ten_to_the};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
@@ -129,11 +131,11 @@ impl Function {
             Self::Asin => degrees(libm::asin(x)),
             Self::Acos => degrees(libm::acos(x)),
             Self::Atan => degrees(libm::atan(x)),
-            Self::Ln => libm::log(x),
-            Self::Log => libm::log(x) / LN_10,
+            Self::Ln => ln(x),
+            Self::Log => ln(x) / LN_10,
             Self::Exp if x == 1.0 => E,
             Self::Exp => libm::exp(x),
-            Self::TenToThe => libm::pow(10.0, x),
+            Self::TenToThe => ten_to_the(x),
         }
     }
 }

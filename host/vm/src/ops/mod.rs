@@ -2,5 +2,6 @@
 
 pub(crate) mod compare;
 pub(crate) mod list;
+mod logarithms;
 pub(crate) mod math;
 pub(crate) mod text;

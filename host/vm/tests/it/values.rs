@@ -114,3 +114,20 @@ fn a_sprite_whose_x_is_not_finite_escapes_the_fence_for_one_move() {
                   go to x: (5) y: (900)\nsay (y position)\nset y to (900)\nsay (y position)";
     assert_eq!(says(blocks), "360 900 229");
 }
+
+#[test]
+fn logarithms_and_powers_of_ten_are_right_to_the_last_digit() {
+    for (function, x, expected) in [
+        ("ln", "1", "0"),
+        ("ln", "14", "2.6390573296152584"),
+        ("ln", "185", "5.220355825078325"),
+        ("ln", "0", "-Infinity"),
+        ("log", "176", "2.2455126678141495"),
+        ("10 ^", "0.999998503", "9.999965530360566"),
+        ("10 ^", "-4", "0.0001"),
+        ("10 ^", "29", "1e+29"),
+        ("10 ^", "308.5", "Infinity"),
+    ] {
+        assert_eq!(says(&format!("say (join ([{function} v] of ({x})) [])")), expected, "{function} {x}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Tests of the whole binary: a module for each command, in one test binary so that it is linked once.
 
 mod analyzer;
+mod checks;
 mod class;
 mod convert;
 mod exercise;

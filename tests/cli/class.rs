@@ -201,7 +201,7 @@ fn links_pipes_and_hostile_names_are_rows_of_their_own() {
     use std::os::unix::ffi::OsStrExt;
 
     let folder = Folder::with_spec();
-    folder.write("a\n\u{1b}[2J\u{2028}.sb3", RIGHT).make_pipe("b.sb3");
+    folder.write("a\n\u{1b}[2J\u{2028}.sb3", RIGHT.replace('?', "\u{1b}")).make_pipe("b.sb3");
     std::os::unix::fs::symlink("spec.json", folder.path("c.sb3")).unwrap();
     for name in [b"d\xfe.sb3", b"d\xff.sb3"] {
         std::fs::write(folder.path("").join(std::ffi::OsStr::from_bytes(name)), RIGHT).unwrap();
@@ -214,7 +214,7 @@ fn links_pipes_and_hostile_names_are_rows_of_their_own() {
         "d\\xff.sb3 pass",
     ];
     assert_eq!(marks(&folder, "."), expected);
-    for format in ["text", "json", "csv"] {
+    for format in ["text", "json", "csv", "html"] {
         let report = folder.run(&format!("grade . --spec spec.json --format {format}")).stdout;
         assert!(report.contains("[2J") && !report.contains(['\u{1b}', '\u{2028}']), "{report}");
     }

@@ -4,6 +4,7 @@ use greenflag_project::{Block, Category, LiteralKind, Opcode, ParameterKind, Par
 use minijinja::Value;
 
 use crate::report::clipped;
+use crate::terminal::harmless;
 
 /// Browsers flatten elements that are nested 512 deep, and a level of blocks takes two.
 const DEEPEST: usize = 100;
@@ -143,7 +144,7 @@ fn is_hex_color(text: &str) -> bool {
 }
 
 fn leaf(class: &str, text: &str) -> Value {
-    boxed(class, &clipped(text, LABEL_LETTERS), Vec::new())
+    boxed(class, &harmless(&clipped(text, LABEL_LETTERS)), Vec::new())
 }
 
 fn swatch(color: &str) -> Value {

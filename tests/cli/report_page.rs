@@ -1,6 +1,6 @@
 //! `greenflag grade --format html`. `.ci/checks/report.sh` opens the page in a browser.
 
-use crate::support::{Folder, HALF_RIGHT, RIGHT, assert_holds};
+use crate::support::{Folder, HALF_RIGHT, RIGHT, assert_holds, spec_ending_with};
 
 /// What follows the style sheet.
 fn body(folder: &Folder, path: &str) -> String {
@@ -47,6 +47,15 @@ fn comments_are_there_in_full_with_their_blocks_drawn() {
         comments.contains("<p>") && comments.contains("block hat custom") && !comments.contains("```"),
         "{comments}"
     );
+}
+
+#[test]
+fn a_specs_message_is_shown_once_whatever_the_verdict() {
+    let spec = spec_ending_with(&[serde_json::json!({"op": "send-msg", "s": "warning", "t": "Too <b>long"})]);
+    for project in [RIGHT, HALF_RIGHT] {
+        let page = body(Folder::new().write("spec.json", spec.to_string()).write("mine.sb3", project), "mine.sb3");
+        assert_eq!(page.matches("Too &lt;b&gt;long").count(), 1, "{page}");
+    }
 }
 
 #[test]

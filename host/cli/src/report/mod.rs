@@ -5,6 +5,7 @@ mod csv;
 mod flags;
 mod html;
 mod json;
+mod messages;
 mod sheet;
 mod table;
 mod text;

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use greenflag_decisions::{Message, Report, Severity, TestReport, Verdict};
+use greenflag_decisions::{Message, Severity, Verdict};
 use greenflag_feedback::{Scope, TestFeedback};
 
-use super::{Entry, Format, flags, sign};
+use super::{Entry, Format, flags, messages, sign};
 use crate::examiner::Examination;
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARNING, harmless, harmless_lines};
 
@@ -58,12 +58,13 @@ fn write_report(entry: &Entry<'_>, examination: &Examination<'_>, out: &mut impl
         writeln!(out)?;
     }
 
-    for Message { severity, text } in messages_without_a_failure(report) {
-        let (style, label) = match severity {
-            Severity::Info => (STRONG, "Note"),
-            Severity::Warning => (WARNING, "Warning"),
-            Severity::Error => (BAD, "Problem"),
+    for Message { severity, text } in messages::without_a_failure(report) {
+        let style = match severity {
+            Severity::Info => STRONG,
+            Severity::Warning => WARNING,
+            Severity::Error => BAD,
         };
+        let label = messages::label(*severity);
         writeln!(out, "{style}{label}:{style:#} {}", harmless_lines(text).replace('\n', "\n  "))?;
     }
     for (name, value) in flags::brief(entry) {
@@ -100,14 +101,4 @@ fn write_indented(text: &str, style: Style, out: &mut impl Write) -> io::Result<
         if line.is_empty() { writeln!(out)? } else { writeln!(out, "{INDENT}{style}{line}{style:#}")? }
     }
     Ok(())
-}
-
-/// The spec's other messages are part of a failing test's own.
-fn messages_without_a_failure(report: &Report) -> impl Iterator<Item = &Message> {
-    let has_passed = |test: &&TestReport| test.verdict == Verdict::Pass;
-    let categories =
-        report.categories.iter().filter(move |category| category.tests.iter().all(|test| has_passed(&test)));
-    (report.tests().filter(has_passed).flat_map(TestReport::messages))
-        .chain(categories.flat_map(|category| &category.messages))
-        .chain(report.messages.iter().filter(|_| report.verdict == Verdict::Pass))
 }

@@ -1,6 +1,6 @@
 //! What `learner.html` shows of one submission.
 
-use greenflag_decisions::Verdict;
+use greenflag_decisions::{Message, Verdict};
 use greenflag_feedback::{Scope, TestFeedback};
 use greenflag_project::{Block, Project};
 use greenflag_sandbox::{Finding, Subject};
@@ -9,8 +9,8 @@ use minijinja::{Value, context};
 
 use super::blocks::Artist;
 use super::{Html, markdown, picture};
-use crate::report::{Entry, OUTPUT_LETTERS, clipped, flags, sign};
-use crate::terminal::harmless;
+use crate::report::{Entry, OUTPUT_LETTERS, clipped, flags, messages, sign};
+use crate::terminal::{harmless, harmless_lines};
 
 /// Of one learner, and of one excerpt in a comment.
 const BLOCKS_DRAWN: usize = 3_000;
@@ -38,6 +38,7 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
         total => tests.len(),
         failures => failures.into_iter().map(test).collect::<Value>(),
         passes => passes.into_iter().map(test).collect::<Value>(),
+        messages => messages::without_a_failure(&examination.report).map(message).collect::<Value>(),
         comments => review.findings.iter().map(|finding| comment(html, finding, &review.subject)).collect::<Value>(),
         picture => picture::values(examination),
         targets => scripts(examination.project, &mut artist),
@@ -56,6 +57,14 @@ fn test((number, test): (usize, &TestFeedback)) -> Value {
         message => test.message.as_str(),
         code => test.test_code.replace("\n\n", "\n"),
         output => clipped(&test.output, OUTPUT_LETTERS).into_owned(),
+    }
+}
+
+fn message(message: &Message) -> Value {
+    context! {
+        kind => Finding::from(message).kind().name(),
+        label => messages::label(message.severity),
+        text => harmless_lines(&message.text).into_owned(),
     }
 }
 

@@ -35,7 +35,7 @@ fn patched(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
 fn the_table_has_every_learner_and_the_hardest_tests() {
     let ran = mixed_class().run("grade class --spec spec.json");
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(1), ""));
-    let expected = r#"Double
+    let expected = "Double
 
 Submission        Verdict  Passed  Tests
 =1+1.sb3          error       0/2  The file is empty.
@@ -49,7 +49,7 @@ Most failed tests
   1 of 4  two (test 1)
 
 Submissions: 5. Passed: 2. Failed: 2. Could not be tested: 1.
-"#;
+";
     assert_eq!(ran.stdout, expected);
 }
 

@@ -143,10 +143,14 @@ fn unexplained(test: &Test, attempt: &Attempt) -> String {
 }
 
 fn message(message: &Message) -> String {
-    let label = match message.severity {
+    format!("{}: {}", severity_label(message.severity), message.text)
+}
+
+/// The word in front of a spec's message.
+pub fn severity_label(severity: Severity) -> &'static str {
+    match severity {
         Severity::Info => "Note",
         Severity::Warning => "Warning",
         Severity::Error => "Problem",
-    };
-    format!("{label}: {}", message.text)
+    }
 }

@@ -34,7 +34,7 @@ mod words;
 
 pub use diagnosis::{STUB_TEXT, diagnose_project, diagnose_spec};
 pub use evidence::{Evidence, Observation, Rerun, Scope};
-pub use explain::{Judged, TestFeedback, Upload, explain, judge, test_names};
+pub use explain::{Judged, TestFeedback, Upload, explain, judge, severity_label, test_names};
 pub use facts::{Names, expected_values};
 pub use limits::Limits;
 pub use test_code::test_code;

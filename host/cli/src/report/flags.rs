@@ -36,10 +36,10 @@ pub(super) fn line(entry: &Entry<'_>) -> String {
         match group.iter().map(|(_, value)| value.number()).sum::<Option<f64>>() {
             // Rounded, because tenths don't add up exactly.
             Some(sum) if group.len() > 1 => {
-                parts.push(format!("sum of {key}: {}", number_to_text((sum * 1e6).round() / 1e6)))
+                parts.push(format!("sum of {key}: {}", number_to_text((sum * 1e6).round() / 1e6)));
             }
             _ => {
-                parts.extend(group.iter().map(|(name, value)| format!("{name}: {}", value.text().unwrap_or_default())))
+                parts.extend(group.iter().map(|(name, value)| format!("{name}: {}", value.text().unwrap_or_default())));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The messages that a spec sends.
 
-use greenflag_decisions::{Message, Report, Severity, TestReport, Verdict};
+use greenflag_decisions::{Message, Report, TestReport, Verdict};
 
 /// The others are part of a failing test's own.
 pub(super) fn without_a_failure(report: &Report) -> impl Iterator<Item = &Message> {
@@ -10,12 +10,4 @@ pub(super) fn without_a_failure(report: &Report) -> impl Iterator<Item = &Messag
     (report.tests().filter(has_passed).flat_map(TestReport::messages))
         .chain(categories.flat_map(|category| &category.messages))
         .chain(report.messages.iter().filter(|_| report.verdict == Verdict::Pass))
-}
-
-pub(super) fn label(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Info => "Note",
-        Severity::Warning => "Warning",
-        Severity::Error => "Problem",
-    }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use greenflag_decisions::{Message, Severity, Verdict};
-use greenflag_feedback::{Scope, TestFeedback};
+use greenflag_feedback::{Scope, TestFeedback, severity_label};
 
 use super::{Entry, Format, flags, messages, sign};
 use crate::examiner::Examination;
@@ -64,7 +64,7 @@ fn write_report(entry: &Entry<'_>, examination: &Examination<'_>, out: &mut impl
             Severity::Warning => WARNING,
             Severity::Error => BAD,
         };
-        let label = messages::label(*severity);
+        let label = severity_label(*severity);
         writeln!(out, "{style}{label}:{style:#} {}", harmless_lines(text).replace('\n', "\n  "))?;
     }
     for (name, value) in flags::brief(entry) {

@@ -1,7 +1,7 @@
 //! What `learner.html` shows of one submission.
 
 use greenflag_decisions::{Message, Verdict};
-use greenflag_feedback::{Scope, TestFeedback};
+use greenflag_feedback::{Scope, TestFeedback, severity_label};
 use greenflag_project::{Block, Project};
 use greenflag_sandbox::{Finding, Subject};
 use greenflag_sdk::Kind;
@@ -63,7 +63,7 @@ fn test((number, test): (usize, &TestFeedback)) -> Value {
 fn message(message: &Message) -> Value {
     context! {
         kind => Finding::from(message).kind().name(),
-        label => messages::label(message.severity),
+        label => severity_label(message.severity),
         text => harmless_lines(&message.text).into_owned(),
     }
 }

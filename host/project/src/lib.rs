@@ -14,6 +14,7 @@ mod parts;
 mod project;
 mod scalar;
 mod signature;
+mod size;
 mod stand_ins;
 pub mod table;
 mod text;

@@ -17,6 +17,14 @@ pub struct Limits {
     pub targets: usize,
     /// Blocks. One that several others share counts each time.
     pub blocks: usize,
+    /// Inputs and fields of all blocks. Each call counts its custom block's words and parameters.
+    pub slots: usize,
+    /// Variables, lists, messages, costumes and sounds together.
+    pub names: usize,
+    /// The name of one of those, of a sprite or of a custom block.
+    pub name_bytes: usize,
+    /// Items of all lists, as the project was saved.
+    pub saved_items: usize,
     /// Blocks inside one another. Code may recurse over a script because of this bound.
     pub nesting: usize,
 }
@@ -31,6 +39,10 @@ impl Default for Limits {
             text_items: 2_000_000,
             targets: 2_000,
             blocks: 250_000,
+            slots: 1_000_000,
+            names: 50_000,
+            name_bytes: 2 << 10,
+            saved_items: 1_000_000,
             nesting: 500,
         }
     }

@@ -7,7 +7,7 @@ use super::document::{self, Json};
 use super::escapes;
 use crate::{
     Block, BlockKind, Call, Definition, Field, Input, Limits, LoadError, Opcode, Parameter, ParameterKind, Scalar,
-    Script,
+    Script, size,
 };
 
 /// The tags of the arrays that stand for small blocks. Those before `MESSAGE` are literals.
@@ -20,12 +20,13 @@ pub(super) const LIST: u8 = 13;
 pub(super) struct Allowance<'l> {
     limits: &'l Limits,
     blocks: usize,
+    slots: usize,
     copied_bytes: usize,
 }
 
 impl<'l> Allowance<'l> {
     pub(super) fn new(limits: &'l Limits) -> Self {
-        Self { limits, blocks: 0, copied_bytes: 0 }
+        Self { limits, blocks: 0, slots: 0, copied_bytes: 0 }
     }
 
     fn spend(&mut self, block: &Json<'_>, is_copy: bool) -> Result<(), LoadError> {
@@ -35,6 +36,11 @@ impl<'l> Allowance<'l> {
             self.copied_bytes += weight(block);
         }
         LoadError::check(self.copied_bytes, self.limits.unpacked_bytes, "bytes of blocks")
+    }
+
+    fn spend_slots(&mut self, count: usize) -> Result<(), LoadError> {
+        self.slots += count;
+        LoadError::check(self.slots, self.limits.slots, size::SLOTS)
     }
 }
 
@@ -46,6 +52,9 @@ fn weight(json: &Json<'_>) -> usize {
 }
 
 pub(super) fn read(blocks: &Json<'_>, target: &str, allowance: &mut Allowance<'_>) -> Result<Vec<Script>, LoadError> {
+    /// The table also holds shadows, such as menus, which are not blocks.
+    const ENTRIES_PER_BLOCK: usize = 4;
+    LoadError::check(blocks.entries().len() / ENTRIES_PER_BLOCK, allowance.limits.blocks, "blocks")?;
     let entries = blocks.entries_in_key_order();
     let mut reader = Reader {
         by_id: entries.iter().enumerate().map(|(index, (id, _))| (id.as_ref(), index)).collect(),
@@ -147,6 +156,8 @@ impl<'r> Reader<'r, '_> {
             Some(opcode) => BlockKind::Builtin(opcode),
             None => BlockKind::Unknown(name.into()),
         });
+        let ids = if let BlockKind::Call(call) = &block.kind { call.parameter_ids.len() } else { 0 };
+        self.allowance.spend_slots(ids.max(json.get("inputs").entries().len() + json.get("fields").entries().len()))?;
         for (name, input) in json.get("inputs").entries() {
             let input = self.input(input.at(1), name.starts_with("SUBSTACK"), depth + 1)?;
             block.inputs.push((slot_name(opcode, name), input));
@@ -196,6 +207,7 @@ impl<'r> Reader<'r, '_> {
             mutation = self.blocks[prototype].get("mutation");
         }
         let Call { signature, parameter_ids } = call(mutation);
+        self.allowance.spend_slots(parameter_ids.len())?;
         let mut names = embedded_array(mutation.get("argumentnames")).into_iter();
         let mut defaults = embedded_array(mutation.get("argumentdefaults")).into_iter();
         let kinds = ParameterKind::all_in(&signature).chain(std::iter::repeat(ParameterKind::Value));

@@ -5,13 +5,21 @@ use std::collections::HashSet;
 use super::blocks::{self, Allowance};
 use super::document::Json;
 use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME, StandIn};
-use crate::{Costume, Limits, List, LoadError, Message, Placement, RotationStyle, Scalar, Sound, Target, Variable};
+use crate::{
+    Costume, Limits, List, LoadError, Message, Placement, RotationStyle, Scalar, Sound, Target, Variable, size,
+};
+
+const NAMED: [&str; 5] = ["variables", "lists", "broadcasts", "costumes", "sounds"];
 
 pub(super) fn read(document: &Json<'_>, limits: &Limits) -> Result<(Target, Vec<Target>), LoadError> {
     let Json::Array(entries) = document.get("targets") else {
         return Err(not_a_project(document));
     };
     LoadError::check(entries.len(), limits.targets, "sprites")?;
+    // Counted beforehand, because each takes far more memory than its JSON.
+    let count = |json: &Json<'_>| json.entries().len() + json.items().len();
+    let names = entries.iter().flat_map(|target| NAMED.map(|key| count(target.get(key))));
+    LoadError::check(names.sum(), limits.names, size::NAMES)?;
     let shown: HashSet<&str> = (document.get("monitors").items().iter())
         .filter(|monitor| monitor.get("visible").is_true())
         .filter_map(|monitor| monitor.get("id").as_str())

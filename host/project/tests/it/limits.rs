@@ -75,6 +75,44 @@ fn blocks() {
 }
 
 #[test]
+fn slots() {
+    check_text_and_json("set [n v] to ((1) + (2))", 4, |limits, most| limits.slots = most);
+}
+
+#[test]
+fn a_call_counts_the_parameters_that_it_leaves_out() {
+    let mutation = |ids: usize| json!({"proccode": "f", "argumentids": json!(vec![1; ids]).to_string()});
+    let blocks = json!({
+        "define": {"opcode": "procedures_definition", "inputs": {"custom_block": [1, "prototype"]}},
+        "prototype": {"opcode": "procedures_prototype", "shadow": true, "mutation": mutation(99)},
+        "call": {"opcode": "procedures_call", "mutation": mutation(0)},
+    });
+    check(with_sprite(json!({"blocks": blocks})), 200, |limits, most| limits.slots = most);
+    let blocks = json!({"call": {"opcode": "procedures_call", "mutation": mutation(99)}});
+    check(with_sprite(json!({"blocks": blocks})), 99, |limits, most| limits.slots = most);
+}
+
+#[test]
+fn names() {
+    let with_a_backdrop_and_a_costume = 2 + 2;
+    let text = "set [n v] to (1)\nadd [a] to [l v]";
+    check_text_and_json(text, with_a_backdrop_and_a_costume, |limits, most| limits.names = most);
+    for text in ["//Sprite: NAME", "//Costume: NAME", "//Variable: NAME", "define NAME"] {
+        check_text_and_json(&text.replace("NAME", &"x".repeat(50)), 50, |limits, most| limits.name_bytes = most);
+    }
+}
+
+#[test]
+fn saved_items() {
+    check_text_and_json("//List: a = [1] [2]\n//List: b = [3]", 3, |limits, most| limits.saved_items = most);
+}
+
+#[test]
+fn bytes_that_are_not_text_count_as_what_they_decode_to() {
+    check([&b"// "[..], &[0xFF; 10]].concat(), 33, |limits, most| limits.unpacked_bytes = most);
+}
+
+#[test]
 fn nesting() {
     check_text_and_json("forever\nforever\nsay (round (round (1)))\nend\nend", 4, |limits, most| limits.nesting = most);
 }

@@ -72,6 +72,13 @@ fn a_saved_sb3_loads_as_the_same_program() {
     }
 }
 
+#[test]
+fn a_setting_keeps_the_sign_of_zero() {
+    let mut project = parse("show");
+    project = Project::new(Target { tempo: -0.0, ..project.stage().clone() }, Vec::new(), project.assets().clone());
+    assert!(parse(&project.to_text()).stage().tempo.is_sign_negative());
+}
+
 /// Deletes, repeats or moves a few short runs of characters.
 fn mangle(text: &str, rng: &mut fastrand::Rng) -> String {
     let mut characters: Vec<char> = text.chars().collect();

@@ -173,7 +173,9 @@ impl Setting {
     }
 
     fn number(&self) -> Result<f64, Failure> {
-        let number = self.value.to_string().parse().ok();
+        // Printing a number would lose the sign of -0.
+        let number =
+            if let Scalar::Number(number) = self.value { Some(number) } else { self.value.to_string().parse().ok() };
         number.filter(|number: &f64| number.is_finite()).ok_or_else(|| self.needs("a number, like `(10)`"))
     }
 

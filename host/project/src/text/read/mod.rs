@@ -24,13 +24,14 @@ use self::names::{GLOBAL, Names};
 use self::scripts::Stacker;
 use super::STAGE;
 use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME};
-use crate::{Assets, Costume, Limits, LoadError, Project, Target};
+use crate::{Assets, Costume, Limits, LoadError, Project, Target, size};
 
 /// Owns the text above the first `//Sprite:` line.
 const FIRST_SPRITE: &str = "Sprite1";
 
 /// `is_damaged` says that the file had bytes that are not UTF-8.
 pub(crate) fn read(text: &str, is_damaged: bool, limits: &Limits) -> Result<Project, LoadError> {
+    LoadError::check(text.len(), limits.unpacked_bytes, "bytes")?;
     let mut file = File::new(limits);
     for source in lines::split(text) {
         let content = lines::read(source.text, is_damaged, &mut file.budget);
@@ -218,6 +219,7 @@ impl<'a, 'l> File<'a, 'l> {
         let stage = targets.remove(GLOBAL);
         let mut project = Project::new(stage, targets, Assets::default());
         project.has_comments = self.has_comments;
+        size::check(&project, self.budget.limits)?;
         Ok(project)
     }
 }

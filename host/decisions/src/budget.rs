@@ -110,7 +110,8 @@ impl Budget<'_> {
     }
 
     fn cores(&self) -> usize {
-        self.cores.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+        let cores = self.cores.or_else(|| thread::available_parallelism().ok());
+        cores.map_or(1, NonZeroUsize::get).min(self.limits.workers)
     }
 }
 

@@ -18,9 +18,13 @@ pub struct Limits {
     pub frames: u64,
     /// Logical bytes that one run may hold. Runs on further cores share as much again.
     pub memory_bytes: u64,
+    /// Runs of one project at a time. Each also needs a stack, and room to draw costumes.
+    pub workers: usize,
 
     /// A spec or events file.
     pub file_bytes: usize,
+    /// Numbers, texts, lists and objects in that file.
+    pub json_values: usize,
     /// Entries of `nodes`.
     pub nodes: usize,
     /// Nodes inside one another. Code may recurse over a criterion because of this bound.
@@ -36,6 +40,8 @@ pub struct Limits {
 
     /// Work of one criterion or action: about one unit for a byte read, and eight for a byte made.
     pub step_work: usize,
+    /// A regular expression as it is written. Compiling one cannot be interrupted.
+    pub pattern_bytes: usize,
     /// A compiled regular expression.
     pub regex_bytes: usize,
     /// Pen lines that a spec can look at one by one. All are counted and measured.
@@ -62,7 +68,9 @@ impl Default for Limits {
             run_steps: u64::MAX,
             frames: run.frames,
             memory_bytes: run.memory_bytes,
+            workers: 4,
             file_bytes: 8 << 20,
+            json_values: 1_000_000,
             nodes: 200_000,
             depth: 256,
             tests: 10_000,
@@ -70,6 +78,7 @@ impl Default for Limits {
             snapshots: 32,
             flag_keys: 32,
             step_work: 256 << 20,
+            pattern_bytes: 4 << 10,
             regex_bytes: 4 << 20,
             pen_lines: 2_000,
             text_bytes: 4_000,

@@ -8,6 +8,7 @@ mod link;
 mod lower;
 pub mod node;
 mod reader;
+mod syntax;
 
 pub use error::{SpecError, nearest};
 pub use events::read_events;

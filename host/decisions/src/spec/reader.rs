@@ -11,6 +11,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visit
 use serde_json::{Map, Value as Json};
 
 use super::error::{QUOTED_BYTES, SpecError, quoted};
+use super::syntax;
 use crate::value::integer;
 use crate::{Limits, shortened};
 
@@ -22,26 +23,9 @@ type Result<T> = std::result::Result<T, SpecError>;
 
 /// Reads a file, and adds a warning for each key that was ignored.
 pub(super) fn read<T: DeserializeOwned>(bytes: &[u8], limits: &Limits, warnings: &mut Vec<SpecError>) -> Result<T> {
-    SpecError::check_limit(bytes.len(), limits.file_bytes, "bytes in the file")?;
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    if text.trim().is_empty() {
-        return Err(SpecError::new("The file is empty."));
-    }
-    let json = serde_json::from_str(&text).map_err(|error| not_json(&error))?;
+    let json = syntax::parse(bytes, limits)?;
     let warnings = RefCell::new(warnings);
     Reader { json: &json, place: Place::Root, title: None, warnings: &warnings }.read(PhantomData)
-}
-
-fn not_json(error: &serde_json::Error) -> SpecError {
-    let cause = error.to_string();
-    if cause.starts_with("recursion limit") {
-        return SpecError::new(format!("The JSON is nested too deeply at line {}.", error.line()));
-    }
-    let error = SpecError::new(format!("The file is not valid JSON: {cause}."));
-    if cause.starts_with("expected value") || cause.starts_with("key must be") {
-        return error.suggesting("JSON has no comments, NaN or Infinity, and its texts need straight double quotes.");
-    }
-    error
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use regex::{Regex, RegexBuilder};
 
-use super::{Evaluated, QUOTED_BYTES, Step};
+use super::{Evaluated, QUOTED_BYTES, Step, UNINTERRUPTED_WORK};
 use crate::value::MappingKind;
 use crate::{Key, Limits, Operand, Problem, Value, shortened};
 
@@ -15,8 +15,13 @@ pub(crate) struct Patterns(Mutex<HashMap<Arc<str>, Arc<Regex>>>);
 
 impl Patterns {
     const MOST_KEPT: usize = 16;
-    /// The work of compiling, for each byte. It is charged every time, so that results don't depend on the cache.
-    const WORK: usize = 4096;
+
+    /// The work of compiling. It is charged every time, so that results don't depend on the cache.
+    fn work(pattern: &str) -> usize {
+        const PER_BYTE: usize = 4096;
+        // Even `\w{50}` takes milliseconds, so none is light enough to go on after time has run out.
+        pattern.len() * PER_BYTE + UNINTERRUPTED_WORK
+    }
 
     fn compile(&self, pattern: &Arc<str>, limits: &Limits) -> Result<Arc<Regex>, Problem> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,10 +78,14 @@ impl Step<'_, '_> {
         if matches!(haystack, Value::Mapping(_)) {
             return Err(self.fail(sup, Problem::InvalidHaystack));
         }
+        let most = self.stage.context.limits.pattern_bytes;
+        if pattern.len() > most {
+            return Err(self.fail(node, Problem::BadPattern(format!("it is longer than {most} bytes"))));
+        }
         let before = self.work;
         self.read_through(sup, &haystack)?;
         self.spend(sup, (self.work - before).saturating_mul(pattern.len() / PATTERN_BYTES_PER_PASS))?;
-        self.spend(node, pattern.len().saturating_mul(Patterns::WORK))?;
+        self.spend(node, Patterns::work(&pattern))?;
         let context = self.stage.context;
         let regex = context.patterns.compile(&pattern, &context.limits).map_err(|problem| self.fail(node, problem))?;
         Ok((regex, haystack))

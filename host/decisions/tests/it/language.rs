@@ -96,6 +96,8 @@ fn criteria_and_their_errors() {
         (json!({"op": "regex", "pattern": "^hm", "sup": {"op": "read-output"}}), "true"),
         (json!({"op": "regex", "pattern": "(", "sup": ""}), "regex_syntax"),
         (json!({"op": "regex", "pattern": "((a{100}){100}){100}", "sup": ""}), "regex_syntax"),
+        (json!({"op": "regex", "pattern": "a".repeat(Limits::default().pattern_bytes), "sup": ""}), "false"),
+        (json!({"op": "regex", "pattern": "a".repeat(Limits::default().pattern_bytes + 1), "sup": ""}), "regex_syntax"),
         (json!({"op": "regex", "pattern": "", "sup": {"op": "read-lists"}}), "regex_invalidHaystack"),
         (json!({"op": "any-of", "a": [constant(true), absent()]}), "true"),
         (json!({"op": "any-of", "a": [absent(), constant(true)]}), "missing_variable"),

@@ -87,13 +87,28 @@ fn unknown_keys_are_ignored_with_a_warning() {
 }
 
 #[test]
+fn a_key_written_twice_is_refused_with_its_line() {
+    let file = r#"{"title": "T", "categories": [{"title": "All", "tests": [{"expect": {"says": "a",
+        "says": "b"}}]}]}"#;
+    let error = Spec::parse(file.as_bytes(), &Limits::default()).unwrap_err();
+    assert!(error.message.starts_with(r#"The key "says" is written a second time at line 2 "#), "{error}");
+    assert!(read_events(br#"[{"frame": 1, "click": "Cat", "frame": 2}]"#, &Limits::default()).is_err());
+}
+
+fn count_values(json: &Json) -> usize {
+    let (items, entries) = (json.as_array().into_iter().flatten(), json.as_object().into_iter().flatten());
+    1 + items.chain(entries.map(|(_, value)| value)).map(count_values).sum::<usize>()
+}
+
+#[test]
 fn each_limit_admits_its_bound_and_refuses_more() {
     let mut spec = document(&json!([{"criterion": 1, "snapshots": {"a": 1}, "alternatives": [{"criterion": 1}]}]));
     spec["nodes"] = json!({"1": constant(true), "2": {"op": "set-flag", "k": ["a"], "v": ""}});
     spec["hooks"] = json!({"after-all-categories": [[1, 2]]});
-    let file = spec.to_string();
+    let (file, values) = (spec.to_string(), count_values(&spec));
     let exact = Limits {
         file_bytes: file.len(),
+        json_values: values,
         nodes: 2,
         tests: 2,
         hooks: 1,
@@ -104,6 +119,7 @@ fn each_limit_admits_its_bound_and_refuses_more() {
     assert!(Spec::parse(file.as_bytes(), &exact).is_ok());
     let tighter = [
         Limits { file_bytes: file.len() - 1, ..exact },
+        Limits { json_values: values - 1, ..exact },
         Limits { nodes: 1, ..exact },
         Limits { tests: 1, ..exact },
         Limits { hooks: 0, ..exact },

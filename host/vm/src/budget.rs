@@ -18,6 +18,8 @@ pub(crate) const STEPS_AT_A_TIME: u64 = 1 << 18;
 
 /// The price of a case that neither engine does itself.
 pub(crate) const UNCOMMON_STEPS: usize = 20;
+/// What a `String` takes besides its text.
+pub(crate) const ALLOCATION_BYTES: usize = 32;
 
 /// One unit of work on the meter.
 pub(crate) const WORK: u64 = 1 << 32;

@@ -3,6 +3,7 @@
 use greenflag_project::Opcode;
 
 use super::{DONE, Primitive, Reply};
+use crate::budget::ALLOCATION_BYTES;
 use crate::machine::{InstanceId, Machine, Stop};
 use crate::value::{Digits, Value};
 use crate::{Cut, Saying, SayingKind};
@@ -63,7 +64,6 @@ pub(super) fn shortened(message: &Value) -> Option<String> {
 impl Machine<'_> {
     /// A value's text, paid for and held until the run ends.
     pub(super) fn keep_text(&mut self, value: &Value) -> Result<String, Cut> {
-        const ALLOCATION_BYTES: usize = 32;
         let length = value.to_units(&mut Digits::new()).len();
         self.budget.charge(150 + 3 * length)?;
         self.budget.make_sure_of(length)?;

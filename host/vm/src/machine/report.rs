@@ -5,6 +5,7 @@ use greenflag_project::{BlockId, Scalar};
 use super::calls::callers;
 use super::threads::Resume;
 use super::{InstanceId, Machine, STAGE};
+use crate::budget::ALLOCATION_BYTES;
 use crate::bytecode::{Loop, Pc};
 use crate::program::Datum;
 use crate::value::Value;
@@ -44,8 +45,16 @@ struct Copier {
 
 impl Copier {
     fn copy(&mut self, value: &Value) -> Option<Scalar> {
-        self.bytes += (size_of::<Scalar>() + value.letters().map_or(0, <[u16]>::len)) as u64;
-        (self.bytes <= self.limit).then(|| value.to_scalar())
+        let copy = (self.bytes <= self.limit).then(|| value.to_scalar())?;
+        self.bytes += size_of::<Scalar>() as u64;
+        if let Scalar::Text(text) = &copy {
+            self.count(text);
+        }
+        (self.bytes <= self.limit).then_some(copy)
+    }
+
+    fn count(&mut self, text: &str) {
+        self.bytes += (ALLOCATION_BYTES + text.len()) as u64;
     }
 }
 
@@ -128,7 +137,11 @@ impl Machine<'_> {
         stage
             .lists
             .extend(self.setup.lists.iter().filter(|(name, _)| is_missing(Missing::List(name.clone()))).cloned());
-        let clones = self.instances.clones.iter().map(|clone| self.without_data(*clone)).collect();
+        let clones: Vec<_> = self.instances.clones.iter().map(|clone| self.without_data(*clone)).collect();
+        for target in targets.iter().chain(&clones) {
+            let data = target.variables.iter().map(|(name, _)| name).chain(target.lists.iter().map(|(name, _)| name));
+            data.chain([&target.name, &target.costume, &target.bubble]).for_each(|text| copier.count(text));
+        }
         (State { targets, clones, pen_lines, sayings: self.record.sayings.len() }, copier.bytes)
     }
 

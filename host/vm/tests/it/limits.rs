@@ -89,6 +89,15 @@ fn a_result_that_repeats_one_long_text_is_bounded_too() {
 }
 
 #[test]
+fn a_result_counts_what_short_and_accented_texts_really_take() {
+    let repeating =
+        |times: u32, text: &str| format!("when green flag clicked\nrepeat ({times})\nadd [{text}] to [l v]\nend");
+    assert_eq!(cut(&repeating(30_000, "a"), MEGABYTE), Some((Cut::Memory, None)));
+    assert_eq!(cut(&repeating(600, &"é".repeat(1000)), MEGABYTE), Some((Cut::Memory, None)));
+    assert_eq!(cut(&repeating(600, &"e".repeat(1000)), MEGABYTE), None);
+}
+
+#[test]
 fn searching_costs_steps_by_size() {
     let cost = |items: u32| {
         let source = format!(

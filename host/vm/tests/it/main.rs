@@ -1,5 +1,6 @@
 //! The VM through its public interface. Every run here goes through both engines, which must agree.
 
+mod damaged;
 mod engines;
 mod evidence;
 mod limits;

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::engine::EngineArgs;
 use crate::limits::Limits;
-use crate::{files, terminal};
+use crate::{cores, files, terminal};
 
 /// What the operator, and only the operator, decides about a spec's evaluation.
 #[derive(clap::Args)]
@@ -45,12 +45,12 @@ impl ExaminerArgs {
 
 /// With an exercise's own parameters and limits.
 pub(crate) fn options_of(exercise: &Exercise, limits: &Limits) -> Result<Options<'static>, LookupError> {
-    let limits = limits.spec.with(&exercise.setting("limits")?.unwrap_or_default());
-    Ok(Options { limits, params: exercise.params()?, ..Options::default() })
+    let changed = limits.spec.with(&exercise.setting("limits")?.unwrap_or_default());
+    Ok(Options { limits: changed, params: exercise.params()?, ..plain_options(limits) })
 }
 
 fn plain_options(limits: &Limits) -> Options<'static> {
-    Options { limits: limits.spec, ..Options::default() }
+    Options { limits: limits.spec, cores: Some(cores::usable(None, limits)), ..Options::default() }
 }
 
 /// Reads a spec, and warns of the keys in it that are ignored.

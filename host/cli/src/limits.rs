@@ -14,6 +14,8 @@ pub(crate) struct Limits {
     pub(crate) clock: Duration,
     /// In `analyze`, the runs stop after this long, and plugins get the rest of `clock`.
     pub(crate) analyzer_runs_clock: Duration,
+    /// Under `ulimit -v`. Each thread reserves a stack and, with glibc, a heap of 64 MiB before it uses any.
+    pub(crate) address_space_per_core: usize,
 }
 
 impl Default for Limits {
@@ -27,6 +29,7 @@ impl Default for Limits {
             exercism: greenflag_exercism::Limits::default(),
             clock: Duration::from_secs(15),
             analyzer_runs_clock: Duration::from_secs(8),
+            address_space_per_core: 448 << 20,
         }
     }
 }

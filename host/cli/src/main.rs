@@ -3,6 +3,7 @@
 mod backstop;
 mod class;
 mod commands;
+mod cores;
 mod engine;
 mod examiner;
 mod files;

@@ -4,7 +4,6 @@ use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 
 use anyhow::{Context, ensure};
 use greenflag_decisions::{Spec, Verdict};
@@ -17,7 +16,7 @@ use crate::limits::Limits;
 use crate::plugins::PluginArgs;
 use crate::report::{Csv, Dialect, Format, Html, Json, Sheet, Table, Text};
 use crate::review::Reviewer;
-use crate::{files, terminal};
+use crate::{cores, files, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -92,7 +91,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let is_one_project =
         args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
     let format = format(args, &spec, is_one_project)?;
-    let cores = args.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let cores = cores::usable(args.jobs, &limits);
     let sheet = Grader { spec: &spec, options, limits: &limits, cores }.grade(&roster, args.shard, &*format)?;
     write(&sheet, &*format, args)?;
 

@@ -7,6 +7,7 @@ mod convert;
 mod exercise;
 mod golden;
 mod grade;
+mod hostile;
 mod report_page;
 mod support;
 mod test;

@@ -1,9 +1,10 @@
 //! What the host makes of faulty comments and tags.
 
-use greenflag_sandbox::{Finding, Report};
+use greenflag_sandbox::{Finding, Report, Subject};
+use greenflag_sdk::Purpose;
 use serde_json::{Value, json};
 
-use crate::{limits, returning, run};
+use crate::{GREETER, limits, project, returning, run};
 
 fn checked(output: &Value) -> Report {
     run(returning(&output.to_string()), limits())
@@ -59,4 +60,30 @@ fn a_plugin_cannot_flood_the_log() {
     let report = checked(&json!({"log": vec!["line\nbreak"; 1000], "tags": tags}));
     assert_eq!((report.log.len(), report.log[0].as_str()), (201, "line break"));
     assert_eq!(report.dropped.len(), 21);
+}
+
+#[test]
+fn of_random_comments_each_is_dropped_with_a_reason_or_can_be_worded() {
+    const PIECES: [&str; 12] = ["%{a}", "%{b}", "%{", "%", "}", "`", "```", "\n", "é", " ", "[", "\\"];
+    let greeter = project(GREETER);
+    let subject = Subject::new(&greeter, Purpose::Lint);
+    let (mut rng, mut kept) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..20 {
+        let (mut comments, mut markdown) = (Vec::new(), serde_json::Map::new());
+        for pointer in (0..20).map(|number| format!("a.b.{number}")) {
+            let [text, template] = [(); 2].map(|()| (0..6).map(|_| rng.choice(PIECES).unwrap()).collect::<String>());
+            let [at, block, count] = [(); 3].map(|()| rng.choice([0, 1, 1, 2, 4, 5, u64::MAX]).unwrap());
+            let params = json!({"a": text, "b": {"block": block, "count": count}});
+            comments.push(json!({"comment": pointer, "block": at, "params": params}));
+            markdown.insert(pointer, template.into());
+        }
+        let report = checked(&json!({"comments": comments, "markdown": markdown}));
+        assert_eq!(report.findings.len() + report.dropped.len(), comments.len());
+        for finding in &report.findings {
+            assert!(finding.markdown(&subject).len() + finding.text(&subject).len() < 10_000);
+            assert!(finding.params(&subject)["b"].contains("```scratchblocks"));
+            kept += 1;
+        }
+    }
+    assert!(kept > 40, "only {kept} were kept");
 }

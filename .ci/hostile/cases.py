@@ -1,0 +1,136 @@
+"""Each kind of huge input, with words that its message must have. A case is built only when its turn comes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from builders import (
+    Json,
+    block,
+    compact,
+    png_header,
+    project,
+    script,
+    spec,
+    spec_of_nodes,
+    svg,
+    wearing,
+    zip_bomb,
+    zip_of_empty_entries,
+    zipped,
+)
+
+MIB = 1 << 20
+DEEP = 100_000
+MEMORY, STEPS, NESTING = "ran out of memory", "for too long", "inside one another"
+# The project ran to its end.
+SILENT = "said nothing"
+FILTERED = '<filter id="f">{}</filter><rect width="400" height="400" filter="url(#f)"/>'
+CLONE = "create clone of (myself v)"
+
+
+@dataclass
+class Case:
+    cause: str
+    project: bytes = script("say [no]")
+    spec: str = spec()
+
+
+def custom(opcode: str, parameters: int, following: int | None = None) -> Json:
+    return block(opcode, following) | {"mutation": {"proccode": "f", "argumentids": compact([1] * parameters)}}
+
+
+def calls_that_omit_parameters(calls: int) -> bytes:
+    definition = block("procedures_definition", custom_block=calls + 3)
+    prototype = custom("procedures_prototype", 9999) | {"shadow": True}
+    stack = [custom("procedures_call", 0, following + 2) for following in range(calls)]
+    return project([*stack, block("looks_show"), definition, prototype])
+
+
+def filling_lists(item: str) -> bytes:
+    return script("forever", "change [n v] by (1)", *(f"add {item} to [list {n} v]" for n in range(100)), "end")
+
+
+def doubling(times: int, seed: str) -> str:
+    return f"set [s v] to [{seed}]\nrepeat ({times})\nset [s v] to (join (s) (s))\nend"
+
+
+def regex(pattern: str) -> str:
+    return spec_of_nodes([{"op": "regex", "pattern": pattern, "sup": "a"}])
+
+
+UNEQUAL: Json = {"op": "==", "l": "a", "r": "b"}
+
+CASES: dict[str, Callable[[], Case]] = {
+    "zip-of-gigabytes": lambda: Case("when unpacked", zip_bomb(4000, 4000 * MIB)),
+    "zip-that-lies": lambda: Case("when unpacked", zip_bomb(4000, 100)),
+    "million-entries": lambda: Case("20000 files", zip_of_empty_entries(10**6)),
+    "entry-with-dots": lambda: Case(
+        '"no"', zipped({"../../project.json": project([block("looks_say") | {"inputs": {"MESSAGE": [1, [10, "no"]]}}])})
+    ),
+    "not-utf-8": lambda: Case("bytes", project([], name="NAME").replace(b"NAME", b"\xff" * 47 * MIB)),
+    "shared-children": lambda: Case(
+        "too big", project([block("operator_join", STRING1=n + 2, STRING2=n + 2) for n in range(100)])
+    ),
+    "deep-blocks": lambda: Case(NESTING, project([block("control_forever", SUBSTACK=n + 2) for n in range(DEEP)])),
+    "deep-text": lambda: Case(NESTING, script("forever\n" * DEEP)),
+    "millions-of-costumes": lambda: Case("costumes", project([], costumes=[{}] * 3_900_000)),
+    "countless-variables": lambda: Case("variables", script(*(f"set [v{n} v] to (1)" for n in range(240_000)))),
+    "millions-of-saved-items": lambda: Case("items", project([], lists={n: [n, ["a"] * 200_000] for n in range(19)})),
+    "millions-of-parameters": lambda: Case("slots", project([custom("procedures_call", 9999)] * 2300)),
+    "omitted-parameters": lambda: Case("slots", calls_that_omit_parameters(30_000)),
+    "long-name": lambda: Case("one name", project([], name="x" * 10 * MIB)),
+    "long-literal": lambda: Case("xxx", script(f"say [{'x' * 47 * MIB}]")),
+    "longest-script": lambda: Case(SILENT, script("set [n v] to (join (n) [a])\n" * 80_000)),
+    "doubling-text": lambda: Case(MEMORY, script(doubling(100, "ab"))),
+    "endless-recursion": lambda: Case(MEMORY, script("f (1)", "", "define f (n)", "f ((n) + (1))", "say (n)")),
+    "clones-that-clone": lambda: Case(
+        STEPS, script(CLONE, "", "when I start as a clone", CLONE, CLONE, "delete this clone")
+    ),
+    "million-sayings": lambda: Case(
+        "1000000",
+        script(
+            "f",
+            "",
+            "define f // run without screen refresh",
+            "repeat (1000000)",
+            "change [n v] by (1)",
+            "say (n)",
+            "end",
+        ),
+    ),
+    "endless-search": lambda: Case(
+        STEPS,
+        script(
+            doubling(6, "é"),
+            "repeat (200000)",
+            "add (join (s) (length of [l v])) to [l v]",
+            "end",
+            "forever",
+            "set [n v] to (item # of (join (s) [123x56]) in [l v])",
+            "end",
+        ),
+    ),
+    "lists-of-new-texts": lambda: Case(MEMORY, filling_lists("(join [a] (n))")),
+    "lists-of-one-text": lambda: Case(MEMORY, filling_lists("[a]")),
+    "list-of-wide-letters": lambda: Case(
+        MEMORY, script(doubling(19, "漢"), "repeat (90)", "add (join (s) [a]) to [l v]", "end")
+    ),
+    "enormous-bitmap": lambda: Case(SILENT, wearing(png_header(60_000))),
+    "enormous-svg": lambda: Case(SILENT, wearing(svg('<rect width="30000" height="30000"/>', 30_000))),
+    "deep-svg": lambda: Case(SILENT, wearing(svg("<g>" * 99_000 + "</g>" * 99_000))),
+    "countless-filters": lambda: Case(
+        SILENT, wearing(svg(FILTERED.format('<feGaussianBlur stdDeviation="50"/>' * 20_000)))
+    ),
+    "endless-filter": lambda: Case(SILENT, wearing(svg(FILTERED.format('<feTurbulence numOctaves="2000000000"/>')))),
+    "deep-spec-json": lambda: Case("nested too deeply", spec="[" * DEEP),
+    "deep-spec-nodes": lambda: Case(
+        "256", spec=spec_of_nodes([{"op": "negated", "c": n + 1} for n in range(DEEP)] + [UNEQUAL])
+    ),
+    "multiplying-nodes": lambda: Case(
+        "should be", spec=spec_of_nodes([{"op": "any-of", "a": [n + 1] * 10} for n in range(100)] + [UNEQUAL])
+    ),
+    "millions-of-inputs": lambda: Case("values", spec=spec(1, input=[1] * 3_900_000)),
+    "most-objects-in-a-spec": lambda: Case('"no"', spec=spec(1, unknown=[{"": 0}] * 499_000)),
+    "regex-that-multiplies": lambda: Case("size limit", spec=regex("((a{1000}){1000}){1000}")),
+    "long-regex": lambda: Case("longer than", spec=regex("(?i)" + r"\p{Any}" * 9000)),
+}

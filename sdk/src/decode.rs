@@ -206,7 +206,8 @@ macro_rules! records {
 
 simple!(bool: Part::Boolean(value) => value);
 simple!(u32, u64, usize: Part::Natural(number) => number as Self);
-simple!(String, Box<str>, Cow<'static, str>: Part::Text(text) => text.to_owned().into());
+simple!(String: Part::Text(text) => text.to_owned());
+simple!(Box<str>, Cow<'static, str>: Part::Text(text) => text.to_owned().into());
 simple!(
     Category, Ending, ExerciseKind, IncidentKind, Purpose, Shape, SlotKind, Verdict:
     Part::Text(name) => Self::deserialize(StrDeserializer::<Error>::new(name)).unwrap_or_default()

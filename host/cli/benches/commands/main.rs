@@ -11,7 +11,7 @@ use inputs::Inputs;
 
 const RUNS: usize = 3;
 
-/// Each with its answer and its last saying, on which TurboWarp agrees.
+/// Each with its answer and its last saying, which the peer gives too.
 const WORKLOADS: [(&str, &str, &str); 6] = [
     ("queens", "12", "14200"),
     ("life", "600", "77409"),

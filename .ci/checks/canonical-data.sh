@@ -5,10 +5,7 @@ set -euo pipefail
 greenflag=$1
 data=../shared/canonical-data
 expected="40 exercises, 598 tests"
-if [ ! -d "$data" ]; then
-    echo "Skipped: there is no $data."
-    exit 0
-fi
+[ -d "$data" ] || { echo "There is no $data." >&2; exit 1; }
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -2,13 +2,7 @@
 # Scores `lint` against LitterBox's labels: recall of at least 0.97, and false alarms of at most 0.02.
 set -euo pipefail
 
-score=../shared/corpus/lint/score.py
-if [ ! -f "$score" ]; then
-    echo "skipped: $score is not there"
-    exit 0
-fi
-
-python3 "$score" "$1" | awk '
+python3 ../shared/corpus/lint/score.py "$1" | awk '
     { print }
     $1 == "recall" { is_good = $2 >= 0.97 && $5 <= 0.02 }
     END { exit !is_good }'

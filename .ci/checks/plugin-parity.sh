@@ -2,6 +2,7 @@
 # Proves that the first-party plugins give the same output as wasm, inside the default limits, as linked in.
 set -euo pipefail
 shopt -s nullglob globstar
+[ -d ../shared/corpus ] || { echo "There is no ../shared/corpus." >&2; exit 1; }
 
 greenflag=$(realpath "$1")
 work=$(mktemp -d)

@@ -55,16 +55,12 @@ expect "$work/log" 'readable: false'
 
 # Whatever real projects call their sprites and variables, the files are valid.
 shared=$root/../shared
-if [ -d "$shared/corpus/real" ]; then
-    for project in "$shared"/corpus/real/*.{sb3,json}; do
-        [[ $project == *.expected.json ]] && continue
-        exercise "$project" "$probe" '"max_comments": 1000'
-        expect "$work/exercise/analysis.json" '"comment": "scratch.probe.name_0"'
-        python3 "$shared/tools/validate_output.py" "$work/exercise" || { echo "for $project" >&2; exit 1; }
-    done
-else
-    echo "There is no corpus of real projects at $shared, so none was analyzed."
-fi
+for project in "$shared"/corpus/real/*.{sb3,json}; do
+    [[ $project == *.expected.json ]] && continue
+    exercise "$project" "$probe" '"max_comments": 1000'
+    expect "$work/exercise/analysis.json" '"comment": "scratch.probe.name_0"'
+    python3 "$shared/tools/validate_output.py" "$work/exercise" || { echo "for $project" >&2; exit 1; }
+done
 
 # The example plugin works as its documentation says.
 cd "$root"

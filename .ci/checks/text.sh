@@ -4,10 +4,7 @@
 set -euo pipefail
 
 shared=../shared
-if [ ! -d "$shared/corpus" ]; then
-    echo "skipped: $shared/corpus is not there"
-    exit 0
-fi
+[ -d "$shared/corpus" ] || { echo "There is no $shared/corpus." >&2; exit 1; }
 binary=$1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

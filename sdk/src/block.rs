@@ -153,7 +153,7 @@ impl<'a> Block<'a> {
         self.record().variable.map(|index| Variable::new(self.input, index as usize))
     }
 
-    /// The message that it broadcasts or receives, unless a reporter works that out.
+    /// The message that it broadcasts or receives, unless a reporter works that out or the project has lost it.
     pub fn message(self) -> Option<Message<'a>> {
         self.record().message.map(|index| Message::new(self.input, index as usize))
     }

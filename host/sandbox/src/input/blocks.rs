@@ -133,9 +133,7 @@ impl<'p> Flattener<'p> {
                     record.variable = Some(self.names.variable(own, slot.kind == TableSlot::ListField, field));
                 }
                 (TableSlot::MessageField, Some(field), _) => record.message = Some(self.names.message(&field.value)),
-                (TableSlot::MessageMenu, _, Some(Input::Menu(menu))) => {
-                    record.message = Some(self.names.message_sent(menu));
-                }
+                (TableSlot::MessageMenu, _, Some(Input::Menu(menu))) => record.message = self.names.message_sent(menu),
                 (TableSlot::MessageMenu, _, Some(Input::Literal(name))) => {
                     record.message = Some(self.names.message(&name.to_string()));
                 }

@@ -101,18 +101,13 @@ impl<'p> Names<'p> {
         }
     }
 
-    /// The message that a broadcast's menu sends. Its id counts for more than the name that it shows.
-    pub(super) fn message_sent(&mut self, menu: &'p Field) -> u32 {
-        let id = menu.id.as_deref().unwrap_or_default();
-        match self.declared_messages.get(id).copied() {
-            Some((_, Some(index))) => index,
-            Some((name, None)) => {
-                let index = self.message(name);
-                self.declared_messages.insert(id, (name, Some(index)));
-                index
-            }
-            None => self.message(&menu.value),
-        }
+    /// The message that a broadcast's menu sends. If the menu has an id, only that counts: a stale one sends nothing.
+    pub(super) fn message_sent(&mut self, menu: &'p Field) -> Option<u32> {
+        let Some(id) = menu.id.as_deref().filter(|id| !id.is_empty()) else { return Some(self.message(&menu.value)) };
+        let (name, known) = *self.declared_messages.get(id)?;
+        let index = known.unwrap_or_else(|| self.message(name));
+        self.declared_messages.insert(id, (name, Some(index)));
+        Some(index)
     }
 
     pub(super) fn message(&mut self, name: &str) -> u32 {

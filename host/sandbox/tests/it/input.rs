@@ -103,6 +103,18 @@ fn messages_compare_without_case_and_a_reporter_names_none() {
 }
 
 #[test]
+fn a_broadcast_goes_by_its_id_and_a_stale_one_sends_nothing() {
+    let send = |id: &str| json!({"opcode": "event_broadcast", "topLevel": true, "inputs": {"BROADCAST_INPUT": [1, [11, "go", id]]}});
+    let input = input(&with_sprite(
+        json!({"broadcasts": {"g": "go", "r": "renamed"}}),
+        json!({"blocks": {"a": send("r"), "b": send("stale"), "c": send("")}}),
+    ));
+    let sent: Vec<_> = input.blocks().map(|block| block.message().map(greenflag_sdk::Message::name)).collect();
+    assert_eq!(sent, [Some("renamed"), None, Some("go")]);
+    assert_eq!(input.block(1).unwrap().sends(), None);
+}
+
+#[test]
 fn damage_is_left_out_and_counts_follow_their_blocks() {
     let blocks = json!({
         "hidden": {"opcode": "looks_hide"},

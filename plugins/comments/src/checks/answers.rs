@@ -1,7 +1,10 @@
 //! `ask` and `answer`.
 
+use std::collections::HashSet;
+
 use greenflag_sdk::{Block, Exits, Script, Slot, Stack};
 
+use super::custom_blocks::always_reaches;
 use crate::check::{Check, Finding, comment};
 use crate::facts::{BlockSet, Facts};
 
@@ -31,10 +34,26 @@ pub(crate) static ANSWER_OVERWRITTEN: Check = Check::new(
         let answers = BlockSet::new(facts.input, |block| block.is("sensing_answer") && !block.script().is_loose());
         let readers = [answers.iter().next(), answers.iter().next_back()].map(|answer| answer.map(Block::script));
         let is_only_reader = |script: &Script<'_>| readers.iter().flatten().all(|reader| reader == script);
-        let scripts = facts.input.scripts().filter(is_only_reader);
-        scripts.flat_map(|script| overwritten_asks(facts, &answers, script)).map(Finding::at).collect()
+        let (scripts, asks) = (facts.input.scripts().filter(is_only_reader), asking_blocks(facts));
+        scripts.flat_map(|script| overwritten_asks(facts, &asks, &answers, script)).map(Finding::at).collect()
     },
 );
+
+/// Each `ask`, and each call of a definition that asks on every path and cannot lead back to the caller.
+fn asking_blocks<'a>(facts: &Facts<'a>) -> BlockSet<'a> {
+    let calls = facts.flow.calls();
+    let asks = |askers: &HashSet<Script<'a>>, block: Block<'a>| {
+        block.is("sensing_askandwait")
+            || block.callee().is_some_and(|callee| askers.contains(&callee) && !calls.is_recursive(block))
+    };
+    let mut askers = HashSet::new();
+    for &script in calls.groups().iter().flatten().filter(|script| script.custom_block().is_some()) {
+        if always_reaches(facts, script, |block| asks(&askers, block)) {
+            askers.insert(script);
+        }
+    }
+    BlockSet::new(facts.input, |block| asks(&askers, block))
+}
 
 /// What some code does with the answer that it starts with. Of two paths, the greater counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,9 +72,14 @@ impl Fate {
     }
 }
 
-fn overwritten_asks<'a>(facts: &Facts<'a>, answers: &BlockSet<'a>, script: Script<'a>) -> Vec<Block<'a>> {
-    let mut asks: Vec<_> = script.walk().filter(|block| block.is("sensing_askandwait")).collect();
-    if asks.len() < 2 {
+fn overwritten_asks<'a>(
+    facts: &Facts<'a>,
+    asks: &BlockSet<'a>,
+    answers: &BlockSet<'a>,
+    script: Script<'a>,
+) -> Vec<Block<'a>> {
+    let own_asks = asks.among(&script.walk());
+    if own_asks.len() < 2 {
         return Vec::new();
     }
     let at = |block: Block<'a>| block.index() - script.top().index();
@@ -67,9 +91,9 @@ fn overwritten_asks<'a>(facts: &Facts<'a>, answers: &BlockSet<'a>, script: Scrip
     for block in script.walk().rev().filter(|block| block.is_statement()) {
         let inside = block.branches().map(|branch| of_stack(&onwards, branch)).max().unwrap_or(Fate::Open);
         let is_entered = block.is("control_if_else") || block.always_enters_body();
-        let fate = match block.opcode() {
+        let fate = match block {
             _ if reads(block) => Fate::Safe,
-            "sensing_askandwait" => Fate::Lost,
+            _ if asks.contains(block) => Fate::Lost,
             _ if is_entered => inside,
             _ => inside.max(Fate::Open),
         };
@@ -91,6 +115,5 @@ fn overwritten_asks<'a>(facts: &Facts<'a>, answers: &BlockSet<'a>, script: Scrip
         });
         after[at(block)] = of_stack(&onwards, block.following()).then(at_bottom);
     }
-    asks.retain(|&ask| after[at(ask)] == Fate::Lost);
-    asks
+    own_asks.iter().copied().filter(|&ask| after[at(ask)] == Fate::Lost).collect()
 }

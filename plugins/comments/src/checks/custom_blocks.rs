@@ -97,9 +97,9 @@ pub(crate) static ENDLESS_RECURSION: Check = Check::new(
     },
 );
 
-/// Whether every path through a script comes to such a call, with no stop before it.
-fn always_reaches<'a>(facts: &Facts<'a>, script: Script<'a>, is_call: impl Fn(Block<'a>) -> bool) -> bool {
-    if !script.walk().any(&is_call) {
+/// Whether every path through a script comes to such a block, with no stop before it.
+pub(super) fn always_reaches<'a>(facts: &Facts<'a>, script: Script<'a>, is_goal: impl Fn(Block<'a>) -> bool) -> bool {
+    if !script.walk().any(&is_goal) {
         return false;
     }
     // The blocks from which that holds.
@@ -108,7 +108,7 @@ fn always_reaches<'a>(facts: &Facts<'a>, script: Script<'a>, is_call: impl Fn(Bl
         let reaches = |stack: Stack<'a>| stack.first().is_some_and(|top| starts.contains(&top));
         let is_entered = block.is("control_if_else") || block.always_enters_body();
         let exits = facts.flow.exits(block);
-        if is_call(block)
+        if is_goal(block)
             || is_entered && block.branches().all(reaches)
             || exits.may(Exits::ONWARD) && !exits.may_stop() && reaches(block.following())
         {

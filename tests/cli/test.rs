@@ -54,6 +54,19 @@ fn the_first_failure_names_the_upload_that_beat_the_text() {
 }
 
 #[test]
+fn the_first_failure_explains_an_upload_that_lost_to_the_text() {
+    for (name, contents, advice) in [("mine.sb3", "[Invalid Unicode]", "online editor"), ("mine.sb2", "", "Scratch 3")]
+    {
+        let folder = Folder::with_spec();
+        folder.write("double.scratchblocks", HALF_RIGHT).write(name, contents);
+        let results = results(&folder, "");
+        let message = results["tests"][1]["message"].as_str().unwrap();
+        assert_holds(message, &format!("\"{name}\" could not be tested."));
+        assert_holds(message, advice);
+    }
+}
+
+#[test]
 fn whatever_stops_the_tests_is_explained() {
     let folder = Folder::new();
     folder.write("results.json", PLANTED);

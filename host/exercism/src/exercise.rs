@@ -56,7 +56,7 @@ impl Exercise {
         &self.config
     }
 
-    /// Whether the config is the track's own. No other may name or set up plugins.
+    /// Whether the config is the track's own. No other may name plugins.
     pub fn is_from_track(&self) -> bool {
         self.origin == Origin::Track
     }

@@ -17,6 +17,8 @@ pub struct Submission {
     pub project: Result<Project, LoadError>,
     /// Whether another file here could be taken for the solution, so that a failure should name this one.
     pub has_rival: bool,
+    /// An upload that is no Scratch 3 project, and why. The text that beat it may be only the stub.
+    pub passed_over: Option<(String, LoadError)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +52,7 @@ pub(crate) fn find(folder: &InputFolder, files: &Files, limits: &Limits) -> Resu
         return search.text_solution()?.ok_or(LookupError::NoSubmission);
     };
     if !any_could_be_the_project && let Some(text) = search.text_solution()?.filter(Submission::is_worked_on) {
-        return Ok(text);
+        return Ok(Submission { passed_over: first.project.err().map(|error| (first.name, error)), ..text });
     }
     if uploads.len() > 1 { Err(several(&uploads)) } else { Ok(first) }
 }
@@ -89,7 +91,7 @@ impl Search<'_> {
             || self.files.solution.first().is_some_and(|listed| !same_path(listed, name));
         Ok(bytes.map(|bytes| {
             let project = Project::load(bytes, self.limits).map_err(|error| lookalike_error(name).unwrap_or(error));
-            Submission { name: name.to_owned(), project, has_rival }
+            Submission { name: name.to_owned(), project, has_rival, passed_over: None }
         }))
     }
 }

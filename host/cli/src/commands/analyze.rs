@@ -1,7 +1,7 @@
 //! `greenflag analyze`
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -13,6 +13,7 @@ use greenflag_sandbox::{Policy, Settings, Treatment, plugin_name};
 use greenflag_sdk::ExerciseKind;
 use serde::Deserialize;
 
+use super::job::JobArgs;
 use crate::backstop::Backstop;
 use crate::examiner::{ExaminerArgs, load_spec};
 use crate::limits::Limits;
@@ -32,17 +33,8 @@ What went wrong is on stderr.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The exercise's name, such as two-fer
-    slug: String,
-    /// The exercise's folder, with the solution in it
-    #[arg(value_name = "IN")]
-    input: PathBuf,
-    /// The folder to write to, which may be the same
-    #[arg(value_name = "OUT")]
-    output: PathBuf,
-    /// Use this spec instead of the exercise's own
-    #[arg(long, value_name = "FILE")]
-    spec: Option<PathBuf>,
+    #[command(flatten)]
+    job: JobArgs,
     #[command(flatten)]
     plugins: PluginArgs,
     #[command(flatten)]
@@ -61,8 +53,8 @@ struct Config {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (start, limits) = (Instant::now(), Limits::default());
-    let cannot_write = || format!("cannot write to {}", args.output.display());
-    let folder = OutputFolder::create(&args.output).with_context(cannot_write)?;
+    let cannot_write = || format!("cannot write to {}", args.job.output.display());
+    let folder = OutputFolder::create(&args.job.output).with_context(cannot_write)?;
     // A learner can submit files of these names, which must not outlive a crash.
     Analysis::default().write(&folder, &limits.exercism).with_context(cannot_write)?;
 
@@ -76,7 +68,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analysis> {
     let backstop = Backstop::after(limits.analyzer_runs_clock)?;
-    let exercise = Exercise::open(&args.input, &limits.exercism)?;
+    let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
     // First, so that plugins are compiled while the project is loaded and tested.
     let reviewer = reviewer(args, &exercise);
     let submission = exercise.submission(&limits.project)?;
@@ -100,7 +92,7 @@ fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analy
 
 /// An exercise need not have one.
 fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Option<Spec>> {
-    if let Some(path) = &args.spec {
+    if let Some(path) = &args.job.spec {
         return load_spec(path, limits).map(Some);
     }
     match exercise.spec(limits.spec.file_bytes) {
@@ -114,7 +106,7 @@ fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Opt
 fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
     let config: Config =
         exercise.setting("analyzer").map_err(|error| warn(&error.into())).ok().flatten().unwrap_or_default();
-    let (mut plugins, errors) = args.plugins.load_avoiding(&[&args.input, &args.output]);
+    let (mut plugins, errors) = args.plugins.load_avoiding(&[&args.job.input, &args.job.output]);
     errors.iter().for_each(warn);
     for file in &config.plugins {
         let name = plugin_name(Path::new(file));
@@ -128,7 +120,7 @@ fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
     let mut reviewer = Reviewer::new(plugins);
     reviewer.policy = Policy { checks: config.checks, max_comments: config.max_comments };
     reviewer.settings = config.settings;
-    reviewer.exercise.slug.clone_from(&args.slug);
+    reviewer.exercise.slug.clone_from(&args.job.slug);
     reviewer.exercise.kind = match exercise.config() {
         config if config.is_concept() => ExerciseKind::Concept,
         config if config.files.reference_solution().is_some() => ExerciseKind::Practice,

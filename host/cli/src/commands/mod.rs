@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod exercise;
 mod grade;
+mod job;
 mod lint;
 mod plugin;
 mod run;

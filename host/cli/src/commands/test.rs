@@ -1,6 +1,5 @@
 //! `greenflag test`
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
@@ -8,6 +7,7 @@ use greenflag_decisions::{Spec, Verdict};
 use greenflag_exercism::{Exercise, OutputFolder, Results, Status, TestResult};
 use greenflag_feedback::{TestFeedback, Upload, diagnose_project, diagnose_spec, judge};
 
+use super::job::JobArgs;
 use crate::backstop::Backstop;
 use crate::examiner::ExaminerArgs;
 use crate::files;
@@ -24,38 +24,29 @@ Exits with 0 once results.json is written, whatever it says.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The exercise's name, such as two-fer
-    slug: String,
-    /// The exercise's folder, with the solution in it
-    #[arg(value_name = "IN")]
-    input: PathBuf,
-    /// The folder to write to, which may be the same
-    #[arg(value_name = "OUT")]
-    output: PathBuf,
-    /// Use this spec instead of the exercise's own
-    #[arg(long, value_name = "FILE")]
-    spec: Option<PathBuf>,
+    #[command(flatten)]
+    job: JobArgs,
     #[command(flatten)]
     examiner: ExaminerArgs,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
-    let cannot_write = || format!("cannot write {}", args.output.join(Results::FILE).display());
-    let folder = OutputFolder::create(&args.output).with_context(cannot_write)?;
+    let cannot_write = || format!("cannot write {}", args.job.output.join(Results::FILE).display());
+    let folder = OutputFolder::create(&args.job.output).with_context(cannot_write)?;
     // A learner can submit a file of this name, which must not outlive a crash.
     Results::provisional().write(&folder, &limits.exercism).with_context(cannot_write)?;
 
     let results = test(args, &limits).map_or_else(|error| Results::Error(error.to_string()), Results::Tests);
     results.write(&folder, &limits.exercism).with_context(cannot_write)?;
-    tracing::info!(exercise = args.slug, "wrote {}", Results::FILE);
+    tracing::info!(exercise = args.job.slug, "wrote {}", Results::FILE);
     Ok(ExitCode::SUCCESS)
 }
 
 /// An error is shown to the learner, so it must not hold a path of this machine.
 fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
     let backstop = Backstop::after(limits.clock)?;
-    let exercise = Exercise::open(&args.input, &limits.exercism)?;
+    let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
     let options = args.examiner.options(Some(&exercise), limits, Some(backstop.flag()))?;
     let spec = spec(args, &exercise, limits)?;
 
@@ -63,11 +54,16 @@ fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
     let project = submission.project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
     tracing::info!(file = submission.name, blocks = project.block_ids(), tests = spec.tests().count(), "testing");
     let upload = Upload { file: &submission.name, has_rival: submission.has_rival };
-    Ok(judge(&spec, &project, &options, Some(upload)).tests.into_iter().map(result).collect())
+    let mut tests: Vec<_> = judge(&spec, &project, &options, Some(upload)).tests.into_iter().map(result).collect();
+    let first_failure = tests.iter_mut().find(|test| test.status != Status::Pass);
+    if let Some((test, (name, error))) = first_failure.zip(submission.passed_over) {
+        test.message = format!("{}\n\n{}", test.message, diagnose_project(&name, &error));
+    }
+    Ok(tests)
 }
 
 fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Spec> {
-    let bytes = match &args.spec {
+    let bytes = match &args.job.spec {
         None => exercise.spec(limits.spec.file_bytes)?.text.into_bytes(),
         Some(path) => files::read_file(path, limits.spec.file_bytes).map_err(|cause| {
             anyhow!(

@@ -38,6 +38,8 @@ impl Kind {
         }
         match file.rfind('.').map_or("", |dot| &file[dot..]) {
             ending if PROJECT_ENDINGS.contains(&ending) => Self::Project,
+            // Some editors add their own ending, and text has no first bytes to tell it by.
+            ".txt" if file.ends_with(".scratchblocks.txt") => Self::Project,
             // Some platforms put the learner's name in front of the file's.
             ".json" if file.ends_with("project.json") => Self::ProjectJson,
             ".zip" => Self::Zip,
@@ -78,6 +80,7 @@ mod tests {
             ("7b/._ada.sb3", Kind::Litter),
             ("ada/.meta/example.sb3", Kind::Litter),
             ("Thumbs.db", Kind::Litter),
+            ("ada.scratchblocks.TXT", Kind::Project),
             ("ada.sb3.txt", Kind::Unknown),
             ("ada.sb3/notes", Kind::Unknown),
         ] {

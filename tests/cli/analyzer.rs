@@ -153,6 +153,27 @@ fn no_plugin_comes_from_what_a_learner_can_submit() {
 }
 
 #[test]
+fn a_plugin_folder_beside_the_exercise_can_be_named_from_within_it() {
+    let bench = Bench::new(&Value::Null);
+    bench.write("plugins/mine.wasm", tagger("uses:mine")).write("in/sub/theirs.wasm", tagger("uses:theirs"));
+    bench.analyze("--plugin-dir in/../plugins");
+    assert!(bench.has_tag("uses:mine"));
+    for folder in ["in/sub/../../plugins", "plugins/../in/sub", "in/sub/.."] {
+        assert!(bench.analyze(&format!("--plugin-dir {folder}")).contains("a learner could have put files there"));
+    }
+}
+
+#[test]
+fn plugin_run_tests_with_the_exercises_limits() {
+    let bench = Bench::new(&Value::Null);
+    let config = json!({"files": {"test": ["spec.json"]}, "custom": {"limits": {"frames": 77}}});
+    bench.write("in/.meta/config.json", config.to_string()).write("mine.wasm", commenter());
+    bench.write("in/spec.json", spec(&json!([{"input": ["A"], "expect": {"says": "Hi A"}}])));
+    bench.exits("plugin run mine.wasm in/solution.scratchblocks --spec in/spec.json --save-input seen.json", 0);
+    assert_eq!(bench.read_json("seen.json")["tests"][0]["frame_limit"], 77);
+}
+
+#[test]
 fn a_failing_plugin_is_named_and_costs_the_others_nothing() {
     let bench = Bench::new(&Value::Null);
     bench.write("spinner.wasm", plugin(SPIN, &json!({})));

@@ -8,6 +8,7 @@ mod exercise;
 mod golden;
 mod grade;
 mod hostile;
+mod outputs;
 mod report_page;
 mod support;
 mod test;

@@ -43,6 +43,14 @@ impl ExaminerArgs {
     }
 }
 
+/// The exercise whose tests the spec is, so that its `custom` settings apply as they do on Exercism.
+pub(crate) fn exercise_of(spec: &Path, limits: &Limits) -> Option<Exercise> {
+    let folder = files::folder_of(spec);
+    let exercise = Exercise::open(folder, &limits.exercism);
+    let exercise = exercise.map_err(|error| terminal::warning(&error.to_string())).ok()?;
+    files::is_same(spec, &folder.join(exercise.config().files.test.first()?)).then_some(exercise)
+}
+
 /// With an exercise's own parameters and limits.
 pub(crate) fn options_of(exercise: &Exercise, limits: &Limits) -> Result<Options<'static>, LookupError> {
     let changed = limits.spec.with(&exercise.setting("limits")?.unwrap_or_default());

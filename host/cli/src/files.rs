@@ -2,9 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use greenflag_project::Project;
 
 pub(crate) const IS_A_LINK: &str = "it is a link, not an ordinary file";
@@ -97,6 +97,13 @@ fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
 /// Such as `/dev/null` or `/dev/stdout`, which renaming would replace.
 fn is_device(path: &Path) -> bool {
     path.starts_with("/dev") && fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file())
+}
+
+/// Refuses to write over a file that the same command reads.
+pub(crate) fn check_distinct<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let is_input = inputs.into_iter().any(|input| is_same(input, output));
+    ensure!(!is_input, "{} is the input itself: choose another name for the result", output.display());
+    Ok(())
 }
 
 /// Whether both paths lead to one file that exists.

@@ -111,11 +111,13 @@ fn modules_in(folder: &Path, learners: &[&Path]) -> anyhow::Result<Vec<PathBuf>>
     Ok(modules)
 }
 
-/// Whether the way to `path` touches `folder`, even if a link there leads out again. The path need not exist.
+/// Whether `path` ends in `folder` or takes a name from it, even a link's that leads out again. It need not exist.
 fn leads_into(path: &Path, folder: &Path) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
     let Ok(path) = std::path::absolute(path) else { return true };
-    path.ancestors().any(|step| step.canonicalize().is_ok_and(|real| real.starts_with(&folder)))
+    // A step to `..` has no name: where it leads is not up to those who fill the folder.
+    let searched = path.ancestors().filter(|step| step.file_name().is_some()).filter_map(Path::parent);
+    searched.chain([&*path]).any(|step| step.canonicalize().is_ok_and(|real| real.starts_with(&folder)))
 }
 
 fn parse_limits(list: &str) -> anyhow::Result<Box<Limits>> {

@@ -1,6 +1,5 @@
 //! `greenflag convert`
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -40,9 +39,7 @@ struct Conversion {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let format = format_named_by(&args.output)?;
-    if is_same_file(&args.input, &args.output) {
-        bail!("{} is the input itself: choose another name for the result", args.output.display());
-    }
+    files::check_distinct(&args.output, [&args.input])?;
     let limits = Limits::default();
     let bytes = files::read(&args.input, limits.project.file_bytes)?;
     let goal = args.shrink.then_some(limits.exercism.upload_bytes);
@@ -65,10 +62,6 @@ fn format_named_by(path: &Path) -> anyhow::Result<Format> {
         Some("scratchblocks") => Format::Text,
         _ => bail!("cannot tell which format to write: end {} in .sb3, .json or .scratchblocks", path.display()),
     })
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 fn to_text(project: &Project) -> Conversion {

@@ -7,10 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use greenflag_decisions::{Spec, Verdict};
-use greenflag_exercism::Exercise;
 
 use crate::class::{Roster, Shard};
-use crate::examiner::{ExaminerArgs, load_spec};
+use crate::examiner::{ExaminerArgs, exercise_of, load_spec};
 use crate::grader::Grader;
 use crate::limits::Limits;
 use crate::plugins::PluginArgs;
@@ -81,7 +80,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     ensure!(!roster.submissions.is_empty(), "no Scratch projects were found");
     if let Some(out) = &args.out {
         ensure!(
-            !roster.reads(out) && !files::is_same(out, &args.spec),
+            !roster.reads(out) && !args.paths.iter().chain([&args.spec]).any(|input| files::is_same(input, out)),
             "--out would overwrite the input {}",
             out.display()
         );
@@ -99,14 +98,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         _ if is_one_project && sheet.count(Verdict::Error) == 1 => 2,
         all_pass => u8::from(!all_pass),
     }))
-}
-
-/// The exercise whose tests the spec is, so that its `custom` settings apply as they do on Exercism.
-fn exercise_of(spec: &Path, limits: &Limits) -> Option<Exercise> {
-    let folder = files::folder_of(spec);
-    let exercise = Exercise::open(folder, &limits.exercism);
-    let exercise = exercise.map_err(|error| terminal::warning(&error.to_string())).ok()?;
-    files::is_same(spec, &folder.join(exercise.config().files.test.first()?)).then_some(exercise)
 }
 
 fn warn_of_left_out(left_out: &[String], args: &Args) {

@@ -8,7 +8,7 @@ use greenflag_sandbox::{Plugins, Report, Subject, Usage, plugin_name};
 use greenflag_sdk::Value;
 
 use crate::backstop::Backstop;
-use crate::examiner::{ExaminerArgs, load_spec};
+use crate::examiner::{ExaminerArgs, exercise_of, load_spec};
 use crate::limits::Limits;
 use crate::plugins::{self, SandboxArgs};
 use crate::review::Reviewer;
@@ -51,6 +51,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(file) = &args.save_input {
+        files::check_distinct(file, args.spec.iter().chain([&args.project, &args.plugin]))?;
+    }
     let limits = Limits::default();
     let mut plugins = Plugins::new(args.sandbox.limits(), args.sandbox.cache());
     plugins::add_file(&mut plugins, &args.plugin)?;
@@ -63,7 +66,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => reviewer.review(&project, None),
         Some(path) => {
             let backstop = Backstop::after(limits.analyzer_runs_clock)?;
-            let options = args.examiner.options(None, &limits, Some(backstop.flag()))?;
+            let options = args.examiner.options(exercise_of(path, &limits).as_ref(), &limits, Some(backstop.flag()))?;
             reviewer.test_and_review(&project, &load_spec(path, &limits)?, &options, &limits, None)
         }
     };

@@ -58,6 +58,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(screenshot) = &args.screenshot {
+        files::check_distinct(screenshot, args.events.iter().chain([&args.project]))?;
+    }
     let limits = Limits::default();
     let project = files::load_project(&args.project, &limits.project)?;
     let setup = Setup {

@@ -1,7 +1,7 @@
 //! The bounds on a loaded project that are the same for every format. They cover what is small in a file but
 //! costly to run or review, such as a name that each clone repeats.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::{Block, BlockKind, Definition, Limits, LoadError, Project, Scalar, Script, Target};
 
@@ -11,6 +11,7 @@ pub(crate) const SLOTS: &str = "slots in its blocks";
 pub(crate) fn check(project: &Project, limits: &Limits) -> Result<(), LoadError> {
     let targets = || project.targets().iter();
     LoadError::check(targets().flat_map(names).count(), limits.names, NAMES)?;
+    LoadError::check(data_in_blocks(project), limits.names, NAMES)?;
 
     let signatures = project.blocks().filter_map(signature);
     let all_names = targets().flat_map(|target| names(target).chain([target.name.as_str()])).chain(signatures);
@@ -27,6 +28,13 @@ fn names(target: &Target) -> impl Iterator<Item = &str> {
         .chain(target.messages.iter().map(|message| message.name.as_str()))
         .chain(target.costumes.iter().map(|costume| costume.name.as_str()))
         .chain(target.sounds.iter().map(|sound| sound.name.as_str()))
+}
+
+/// How many variables and lists the blocks name. Scratch creates those that the file does not declare.
+fn data_in_blocks(project: &Project) -> usize {
+    let fields = project.blocks().flat_map(|block| &block.fields);
+    let data = fields.filter(|(slot, _)| matches!(slot.as_ref(), "VARIABLE" | "LIST"));
+    data.map(|(_, field)| field.value.as_str()).collect::<HashSet<_>>().len()
 }
 
 fn signature(block: &Block) -> Option<&str> {

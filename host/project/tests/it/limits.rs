@@ -103,6 +103,12 @@ fn names() {
 }
 
 #[test]
+fn variables_count_even_if_they_are_not_declared() {
+    let blocks: Map<_, _> = (0..9).map(|n| (n.to_string(), json!([12, n, n]))).collect();
+    check(with_sprite(json!({"blocks": blocks})), 9, |limits, most| limits.names = most);
+}
+
+#[test]
 fn saved_items() {
     check_text_and_json("//List: a = [1] [2]\n//List: b = [3]", 3, |limits, most| limits.saved_items = most);
 }

@@ -64,4 +64,7 @@ fn the_deepest_and_longest_scripts_are_cut_off() {
     assert_holds(&deep, "class=\"more\"");
     let long = body_for(&format!("{RIGHT}\n{}", "show\n".repeat(4_000)));
     assert_holds(&long, "too big to draw in full");
+    let wordy = body_for(&format!("{RIGHT}\n\ndefine {}", "word ".repeat(100)));
+    let before_the_cut = wordy.split_once(">…<").unwrap().0;
+    assert_eq!(before_the_cut.matches(">word<").count(), 59);
 }

@@ -25,6 +25,8 @@ pub(crate) fn load<T, E>(
     let small = greenflag_project::Limits {
         file_bytes: full.file_bytes / ration.project_divisor,
         json_values: full.json_values / ration.project_divisor,
+        text_items: full.text_items / ration.project_divisor,
+        slots: full.slots / ration.project_divisor,
         blocks: full.blocks / ration.project_divisor,
         ..*full
     };

@@ -10,6 +10,8 @@ use crate::terminal::harmless;
 const DEEPEST: usize = 100;
 /// Further blocks for finishing a line.
 const OVERDRAFT: isize = 100;
+/// Of one block. A custom or unknown block can have any number of words and slots.
+const MOST_PARTS: usize = 60;
 pub(super) const LABEL_LETTERS: usize = 120;
 
 /// Draws until its blocks are used up, and puts `…` for the rest.
@@ -66,7 +68,7 @@ impl<'a> Artist<'a> {
             }
             shape => {
                 self.blocks_left -= 1;
-                for part in block.parts() {
+                for part in parts(block) {
                     if let Part::Branch(blocks) = part {
                         rows.push(holder("line", std::mem::take(&mut line)));
                         rows.push(holder("mouth", self.stack(blocks, inner)));
@@ -97,7 +99,7 @@ impl<'a> Artist<'a> {
         self.blocks_left -= 1;
         let inner = Place { depth: place.depth + 1, ..place };
         let outline = if block.shape() == Shape::Boolean { "pointed" } else { "round" };
-        let parts = block.parts().iter().map(|part| self.part(part, inner)).collect();
+        let parts = parts(block).iter().map(|part| self.part(part, inner)).collect();
         holder(&format!("{outline} {}", palette(block)), parts)
     }
 
@@ -118,6 +120,14 @@ impl<'a> Artist<'a> {
             Part::Branch(_) => leaf("typed", "…"),
         }
     }
+}
+
+fn parts(block: &Block) -> Vec<Part<'_>> {
+    let mut parts = block.parts();
+    if parts.len() > MOST_PARTS {
+        parts.splice(MOST_PARTS.., [Part::Words("…")]);
+    }
+    parts
 }
 
 fn palette(block: &Block) -> &'static str {

@@ -219,3 +219,11 @@ fn links_pipes_and_hostile_names_are_rows_of_their_own() {
         assert!(report.contains("[2J") && !report.contains(['\u{1b}', '\u{2028}']), "{report}");
     }
 }
+
+#[test]
+fn a_mistake_in_text_is_one_readable_line_of_the_table() {
+    let folder = Folder::with_spec();
+    folder.write("class/ada.scratchblocks", "repeat (3)");
+    let table = folder.run("grade class --spec spec.json").stdout;
+    assert_holds(&table, "Scratch blocks. line 1, column 1: this `repeat` has no `end`\n");
+}

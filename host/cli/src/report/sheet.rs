@@ -69,7 +69,9 @@ impl Row {
         let verdicts = match entry.examination {
             Ok(examination) => Ok(examination.report.tests().map(|test| test.verdict).collect()),
             Err(obstacle) => {
-                let line = obstacle.reason.split_whitespace().collect::<Vec<_>>().join(" ");
+                // Indented lines quote and underline a mistake, which makes no sense run together.
+                let sentences = obstacle.reason.lines().filter(|line| !line.starts_with(' '));
+                let line = sentences.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
                 Err(harmless(&clipped(&line, REASON_LETTERS)).into_owned())
             }
         };

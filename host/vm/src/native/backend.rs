@@ -72,8 +72,9 @@ impl Backend {
         Some(backend)
     }
 
-    pub(super) fn compile(&mut self, program: &Program, routine: usize) -> Option<*const u8> {
-        self.instructions += PAGE_IN_INSTRUCTIONS + program.code.routines[routine].code.len();
+    /// `size` is what the routine is worth in instructions.
+    pub(super) fn compile(&mut self, program: &Program, routine: usize, size: usize) -> Option<*const u8> {
+        self.instructions += PAGE_IN_INSTRUCTIONS + size;
         if self.instructions > MAX_TOTAL_INSTRUCTIONS {
             return None;
         }
@@ -82,7 +83,10 @@ impl Backend {
         self.context.func.signature = signature(convention, &[I64, I64, I64, I32, I32], &[I32]);
         let mut builder = FunctionBuilder::new(&mut self.context.func, &mut self.builder_context);
         let surroundings = Surroundings { program, ownership: &self.ownership, stubs: self.stubs, convention };
-        translate::routine(&mut builder, surroundings, routine);
+        if translate::routine(&mut builder, surroundings, routine).is_none() {
+            self.builder_context = FunctionBuilderContext::new();
+            return None;
+        }
         builder.finalize(self.module.target_config());
         self.finish_function()
     }

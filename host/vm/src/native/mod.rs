@@ -13,7 +13,7 @@ mod translate;
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use crate::bytecode::Pc;
+use crate::bytecode::{Instruction, Pc};
 use crate::machine::{Machine, Stop};
 use crate::value::{List, Value};
 use crate::{Engine, Program};
@@ -98,15 +98,28 @@ impl Program {
         }
     }
 
+    /// A call has code for each value that it passes or saves.
+    fn size_in_instructions(&self, routine: usize) -> usize {
+        let size = |pc: Pc| match self.code.instructions[pc as usize] {
+            Instruction::Call { site } => {
+                let site = &self.code.calls[site as usize];
+                1 + 2 * (site.arguments.len() + site.saved.len())
+            }
+            _ => 1,
+        };
+        self.code.routines[routine].code.clone().map(size).sum()
+    }
+
     #[cold]
     fn make_native(&self, routine: usize) {
-        if self.code.routines[routine].code.len() > MAX_INSTRUCTIONS {
+        let size = self.size_in_instructions(routine);
+        if size > MAX_INSTRUCTIONS {
             return;
         }
         let backend = self.native.backend.get_or_init(|| Backend::new(self).map(Mutex::new));
         if let Some(mut backend) = backend.as_ref().and_then(|backend| backend.lock().ok())
             && !self.native.has(routine)
-            && let Some(address) = backend.compile(self, routine)
+            && let Some(address) = backend.compile(self, routine, size)
         {
             self.native.functions[routine].store(address.cast_mut(), Ordering::Release);
         }

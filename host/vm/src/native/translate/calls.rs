@@ -26,7 +26,7 @@ impl Translator<'_, '_> {
         self.enter_callee(site, callee, record, slow);
         self.rejoin(slow, &site.arguments, None);
         self.numbers.clear();
-        self.held.clear();
+        self.hold_nothing();
         self.invoke(site, callee);
         self.leave_callee(site, callee, record);
     }

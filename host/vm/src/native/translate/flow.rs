@@ -116,7 +116,7 @@ impl Translator<'_, '_> {
     /// Loads what a loop keeps in registers, and returns its block.
     fn head(&mut self, pc: Pc) -> Block {
         for slot in self.heads[&pc].numbers.clone() {
-            self.held.remove(&slot);
+            self.stop_holding(slot);
             self.number(slot);
         }
         self.heads[&pc].block
@@ -131,7 +131,7 @@ impl Translator<'_, '_> {
         if let Some(label) = self.labels.remove(&pc) {
             self.continue_in(label.block);
             (self.numbers, self.is_reachable) = (label.numbers, true);
-            self.held.clear();
+            self.hold_nothing();
         }
         if self.heads.contains_key(&pc) {
             if self.is_reachable {
@@ -140,7 +140,7 @@ impl Translator<'_, '_> {
             }
             self.builder.switch_to_block(self.heads[&pc].block);
             (self.numbers, self.is_reachable) = (self.heads[&pc].numbers.clone(), true);
-            self.held.clear();
+            self.hold_nothing();
         }
         self.pc = pc;
     }

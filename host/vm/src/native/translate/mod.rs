@@ -7,8 +7,9 @@ mod lists;
 mod numbers;
 mod slots;
 mod texts;
+mod variables;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -26,6 +27,7 @@ use crate::machine::Machine;
 use crate::ops::math::Arithmetic;
 use flow::{Head, Label};
 use slots::Held;
+use variables::Variables;
 
 /// Every address that native code uses is valid and aligned.
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
@@ -38,7 +40,8 @@ pub(super) struct Surroundings<'a> {
     pub(super) convention: CallConv,
 }
 
-pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_>, routine: usize) {
+/// `None` leaves the function unfinished, because it would take too much memory.
+pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_>, routine: usize) -> Option<()> {
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
@@ -63,8 +66,9 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
         labels: BTreeMap::new(),
         heads: BTreeMap::new(),
         numbers: Vec::new(),
-        number_variables: HashMap::new(),
-        held: HashMap::new(),
+        number_variables: BTreeMap::new(),
+        held: BTreeMap::new(),
+        variables: Variables::default(),
         unchecked: Vec::new(),
     };
     let code = around.program.code.routines[routine].code.clone();
@@ -74,10 +78,14 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
         if translator.is_reachable {
             translator.instruction(around.program.code.instructions[pc as usize]);
         }
+        if translator.variables.are_too_many(translator.builder) {
+            return None;
+        }
     }
     translator.builder.switch_to_block(stopped);
     translator.exit_with(STOPPED);
     builder.seal_all_blocks();
+    Some(())
 }
 
 struct Translator<'a, 'f> {
@@ -100,9 +108,10 @@ struct Translator<'a, 'f> {
     heads: BTreeMap<Pc, Head>,
     /// The slots whose known number is in its variable, least recently used first. NaN may be out of date.
     numbers: Vec<Slot>,
-    number_variables: HashMap<Slot, Variable>,
+    number_variables: BTreeMap<Slot, Variable>,
     /// The values of slots written since the last label.
-    held: HashMap<Slot, Held>,
+    held: BTreeMap<Slot, Held>,
+    variables: Variables,
     /// The operands of each instruction just before this one whose result may be NaN unnoticed.
     /// This one finds that out, and its slow way redoes them.
     unchecked: Vec<[Slot; 2]>,

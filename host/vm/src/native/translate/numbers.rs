@@ -77,7 +77,7 @@ impl Translator<'_, '_> {
         let remainder = self.builder.ins().fma(negated, y, x);
         let is_below = self.builder.ins().fcmp(FloatCC::LessThan, remainder, y);
         self.require(is_below, slow);
-        let result = self.builder.declare_var(F64);
+        let result = self.variables.take(self.builder, F64);
         self.builder.def_var(result, remainder);
         let signs = self.builder.ins().bor(x, remainder);
         let signs = self.cast(signs, I64);
@@ -91,8 +91,9 @@ impl Translator<'_, '_> {
             let signed = this.builder.ins().select(is_positive, remainder, negative_zero);
             this.builder.def_var(result, signed);
         });
-        let result = self.builder.use_var(result);
-        self.write(to, result, Form::Number);
+        let remainder = self.builder.use_var(result);
+        self.variables.give_back(F64, result);
+        self.write(to, remainder, Form::Number);
         self.rejoin(slow, &[a, b], Some(to));
     }
 

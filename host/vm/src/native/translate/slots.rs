@@ -119,7 +119,7 @@ impl Translator<'_, '_> {
     fn keep_number(&mut self, slot: Slot) -> Variable {
         self.numbers.retain(|other| *other != slot);
         self.numbers.push(slot);
-        *self.number_variables.entry(slot).or_insert_with(|| self.builder.declare_var(F64))
+        *self.number_variables.entry(slot).or_insert_with(|| self.variables.take(self.builder, F64))
     }
 
     /// Between instructions, lets go of the numbers least likely to be needed.
@@ -127,6 +127,9 @@ impl Translator<'_, '_> {
         let kinds = &self.around.program.code.slot_kinds;
         self.numbers.retain(|slot| kinds[*slot as usize] == SlotKind::Named);
         self.numbers.drain(..self.numbers.len().saturating_sub(MAX_NUMBERS));
+        for (_, variable) in self.number_variables.extract_if(.., |slot, _| kinds[*slot as usize] != SlotKind::Named) {
+            self.variables.give_back(F64, variable);
+        }
     }
 
     /// The index that a position stands for. It is huge for a position under 1 or no number.
@@ -149,7 +152,7 @@ impl Translator<'_, '_> {
             self.overwrite(self.slots, offset(to), value, self.around.ownership.slot(to));
         }
         let kind = self.builder.func.dfg.value_type(value);
-        let variable = self.builder.declare_var(kind);
+        let variable = self.variables.take(self.builder, kind);
         self.builder.def_var(variable, value);
         self.held.insert(to, Held { variable, kind, form });
         if form == Form::Number {
@@ -252,6 +255,18 @@ impl Translator<'_, '_> {
 
     pub(super) fn forget(&mut self, slot: Slot) {
         self.numbers.retain(|other| *other != slot);
-        self.held.remove(&slot);
+        self.stop_holding(slot);
+    }
+
+    pub(super) fn stop_holding(&mut self, slot: Slot) {
+        if let Some(held) = self.held.remove(&slot) {
+            self.variables.give_back(held.kind, held.variable);
+        }
+    }
+
+    pub(super) fn hold_nothing(&mut self) {
+        for held in std::mem::take(&mut self.held).into_values() {
+            self.variables.give_back(held.kind, held.variable);
+        }
     }
 }

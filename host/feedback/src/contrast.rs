@@ -40,6 +40,9 @@ pub(crate) fn between(found: &Value, wanted: &Value) -> Option<String> {
     } else if has_letters && same_in(|letter| letter.is_alphanumeric()) {
         "The letters are right, so look at the signs between them."
     } else if (shared > 0 && wanted.chars().count() > SHORT_LETTERS) || is_one_slip_apart(found, wanted) {
+        if let Some(words) = different_words(found, wanted, shared) {
+            return Some(format!("Look closely. {words}"));
+        }
         "Look closely."
     } else {
         return None;
@@ -72,14 +75,31 @@ fn outer_space(found: &str, wanted: &str) -> &'static str {
 }
 
 /// `shared` is how many letters at the start are the same.
-fn first_difference(found: &str, wanted: &str, shared: usize) -> String {
+fn place_of_difference(wanted: &str, shared: usize) -> String {
     let skipped = shared.saturating_sub(CONTEXT_LETTERS);
     let before: String = wanted.chars().take(shared).skip(skipped).collect();
-    let place = match (shared, skipped) {
+    match (shared, skipped) {
         (0, _) => "At the start".to_owned(),
         (_, 0) => format!("After {}", words::quoted(&before)),
         _ => format!("After {}", words::quoted(&format!("…{before}"))),
-    };
+    }
+}
+
+/// Where a whole word is another one, naming only its first letter would mislead.
+fn different_words(found: &str, wanted: &str, shared: usize) -> Option<String> {
+    let [found_word, wanted_word] = [found, wanted].map(|text| {
+        text.chars().skip(shared).take_while(|letter| letter.is_alphanumeric()).take(SHORT_LETTERS).collect::<String>()
+    });
+    let starts_word = wanted.chars().take(shared).last().is_none_or(|letter| !letter.is_alphanumeric());
+    let are_words = starts_word && !found_word.is_empty() && !wanted_word.is_empty();
+    (are_words && strsim::osa_distance(&found_word, &wanted_word) > 1).then(|| {
+        let place = place_of_difference(wanted, shared);
+        format!("{place} there should be {}, not {}.", words::quoted(&wanted_word), words::quoted(&found_word))
+    })
+}
+
+fn first_difference(found: &str, wanted: &str, shared: usize) -> String {
+    let place = place_of_difference(wanted, shared);
     let (found, wanted) = (found.chars().skip(shared), wanted.chars().skip(shared));
     let (has_extra, lacks_one) = (found.clone().skip(1).eq(wanted.clone()), wanted.clone().skip(1).eq(found.clone()));
     match (wanted.map(letter).next(), found.map(letter).next()) {

@@ -10,6 +10,7 @@ use crate::diagnosis::STUB_TEXT;
 use crate::facts::{Names, clicked_sprites};
 use crate::places::Places;
 use crate::selector::Selector;
+use crate::slips::Slips;
 use crate::{Observation, Upload, words};
 
 /// More than this would bury the message.
@@ -27,6 +28,8 @@ pub(crate) struct Hints<'p> {
     untouched: Option<String>,
     has_flag_script: bool,
     has_say: bool,
+    has_loose_say: bool,
+    slips: Slips<'p>,
     missing_names: BTreeMap<(NameKind, String), String>,
 }
 
@@ -52,9 +55,9 @@ impl<'p> Hints<'p> {
             untouched: untouched.map(|hint| if may_be_dropped { format!("{hint}\n{DROPPED_FILES}") } else { hint }),
             has_flag_script: hatted()
                 .any(|script| script.top_level && script.blocks[0].opcode() == Some(Opcode::WhenFlagClicked)),
-            has_say: hatted()
-                .flat_map(Script::walk)
-                .any(|block| matches!(block.opcode(), Some(Opcode::Say | Opcode::SayFor))),
+            has_say: hatted().any(holds_say),
+            has_loose_say: scripts().filter(|script| script.hat().is_none()).any(holds_say),
+            slips: Slips::new(project),
             missing_names: BTreeMap::new(),
         }
     }
@@ -85,6 +88,9 @@ impl<'p> Hints<'p> {
             if !hints.iter().any(|earlier| hint.ends_with(earlier)) {
                 hints.push(hint);
             }
+        }
+        if hints.is_empty() {
+            hints.extend(self.slips.find(test, attempt));
         }
         let incidents = observation.map_or(&[][..], |observation| &observation.incidents);
         let (unsupported, others): (Vec<_>, Vec<_>) =
@@ -129,6 +135,8 @@ impl<'p> Hints<'p> {
             "\"think\" does not count as saying. Use a \"say\" block for your result."
         } else if self.has_say {
             "None of your \"say\" blocks said anything in this test. Follow your blocks step by step with the test's values to see why."
+        } else if self.has_loose_say {
+            "Your \"say\" block is not joined to a script, so it never runs. Drag it under your other blocks until it snaps on."
         } else {
             "Use a \"say\" block to give your result."
         };
@@ -205,6 +213,10 @@ impl<'p> Hints<'p> {
         };
         Some(format!("{what}\nLook {}", self.places.find(incident.block)?.with_line()))
     }
+}
+
+fn holds_say(script: &Script) -> bool {
+    script.walk().any(|block| matches!(block.opcode(), Some(Opcode::Say | Opcode::SayFor)))
 }
 
 fn is_stub_block(block: &Block) -> bool {

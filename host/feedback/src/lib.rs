@@ -28,6 +28,7 @@ mod mismatch;
 mod noun;
 mod places;
 mod selector;
+mod slips;
 mod test_code;
 mod timeline;
 mod words;

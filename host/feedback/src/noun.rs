@@ -117,9 +117,7 @@ impl<'a> Nouns<'a> {
             (Source::Sprites, [_, _]) => sprite_property(&selector.key(0)?, &selector.key(1)?),
             (Source::Pen, [_]) if &*selector.key(0)? == "length" => "the length of all pen lines together".to_owned(),
             (Source::Pen, [_]) if &*selector.key(0)? == "count" => "the number of pen lines".to_owned(),
-            (Source::Pen, [_, index, _]) => {
-                format!("the {} of {}", words::plain(&selector.key(2)?), self.nth("pen line", index, depth))
-            }
+            (Source::Pen, [_, index, _]) => pen_line_property(&self.nth("pen line", index, depth), &selector.key(2)?),
             (Source::Pen, _) => "the pen lines".to_owned(),
             (Source::Flags, [.., key]) => format!("the test's note {}", name(key)),
             (Source::Param, [_, _, _]) if &*selector.key(2)? == "total" => "the number of blocks".to_owned(),
@@ -185,6 +183,14 @@ fn sprite_property(sprite: &str, property: &str) -> String {
         (_, "bubble") => format!("{} speech bubble", possessive(sprite)),
         (_, "visible") => format!("{} \"shown\" setting", possessive(sprite)),
         _ => format!("{} {}", possessive(sprite), words::plain(&property.replace('_', " "))),
+    }
+}
+
+fn pen_line_property(line: &str, property: &str) -> String {
+    match property {
+        "x1" | "y1" => format!("the {} at the start of {line}", &property[..1]),
+        "x2" | "y2" => format!("the {} at the end of {line}", &property[..1]),
+        _ => format!("the {} of {line}", words::plain(property)),
     }
 }
 

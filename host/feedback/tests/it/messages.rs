@@ -173,6 +173,29 @@ fn hints() {
 }
 
 #[test]
+fn common_slips() {
+    let steering = "show\n\nwhen [a v] key pressed\nchange x by (4)";
+    let press = |frames: u64| {
+        let events = json!([{"frame": 1, "key_down": "a"}, {"frame": 1 + frames, "key_up": "a"}]);
+        json!({"events": events, "frames": 12, "expect": {"sprites": {"Sprite1": {"x": 40}}}})
+    };
+    let line_end = json!({"op": "==", "l": select("pen", &["lines", "-1", "x2"]), "r": "50"});
+    assert_snapshot!(messages(&[
+        ("loose say", "show\n\nsay [1]", says(1)),
+        ("never asked", "say (answer)\nsay [no]", json!({"input": [4], "expect": {"says": "yes"}})),
+        ("said more", "say [true]\nsay [Bye!]", says("true")),
+        ("counted past it", "repeat (9)\nchange [n v] by (1)\nsay (n)\nend", says(5)),
+        ("old value", "set [r v] to (join (r) [tac])\nsay (r)", says("tac")),
+        ("ten times too much", "set [r v] to (1)\nsay (50)", says(5)),
+        ("another word", "say [One for answer, one for me.]", says("One for Aunt Rosa, one for me.")),
+        ("held key", steering, press(10)),
+        ("tapped key", steering, press(1)),
+        ("pen up", "move (50) steps", json!({"expect": {"pen_lines": 1}})),
+        ("short line", "pen down\nmove (40) steps", json!({"criterion": line_end})),
+    ]));
+}
+
+#[test]
 fn a_block_that_is_not_supported() {
     let json = json!({"targets": [{"isStage": true, "name": "Stage", "blocks": {
         "a": {"opcode": "event_whenflagclicked", "topLevel": true, "next": "b"},

@@ -28,6 +28,12 @@ pub(super) struct Question {
 
 fn ask(machine: &mut Machine<'_>, [question, ..]: &[Value; 3]) -> Reply {
     let text = machine.keep_text(question)?;
+    // A player may still answer when the frame is over. Without one, the answers are known to have run out.
+    let answers_needed = machine.world.answers_used + machine.world.questions.len() + 1;
+    if machine.player.is_none() && answers_needed > machine.setup.answers.len() {
+        machine.record.questions.push(text);
+        return Err(Cut::NeedsAnswer.into());
+    }
     let has_bubble = machine.me != STAGE && machine.me().look.visible;
     let bubble =
         has_bubble.then(|| question.letters().and_then(|_| shortened(question)).unwrap_or_else(|| text.clone()));

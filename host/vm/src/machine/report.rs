@@ -192,8 +192,8 @@ impl Machine<'_> {
         let block_at = |pc: Pc| self.program.code.places[pc as usize].block;
         let is_in_turn = self.thread != super::Handle::default();
         match cut {
-            Cut::NeedsAnswer => self.world.asking_at().map(block_at),
-            Cut::ForbiddenRandom | Cut::Memory => is_in_turn.then(|| block_at(self.stopped_at)),
+            Cut::NeedsAnswer if !is_in_turn => self.world.asking_at().map(block_at),
+            Cut::NeedsAnswer | Cut::ForbiddenRandom | Cut::Memory => is_in_turn.then(|| block_at(self.stopped_at)),
             Cut::Steps | Cut::Frames | Cut::Interrupted => {
                 // A thread that only waits for others is not the one at fault.
                 let running = is_in_turn.then_some((self.stopped_at, &*self.stack));

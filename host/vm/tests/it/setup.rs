@@ -14,6 +14,13 @@ fn questions_take_the_answers_in_order_until_there_are_none() {
 }
 
 #[test]
+fn a_question_without_an_answer_stops_the_run_on_the_spot() {
+    let source = "when green flag clicked\nask [] and wait\n\nwhen green flag clicked\nsay [late]\nstop [all v]";
+    let outcome = run_with(source, &Setup::default());
+    assert!(outcome.sayings.is_empty() && matches!(outcome.end, End::CutShort { cut: Cut::NeedsAnswer, .. }));
+}
+
+#[test]
 fn predefined_randoms_come_first_and_more_may_be_forbidden() {
     let pick = |forbid_more, seed| {
         let setup = Setup { randoms: Randoms { predefined: vec![0.5], forbid_more, seed }, ..Setup::default() };

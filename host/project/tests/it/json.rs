@@ -162,3 +162,15 @@ fn text_tells_custom_blocks_apart_that_differ_only_in_their_slots() {
     let text = parse("define a (x)\n\ndefine a <x>\n\na (1)\na <>").to_text();
     assert_eq!(scripts(&parse(&text)), ["define a (x)", "define a <x> 2", "a (1)\na <> 2"]);
 }
+
+#[test]
+fn a_definition_that_lacks_its_parameters_prints_as_it_reads_back() {
+    let mutation = json!({"proccode": "jump %s"});
+    let blocks = json!({
+        "define": {"opcode": "procedures_definition", "topLevel": true, "next": "call", "inputs": {"custom_block": [1, "p"]}},
+        "p": {"opcode": "procedures_prototype", "shadow": true, "mutation": mutation},
+        "call": {"opcode": "procedures_call", "mutation": mutation},
+    });
+    let text = load(with_sprite(json!({"blocks": blocks}))).unwrap().to_text();
+    assert_eq!(Project::from_text(&text).unwrap().to_text(), text);
+}

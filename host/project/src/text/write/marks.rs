@@ -7,7 +7,7 @@ use crate::signature::{self, Piece};
 use crate::table::SlotKind;
 use crate::text::spelling::{Place, escape, is_color, typed_value};
 use crate::text::vocabulary::{Key, category_mark, renderers_know};
-use crate::{Block, BlockKind, Call, Definition, Input, Opcode, Scalar, Script, Shape, Target};
+use crate::{Block, BlockKind, Call, Definition, Input, Opcode, ParameterKind, Scalar, Script, Shape, Target};
 
 /// The names that a target's blocks can be confused with.
 pub(super) struct Scope<'a> {
@@ -24,7 +24,11 @@ pub(super) fn variable_and_list_names(target: &Target) -> HashSet<&str> {
 
 impl<'a> Scope<'a> {
     pub(super) fn new(target: &'a Target, globals: &'a HashSet<&'a str>) -> Self {
-        let is_plain = |definition: &Definition| definition.parameters.iter().all(|it| is_plain_name(&it.name));
+        let is_plain = |definition: &Definition| {
+            // A slot that a damaged file gives no parameter is printed with an empty name.
+            definition.parameters.len() >= ParameterKind::all_in(&definition.signature).count()
+                && definition.parameters.iter().all(|it| is_plain_name(&it.name))
+        };
         let definitions = target.scripts.iter().filter_map(Script::definition);
         let definitions = definitions.map(|definition| (definition.signature.as_str(), is_plain(definition))).collect();
         Self { globals, locals: variable_and_list_names(target), definitions }

@@ -8,6 +8,8 @@ use crate::value::{Constant, Digits, Key, List, Value};
 
 /// Scratch's bound on a list's length.
 pub(crate) const MAX_ITEMS: usize = 200_000;
+/// A search through more texts than this waits for memory.
+const ITEMS_IN_CACHE: usize = 5_000;
 
 /// The index for a position that is already known as a number. It is in range only if the position is.
 #[inline]
@@ -92,7 +94,8 @@ pub(crate) fn find(list: &[Value], wanted: &Value, budget: &mut Budget<'_>) -> R
             break Some(start - 1);
         }
     };
-    budget.charge(10 + found.unwrap_or(list.len()))?;
+    let passed = found.unwrap_or(list.len());
+    budget.charge(10 + passed + 3 * passed.saturating_sub(ITEMS_IN_CACHE))?;
     Ok(found)
 }
 

@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::bytecode::{Instruction, Pc, Slot};
 use crate::ops::list::{MAX_ITEMS, quick_index};
 use crate::ops::math::{Arithmetic, whole_modulo};
-use crate::ops::text::JOIN_STEPS;
+use crate::ops::text::{JOIN_STEPS, SHORT_TEXT, contains_letter};
 use crate::value::{Constant, List, Value};
 
 /// With exactly this many slots, a 16-bit index needs no bounds check.
@@ -81,7 +81,13 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
     fn step(&mut self) -> Option<()> {
         match *self.rest.next()? {
             Instruction::Move { to, from } => self.set(to, self.slot(from).clone()),
-            Instruction::Add { to, a, b } => self.arithmetic(Arithmetic::Add, to, a, b),
+            Instruction::Add { to, a, b } => {
+                self.arithmetic(Arithmetic::Add, to, a, b)?;
+                // Most loops end by changing a counter.
+                let Some(&Instruction::Round { steps, target }) = self.rest.as_slice().first() else { return Some(()) };
+                self.rest.next();
+                self.round(steps, target)
+            }
             Instruction::Subtract { to, a, b } => self.arithmetic(Arithmetic::Subtract, to, a, b),
             Instruction::Multiply { to, a, b } => self.arithmetic(Arithmetic::Multiply, to, a, b),
             Instruction::Divide { to, a, b } => self.arithmetic(Arithmetic::Divide, to, a, b),
@@ -89,10 +95,24 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
             Instruction::Math { function, to, x } => self.set_number(to, function.quickly(self.number(x))?),
 
             Instruction::Letter { to, position, text } => {
-                let unit = *self.slot(text).letters()?.get(quick_index(self.slot(position)))?;
+                let index = quick_index(self.slot(position));
+                let unit = match self.slot(text).letters() {
+                    Some(units) => *units.get(index)?,
+                    None => digit_of(self.slots[Self::index(text)].plain(), index, self.budget)?,
+                };
                 self.set(to, Constant::letter(unit).into())
             }
-            Instruction::Length { to, text } => self.set(to, Value::count(self.slot(text).letters()?.len())),
+            Instruction::Length { to, text } => {
+                let length = match self.slot(text).letters() {
+                    Some(units) => units.len(),
+                    None => digits_in(self.slots[Self::index(text)].plain(), 0, self.budget)?,
+                };
+                self.set(to, Value::count(length))
+            }
+            Instruction::Contains { to, text, part } => {
+                let text = self.slot(text).letters().filter(|units| units.len() <= SHORT_TEXT)?;
+                self.set(to, Value::boolean(contains_letter(text, self.slot(part).letters()?)?))
+            }
             Instruction::Join { to, a, b } if (to == a) != (to == b) => self.add_letter(to, a, b),
             Instruction::Item { to, list, position } => {
                 self.set(to, self.lists.get(list as usize)?.get(quick_index(self.slot(position)))?.clone())
@@ -123,15 +143,7 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
                 self.jump_if(value.is(Constant::boolean(when)), target)
             }
             Instruction::CountDown { counter, target } => self.count_down(counter, target),
-            Instruction::Round { steps, target } => {
-                self.budget.try_pay(self.budget.yield_work() + u64::from(steps)).then_some(())?;
-                self.jump_if(true, target);
-                let Some(&Instruction::CountDown { counter, target }) = self.rest.as_slice().first() else {
-                    return Some(());
-                };
-                self.rest.next();
-                self.count_down(counter, target)
-            }
+            Instruction::Round { steps, target } => self.round(steps, target),
             Instruction::Charge { steps } => self.budget.try_pay(steps.into()).then_some(()),
             _ => None,
         }
@@ -216,6 +228,15 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
     }
 
     #[inline(always)]
+    fn round(&mut self, steps: u32, head: Pc) -> Option<()> {
+        self.budget.try_pay(self.budget.yield_work() + u64::from(steps)).then_some(())?;
+        self.jump_if(true, head);
+        let Some(&Instruction::CountDown { counter, target }) = self.rest.as_slice().first() else { return Some(()) };
+        self.rest.next();
+        self.count_down(counter, target)
+    }
+
+    #[inline(always)]
     fn count_down(&mut self, counter: Slot, exit: Pc) -> Option<()> {
         let left = self.slot(counter).plain();
         if left >= 1.0 { self.set(counter, Value::number(left - 1.0)) } else { self.jump_if(true, exit) }
@@ -229,4 +250,19 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
         }
         Some(())
     }
+}
+
+/// How many digits a small whole number has, if that is above `least`. Pays for printing them.
+#[inline(never)]
+fn digits_in(number: f64, least: usize, budget: &mut Budget<'_>) -> Option<usize> {
+    let whole = number as u32;
+    let digits = (whole | 1).ilog10() as usize + 1;
+    (f64::from(whole) == number && least < digits && budget.try_pay(Budget::steps_to_print(digits) as u64))
+        .then_some(digits)
+}
+
+#[inline(never)]
+fn digit_of(number: f64, index: usize, budget: &mut Budget<'_>) -> Option<u16> {
+    let later_digits = digits_in(number, index, budget)? - index - 1;
+    Some(u16::from(b'0') + (number as u32 / 10_u32.pow(later_digits as u32) % 10) as u16)
 }

@@ -83,19 +83,29 @@ pub(crate) const SHORT_TEXT: usize = 128;
 pub(crate) fn contains(text: &Value, part: &Value, budget: &mut Budget<'_>) -> Result<bool, Cut> {
     let (mut text_digits, mut part_digits) = (Digits::new(), Digits::new());
     let (text, part) = (budget.print(text, &mut text_digits)?, budget.print(part, &mut part_digits)?);
-    if let [wanted @ 0..0x80] = *part {
-        let case_bit = if (wanted as u8).is_ascii_alphabetic() { 0x20 } else { 0 };
-        let look =
-            |(matches, seen), unit: &u16| (matches | u16::from(unit | case_bit == wanted | case_bit), seen | unit);
-        let (matches, seen) = text.iter().fold((0, 0), look);
-        let found = matches != 0;
-        budget.charge(text.len().saturating_sub(SHORT_TEXT) / 4)?;
-        // Two letters outside ASCII have a lower case inside it.
-        if found || seen < 0x80 {
-            return Ok(found);
-        }
+    budget.charge(text.len().saturating_sub(SHORT_TEXT) / 2)?;
+    contains_letter(text, part).map_or_else(|| search(text, part, budget), Ok)
+}
+
+/// The answer, if `part` is one ASCII letter and the text is ASCII too. Two other letters have a lower case in ASCII.
+#[inline(never)]
+pub(crate) fn contains_letter(text: &[u16], part: &[u16]) -> Option<bool> {
+    let [wanted @ 0..0x80] = *part else { return None };
+    let case_bit = if (wanted as u8).is_ascii_alphabetic() { 0x20 } else { 0 };
+    // Four letters at a time, as the lanes of a word.
+    let lanes = |unit: u16| u64::from(unit) * 0x0001_0001_0001_0001;
+    let (mut seen, mut matches) = (0, 0);
+    let mut look = |word: u64| {
+        seen |= word;
+        matches |= ((word | lanes(case_bit)) ^ lanes(wanted | case_bit)).wrapping_sub(lanes(1));
+    };
+    let word = |four: &[u16; 4]| four.iter().rev().fold(0, |word, unit| word << 16 | u64::from(*unit));
+    match text.last_chunk() {
+        Some(last) => text.as_chunks().0.iter().chain([last]).for_each(|four| look(word(four))),
+        None => text.iter().for_each(|unit| look(lanes(*unit))),
     }
-    search(text, part, budget)
+    // Among ASCII letters, only a match borrows from its lane's top bit.
+    (seen & lanes(0xFF80) == 0).then_some(matches & lanes(0x8000) != 0)
 }
 
 fn search(text: &[u16], part: &[u16], budget: &mut Budget<'_>) -> Result<bool, Cut> {

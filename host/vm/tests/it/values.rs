@@ -56,6 +56,8 @@ fn texts_are_utf16() {
         ("(letter (2) of ((12) * (10)))", "2"),
         ("<[Hello] contains [ELL]?>", "true"),
         ("<[\u{212a}] contains [k]?>", "true"),
+        ("<[abcdefghI] contains [i]?>", "true"),
+        ("<[abcd@fghi] contains [`]?>", "false"),
         ("<[10] contains [1.0]?>", "false"),
     ]);
 }

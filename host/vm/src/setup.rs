@@ -111,7 +111,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 2_000_000_000, frames: 30 * 60 * 60 * 24, memory_bytes: 96 << 20 }
+        Self { steps: 20_000_000_000, frames: 30 * 60 * 60 * 24, memory_bytes: 96 << 20 }
     }
 }
 

@@ -55,6 +55,9 @@ pub(super) fn ten_to_the(x: f64) -> f64 {
     if x.is_nan() || x.abs() > 400.0 {
         return libm::pow(10.0, x);
     }
+    if x == 0.5 {
+        return 10_f64.sqrt();
+    }
     if x.fract() == 0.0 {
         return whole_power_of_ten(x as i32);
     }

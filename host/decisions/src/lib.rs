@@ -26,4 +26,4 @@ pub use report::{
 };
 pub use spec::node::{self, Node, Operand, Severity, Source};
 pub use spec::{Category, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_events};
-pub use value::{Key, Mapping, Value, shortened};
+pub use value::{Key, Mapping, Value};

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use greenflag_project::Scalar;
+use greenflag_project::{Scalar, shortened};
 use greenflag_vm::{Outcome, PenLine, SayingKind, State, TargetState};
 
 use crate::value::MappingKind;
-use crate::{Limits, NameKind, RunRecord, Source, Test, Value, shortened};
+use crate::{Limits, NameKind, RunRecord, Source, Test, Value};
 
 /// The sources that a report shows.
 const REPORTED: [Source; 5] = [Source::Input, Source::Output, Source::Randoms, Source::Lists, Source::Variables];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use greenflag_project::{Scalar, number_to_text};
+use greenflag_project::{Scalar, number_to_text, shortened};
 use serde_json::Value as Json;
 
 /// Whole numbers up to this size are exact.
@@ -263,9 +263,4 @@ pub(crate) fn numeric(text: &str) -> Option<f64> {
         text if text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) => text.parse().ok(),
         _ => None,
     }
-}
-
-/// The text, or its first `bytes` and `…`.
-pub fn shortened(text: &str, bytes: usize) -> String {
-    if text.len() <= bytes { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
 }

@@ -5,10 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use greenflag_decisions::budget::{Budget, Job, Postponed, Runs};
-use greenflag_decisions::{
-    LimitChanges, MainTest, Options, Report, RunRecord, Spec, Test, TestReport, Verdict, shortened,
-};
-use greenflag_project::{BlockId, Project};
+use greenflag_decisions::{LimitChanges, MainTest, Options, Report, RunRecord, Spec, Test, TestReport, Verdict};
+use greenflag_project::{BlockId, Project, shortened};
 use greenflag_vm::{Cut, End, Incident, Outcome, Program, SayingKind, Setup, Variation};
 
 use crate::Limits;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use greenflag_decisions::{MainTest, NameKind, Operand, Source, Spec, Test, Value, shortened};
+use greenflag_decisions::{MainTest, NameKind, Operand, Source, Spec, Test, Value};
+use greenflag_project::shortened;
 use greenflag_vm::{Action, Setup};
 
 use crate::Limits;

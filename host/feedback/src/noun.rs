@@ -1,8 +1,8 @@
 //! Names for the values that a spec looks at, such as "the last thing said" or "Cat's x".
 
 use greenflag_decisions::node::{Property, View};
-use greenflag_decisions::{Node, Operand, Source, Test, Value, shortened};
-use greenflag_project::Opcode;
+use greenflag_decisions::{Node, Operand, Source, Test, Value};
+use greenflag_project::{Opcode, shortened};
 
 use crate::selector::Selector;
 use crate::words;

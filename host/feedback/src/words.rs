@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use greenflag_decisions::{Value, shortened};
-use greenflag_project::{Scalar, number_to_text};
+use greenflag_decisions::Value;
+use greenflag_project::{Scalar, is_disruptive, number_to_text, shortened};
 
 /// The most of one text that a sentence shows.
 const TEXT_BYTES: usize = 400;
@@ -22,16 +22,12 @@ pub(crate) const LINE_LETTERS: usize = 100;
 
 /// Spells out whatever could move the cursor, change colours, start a line or reorder the text around it.
 pub fn harmless(text: &str) -> Cow<'_, str> {
-    escape(text, is_control)
+    escape(text, is_disruptive)
 }
 
 /// Like [`harmless`], but keeps line breaks.
 pub fn harmless_lines(text: &str) -> Cow<'_, str> {
-    escape(text, |letter| letter != '\n' && is_control(letter))
-}
-
-fn is_control(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    escape(text, |letter| letter != '\n' && is_disruptive(letter))
 }
 
 fn escape(text: &str, must_escape: impl Fn(char) -> bool) -> Cow<'_, str> {

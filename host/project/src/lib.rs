@@ -3,6 +3,7 @@
 mod archive;
 mod block;
 mod error;
+mod excerpt;
 #[cfg(feature = "generate")]
 pub mod generate;
 mod json;
@@ -22,6 +23,7 @@ mod text;
 pub use archive::Assets;
 pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Parameter, ParameterKind, Walk};
 pub use error::LoadError;
+pub use excerpt::{clipped, is_disruptive, shortened};
 pub use limits::Limits;
 pub use load::Format;
 pub use package::{Package, Shrinking};

@@ -2,6 +2,8 @@
 //!
 //! The website inserts a parameter as it is, and only then renders the Markdown.
 
+use greenflag_project::{clipped, is_disruptive};
+
 enum Piece<'t> {
     Text(&'t str),
     Placeholder(&'t str),
@@ -53,11 +55,7 @@ pub(crate) fn fill<'a>(template: &'a str, value_of: impl Fn(&str) -> &'a str) ->
 
 /// At most `letters` of a text, with a space for whatever would start a line or reorder the text around it.
 pub(crate) fn one_line(text: &str, letters: usize) -> String {
-    let is_control =
-        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let mut rest = text.chars().map(|letter| if is_control(letter) { ' ' } else { letter });
-    let line: String = rest.by_ref().take(letters).collect();
-    line.trim().to_owned() + if rest.next().is_some() { "…" } else { "" }
+    clipped(text, letters).replace(is_disruptive, " ").trim().to_owned()
 }
 
 /// Markdown that shows exactly this line.

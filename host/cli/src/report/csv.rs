@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use greenflag_project::clipped;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
@@ -126,7 +127,7 @@ fn text_cell(text: &str) -> String {
             part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"').starts_with(FORMULA_STARTS);
         if is_formula { format!("'{part}") } else { part.to_owned() }
     };
-    super::clipped(&harmless_lines(text), CELL_LETTERS).split_inclusive([',', ';', '\n']).map(guarded).collect()
+    clipped(&harmless_lines(text), CELL_LETTERS).split_inclusive([',', ';', '\n']).map(guarded).collect()
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! A report's final flags as a flat list. Specs keep points in them.
 
 use greenflag_decisions::{Key, Value};
-use greenflag_project::number_to_text;
+use greenflag_project::{clipped, number_to_text};
 
-use super::{Entry, clipped};
+use super::Entry;
 use crate::terminal::harmless;
 
 const SHOWN: usize = 30;

@@ -10,7 +10,6 @@ mod sheet;
 mod table;
 mod text;
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 pub(crate) use csv::{Csv, Dialect};
@@ -68,9 +67,4 @@ fn sign(verdict: Verdict) -> &'static str {
         Verdict::Fail => "✗",
         Verdict::Error => "!",
     }
-}
-
-/// The text, or its first `letters` and `…`.
-fn clipped(text: &str, letters: usize) -> Cow<'_, str> {
-    text.char_indices().nth(letters).map_or(Cow::Borrowed(text), |(end, _)| format!("{}…", &text[..end]).into())
 }

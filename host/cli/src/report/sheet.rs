@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::io;
 
 use greenflag_decisions::{Spec, Verdict};
+use greenflag_project::clipped;
 
-use super::{Entry, clipped, flags};
+use super::{Entry, flags};
 use crate::class::{Spool, Ticket};
 use crate::terminal::harmless;
 

@@ -6,10 +6,11 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use greenflag_project::shortened;
 pub use http::Http;
 use url::Url;
 
-use crate::{Limits, shortened};
+use crate::Limits;
 
 const QUOTED_BYTES: usize = 200;
 

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use greenflag_project::shortened;
 use serde::de;
-
-use crate::shortened;
 
 /// How much of a key or text a message quotes.
 pub(super) const QUOTED_BYTES: usize = 60;

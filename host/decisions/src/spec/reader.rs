@@ -7,13 +7,14 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
+use greenflag_project::shortened;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 use serde_json::{Map, Value as Json};
 
 use super::error::{QUOTED_BYTES, SpecError, quoted};
 use super::syntax;
+use crate::Limits;
 use crate::value::integer;
-use crate::{Limits, shortened};
 
 const TAG: &str = "op";
 const TYPES: [&str; 5] = ["text", "number", "boolean", "list", "object"];

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use greenflag_project::shortened;
 use regex::{Regex, RegexBuilder};
 
 use super::{Evaluated, QUOTED_BYTES, Step, UNINTERRUPTED_WORK};
 use crate::value::MappingKind;
-use crate::{Key, Limits, Operand, Problem, Value, shortened};
+use crate::{Key, Limits, Operand, Problem, Value};
 
 /// Compiled patterns, since the tests of a spec tend to share a few.
 #[derive(Default)]

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use greenflag_project::shortened;
 use serde_json::Value as Json;
 
 use super::{Evaluated, QUOTED_BYTES, Step, Stop, UNINTERRUPTED_WORK};
 use crate::node::{Method, NetworkCall, Property, View};
 use crate::value::{MappingKind, VALUE_BYTES, is_whole, numeric};
-use crate::{Key, NetworkError, Node, Operand, Problem, Source, Type, Value, shortened};
+use crate::{Key, NetworkError, Node, Operand, Problem, Source, Type, Value};
 
 impl Step<'_, '_> {
     pub(super) fn evaluate_value(&mut self, node: &Operand) -> Evaluated<Value> {

@@ -95,9 +95,7 @@ pub(super) fn escape(out: &mut String, text: &str, place: Place) {
 
 /// Control characters, line separators, marks that reorder a line, and halves of a pair.
 pub(super) fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
-        || surrogate_behind(character).is_some()
+    crate::is_disruptive(character) || character == '\u{FEFF}' || surrogate_behind(character).is_some()
 }
 
 fn could_mislead(before: &str, character: char, after: &str, place: Place) -> bool {

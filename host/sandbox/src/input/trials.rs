@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use greenflag_decisions::{Attempt, Limits, MainTest, Report, Spec, Status, Verdict, shortened};
+use greenflag_decisions::{Attempt, Limits, MainTest, Report, Spec, Status, Verdict};
 use greenflag_feedback::{Evidence, Names, Observation, expected_values, test_names};
-use greenflag_project::{Opcode, Scalar};
+use greenflag_project::{Opcode, Scalar, shortened};
 use greenflag_sdk::{self as sdk, Ending, Event, Preset, Wait};
 use greenflag_vm::{Action, Cut, End, Incident, IncidentKind, Setup};
 

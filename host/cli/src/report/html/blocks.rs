@@ -1,9 +1,8 @@
 //! Lays scripts out as nested boxes, which the style sheet turns into coloured blocks.
 
-use greenflag_project::{Block, Category, LiteralKind, Opcode, ParameterKind, Part, Shape};
+use greenflag_project::{Block, Category, LiteralKind, Opcode, ParameterKind, Part, Shape, clipped};
 use minijinja::Value;
 
-use crate::report::clipped;
 use crate::terminal::harmless;
 
 /// Browsers flatten elements that are nested 512 deep, and a level of blocks takes two.

@@ -2,14 +2,14 @@
 
 use greenflag_decisions::{Message, Verdict};
 use greenflag_feedback::{Scope, TestFeedback, severity_label};
-use greenflag_project::{Block, Project};
+use greenflag_project::{Block, Project, clipped};
 use greenflag_sandbox::{Finding, Subject};
 use greenflag_sdk::Kind;
 use minijinja::{Value, context};
 
 use super::blocks::Artist;
 use super::{Html, markdown, picture};
-use crate::report::{Entry, OUTPUT_LETTERS, clipped, flags, messages, sign};
+use crate::report::{Entry, OUTPUT_LETTERS, flags, messages, sign};
 use crate::terminal::{harmless, harmless_lines};
 
 /// Of one learner, and of one excerpt in a comment.

@@ -1,0 +1,33 @@
+//! A user's text, made fit to stand in one of our messages.
+
+use std::borrow::Cow;
+
+/// The text, or its first `bytes` and `…`.
+pub fn shortened(text: &str, bytes: usize) -> String {
+    cut_at(text, text.floor_char_boundary(bytes)).into_owned()
+}
+
+/// The text, or its first `letters` and `…`.
+pub fn clipped(text: &str, letters: usize) -> Cow<'_, str> {
+    cut_at(text, text.char_indices().nth(letters).map_or(text.len(), |(end, _)| end))
+}
+
+fn cut_at(text: &str, end: usize) -> Cow<'_, str> {
+    if end == text.len() { text.into() } else { format!("{}…", &text[..end]).into() }
+}
+
+/// Whether a letter could move the cursor, change colours, start a line or reorder the text around it.
+pub fn is_disruptive(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_longer_text_is_cut_and_never_inside_a_letter() {
+        assert_eq!([shortened("Zoë", 4), shortened("Zoë", 3)], ["Zoë", "Zo…"]);
+        assert_eq!([clipped("Zoë", 3), clipped("Zoës", 3)], ["Zoë", "Zoë…"]);
+    }
+}

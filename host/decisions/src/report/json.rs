@@ -72,7 +72,7 @@ fn status(status: &Status) -> Json {
         }
         // The client spells it "explaination".
         Status::Ended(ending) => {
-            json!({"ended-by-action": {"mode": status.verdict().name(), "explaination": ending.explanation}})
+            json!({"ended-by-action": {"mode": status.verdict().name(), "explaination": *ending.explanation}})
         }
         Status::Failed(error) => json!({"eval": failure(error)}),
         Status::CutShort { cut, .. } => {

@@ -64,6 +64,14 @@ fn data_that_does_not_fit_writes_nothing() {
 }
 
 #[test]
+fn a_file_in_an_unknown_encoding_is_not_rewritten() {
+    let (folder, instructions) = (generated(), "double/.docs/instructions.append.md");
+    let ran = folder.write(instructions, b"# More\n\nCaf\xe9").run(NEW);
+    assert_holds(&ran.stderr, "instructions.append.md: line 3 is not UTF-8");
+    assert_eq!(fs::read(folder.path(instructions)).unwrap(), b"# More\n\nCaf\xe9");
+}
+
+#[test]
 fn the_runner_knows_a_generated_stub() {
     let folder = generated();
     folder.run("test double double out");
@@ -79,7 +87,8 @@ fn verify_names_each_kind_of_fault() {
         (STUB, "when green flag clicked\nsya [4]", 0, "warning: double: the stub"),
         ("double/spec.json", "{}", 1, "the spec \"spec.json\" is not valid"),
         (CONFIG, r#"{"files": {"test": ["spec.json"]}}"#, 1, "names no solution"),
-        (CONFIG, "{", 2, "in .meta/config.json: not valid JSON"),
+        (CONFIG, "{", 2, "in .meta/config.json: The file is not valid JSON"),
+        ("double/model.sb3", RIGHT, 1, "\"model.sb3\" would be tested in place of a learner's solution"),
     ] {
         assert_verifies(generated().write(file, contents), code, words);
     }
@@ -89,7 +98,8 @@ fn verify_names_each_kind_of_fault() {
 #[test]
 fn verify_uses_the_exercises_own_limits() {
     let folder = generated();
-    set_custom(&folder, json!({"limits": {"steps": 1000}}));
+    set_custom(&folder, json!({"limits": {"steps": 1000, "frame": 1}}));
+    assert_verifies(&folder, 0, "custom.limits has no key \"frame\"");
     assert_verifies(folder.write(STUB, ENDLESS), 0, "2 of 2 tests pass");
     folder.write(EXAMPLE, format!("{RIGHT}\nrepeat (5000)\nchange [n v] by (1)\nend"));
     assert_verifies(&folder, 1, "fails 2 of 2 tests");

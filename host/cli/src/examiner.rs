@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, anyhow};
-use greenflag_decisions::{AllowedServer, Options, Report, Runner, Spec};
+use greenflag_decisions::{AllowedServer, LimitChanges, Options, Report, Runner, Spec};
 use greenflag_exercism::{Exercise, LookupError};
 use greenflag_feedback::{Evidence, Scope, TestFeedback};
 use greenflag_project::Project;
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use crate::engine::EngineArgs;
 use crate::limits::Limits;
@@ -44,11 +45,32 @@ impl ExaminerArgs {
 }
 
 /// The exercise whose tests the spec is, so that its `custom` settings apply as they do on Exercism.
-pub(crate) fn exercise_of(spec: &Path, limits: &Limits) -> Option<Exercise> {
-    let folder = files::folder_of(spec);
-    let exercise = Exercise::open(folder, &limits.exercism);
-    let exercise = exercise.map_err(|error| terminal::warning(&error.to_string())).ok()?;
-    files::is_same(spec, &folder.join(exercise.config().files.test.first()?)).then_some(exercise)
+pub(crate) fn exercise_of(spec: &Path, limits: &Limits) -> anyhow::Result<Option<Exercise>> {
+    let beside = files::folder_of(spec);
+    let exercise = Exercise::open(beside, &limits.exercism).map_err(for_maintainer);
+    let exercise = exercise.with_context(|| format!("cannot use the exercise in {}", beside.display()))?;
+    let lists_it = |exercise: &Exercise, folder: &Path| {
+        exercise.config().files.test.first().is_some_and(|tests| files::is_same(spec, &folder.join(tests)))
+    };
+    if lists_it(&exercise, beside) {
+        return Ok(Some(exercise));
+    }
+    // For a spec such as `.meta/spec.json`.
+    let above = beside.join("..");
+    Ok(Exercise::open(&above, &limits.exercism).ok().filter(|exercise| lists_it(exercise, &above)))
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]
+pub(crate) fn for_maintainer(error: LookupError) -> anyhow::Error {
+    anyhow!(error.for_maintainer())
+}
+
+/// A line for each key of `custom.limits` that would change nothing, whatever its value.
+pub(crate) fn unknown_limits(exercise: &Exercise) -> impl Iterator<Item = String> {
+    let limits: Map<_, _> = exercise.setting("limits").ok().flatten().unwrap_or_default();
+    let is_unknown = |key: &String| LimitChanges::deserialize(json!({key: 1})).ok() == Some(LimitChanges::default());
+    let unknown = limits.into_iter().map(|(key, _)| key).filter(is_unknown);
+    unknown.map(|key| format!("custom.limits has no key {key:?}, so it is ignored"))
 }
 
 /// With an exercise's own parameters and limits.

@@ -29,7 +29,8 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 
 /// Like [`read`], for text as any editor saves it.
 pub(crate) fn read_text(path: &Path, limit: usize) -> anyhow::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
+    let text = read_file(path, limit).and_then(|bytes| greenflag_exercism::decode(&bytes));
+    text.with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Opens an ordinary file. Opening a named pipe would wait for a writer forever.
@@ -69,7 +70,7 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         out.flush()
     };
     if is_device(path) {
-        return fill_file(&File::create(path)?);
+        return fill_file(&File::options().append(true).open(path)?);
     }
     let draft = draft_of(path)?;
     if let Some(existing) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
@@ -96,7 +97,8 @@ fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
 
 /// Such as `/dev/null` or `/dev/stdout`, which renaming would replace.
 fn is_device(path: &Path) -> bool {
-    path.starts_with("/dev") && fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file())
+    let is_among_devices = ["/dev", "/dev/fd", "/dev/pts"].map(Path::new).contains(&folder_of(path));
+    is_among_devices && fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file())
 }
 
 /// Refuses to write over a file that the same command reads.

@@ -25,5 +25,5 @@ pub use report::{
     Status, TestReport, Verdict,
 };
 pub use spec::node::{self, Node, Operand, Severity, Source};
-pub use spec::{Category, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_events};
+pub use spec::{Category, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_events, read_json};
 pub use value::{Key, Mapping, Value};

@@ -6,7 +6,7 @@ use std::io;
 use greenflag_sdk::Kind;
 use serde::Serialize;
 
-use crate::results::shorten;
+use crate::results::within;
 use crate::{Limits, OutputFolder};
 
 /// What the analyzer says. The default says nothing, and stands in the files until there is more.
@@ -61,7 +61,7 @@ impl Analysis {
         let mut seen = BTreeSet::new();
         let distinct = self.comments.iter().filter(|comment| seen.insert((&comment.pointer, &comment.params)));
         let comments: Vec<_> = fitting(distinct, limits).take(limits.comments).collect();
-        let obstacle = self.obstacle.as_deref().map(|obstacle| shorten(obstacle, SUMMARY_BYTES));
+        let obstacle = self.obstacle.as_deref().map(|obstacle| within(obstacle, SUMMARY_BYTES));
         let summary = obstacle.as_deref().or_else(|| comments.iter().map(|comment| comment.kind).min().map(summary));
         pretty(&AnalysisFile { summary, comments })
     }

@@ -1,9 +1,13 @@
 //! An exercise's `config.json`.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::input::same_path;
+use crate::input::anchored;
+use crate::syntax;
 
 /// The parts that the tools use. All are optional, and other keys are ignored.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -15,25 +19,26 @@ pub struct Config {
 }
 
 /// Paths from the exercise's folder.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, expecting = "an object")]
 pub struct Files {
     pub solution: Vec<String>,
     pub test: Vec<String>,
     /// A practice exercise's reference solution.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub example: Vec<String>,
     /// A concept exercise's reference solution.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exemplar: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub editor: Vec<String>,
 }
 
 impl Config {
     /// The error says where the mistake is.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let mut document = serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
+        let mut document = syntax::json(text)?;
+        // Serde would also read a struct from an array.
+        if !document.is_object() || document["files"].is_array() {
+            return Err("it and its `files` must be objects".to_owned());
+        }
         make_whole_numbers_integers(&mut document);
         serde_path_to_error::deserialize(document).map_err(|error| error.to_string())
     }
@@ -64,9 +69,8 @@ impl Files {
         self.example.first().or(self.exemplar.first()).map(String::as_str)
     }
 
-    /// Whether the track wrote this file, so that it can't be the learner's solution.
-    pub(crate) fn belongs_to_track(&self, path: &str) -> bool {
-        let lists = [&self.test, &self.editor, &self.example, &self.exemplar];
-        lists.into_iter().flatten().any(|listed| same_path(listed, path))
+    /// What the track wrote, so that it can't be the learner's solution. Each path is [`anchored`].
+    pub(crate) fn of_the_track(&self) -> BTreeSet<PathBuf> {
+        [&self.test, &self.editor, &self.example, &self.exemplar].into_iter().flatten().map(anchored).collect()
     }
 }

@@ -34,6 +34,17 @@ impl LookupError {
     pub(crate) fn unreadable(name: &str, cause: io::Error) -> Self {
         Self::Unreadable { name: name.to_owned(), cause }
     }
+
+    /// For whoever keeps the exercise, who needs no comforting.
+    pub fn for_maintainer(&self) -> String {
+        match self {
+            Self::Folder(cause) => format!("the folder cannot be opened: {cause}"),
+            Self::Config { file, problem } => format!("in {file}: {problem}"),
+            Self::NoSpec(name) => format!("the spec {name:?} is missing"),
+            Self::NoSpecListed => "its config names no spec under files.test".to_owned(),
+            other => other.to_string(),
+        }
+    }
 }
 
 fn listed(names: &[String]) -> String {

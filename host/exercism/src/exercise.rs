@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::input::InputFolder;
-use crate::{Config, Limits, LookupError, Submission, submission};
+use crate::{Config, Limits, LookupError, Submission, submission, syntax};
 
 pub(crate) const TRACK_CONFIG: &str = ".meta/config.json";
 const DOWNLOADED_CONFIG: &str = ".exercism/config.json";
@@ -34,7 +34,7 @@ enum Origin {
 pub struct SpecFile {
     /// Its path from the exercise's folder.
     pub name: String,
-    pub text: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Exercise {
@@ -43,7 +43,8 @@ impl Exercise {
         let folder = InputFolder::open(path).map_err(LookupError::Folder)?;
         for origin in [Origin::Track, Origin::Learner] {
             let file = origin.config_file();
-            let text = folder.read_text(file, limits.config_bytes);
+            let text = folder.read(file, limits.config_bytes);
+            let text = text.and_then(|bytes| bytes.as_deref().map(syntax::decode).transpose());
             if let Some(text) = text.map_err(|cause| LookupError::unreadable(file, cause))? {
                 let config = Config::parse(&text).map_err(|problem| LookupError::Config { file, problem })?;
                 return Ok(Self { folder, config, origin });
@@ -85,8 +86,8 @@ impl Exercise {
         // With the track's config, an unlisted `spec.json` could be the learner's.
         let unlisted = (self.origin == Origin::Learner).then_some(DEFAULT_SPEC);
         for name in listed.into_iter().chain(unlisted) {
-            if let Some(text) = self.folder.read_text(name, limit).map_err(|e| LookupError::unreadable(name, e))? {
-                return Ok(SpecFile { name: name.to_owned(), text });
+            if let Some(bytes) = self.folder.read(name, limit).map_err(|cause| LookupError::unreadable(name, cause))? {
+                return Ok(SpecFile { name: name.to_owned(), bytes });
             }
         }
         Err(listed.or(unlisted).map_or(LookupError::NoSpecListed, |name| LookupError::NoSpec(name.to_owned())))

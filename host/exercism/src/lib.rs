@@ -11,6 +11,7 @@ mod output;
 mod results;
 mod scaffold;
 mod submission;
+mod syntax;
 mod tasks;
 
 pub use analysis::{Analysis, Comment};
@@ -23,3 +24,4 @@ pub use output::OutputFolder;
 pub use results::{Results, Status, TestResult};
 pub use scaffold::{Owner, Scaffold, ScaffoldError, ScaffoldFile};
 pub use submission::Submission;
+pub use syntax::decode;

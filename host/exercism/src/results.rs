@@ -1,15 +1,14 @@
 //! `results.json`, version 3.
 
-use std::borrow::Cow;
 use std::io;
 use std::num::NonZeroU32;
 
+use greenflag_project::shortened;
 use serde::Serialize;
 
 use crate::{Limits, OutputFolder};
 
 const OUTPUT_NOTICE: &str = "\nOutput was truncated. Please limit to 500 chars";
-const CUT_NOTICE: &str = "...";
 /// Bytes for each text of a test: what any reader can use, and the least that still says something.
 const ROOMY: usize = 16 << 10;
 const CRAMPED: usize = 64;
@@ -81,7 +80,7 @@ impl Results {
 }
 
 fn error_json(message: &str, limits: &Limits) -> String {
-    let message = shorten(message, limits.error_bytes);
+    let message = within(message, limits.error_bytes);
     Document { version: 3, status: Status::Error, message: Some(&message), tests: &[] }.to_json()
 }
 
@@ -89,6 +88,10 @@ fn tests_json(tests: &[TestResult], limits: &Limits) -> String {
     let first_failure = tests.iter().position(|test| test.status != Status::Pass);
     let status = if first_failure.is_some() { Status::Fail } else { Status::Pass };
     let (mut room, mut shown) = (ROOMY, tests.len());
+    // Spares making a document that is sure to be too big.
+    while room > CRAMPED && tests.iter().map(|test| test.least_bytes(room)).sum::<usize>() > limits.output_file_bytes {
+        room /= 2;
+    }
     loop {
         let kept = tests.iter().enumerate().filter_map(|(index, test)| {
             let is_first_failure = Some(index) == first_failure;
@@ -108,17 +111,21 @@ fn tests_json(tests: &[TestResult], limits: &Limits) -> String {
 }
 
 impl TestResult {
+    fn least_bytes(&self, room: usize) -> usize {
+        [&self.name, &self.message, &self.test_code].iter().map(|text| text.len().min(room)).sum()
+    }
+
     /// With the texts that Exercism insists on, and none longer than `room` bytes.
     fn fitted(&self, index: usize, room: usize, limits: &Limits) -> Self {
         let name = if self.name.trim().is_empty() { &format!("Test {}", index + 1) } else { &self.name };
         let lacks_message = self.status != Status::Pass && self.message.trim().is_empty();
         let message = if lacks_message { "This test did not pass." } else { &self.message };
         Self {
-            name: shorten(name, room.max(4 * CRAMPED)).into_owned(),
+            name: within(name, room.max(4 * CRAMPED)),
             status: self.status,
-            message: shorten(message, room).into_owned(),
+            message: within(message, room),
             output: shorten_output(&self.output, limits.test_output_letters.min(room)),
-            test_code: shorten(&self.test_code, room).into_owned(),
+            test_code: within(&self.test_code, room),
             task_id: self.task_id,
         }
     }
@@ -130,12 +137,9 @@ impl Document<'_> {
     }
 }
 
-pub(crate) fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
-    if text.len() <= bytes {
-        return Cow::Borrowed(text);
-    }
-    let end = text.floor_char_boundary(bytes.saturating_sub(CUT_NOTICE.len()));
-    Cow::Owned(format!("{}{CUT_NOTICE}", &text[..end]))
+/// In at most `bytes`, the mark of a cut included.
+pub(crate) fn within(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes { text.to_owned() } else { shortened(text, bytes.saturating_sub('…'.len_utf8())) }
 }
 
 fn shorten_output(output: &str, letters: usize) -> String {

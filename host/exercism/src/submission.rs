@@ -3,16 +3,16 @@
 //! An upload (`*.sb3` or `project.json`) beats the text solution, which is the first of `files.solution` or else the
 //! one `*.scratchblocks`. An upload that cannot be a project does not beat a text solution that has been worked on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use greenflag_project::{Limits, LoadError, Project};
 
-use crate::input::{InputFolder, same_path};
+use crate::input::{InputFolder, anchored, same_path};
 use crate::{Files, LookupError};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
-    /// Its path from the exercise's folder.
+    /// Its path from the exercise's folder, as it is shown.
     pub name: String,
     pub project: Result<Project, LoadError>,
     /// Whether another file here could be taken for the solution, so that a failure should name this one.
@@ -30,28 +30,19 @@ enum Kind {
 }
 
 pub(crate) fn find(folder: &InputFolder, files: &Files, limits: &Limits) -> Result<Submission, LookupError> {
-    let mut names = folder.file_names().map_err(LookupError::Folder)?;
-    // macOS keeps a file's attributes in a twin whose name starts with `._`.
-    names.retain(|name| !name.starts_with("._") && !files.belongs_to_track(name));
-    let search = Search { folder, files, limits, names };
+    let mut candidates = folder.file_names().map_err(LookupError::Folder)?;
+    let of_the_track = files.of_the_track();
+    candidates.retain(|name| Kind::of(name).is_some() && !of_the_track.contains(&anchored(name)));
+    let search = Search { folder, files, limits, candidates };
 
     let uploads = search.all(Kind::Upload);
-    let lookalikes = search.all(Kind::Lookalike);
-    let suspects = if uploads.is_empty() { &lookalikes } else { &uploads };
-    let mut first = None;
-    let mut any_could_be_the_project = false;
-    for name in suspects {
-        let submission = search.load(name)?.ok_or(LookupError::NoSubmission)?;
-        any_could_be_the_project = !uploads.is_empty() && !submission.is_lookalike();
-        first.get_or_insert(submission);
-        if any_could_be_the_project {
-            break;
-        }
-    }
-    let Some(first) = first else {
+    let Some(&first) = uploads.first().or(search.all(Kind::Lookalike).first()) else {
         return search.text_solution()?.ok_or(LookupError::NoSubmission);
     };
-    if !any_could_be_the_project && let Some(text) = search.text_solution()?.filter(Submission::is_worked_on) {
+    let first = search.load(first)?.ok_or(LookupError::NoSubmission)?;
+    let is_lookalike = |name: &&Path| matches!(search.load(name), Ok(Some(other)) if other.is_lookalike());
+    let has_no_real_upload = uploads.is_empty() || (first.is_lookalike() && uploads[1..].iter().all(is_lookalike));
+    if has_no_real_upload && let Some(text) = search.text_solution()?.filter(Submission::is_worked_on) {
         return Ok(Submission { passed_over: first.project.err().map(|error| (first.name, error)), ..text });
     }
     if uploads.len() > 1 { Err(several(&uploads)) } else { Ok(first) }
@@ -61,18 +52,22 @@ struct Search<'a> {
     folder: &'a InputFolder,
     files: &'a Files,
     limits: &'a Limits,
-    /// The learner's files directly in the folder.
-    names: Vec<String>,
+    /// The learner's files directly in the folder that are of some [`Kind`].
+    candidates: Vec<PathBuf>,
 }
 
 impl Search<'_> {
-    fn all(&self, kind: Kind) -> Vec<&str> {
-        self.names.iter().map(String::as_str).filter(|name| Kind::of(name) == Some(kind)).collect()
+    fn all(&self, kind: Kind) -> Vec<&Path> {
+        self.candidates.iter().map(PathBuf::as_path).filter(|name| Kind::of(name) == Some(kind)).collect()
+    }
+
+    fn listed_solution(&self) -> Option<&Path> {
+        self.files.solution.first().map(Path::new)
     }
 
     fn text_solution(&self) -> Result<Option<Submission>, LookupError> {
-        let is_upload = |listed: &str| self.all(Kind::Upload).iter().any(|name| same_path(name, listed));
-        if let Some(listed) = self.files.solution.first().filter(|listed| !is_upload(listed))
+        let is_upload = |listed: &Path| self.all(Kind::Upload).iter().any(|name| same_path(name, listed));
+        if let Some(listed) = self.listed_solution().filter(|listed| !is_upload(listed))
             && let Some(submission) = self.load(listed)?
         {
             return Ok(Some(submission));
@@ -84,15 +79,18 @@ impl Search<'_> {
         }
     }
 
-    fn load(&self, name: &str) -> Result<Option<Submission>, LookupError> {
-        let bytes = self.folder.read(name, self.limits.file_bytes).map_err(|e| LookupError::unreadable(name, e))?;
-        let mut candidates = self.names.iter().filter(|other| Kind::of(other).is_some());
-        let has_rival = candidates.any(|other| !same_path(other, name))
-            || self.files.solution.first().is_some_and(|listed| !same_path(listed, name));
-        Ok(bytes.map(|bytes| {
-            let project = Project::load(bytes, self.limits).map_err(|error| lookalike_error(name).unwrap_or(error));
-            Submission { name: name.to_owned(), project, has_rival, passed_over: None }
-        }))
+    fn load(&self, path: &Path) -> Result<Option<Submission>, LookupError> {
+        let name = path.to_string_lossy().into_owned();
+        let project = match self.folder.read(path, self.limits.file_bytes) {
+            Ok(None) => return Ok(None),
+            Ok(Some(bytes)) => {
+                Project::load(bytes, self.limits).map_err(|error| lookalike_error(path).unwrap_or(error))
+            }
+            Err(cause) => Err(lookalike_error(path).ok_or_else(|| LookupError::unreadable(&name, cause))?),
+        };
+        let mut others = self.candidates.iter().map(PathBuf::as_path).chain(self.listed_solution());
+        let has_rival = others.any(|other| !same_path(other, path));
+        Ok(Some(Submission { name, project, has_rival, passed_over: None }))
     }
 }
 
@@ -109,10 +107,12 @@ impl Submission {
 }
 
 impl Kind {
-    fn of(name: &str) -> Option<Self> {
+    fn of(name: &Path) -> Option<Self> {
         match extension(name).as_str() {
+            // macOS keeps a file's attributes in such a twin.
+            _ if name.as_os_str().as_encoded_bytes().starts_with(b"._") => None,
             "sb3" => Some(Self::Upload),
-            "json" if name.eq_ignore_ascii_case("project.json") => Some(Self::Upload),
+            "json" if name.as_os_str().eq_ignore_ascii_case("project.json") => Some(Self::Upload),
             "scratchblocks" => Some(Self::Text),
             _ => lookalike_error(name).map(|_| Self::Lookalike),
         }
@@ -120,7 +120,7 @@ impl Kind {
 }
 
 /// What a file of this name is, when its contents don't load.
-fn lookalike_error(name: &str) -> Option<LoadError> {
+fn lookalike_error(name: &Path) -> Option<LoadError> {
     match extension(name).as_str() {
         "sb" => Some(LoadError::Scratch1),
         "sb2" => Some(LoadError::Scratch2),
@@ -129,10 +129,10 @@ fn lookalike_error(name: &str) -> Option<LoadError> {
     }
 }
 
-fn extension(name: &str) -> String {
-    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+fn extension(name: &Path) -> String {
+    name.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-fn several(names: &[&str]) -> LookupError {
-    LookupError::SeveralSubmissions(names.iter().map(|&name| name.to_owned()).collect())
+fn several(names: &[&Path]) -> LookupError {
+    LookupError::SeveralSubmissions(names.iter().map(|name| name.to_string_lossy().into_owned()).collect())
 }

@@ -96,7 +96,7 @@ fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Opt
         return load_spec(path, limits).map(Some);
     }
     match exercise.spec(limits.spec.file_bytes) {
-        Ok(file) => Spec::parse(file.text.as_bytes(), &limits.spec).map(Some).context(file.name),
+        Ok(file) => Spec::parse(&file.bytes, &limits.spec).map(Some).context(file.name),
         Err(LookupError::NoSpec(_) | LookupError::NoSpecListed) if exercise.config().files.test.is_empty() => Ok(None),
         Err(error) => Err(error.into()),
     }

@@ -74,7 +74,7 @@ enum FormatName {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
     let spec = load_spec(&args.spec, &limits)?;
-    let options = args.examiner.options(exercise_of(&args.spec, &limits).as_ref(), &limits, None)?;
+    let options = args.examiner.options(exercise_of(&args.spec, &limits)?.as_ref(), &limits, None)?;
     let roster = Roster::find(&args.paths, &limits)?;
     warn_of_left_out(&roster.left_out, args);
     ensure!(!roster.submissions.is_empty(), "no Scratch projects were found");

@@ -64,7 +64,7 @@ fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
 
 fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Spec> {
     let bytes = match &args.job.spec {
-        None => exercise.spec(limits.spec.file_bytes)?.text.into_bytes(),
+        None => exercise.spec(limits.spec.file_bytes)?.bytes,
         Some(path) => files::read_file(path, limits.spec.file_bytes).map_err(|cause| {
             anyhow!(
                 "The tests that --spec names, {:?}, cannot be read: {cause}.",

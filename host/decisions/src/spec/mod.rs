@@ -16,6 +16,7 @@ use greenflag_vm::Setup;
 use node::{Node, Operand};
 use schemars::JsonSchema;
 use serde::Deserialize;
+pub use syntax::parse as read_json;
 
 use crate::{LimitChanges, Limits};
 

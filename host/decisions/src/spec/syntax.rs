@@ -9,7 +9,8 @@ use serde_json::Value as Json;
 use super::error::{SpecError, quoted};
 use crate::Limits;
 
-pub(super) fn parse(bytes: &[u8], limits: &Limits) -> Result<Json, SpecError> {
+/// Any JSON file that a person wrote.
+pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Json, SpecError> {
     SpecError::check_limit(bytes.len(), limits.file_bytes, "bytes in the file")?;
     let text = encoding_rs::UTF_8.decode(bytes).0;
     if text.trim().is_empty() {

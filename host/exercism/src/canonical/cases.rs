@@ -1,10 +1,12 @@
 //! The file's tree of groups, as one row of cases.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::DataError;
-use crate::Limits;
+use crate::{Limits, syntax};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(expecting = "a case")]
@@ -22,10 +24,34 @@ pub(super) struct Case {
 }
 
 pub(super) fn read(data: &str, limits: &Limits) -> Result<Vec<Case>, DataError> {
-    let document: Value = serde_json::from_str(data).map_err(|error| DataError::Malformed(error.to_string()))?;
+    let document = syntax::json(data).map_err(DataError::Malformed)?;
     let mut cases = Vec::new();
     walk(&document, &mut Vec::new(), &mut cases, limits)?;
+    let mut orders = FieldOrders::default();
+    for case in &mut cases {
+        case.input.values_mut().chain([&mut case.expected]).for_each(|value| orders.align(value));
+    }
     Ok(cases)
+}
+
+/// A record becomes its bare values, so all records with the same fields must have them in one order: the first's.
+#[derive(Default)]
+struct FieldOrders(BTreeMap<BTreeSet<String>, Vec<String>>);
+
+impl FieldOrders {
+    fn align(&mut self, value: &mut Value) {
+        match value {
+            Value::Object(fields) => fields.values_mut().for_each(|inner| self.align(inner)),
+            Value::Array(items) => {
+                for record in items.iter_mut().filter_map(Value::as_object_mut) {
+                    let names = || record.keys().cloned();
+                    let order = self.0.entry(names().collect()).or_insert_with(|| names().collect());
+                    *record = order.iter().filter_map(|name| record.swap_remove_entry(name)).collect();
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 fn walk<'a>(

@@ -9,6 +9,7 @@ mod text;
 
 pub use error::{DataError, Misfit};
 pub(crate) use expected::Expected;
+use indexmap::IndexMap;
 pub(crate) use inputs::{Signature, Slot};
 
 use self::cases::Case;
@@ -87,15 +88,15 @@ impl Suite {
         &self.left_out
     }
 
-    /// The lists that the tests fill, each once.
-    pub(crate) fn input_lists(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        for name in self.signatures.iter().flat_map(|signature| signature.names(Slot::is_list)) {
-            if !names.contains(&name) {
-                names.push(name);
+    /// The lists that the tests fill, each with the first slot that says most about its items.
+    pub(crate) fn input_lists(&self) -> IndexMap<&str, &Slot> {
+        let mut lists = IndexMap::new();
+        for (name, slot) in self.signatures.iter().flat_map(|signature| &signature.slots) {
+            if slot.is_list() && lists.get(name.as_str()).is_none_or(|known| *known == &Slot::List) {
+                lists.insert(name.as_str(), slot);
             }
         }
-        names
+        lists
     }
 
     pub(crate) fn uses_result_list(&self) -> bool {

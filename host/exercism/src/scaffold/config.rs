@@ -2,12 +2,12 @@
 
 use std::path::{Component, Path};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Scaffold;
-use crate::Config;
 use crate::exercise::DEFAULT_SPEC;
 use crate::input::same_path;
+use crate::{Config, syntax};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ScaffoldError {
@@ -32,11 +32,7 @@ pub(super) fn complete(slug: &str, existing: Option<&str>) -> Result<Completed, 
     let fresh = json!({"authors": [], "files": {}, "blurb": ""}).to_string();
     let text = existing.unwrap_or(&fresh);
     let config = Config::parse(text).map_err(ScaffoldError::Config)?;
-    let before: Value = serde_json::from_str(text).map_err(|error| ScaffoldError::Config(error.to_string()))?;
-    // Serde also reads a struct from an array, which could not take new keys.
-    if !before.is_object() || before["files"].is_array() {
-        return Err(ScaffoldError::Config("it and its `files` must be objects".to_owned()));
-    }
+    let before = syntax::json(text).map_err(ScaffoldError::Config)?;
 
     let mut after = before.clone();
     let mut name = |key: &str, listed: Option<&str>, default: &str| {

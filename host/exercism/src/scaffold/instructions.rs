@@ -46,18 +46,17 @@ fn inputs(suite: &Suite) -> Option<String> {
             format!("Use `ask and wait` once for each of these values, in this order: {names}.")
         });
     }
-    paragraphs.extend(suite.input_lists().into_iter().map(|name| input_list(suite, name)));
+    paragraphs.extend(suite.input_lists().into_iter().map(|(name, slot)| input_list(name, slot)));
     let opening = "## What your project gets\n\nEach test starts your project afresh and clicks the green flag.";
     (!paragraphs.is_empty()).then(|| format!("{opening}\n\n{}", paragraphs.join("\n\n")))
 }
 
-fn input_list(suite: &Suite, name: &str) -> String {
-    let mut slots = suite.signatures.iter().flat_map(|signature| &signature.slots).filter(|(known, _)| known == name);
-    let contents = slots.find_map(|(_, slot)| match slot {
+fn input_list(name: &str, slot: &Slot) -> String {
+    let contents = match slot {
         Slot::Rows => Some("one row".to_owned()),
         Slot::Records(fields) => listed(fields.iter().map(String::as_str)),
         _ => None,
-    });
+    };
     let items = contents.map(|contents| format!("\nEach item holds {contents}, with a space between the values."));
     let name = code(name);
     format!(

@@ -7,7 +7,7 @@ use crate::canonical::{RESULT_LIST, Slot};
 
 pub(super) fn write(suite: &Suite) -> String {
     let mut lines = Vec::new();
-    let mut lists = suite.input_lists();
+    let mut lists: Vec<_> = suite.input_lists().into_keys().collect();
     lists.extend(suite.uses_result_list().then_some(RESULT_LIST));
     if !lists.is_empty() {
         lines.push("//Sprite: Stage".to_owned());

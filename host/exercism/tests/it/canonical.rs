@@ -67,6 +67,15 @@ fn arrays_are_lists_that_start_empty_where_a_case_lacks_them() {
 }
 
 #[test]
+fn records_with_the_same_fields_have_them_in_one_order() {
+    let cases = [
+        case("a", json!({"items": [{"weight": 1, "value": 2}, {"value": 4, "weight": 3}]}), json!(1)),
+        case("b", json!({"items": [{"value": 6, "weight": 5}]}), json!(1)),
+    ];
+    assert_eq!(column(&cases, None, "initial_lists"), json!([{"items": ["1 2", "3 4"]}, {"items": ["5 6"]}]));
+}
+
+#[test]
 fn a_second_property_is_named_even_if_its_cases_are_left_out() {
     let cases = [case("a", json!({"n": 3}), json!(1)), with(plain("b"), "property", json!("total"))];
     assert_eq!(column(&cases, None, "input"), json!([["solve", "3"], ["total"]]));
@@ -148,7 +157,7 @@ fn malformed_data_is_refused_with_its_place() {
     assert!(message("[]").contains("the file has no array called `cases`"));
     assert!(message(r#"{"cases": []}"#).contains("it has no cases"));
     assert!(message(r#"{"cases": [{"description": "a", "input": {}}]}"#).contains("\"a\": missing field `property`"));
-    assert!(message(&"[".repeat(100_000)).contains("recursion limit"));
+    assert!(message(&"[".repeat(100_000)).contains("nested too deeply"));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn refusal(files: &[(&str, &str)]) -> String {
 }
 
 fn spec(files: &[(&str, &str)]) -> Result<String, LookupError> {
-    open(&folder(files)).spec(100).map(|spec| spec.text)
+    open(&folder(files)).spec(100).map(|spec| String::from_utf8(spec.bytes).unwrap())
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn without_it_the_downloaded_config_and_then_spec_json_apply() {
     let downloaded = (".exercism/config.json", "\u{feff}{\"files\": {\"test\": [\"t.json\"]}}\r\n");
     assert_eq!(spec(&[downloaded, ("t.json", "listed"), ("spec.json", "plain")]).unwrap(), "listed");
     assert_eq!(spec(&[downloaded, ("spec.json", "plain")]).unwrap(), "plain");
-    assert_eq!(spec(&[("spec.json", "\u{feff}plain")]).unwrap(), "plain");
+    assert_eq!(spec(&[("spec.json", "plain")]).unwrap(), "plain");
     assert!(matches!(spec(&[]), Err(LookupError::NoSpec(_))));
 }
 
@@ -81,6 +81,25 @@ fn a_mistake_in_the_config_is_named() {
     let exercise = open(&folder(&[(".meta/config.json", r#"{"custom": {"sizes": {"big": "many"}}}"#)]));
     let error = exercise.setting::<std::collections::BTreeMap<String, u8>>("sizes").unwrap_err().to_string();
     assert!(error.contains("custom.sizes.big: invalid type"), "{error}");
+}
+
+#[test]
+fn a_config_is_read_in_any_unicode_and_never_guessed_at() {
+    let name = |bytes: &[u8]| {
+        let folder = folder(&[(".meta/config.json", "")]);
+        std::fs::write(folder.path().join(".meta/config.json"), bytes).unwrap();
+        let exercise = Exercise::open(folder.path(), &Limits::default());
+        exercise.map_or_else(|error| error.to_string(), |exercise| exercise.setting("name").unwrap().unwrap())
+    };
+    let utf_16 = "\u{feff}{\"custom\":\r\n{\"name\": \"Zoë\"}}".encode_utf16().flat_map(u16::to_le_bytes);
+    assert_eq!(name(&utf_16.collect::<Vec<_>>()), "Zoë");
+    for (bytes, cause) in [
+        (&b"{\"custom\":\r\n{\"name\": \"Zo\xeb\"}}"[..], "line 2 is not UTF-8"),
+        (br#"{"custom": {"name": "Ada", "name": "Bo"}}"#, "The key \"name\" is written a second time"),
+        (b"[]", "must be objects"),
+    ] {
+        assert!(name(bytes).contains(cause), "{}", name(bytes));
+    }
 }
 
 #[test]
@@ -174,4 +193,22 @@ fn links_and_pipes_are_refused() {
     let through_a_folder = folder(&[TRACK, ("uploads/a.wasm", "learner's")]);
     std::os::unix::fs::symlink("../uploads", through_a_folder.path().join(".meta/plugins")).unwrap();
     assert!(open(&through_a_folder).plugin("plugins/a.wasm", 100).unwrap_err().to_string().contains("it is a link"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_need_not_be_utf_8() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder = folder(&[TRACK, ("leap.scratchblocks", STUB)]);
+    std::fs::write(folder.path().join(std::ffi::OsStr::from_bytes(b"Zo\xeb.sb3")), SOLVED).unwrap();
+    let found = submission_in(&folder).unwrap();
+    assert_eq!((found.name.as_str(), found.project.is_ok()), ("Zo\u{fffd}.sb3", true));
+}
+
+#[test]
+fn a_lookalike_that_is_too_big_to_read_does_not_hide_the_text() {
+    let folder = folder(&[("leap.scratchblocks", SOLVED), ("old.sb2", &"x".repeat(1001))]);
+    let limits = greenflag_project::Limits { file_bytes: 1000, ..greenflag_project::Limits::default() };
+    assert_eq!(open(&folder).submission(&limits).unwrap().name, "leap.scratchblocks");
 }

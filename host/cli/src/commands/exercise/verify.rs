@@ -4,14 +4,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use greenflag_decisions::{Options, Spec, Verdict, evaluate};
-use greenflag_exercism::{Exercise, LookupError, Scaffold};
+use greenflag_exercism::{Exercise, Scaffold};
 use greenflag_feedback::judge;
 use greenflag_project::{LoadError, Project};
 
 use crate::backstop::Backstop;
-use crate::examiner;
+use crate::examiner::{self, for_maintainer};
+use crate::files;
 use crate::limits::Limits;
 use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
 
@@ -63,17 +64,6 @@ fn open(folder: &Path, limits: &Limits) -> anyhow::Result<Exercise> {
     Ok(exercise)
 }
 
-/// These errors are worded for the learner who meets them in `results.json`.
-fn for_maintainer(error: LookupError) -> anyhow::Error {
-    match error {
-        LookupError::Folder(cause) => anyhow!("the folder cannot be opened: {cause}"),
-        LookupError::Config { file, problem } => anyhow!("in {file}: {problem}"),
-        LookupError::NoSpec(name) => anyhow!("the spec {name:?} is missing"),
-        LookupError::NoSpecListed => anyhow!("its config names no spec under files.test"),
-        error => error.into(),
-    }
-}
-
 struct Check<'a> {
     folder: &'a Path,
     exercise: Exercise,
@@ -85,14 +75,16 @@ impl Check<'_> {
     fn run(&self) -> anyhow::Result<usize> {
         let spec = self.spec()?;
         let options = examiner::options_of(&self.exercise, self.limits).map_err(for_maintainer)?;
+        examiner::unknown_limits(&self.exercise).for_each(|problem| self.warn(&problem));
         self.example_passes(&spec, &options)?;
         self.stub_does_not_pass(&spec, &options)?;
+        self.nothing_hides_the_stub()?;
         Ok(spec.tests().count())
     }
 
     fn spec(&self) -> anyhow::Result<Spec> {
         let file = self.exercise.spec(self.limits.spec.file_bytes).map_err(for_maintainer)?;
-        let spec = Spec::parse(file.text.as_bytes(), &self.limits.spec);
+        let spec = Spec::parse(&file.bytes, &self.limits.spec);
         let spec = spec.with_context(|| format!("the spec {:?} is not valid", file.name))?;
         spec.warnings.iter().for_each(|warning| self.warn(&format!("{}: {warning}", file.name)));
         let task_ids: Vec<_> = spec.tests().map(|test| test.task_id).collect();
@@ -125,6 +117,17 @@ impl Check<'_> {
             }
             Err(error) => self.warn(&format!("the stub {name:?} does not load: {error}")),
         }
+        Ok(())
+    }
+
+    /// An upload that is left in the folder would be tested in place of every learner's solution.
+    fn nothing_hides_the_stub(&self) -> anyhow::Result<()> {
+        let tested = self.exercise.submission(&self.limits.project).map_err(for_maintainer)?.name;
+        let mut stubs = self.exercise.config().files.solution.iter();
+        ensure!(
+            stubs.any(|stub| files::is_same(&self.folder.join(stub), &self.folder.join(&tested))),
+            "{tested:?} would be tested in place of a learner's solution: move it into .meta/"
+        );
         Ok(())
     }
 

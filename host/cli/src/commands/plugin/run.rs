@@ -66,7 +66,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => reviewer.review(&project, None),
         Some(path) => {
             let backstop = Backstop::after(limits.analyzer_runs_clock)?;
-            let options = args.examiner.options(exercise_of(path, &limits).as_ref(), &limits, Some(backstop.flag()))?;
+            let options =
+                args.examiner.options(exercise_of(path, &limits)?.as_ref(), &limits, Some(backstop.flag()))?;
             reviewer.test_and_review(&project, &load_spec(path, &limits)?, &options, &limits, None)
         }
     };

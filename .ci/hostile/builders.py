@@ -61,10 +61,9 @@ def zip_of_empty_entries(count: int) -> bytes:
     return first + directory + end + locator + b"PK\5\6" + bytes(4) + b"\xff" * 12 + bytes(2)
 
 
-def zip_bomb(mebibytes: int, stated_size: int) -> bytes:
+def zip_bomb(mebibytes: int, stated_size: int, name: bytes = b"project.json") -> bytes:
     deflater = zlib.compressobj(wbits=-15)
     data = (deflater.compress(b" " * (1 << 20)) + deflater.flush(zlib.Z_FULL_FLUSH)) * mebibytes + deflater.flush()
-    name = b"project.json"
     header = struct.pack("<HHHIIIIHH", 20, 0, 8, 0, 0, len(data), stated_size, len(name), 0)
     entry, directory = b"PK\3\4" + header + name + data, b"PK\1\2\x14\0" + header + bytes(14) + name
     return entry + directory + b"PK\5\6" + struct.pack("<IHHIIH", 0, 1, 1, len(directory), len(entry), 0)

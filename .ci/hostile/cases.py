@@ -46,6 +46,10 @@ def calls_that_omit_parameters(calls: int) -> bytes:
     return project([*stack, block("looks_show"), definition, prototype])
 
 
+def saying(text: str) -> bytes:
+    return project([block("looks_say") | {"inputs": {"MESSAGE": [1, [10, text]]}}])
+
+
 def filling_lists(item: str) -> bytes:
     return script("forever", "change [n v] by (1)", *(f"add {item} to [list {n} v]" for n in range(100)), "end")
 
@@ -64,9 +68,7 @@ CASES: dict[str, Callable[[], Case]] = {
     "zip-of-gigabytes": lambda: Case("when unpacked", zip_bomb(4000, 4000 * MIB)),
     "zip-that-lies": lambda: Case("when unpacked", zip_bomb(4000, 100)),
     "million-entries": lambda: Case("20000 files", zip_of_empty_entries(10**6)),
-    "entry-with-dots": lambda: Case(
-        '"no"', zipped({"../../project.json": project([block("looks_say") | {"inputs": {"MESSAGE": [1, [10, "no"]]}}])})
-    ),
+    "entry-with-dots": lambda: Case('"no"', zipped({"../../project.json": saying("no")})),
     "not-utf-8": lambda: Case("bytes", project([], name="NAME").replace(b"NAME", b"\xff" * 47 * MIB)),
     "shared-children": lambda: Case(
         "too big", project([block("operator_join", STRING1=n + 2, STRING2=n + 2) for n in range(100)])
@@ -133,4 +135,25 @@ CASES: dict[str, Callable[[], Case]] = {
     "most-objects-in-a-spec": lambda: Case('"no"', spec=spec(1, unknown=[{"": 0}] * 499_000)),
     "regex-that-multiplies": lambda: Case("size limit", spec=regex("((a{1000}){1000}){1000}")),
     "long-regex": lambda: Case("longer than", spec=regex("(?i)" + r"\p{Any}" * 9000)),
+}
+
+
+def many_names_below_a_long_one() -> bytes:
+    return zipped({"x" * 60_000 + ".zip": zipped({f"{n}.sb3": b"" for n in range(30_000)})})
+
+
+def copies(count: int, ending: str, contents: bytes) -> bytes:
+    return zipped({f"{n}{ending}": contents for n in range(count)})
+
+
+# Each project here is the zip of a whole class, which only `grade` reads.
+CLASSES: dict[str, Callable[[], Case]] = {
+    "class-of-a-million-entries": lambda: Case("200000 files", zip_of_empty_entries(10**6)),
+    "class-of-long-names": lambda: Case("too long names", many_names_below_a_long_one()),
+    "class-of-bombs": lambda: Case("when unpacked", copies(8, ".sb3", zip_bomb(100, 100))),
+    "class-packed-twice": lambda: Case("far more", copies(3000, ".zip", zip_bomb(3, 3 * MIB, b"a.sb3"))),
+    "class-of-huge-projects": lambda: Case(
+        "Failed: 4", copies(4, ".sb3", zipped({"project.json": saying("x" * 47 * MIB)}))
+    ),
+    "class-of-hungry-projects": lambda: Case("Failed: 4", copies(4, ".sb3", filling_lists("(join [a] (n))"))),
 }

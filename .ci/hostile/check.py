@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cases import CASES, Case
+from cases import CASES, CLASSES, Case
 
 ADDRESS_SPACE_KIB = 1 << 20
 RESIDENT_KIB = 512 << 10
@@ -56,13 +56,21 @@ def check(binary: str, case: Case, folder: Path) -> None:
     assert case.cause in printed, printed[:500]
 
 
+def check_class(binary: str, case: Case, folder: Path) -> None:
+    (folder / "class.zip").write_bytes(case.project)
+    (folder / "spec.json").write_text(case.spec)
+    printed = run([binary, "grade", "class.zip", "--spec", "spec.json"], folder, [1, 2])
+    assert case.cause in printed, printed[:500]
+
+
 def main(binary: str, names: list[str]) -> int:
     faults = 0
-    for name in names or CASES:
+    for name in names or CASES | CLASSES:
         print(f"{name:28}", end="")
         with tempfile.TemporaryDirectory() as folder:
             try:
-                check(str(Path(binary).resolve()), CASES[name](), Path(folder))
+                checker = check if name in CASES else check_class
+                checker(str(Path(binary).resolve()), (CASES | CLASSES)[name](), Path(folder))
                 print()
             except AssertionError as fault:
                 print(f" FAILED: {fault}")

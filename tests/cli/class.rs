@@ -149,10 +149,38 @@ fn a_zip_is_searched_like_a_folder_and_so_are_the_zips_in_it() {
 #[test]
 fn namesakes_stay_apart_and_old_names_keep_their_accents() {
     let (right, wrong) = (RIGHT.as_bytes(), HALF_RIGHT.as_bytes());
-    let export = zip(&[("sam1.sb3", right), ("sam2.sb3", wrong), ("Zo_.sb3", right), ("Ren__.sb3", right)]);
-    let export = patched(patched(patched(export, b"sam2", b"sam1"), b"Zo_", b"Zo\x89"), b"Ren__", "René".as_bytes());
-    let expected = ["e.zip/René.sb3 pass", "e.zip/Zoë.sb3 pass", "e.zip/sam1.sb3 pass", "e.zip/sam1.sb3 #2 fail"];
+    let export = zip(&[("sam1.sb3", right), ("sam2.sb3", wrong), ("Jo_o.sb3", right), ("Ren__.sb3", right)]);
+    let export = patched(patched(patched(export, b"sam2", b"sam1"), b"Jo_o", b"Jo\xc6o"), b"Ren__", "René".as_bytes());
+    let expected = ["e.zip/João.sb3 pass", "e.zip/René.sb3 pass", "e.zip/sam1.sb3 pass", "e.zip/sam1.sb3 #2 fail"];
     assert_eq!(marks(Folder::with_spec().write("e.zip", export), "e.zip"), expected);
+}
+
+#[test]
+fn a_unicode_name_counts_only_if_the_file_has_not_been_renamed_since() {
+    let field = |name: &[u8]| [b"up\x0d\0\x01", &rawzip::crc32(name).to_le_bytes()[..], "Zoë.sb3".as_bytes()].concat();
+    for (named_for, mark) in [(b"Zo_.sb3", "e.zip/Zoë.sb3 pass"), (b"old.sb3", "e.zip/Zo_.sb3 pass")] {
+        // The writer is given a long name, and the directory is then told that the rest of it is an extra field.
+        let filler = "#".repeat(field(named_for).len());
+        let export = zip(&[(&format!("Zo_.sb3{filler}"), RIGHT.as_bytes())]);
+        let mut export = patched(export, filler.as_bytes(), &field(named_for));
+        let lengths = memchr::memmem::find(&export, b"PK\x01\x02").unwrap() + 28;
+        export[lengths..lengths + 4].copy_from_slice(&[7, 0, filler.len() as u8, 0]);
+        assert_eq!(marks(Folder::with_spec().write("e.zip", export), "e.zip"), [mark]);
+    }
+}
+
+#[test]
+fn a_zip_is_one_project_only_if_it_holds_nobody_elses_work() {
+    let project = greenflag_project::Package::of(greenflag_project::Project::from_text(RIGHT).unwrap());
+    for (other, expected) in [
+        ("ada/sounds/meow.wav", &["e.zip pass"][..]),
+        ("ada/readme.txt", &["e.zip pass"]),
+        ("ada/bo.sb3.txt", &["e.zip/ada/bo.sb3.txt pass", "e.zip/ada/project.json pass"]),
+        ("bo/leap.dat", &["e.zip/ada/project.json pass", "e.zip/bo/leap.dat pass"]),
+    ] {
+        let export = zip(&[("ada/project.json", project.json().as_ref()), (other, &sb3(RIGHT))]);
+        assert_eq!(marks(Folder::with_spec().write("e.zip", export), "."), expected);
+    }
 }
 
 #[test]
@@ -160,12 +188,16 @@ fn a_bad_zip_is_a_row_with_its_reason() {
     let stored = zip(&[("a.sb3", &sb3(RIGHT)), ("b.sb3", &sb3(RIGHT))]);
     let nested = |depth| (0..depth).fold(sb3(RIGHT), |inner, _| zip(&[("z.zip", &inner)]));
     let one = zip(&[("a.sb3", RIGHT.as_bytes())]);
+    let names: Vec<_> = (0..2000).map(|number| format!("{number}.sb3")).collect();
+    let many: Vec<_> = names.iter().map(|name| (name.as_str(), &b""[..])).collect();
     let mut locked = one.clone();
     locked[memchr::memmem::find(&one, b"PK\x01\x02").unwrap() + 8] |= 1;
     for (bytes, reason) in [
         (stored[..stored.len() - 30].to_vec(), "not a whole zip file"),
         (zip(&[("notes.txt", b"")]), "no project.json"),
         (zip_with(Deflated, &[("a.sb3", &vec![0; 8 << 20])]), "unpacks to far more"),
+        (zip_with(Deflated, &[("b.zip", &zip_with(Deflated, &[("a.sb3", &vec![0; 3 << 20])]))]), "unpacks to far more"),
+        (zip(&[(&format!("{}.zip", "x".repeat(60_000)), &zip(&many))]), "too long names"),
         (patched(one, b"Number", b"Numbre"), "checksum"),
         (locked, "password"),
         (nested(4), "inside 3 other zips"),

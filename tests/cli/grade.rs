@@ -1,7 +1,5 @@
 //! `greenflag grade` on one project.
 
-use std::process::Stdio;
-
 use serde_json::json;
 
 use crate::support::{Folder, HALF_RIGHT, RIGHT, Ran, assert_holds, sb3, spec, spec_ending_with};
@@ -64,23 +62,15 @@ fn an_unknown_key_is_a_warning_and_an_invalid_spec_an_error() {
 }
 
 #[test]
-fn the_report_never_replaces_an_input() {
+fn the_report_never_replaces_a_submission_or_poses_as_another_kind_of_file() {
     let folder = Folder::with_spec();
-    folder.write("mine.sb3", RIGHT);
-    for input in ["./mine.sb3", "spec.json"] {
-        assert_eq!(folder.run(&format!("grade mine.sb3 --spec spec.json --out {input}")).code, Some(2));
+    folder.write("class/project.json", RIGHT);
+    for (out, cause) in [("./class/project.json", "part of the input"), ("marks.XLSX", ".csv for a spreadsheet")] {
+        let ran = folder.run(&format!("grade class --spec spec.json --out {out}"));
+        assert_eq!(ran.code, Some(2));
+        assert_holds(&ran.stderr, cause);
     }
-    assert_eq!((folder.read("mine.sb3").as_str(), folder.read_json("spec.json")), (RIGHT, spec()));
-}
-
-#[test]
-fn a_reader_that_has_gone_is_no_panic() {
-    let folder = Folder::with_spec();
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let ran =
-        Ran::of(folder.write("mine.sb3", RIGHT).command("grade mine.sb3 --spec spec.json").stdout(Stdio::from(writer)));
-    assert_eq!((ran.code, ran.stderr.as_str()), (Some(141), ""));
+    assert_eq!(folder.read("class/project.json"), RIGHT);
 }
 
 #[test]

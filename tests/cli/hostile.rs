@@ -47,14 +47,49 @@ fn a_pipe_in_place_of_the_project_is_not_waited_for() {
 
 #[cfg(unix)]
 #[test]
+fn links_and_pipes_in_an_exercise_are_named_and_never_read() {
+    for file in ["a.sb3", "spec.json", ".meta/config.json"] {
+        for kind in ["link", "pipe"] {
+            let folder = Folder::with_spec();
+            folder.write("a.sb3", RIGHT).write(".meta/config.json", r#"{"files": {"test": ["spec.json"]}}"#);
+            std::fs::rename(folder.path(file), folder.path("original")).unwrap();
+            match kind {
+                "link" => std::os::unix::fs::symlink(folder.path("original"), folder.path(file)).unwrap(),
+                _ => folder.make_pipe(file),
+            }
+            assert_eq!(folder.run("test x . out").code, Some(0));
+            let message = folder.read_json("out/results.json")["message"].as_str().unwrap().to_owned();
+            let analyzed = folder.run("analyze x . out");
+            assert_eq!(analyzed.code, Some(0));
+            for told in [message, analyzed.stderr] {
+                assert_holds(&told, file);
+                assert_holds(&told, kind);
+            }
+
+            let graded = folder.run("grade . --spec spec.json");
+            // Whoever names a link on the command line means it to be followed.
+            if (file, kind) == ("spec.json", "link") {
+                assert_eq!(graded.code, Some(0));
+            } else {
+                assert_ne!(graded.code, Some(0));
+                assert_holds(&(graded.stdout + &graded.stderr), kind);
+            }
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn links_and_pipes_in_place_of_output_files_are_replaced() {
     let folder = Folder::with_spec();
     folder.write("a.scratchblocks", RIGHT).write("precious", "kept");
     for (command, file) in [
         ("test x . .", "results.json"),
         ("analyze x . .", "analysis.json"),
+        ("analyze x . .", "tags.json"),
         ("grade a.scratchblocks --spec spec.json --out report.json", "report.json"),
     ] {
+        let _ = std::fs::remove_file(folder.path(file));
         folder.make_pipe(file);
         assert_eq!(folder.run(command).code, Some(0));
         std::fs::remove_file(folder.path(file)).unwrap();
@@ -95,8 +130,6 @@ fn many_cores_fit_a_gigabyte_of_address_space() {
     for learner in 0..64 {
         folder.write(&format!("class/{learner}.scratchblocks"), RIGHT);
     }
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -v 1048576 && exec \"$0\" grade class --spec spec.json --jobs 64"]);
-    let ran = crate::support::Ran::of(shell.arg(env!("CARGO_BIN_EXE_greenflag")).current_dir(folder.path("")));
+    let ran = folder.run_after("ulimit -v 1048576", "grade class --spec spec.json --jobs 64");
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
 }

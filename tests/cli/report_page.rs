@@ -27,6 +27,14 @@ fn a_class_has_an_overview_and_one_project_has_only_its_page() {
 }
 
 #[test]
+fn the_spec_and_an_earlier_report_are_not_listed_as_left_out() {
+    let folder = Folder::with_spec();
+    let first = body(folder.write("a.sb3", RIGHT).write("b.sb3", RIGHT), ".");
+    assert!(!first.contains("left out"), "{first}");
+    assert_eq!(body(&folder, "."), first);
+}
+
+#[test]
 fn blocks_that_never_ran_are_marked_with_one_label_for_each_stretch() {
     assert!(!body_for(RIGHT).contains("never-ran"));
     let page = body_for(&format!("{RIGHT}\nif <(answer) = (0)> then\nshow\nhide\nend"));

@@ -13,6 +13,9 @@ pub(crate) const RIGHT: &str = "when green flag clicked\nask [Number?] and wait\
 pub(crate) const HALF_RIGHT: &str = "when green flag clicked\nask [Number?] and wait\nsay ((answer) + (2))";
 pub(crate) const ENDLESS: &str = "when green flag clicked\nforever\nchange [n v] by (1)\nend";
 
+/// A `results.json` that a learner submitted, or an earlier run left.
+pub(crate) const STALE_PASS: &str = r#"{"version": 1, "status": "pass"}"#;
+
 /// Its limit on steps keeps endless tests quick.
 pub(crate) fn spec() -> Value {
     json!({"title": "Double", "limits": {"steps": 100_000}, "categories": [{"title": "All", "tests": [
@@ -120,6 +123,14 @@ impl Folder {
 
     pub(crate) fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments))
+    }
+
+    /// In a shell that has done `setup`.
+    #[cfg(unix)]
+    pub(crate) fn run_after(&self, setup: &str, arguments: &str) -> Ran {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &format!("{setup} && exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_greenflag")]);
+        Ran::of(shell.current_dir(self.0.path()).env_clear())
     }
 }
 

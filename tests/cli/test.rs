@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ENDLESS, Folder, HALF_RIGHT, RIGHT, assert_holds, sb3, spec};
-
-const PLANTED: &str = r#"{"version": 1, "status": "pass"}"#;
+use crate::support::{Folder, HALF_RIGHT, RIGHT, STALE_PASS, assert_holds, sb3, spec};
 
 /// With one folder for input and output, as in production.
 fn results(folder: &Folder, options: &str) -> Value {
@@ -69,7 +67,7 @@ fn the_first_failure_explains_an_upload_that_lost_to_the_text() {
 #[test]
 fn whatever_stops_the_tests_is_explained() {
     let folder = Folder::new();
-    folder.write("results.json", PLANTED);
+    folder.write("results.json", STALE_PASS);
     assert_holds(&error(&folder, ""), "\"spec.json\", are missing");
     assert_holds(&error(&folder, &format!("--spec {}", folder.path("gone.json").display())), "gone.json");
     assert_holds(&error(folder.write("spec.json", r#"{"title": 1}"#), ""), "title");
@@ -90,6 +88,9 @@ fn the_config_gives_params_and_limits_and_the_arguments_win() {
     assert_eq!(statuses(&results(&folder, "")), ["pass"]);
     assert_eq!(statuses(&results(&folder, "--param level=4")), ["fail"]);
     assert_eq!(folder.run("grade mine.scratchblocks --spec tests.json").code, Some(0));
+    folder.write("x/.meta/tests.json", spec.to_string());
+    folder.write("x/.meta/config.json", config(json!({"level": 3})).replace("tests.json", ".meta/tests.json"));
+    assert_eq!(folder.run("grade mine.scratchblocks --spec x/.meta/tests.json").code, Some(0));
 
     folder.write(".meta/config.json", config(json!({"level": 3, "limits": {"steps": 100}})));
     assert_eq!(statuses(&results(&folder, "")), ["error"]);
@@ -111,23 +112,4 @@ fn logs_go_to_stderr_on_request() {
     let ran = folder.write("mine.scratchblocks", RIGHT).run("test double . . --log info");
     assert_eq!(ran.stdout, "");
     assert_holds(&ran.stderr, "mine.scratchblocks");
-}
-
-#[test]
-fn a_killed_runner_leaves_an_error_and_not_the_learners_own_file() {
-    let mut unlimited = spec();
-    unlimited["limits"] = json!({"steps": u64::MAX, "frames": u64::MAX});
-    let folder = Folder::new();
-    folder
-        .write("spec.json", unlimited.to_string())
-        .write("mine.scratchblocks", ENDLESS)
-        .write("results.json", PLANTED);
-    let mut runner = folder.command("test double . .").spawn().unwrap();
-    while folder.read_json("results.json")["status"] == "pass" {
-        assert_eq!(runner.try_wait().unwrap(), None);
-        std::thread::sleep(std::time::Duration::from_millis(1));
-    }
-    runner.kill().unwrap();
-    runner.wait().unwrap();
-    assert_holds(folder.read_json("results.json")["message"].as_str().unwrap(), "stopped before they could finish");
 }

@@ -1,32 +1,55 @@
 //! The clock's backstop. Steps bound every run; this is for a machine far slower than they assume.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 /// Raises a flag once its time is up. Dropping it stops the clock.
 pub(crate) struct Backstop {
     flag: Arc<AtomicBool>,
-    _cancel_on_drop: mpsc::Sender<()>,
+    pauses: Sender<Pause>,
 }
+
+/// It lasts until its sender is dropped.
+type Pause = Receiver<()>;
 
 impl Backstop {
     pub(crate) fn after(time: Duration) -> io::Result<Self> {
         let flag = Arc::new(AtomicBool::new(false));
-        let (sender, cancelled) = mpsc::channel();
+        let (pauses, asked) = mpsc::channel();
         let raised = Arc::clone(&flag);
-        thread::Builder::new().name("backstop".to_owned()).spawn(move || {
-            if cancelled.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
-                raised.store(true, Ordering::Relaxed);
-            }
-        })?;
-        Ok(Self { flag, _cancel_on_drop: sender })
+        let watch = move || raised.store(runs_out(time, &asked), Ordering::Relaxed);
+        thread::Builder::new().name("backstop".to_owned()).spawn(watch)?;
+        Ok(Self { flag, pauses })
+    }
+
+    /// The clock stands still during `wait`.
+    pub(crate) fn paused<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let (_resume_on_drop, pause) = mpsc::channel();
+        // A clock that has run out has nothing to pause.
+        let _ = self.pauses.send(pause);
+        wait()
     }
 
     /// For [`greenflag_vm::Host::interrupt`].
     pub(crate) fn flag(&self) -> &AtomicBool {
         &self.flag
+    }
+}
+
+/// Waits until the time is up, or else until the [`Backstop`] is dropped.
+fn runs_out(mut time: Duration, pauses: &Receiver<Pause>) -> bool {
+    loop {
+        let start = Instant::now();
+        match pauses.recv_timeout(time) {
+            Ok(pause) => {
+                time = time.saturating_sub(start.elapsed());
+                let _ = pause.recv();
+            }
+            Err(error) => return error == RecvTimeoutError::Timeout,
+        }
     }
 }
 
@@ -42,5 +65,16 @@ mod tests {
             thread::yield_now();
         }
         assert!(!distant.flag().load(Ordering::Relaxed));
+    }
+
+    #[test]
+    fn time_is_not_up_before_a_pause_ends() {
+        let ((pauses, asked), (resume, pause)) = (mpsc::channel(), mpsc::channel());
+        pauses.send(pause).unwrap();
+        let clock = thread::spawn(move || runs_out(Duration::ZERO, &asked));
+        thread::sleep(Duration::from_millis(20));
+        assert!(!clock.is_finished());
+        drop(resume);
+        assert!(clock.join().unwrap());
     }
 }

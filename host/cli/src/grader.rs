@@ -3,18 +3,17 @@
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 
-use anyhow::Context;
 use greenflag_decisions::{Options, Spec, evaluate_with};
 use greenflag_feedback::{diagnose_project, test_names};
 use greenflag_project::Project;
 use greenflag_vm::Program;
 
 use crate::backstop::Backstop;
-use crate::class::rations::{self, RationedRunner};
-use crate::class::{Roster, Shard, Spool, Submission, workers};
+use crate::class::{Ration, RationedRunner, Roster, Shard, Spool, Submission, workers};
 use crate::examiner::Examination;
 use crate::limits::Limits;
 use crate::report::{Entry, Format, Obstacle, Row, Sheet};
+use crate::threads;
 
 pub(crate) struct Grader<'a> {
     pub(crate) spec: &'a Spec,
@@ -38,12 +37,12 @@ impl<'a> Grader<'a> {
             let (number, path) = (index + 1, submission.path.as_str());
             let record = |examination: Result<&Examination<'_>, &Obstacle>| {
                 let entry = Entry { number, path, name: &path[shared_folders..], examination };
-                let piece = pieces.keep(&format.piece(&entry)?).context("cannot write a temporary file")?;
+                let piece = pieces.keep(&format.piece(&entry)?)?;
                 Ok(Row::new(&entry, piece))
             };
             // A bug that one project brings out must not cost the others their marks.
             panic::catch_unwind(AssertUnwindSafe(|| self.examine(roster, submission, workers, record)))
-                .unwrap_or_else(|_| record(Err(&Obstacle::plain("Testing it ran into a bug in greenflag.".to_owned()))))
+                .unwrap_or_else(|_| record(Err(&Obstacle::plain(threads::BUG.to_owned()))))
         })?;
         Ok(Sheet { spec: self.spec, tests: test_names(self.spec).collect(), rows, left_out: &roster.left_out, pieces })
     }
@@ -57,8 +56,8 @@ impl<'a> Grader<'a> {
     ) -> anyhow::Result<Row> {
         let Self { spec, limits, .. } = *self;
         tracing::info!(path = submission.path, "grading");
-        let (_turn, project) = rations::load(&limits.class, &limits.project, |limits| load(roster, submission, limits));
-        let project = match project {
+        let ration = Ration::new(&limits.class, workers);
+        let project = match ration.load(&limits.project, |limits| load(roster, submission, limits)) {
             Ok(project) => project,
             Err(obstacle) => return record(Err(&obstacle)),
         };
@@ -67,7 +66,7 @@ impl<'a> Grader<'a> {
         let cores = NonZeroUsize::new(self.cores.get() / workers);
         let mut options = Options { interrupt: Some(backstop.flag()), cores, ..self.options.clone() };
         let program = Program::new(&project).with_engine(options.engine);
-        let runner = RationedRunner { runner: &program, memory_bytes: limits.class.runs_memory_bytes / workers as u64 };
+        let runner = RationedRunner { runner: &program, ration: &ration, backstop: &backstop };
         let report = evaluate_with(spec, &project, &runner, &options);
         options.limits.memory_bytes = options.limits.memory_bytes.min(limits.class.evidence_memory_bytes);
         record(Ok(&Examination { spec, project: &project, report, runner: &runner, options, limits }))

@@ -14,6 +14,8 @@ pub(crate) struct Limits {
     pub(crate) clock: Duration,
     /// In `analyze`, the runs stop after this long, and plugins get the rest of `clock`.
     pub(crate) analyzer_runs_clock: Duration,
+    /// After this long, `test` and `analyze` answer without waiting for work that ignores the backstop.
+    pub(crate) answer_clock: Duration,
     /// Under `ulimit -v`. Each thread reserves a stack and, with glibc, a heap of 64 MiB before it uses any.
     pub(crate) address_space_per_core: usize,
 }
@@ -29,6 +31,7 @@ impl Default for Limits {
             exercism: greenflag_exercism::Limits::default(),
             clock: Duration::from_secs(15),
             analyzer_runs_clock: Duration::from_secs(8),
+            answer_clock: Duration::from_secs(17),
             address_space_per_core: 448 << 20,
         }
     }

@@ -14,18 +14,15 @@ mod plugins;
 mod report;
 mod review;
 mod terminal;
+mod threads;
 
 use std::io;
 use std::process::ExitCode;
-use std::thread;
 
 use clap::Parser;
 use tracing::level_filters::LevelFilter;
 
 use crate::commands::Command;
-
-/// For every thread that handles a project: code recurses over scripts.
-const STACK_BYTES: usize = 16 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +56,7 @@ fn main() -> ExitCode {
     if cli.log != LevelFilter::OFF {
         tracing_subscriber::fmt().with_max_level(cli.log).with_writer(io::stderr).init();
     }
-    match on_a_big_stack(cli.command) {
+    match cli.command.run() {
         Ok(code) => code,
         // What a shell reports for a program whose reader, such as `head`, has gone.
         Err(error) if is_closed_pipe(&error) => ExitCode::from(141),
@@ -68,11 +65,6 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
-}
-
-fn on_a_big_stack(command: Command) -> anyhow::Result<ExitCode> {
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run())?;
-    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -92,7 +84,7 @@ mod tests {
         fn check(command: &clap::Command) {
             let name = command.get_name();
             assert!(command.get_about().is_some(), "{name} has no description");
-            assert!(command.has_subcommands() || command.get_after_help().is_some(), "{name} has no examples");
+            assert!(command.get_after_help().is_some(), "{name} has no examples");
             for argument in command.get_arguments() {
                 assert!(argument.get_help().is_some(), "{name}'s {} has no help", argument.get_id());
             }

@@ -1,7 +1,8 @@
 //! A zip of submissions.
 //!
-//! It is read with `rawzip` because `zip` keeps only the last of several entries with one name, and holds every
-//! entry in memory before it can be asked how many there are.
+//! It is read with `rawzip`, which leaves unpacking to `flate2` and names to `yore`. The `zip` crate would lose a
+//! learner, since it keeps only the last of several entries with one name. It also holds every entry in memory before
+//! it can be asked how many there are, and an export is too big to be searched for that beforehand, as an `.sb3` is.
 
 use std::io::{self, Read};
 
@@ -9,6 +10,7 @@ use flate2::read::DeflateDecoder;
 use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator};
 
+use super::Limits;
 use crate::files;
 
 pub(super) struct Archive {
@@ -39,19 +41,25 @@ impl Archive {
     }
 
     /// Its files, sorted by path.
-    pub(super) fn entries(&self, limit: usize) -> io::Result<Vec<Entry>> {
+    pub(super) fn entries(&self, limits: &Limits) -> io::Result<Vec<Entry>> {
         let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
         let mut records = self.zip.entries(&mut buffer);
         let mut entries = Vec::new();
-        let (mut count, mut packed_bytes, mut start) = (0, 0_u64, self.zip.directory_offset());
+        let (mut count, mut name_bytes, mut packed_bytes) = (0, 0, 0_u64);
+        let mut start = self.zip.directory_offset();
         while let Some(record) = records.next_entry().map_err(damaged)? {
             count += 1;
-            if count > limit {
-                return Err(io::Error::other(format!("it is a zip of more than {limit} files")));
+            if count > limits.zip_entries {
+                return Err(io::Error::other(format!("it is a zip of more than {} files", limits.zip_entries)));
+            }
+            let entry = Entry::new(&record);
+            name_bytes += entry.path.len();
+            if name_bytes > limits.listing_bytes {
+                return Err(too_much_to_list());
             }
             packed_bytes = packed_bytes.saturating_add(record.compressed_size_hint());
             start = start.min(record.local_header_offset());
-            entries.extend(Some(Entry::new(&record)).filter(|entry| !entry.path.ends_with('/')));
+            entries.extend(Some(entry).filter(|entry| !entry.path.ends_with('/')));
         }
         // The search for a cut-off zip's directory can end at that of an `.sb3` inside it.
         if start > 0 || (count as u64) < self.zip.entries_hint() {
@@ -94,11 +102,18 @@ impl Entry {
 
 /// macOS writes UTF-8 without saying so. Windows writes its DOS code page, and some tools add UTF-8 in an extra field.
 fn path_of(record: &ZipFileHeaderRecord) -> String {
-    const VERSION_AND_CHECKSUM: usize = 5;
+    let stated = record.file_path().as_bytes();
+    // The field holds a version, and the checksum of the name as it was then: a tool may have renamed the file since.
+    let header = [&[1][..], &rawzip::crc32(stated).to_le_bytes()].concat();
     let extra = record.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
-    let unicode = extra.and_then(|(_, field)| field.get(VERSION_AND_CHECKSUM..)).filter(|path| !path.is_empty());
-    let bytes = unicode.unwrap_or(record.file_path().as_bytes());
-    str::from_utf8(bytes).map_or_else(|_| yore::code_pages::CP437.decode(bytes).into_owned(), str::to_owned)
+    let unicode = extra.and_then(|(_, field)| field.strip_prefix(&*header)).filter(|path| !path.is_empty());
+    let bytes = unicode.unwrap_or(stated);
+    // Western Europe's code page has the standard one's letters, and more of them in place of its line drawings.
+    str::from_utf8(bytes).map_or_else(|_| yore::code_pages::CP850.decode(bytes).into_owned(), str::to_owned)
+}
+
+pub(super) fn too_much_to_list() -> io::Error {
+    io::Error::other("it is a zip with too many files, or too long names, to list")
 }
 
 fn incomplete() -> io::Error {

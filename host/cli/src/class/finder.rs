@@ -8,11 +8,14 @@ use anyhow::Context;
 use greenflag_project::Format;
 use walkdir::WalkDir;
 
-use super::archive::{Archive, Entry};
+use super::archive::{self, Archive, Entry};
 use super::names::{self, Kind};
 use super::roster::{Roster, Source, Submission, open_zip};
 use crate::files;
 use crate::limits::Limits;
+
+/// About what a submission takes in memory, besides its path.
+const ROW_BYTES: usize = 200;
 
 pub(super) struct Finder<'a> {
     pub(super) roster: &'a mut Roster,
@@ -30,6 +33,8 @@ struct Nest {
     depth: usize,
     /// What may still be unpacked from the outermost zip's entry.
     allowance: u64,
+    /// The memory that the files of the outermost zip take so far.
+    listing_bytes: usize,
 }
 
 impl Finder<'_> {
@@ -120,7 +125,7 @@ impl Finder<'_> {
             let size = bytes.len() as u64;
             (Archive::open(bytes, size)?, None)
         };
-        let mut entries = zip.entries(limits.zip_entries)?;
+        let mut entries = zip.entries(&limits)?;
         entries.retain(|entry| Kind::of(&entry.path) != Kind::Litter);
         if is_one_project(&entries) {
             return Ok(Contents::Project);
@@ -128,13 +133,17 @@ impl Finder<'_> {
         if nest.depth == limits.zip_nesting {
             return Err(io::Error::other(format!("it is a zip inside {} other zips", nest.depth)));
         }
+        let listing_bytes: usize = entries.iter().map(|entry| ROW_BYTES + file.path.len() + entry.path.len()).sum();
+        if nest.listing_bytes + listing_bytes > limits.listing_bytes {
+            return Err(archive::too_much_to_list());
+        }
 
         let found_before = self.roster.submissions.len();
+        nest.listing_bytes += listing_bytes;
         nest.depth += 1;
         for entry in entries {
             if on_disk.is_some() {
-                let packed = entry.place.compressed_size_hint();
-                nest.allowance = packed.saturating_mul(limits.unpacking_ratio).saturating_add(limits.unpacking_bytes);
+                nest.allowance = limits.allowance(entry.place.compressed_size_hint());
             }
             let (kind, path) = (Kind::of(&entry.path), format!("{}/{}", file.path, entry.path));
             let source = self.source_of(entry, &zip, on_disk.as_ref(), nest);
@@ -142,7 +151,11 @@ impl Finder<'_> {
             self.consider(Candidate { kind, submission: Submission { path, is_named: false, source } }, nest);
         }
         nest.depth -= 1;
-        Ok(if self.roster.submissions.len() > found_before { Contents::Submissions } else { Contents::Other })
+        if self.roster.submissions.len() > found_before {
+            return Ok(Contents::Submissions);
+        }
+        nest.listing_bytes -= listing_bytes;
+        Ok(Contents::Other)
     }
 
     fn source_of(
@@ -171,10 +184,12 @@ enum Contents {
 
 /// Whether these are the entries of an `.sb3` under another name, as some browsers save it.
 fn is_one_project(entries: &[Entry]) -> bool {
-    let mut notable = entries.iter().filter(|entry| {
-        let is_json = Path::new(&entry.path).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-        is_json || Kind::of(&entry.path) != Kind::Unknown
-    });
-    let is_heart = |entry: &Entry| entry.path.rsplit('/').next() == Some("project.json");
-    notable.next().is_some_and(is_heart) && notable.next().is_none()
+    let Some(heart) = entries.iter().find(|entry| names::split(&entry.path).1 == "project.json") else { return false };
+    let is_part_of_it = |entry: &Entry| {
+        let is_beside = names::split(&entry.path).0 == names::split(&heart.path).0;
+        std::ptr::eq(entry, heart)
+            || names::is_asset(&entry.path)
+            || (is_beside && !names::hints_at_project(&entry.path))
+    };
+    entries.iter().all(is_part_of_it)
 }

@@ -3,12 +3,13 @@
 mod archive;
 mod finder;
 mod names;
-pub(crate) mod rations;
+mod ration;
 mod roster;
 mod shard;
 mod spool;
 pub(crate) mod workers;
 
+pub(crate) use ration::{Ration, RationedRunner};
 pub(crate) use roster::{Roster, Submission};
 pub(crate) use shard::Shard;
 pub(crate) use spool::{Spool, Ticket};
@@ -18,15 +19,17 @@ pub(crate) use spool::{Spool, Ticket};
 pub(crate) struct Limits {
     /// Files and folders in one zip.
     pub(crate) zip_entries: usize,
+    /// The memory for listing a zip's files, with those of any zips inside it.
+    pub(crate) listing_bytes: usize,
     /// Zips inside one another. An `.sb3` doesn't count.
     pub(crate) zip_nesting: usize,
     /// A file in a zip, with any zips inside it, may unpack to this many times its packed size...
     pub(crate) unpacking_ratio: u64,
-    /// ...and this much more.
+    /// ...and this much more, as far as packing once can account for it.
     pub(crate) unpacking_bytes: u64,
     /// Projects that take more than the project limits divided by this are graded one at a time.
     pub(crate) project_divisor: usize,
-    /// Shared evenly among the workers. Runs that need more than their share go one at a time.
+    /// Shared evenly among the workers. Projects whose runs need more than their share are graded one at a time.
     pub(crate) runs_memory_bytes: u64,
     /// For a run that only gathers evidence.
     pub(crate) evidence_memory_bytes: u64,
@@ -36,6 +39,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             zip_entries: 200_000,
+            listing_bytes: 64 << 20,
             zip_nesting: 3,
             unpacking_ratio: 200,
             unpacking_bytes: 4 << 20,
@@ -43,5 +47,14 @@ impl Default for Limits {
             runs_memory_bytes: 128 << 20,
             evidence_memory_bytes: 16 << 20,
         }
+    }
+}
+
+impl Limits {
+    /// What a file of that size in a zip may unpack to.
+    fn allowance(&self, packed_bytes: u64) -> u64 {
+        const BEST_RATIO_OF_DEFLATE: u64 = 1032;
+        let extra = self.unpacking_bytes.min(packed_bytes.saturating_mul(BEST_RATIO_OF_DEFLATE));
+        packed_bytes.saturating_mul(self.unpacking_ratio).saturating_add(extra)
     }
 }

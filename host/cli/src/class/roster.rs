@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::archive::{Archive, Entry};
 use super::finder::Finder;
+use super::names;
 use super::spool::{Spool, Ticket};
 use crate::files;
 use crate::limits::Limits;
@@ -109,7 +110,7 @@ impl Roster {
 
 impl Submission {
     pub(crate) fn file_name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        names::split(&self.path).1
     }
 }
 

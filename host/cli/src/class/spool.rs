@@ -1,5 +1,6 @@
 //! Keeps bytes for later without keeping them in memory.
 
+use std::env;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
@@ -26,7 +27,9 @@ impl Spool {
     pub(crate) fn keep(&self, bytes: &[u8]) -> io::Result<Ticket> {
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let start = file.seek(SeekFrom::End(0))?;
-        file.write_all(bytes)?;
+        file.write_all(bytes).map_err(|cause| {
+            io::Error::other(format!("a temporary file cannot be written in {}: {cause}", env::temp_dir().display()))
+        })?;
         Ok(Ticket { start, length: bytes.len() })
     }
 

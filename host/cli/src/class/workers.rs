@@ -6,6 +6,8 @@ use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::threads;
+
 /// The result of `work` for each item and its index, in order. The first error ends it.
 pub(crate) fn map<T: Sync, R: Send>(
     items: &[T],
@@ -22,11 +24,11 @@ pub(crate) fn map<T: Sync, R: Send>(
         results.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
     };
     let results = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(crate::STACK_BYTES).spawn_scoped(scope, work_through);
+        let spawn = |_| threads::with_a_big_stack().spawn_scoped(scope, work_through);
         let others = (1..workers).map(spawn).collect::<io::Result<Vec<_>>>()?;
         let mut results = work_through()?;
         for other in others {
-            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            results.extend(threads::joined(other)?);
         }
         anyhow::Ok(results)
     });

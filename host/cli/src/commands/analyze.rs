@@ -19,7 +19,7 @@ use crate::examiner::{ExaminerArgs, load_spec};
 use crate::limits::Limits;
 use crate::plugins::{self, PluginArgs};
 use crate::review::{Review, Reviewer};
-use crate::terminal;
+use crate::{terminal, threads};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,18 +51,20 @@ struct Config {
     max_comments: Option<usize>,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (start, limits) = (Instant::now(), Limits::default());
-    let cannot_write = || format!("cannot write to {}", args.job.output.display());
-    let folder = OutputFolder::create(&args.job.output).with_context(cannot_write)?;
+    let (output, sizes) = (args.job.output.clone(), limits.exercism);
+    let cannot_write = || format!("cannot write to {}", output.display());
+    let folder = OutputFolder::create(&output).with_context(cannot_write)?;
     // A learner can submit files of these names, which must not outlive a crash.
-    Analysis::default().write(&folder, &limits.exercism).with_context(cannot_write)?;
+    Analysis::default().write(&folder, &sizes).with_context(cannot_write)?;
 
-    let analysis = analyze(args, &limits, start).unwrap_or_else(|error| {
+    let analysis = threads::supervised(limits.answer_clock, move || analyze(&args, &limits, start));
+    let analysis = analysis.unwrap_or_else(|error| {
         warn(&error);
         Analysis { obstacle: Some(format!("{error:#}")), ..Analysis::default() }
     });
-    analysis.write(&folder, &limits.exercism).with_context(cannot_write)?;
+    analysis.write(&folder, &sizes).with_context(cannot_write)?;
     Ok(ExitCode::SUCCESS)
 }
 

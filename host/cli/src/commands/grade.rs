@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use greenflag_decisions::{Spec, Verdict};
 
 use crate::class::{Roster, Shard};
-use crate::examiner::{ExaminerArgs, exercise_of, load_spec};
+use crate::examiner::{ExaminerArgs, exercise_of, for_maintainer, load_spec};
 use crate::grader::Grader;
 use crate::limits::Limits;
 use crate::plugins::PluginArgs;
@@ -74,17 +74,14 @@ enum FormatName {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
     let spec = load_spec(&args.spec, &limits)?;
-    let options = args.examiner.options(exercise_of(&args.spec, &limits)?.as_ref(), &limits, None)?;
-    let roster = Roster::find(&args.paths, &limits)?;
-    warn_of_left_out(&roster.left_out, args);
+    let exercise = exercise_of(&args.spec, &limits)?;
+    let options = args.examiner.options(exercise.as_ref(), &limits, None).map_err(for_maintainer)?;
+    let mut roster = Roster::find(&args.paths, &limits)?;
+    roster.left_out.retain(|path| !args.is_spec_or_report(Path::new(path)));
+    warn_of_left_out(&roster.left_out);
     ensure!(!roster.submissions.is_empty(), "no Scratch projects were found");
     if let Some(out) = &args.out {
-        ensure!(
-            !roster.reads(out) && !args.paths.iter().chain([&args.spec]).any(|input| files::is_same(input, out)),
-            "--out would overwrite the input {}",
-            out.display()
-        );
-        files::check_writable(out)?;
+        check_out(out, args, &roster)?;
     }
 
     let is_one_project =
@@ -94,17 +91,25 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let sheet = Grader { spec: &spec, options, limits: &limits, cores }.grade(&roster, args.shard, &*format)?;
     write(&sheet, &*format, args)?;
 
-    Ok(ExitCode::from(match sheet.count(Verdict::Pass) == sheet.rows.len() {
-        _ if is_one_project && sheet.count(Verdict::Error) == 1 => 2,
-        all_pass => u8::from(!all_pass),
-    }))
+    let is_unusable = is_one_project && sheet.count(Verdict::Error) == 1;
+    let all_pass = sheet.count(Verdict::Pass) == sheet.rows.len();
+    Ok(ExitCode::from(if is_unusable { 2 } else { u8::from(!all_pass) }))
 }
 
-fn warn_of_left_out(left_out: &[String], args: &Args) {
+/// Before the long job.
+fn check_out(out: &Path, args: &Args, roster: &Roster) -> anyhow::Result<()> {
+    files::check_distinct(out, args.paths.iter().chain([&args.spec]))?;
+    ensure!(!roster.reads(out), "{} is part of the input: choose another name for the report", out.display());
+    let ending = args.out_ending();
+    ensure!(
+        !["xlsx", "xls", "ods", "numbers", "pdf", "docx", "zip", "sb3"].contains(&ending.as_str()),
+        "a report cannot be a .{ending} file: end its name with .csv for a spreadsheet, or .html for a page to print"
+    );
+    files::check_writable(out)
+}
+
+fn warn_of_left_out(left_out: &[String]) {
     const NAMED: usize = 20;
-    let is_ours =
-        |path: &Path| files::is_same(path, &args.spec) || args.out.iter().any(|out| files::is_same(path, out));
-    let left_out: Vec<_> = left_out.iter().filter(|path| !is_ours(Path::new(path))).collect();
     for (index, path) in left_out.iter().enumerate() {
         let line = format!("{} is left out, since it is not a Scratch project", terminal::harmless(path));
         if index < NAMED { terminal::warning(&line) } else { tracing::info!("{line}") }
@@ -144,12 +149,20 @@ fn write(sheet: &Sheet<'_>, format: &dyn Format, args: &Args) -> anyhow::Result<
 
 impl Args {
     fn format_name(&self) -> FormatName {
-        let ending = self.out.as_deref().and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
-        self.format.unwrap_or(match ending.to_str() {
-            Some("json" | "jsonl") => FormatName::Json,
-            Some("csv") => FormatName::Csv,
-            Some("html" | "htm") => FormatName::Html,
+        self.format.unwrap_or_else(|| match self.out_ending().as_str() {
+            "json" | "jsonl" => FormatName::Json,
+            "csv" => FormatName::Csv,
+            "html" | "htm" => FormatName::Html,
             _ => FormatName::Text,
         })
+    }
+
+    fn out_ending(&self) -> String {
+        self.out.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    }
+
+    /// Teachers keep both in the folder of submissions.
+    fn is_spec_or_report(&self, path: &Path) -> bool {
+        self.out.iter().chain([&self.spec]).any(|own| own.file_name() == path.file_name() && files::is_same(own, path))
     }
 }

@@ -13,6 +13,8 @@ mod test;
 
 use std::process::ExitCode;
 
+use crate::threads::on_a_big_stack;
+
 /// In the order of `--help`. Each takes its description from its `Args`.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -35,14 +37,15 @@ impl Command {
             Self::Grade(_) | Self::Analyze(_) | Self::Lint(_) | Self::Plugin(_) if !cfg!(feature = "analyzer") => {
                 anyhow::bail!("this greenflag was built without the `analyzer` feature, which that command needs")
             }
-            Self::Grade(args) => grade::run(&args),
-            Self::Test(args) => test::run(&args),
-            Self::Run(args) => run::run(&args),
-            Self::Convert(args) => convert::run(&args),
-            Self::Analyze(args) => analyze::run(&args),
-            Self::Lint(args) => lint::run(&args),
-            Self::Exercise(args) => exercise::run(&args),
-            Self::Plugin(args) => plugin::run(&args),
+            // These two keep the main thread free to answer in time.
+            Self::Test(args) => test::run(args),
+            Self::Analyze(args) => analyze::run(args),
+            Self::Grade(args) => on_a_big_stack(|| grade::run(&args)),
+            Self::Run(args) => on_a_big_stack(|| run::run(&args)),
+            Self::Convert(args) => on_a_big_stack(|| convert::run(&args)),
+            Self::Lint(args) => on_a_big_stack(|| lint::run(&args)),
+            Self::Exercise(args) => on_a_big_stack(|| exercise::run(&args)),
+            Self::Plugin(args) => on_a_big_stack(|| plugin::run(&args)),
             Self::Completions(args) => completions::run(&args),
         }
     }

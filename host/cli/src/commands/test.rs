@@ -10,15 +10,15 @@ use greenflag_feedback::{TestFeedback, Upload, diagnose_project, diagnose_spec, 
 use super::job::JobArgs;
 use crate::backstop::Backstop;
 use crate::examiner::ExaminerArgs;
-use crate::files;
 use crate::limits::Limits;
+use crate::{files, threads};
 
 const EXAMPLES: &str = "\
 Examples:
   greenflag test leap solution/ output/
   greenflag test leap . . --spec ../spec.json
 
-Exits with 0 once results.json is written, whatever it says.";
+Exits with 0 once results.json is written, whatever it says, and with 2 if it cannot be.";
 
 /// Test a solution for Exercism: writes results.json
 #[derive(clap::Args)]
@@ -30,16 +30,17 @@ pub(crate) struct Args {
     examiner: ExaminerArgs,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
-    let cannot_write = || format!("cannot write {}", args.job.output.join(Results::FILE).display());
+    let (file, sizes) = (args.job.output.join(Results::FILE), limits.exercism);
+    let cannot_write = || format!("cannot write {}", file.display());
     let folder = OutputFolder::create(&args.job.output).with_context(cannot_write)?;
     // A learner can submit a file of this name, which must not outlive a crash.
-    Results::provisional().write(&folder, &limits.exercism).with_context(cannot_write)?;
+    Results::provisional().write(&folder, &sizes).with_context(cannot_write)?;
 
-    let results = test(args, &limits).map_or_else(|error| Results::Error(error.to_string()), Results::Tests);
-    results.write(&folder, &limits.exercism).with_context(cannot_write)?;
-    tracing::info!(exercise = args.job.slug, "wrote {}", Results::FILE);
+    let tests = threads::supervised(limits.answer_clock, move || test(&args, &limits));
+    let results = tests.map_or_else(|error| Results::Error(error.to_string()), Results::Tests);
+    results.write(&folder, &sizes).with_context(cannot_write)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -52,7 +53,7 @@ fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
 
     let submission = exercise.submission(&limits.project)?;
     let project = submission.project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
-    tracing::info!(file = submission.name, blocks = project.block_ids(), tests = spec.tests().count(), "testing");
+    tracing::info!(exercise = args.job.slug, file = submission.name, tests = spec.tests().count(), "testing");
     let upload = Upload { file: &submission.name, has_rival: submission.has_rival };
     let mut tests: Vec<_> = judge(&spec, &project, &options, Some(upload)).tests.into_iter().map(result).collect();
     let first_failure = tests.iter_mut().find(|test| test.status != Status::Pass);

@@ -5,8 +5,14 @@ mod verify;
 
 use std::process::ExitCode;
 
+const EXAMPLES: &str = "\
+Examples:
+  greenflag exercise new leap exercises/practice/leap --canonical-data canonical-data.json
+  greenflag exercise verify exercises/*/*";
+
 /// Make and check the exercises of a track
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     #[command(subcommand)]
     command: Command,

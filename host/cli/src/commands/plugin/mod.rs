@@ -14,8 +14,14 @@ use greenflag_sdk::Purpose;
 
 use crate::plugins;
 
+const EXAMPLES: &str = "\
+Examples:
+  greenflag plugin new my-checks
+  greenflag plugin run my_checks.wasm leap.sb3";
+
 /// Write, try out and ship analyzer plugins
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     #[command(subcommand)]
     command: Box<Command>,

@@ -1,6 +1,7 @@
 //! A run as a conversation on the terminal.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use greenflag_vm::{Cut, End, Outcome, Player, Saying, SayingKind};
 
@@ -12,31 +13,20 @@ pub(super) struct Console<'a> {
     /// Standard output is left alone when it is wanted for JSON.
     is_quiet: bool,
     /// The first write that failed.
-    written: io::Result<()>,
+    pub(super) written: io::Result<()>,
+    /// Raised once nobody is listening.
+    interrupt: &'a AtomicBool,
 }
 
 impl<'a> Console<'a> {
-    pub(super) fn new(answers: &'a [String], may_prompt: bool, is_quiet: bool) -> Self {
-        Self { answers: answers.iter(), may_prompt, is_quiet, written: Ok(()) }
-    }
-
-    pub(super) fn finish(self, outcome: &Outcome) -> io::Result<()> {
-        let reason = match outcome.end {
-            End::Finished => return self.written,
-            End::Frames => "it was still running; --frames lets it go on",
-            End::CutShort { cut: Cut::NeedsAnswer, .. } => {
-                "it asked a question, and no answer was left; --answer gives one"
-            }
-            End::CutShort { cut: Cut::Memory, .. } => "it used too much memory",
-            End::CutShort { .. } => "it took too many steps; --max-steps lets it go on",
-        };
-        terminal::warning(&format!("stopped in frame {}: {reason}", outcome.frames));
-        self.written
+    pub(super) fn new(answers: &'a [String], may_prompt: bool, is_quiet: bool, interrupt: &'a AtomicBool) -> Self {
+        Self { answers: answers.iter(), may_prompt, is_quiet, written: Ok(()), interrupt }
     }
 
     fn show(&mut self, line: std::fmt::Arguments<'_>) {
         if !self.is_quiet && self.written.is_ok() {
             self.written = writeln!(terminal::stdout(), "{line}");
+            self.interrupt.store(self.written.is_err(), Ordering::Relaxed);
         }
     }
 }
@@ -61,4 +51,17 @@ impl Player for Console<'_> {
         self.show(format_args!("{STRONG}{question}{STRONG:#} {}", harmless(answer.map_or("", String::as_str))));
         answer.cloned()
     }
+}
+
+pub(super) fn warn_unless_finished(outcome: &Outcome) {
+    let reason = match outcome.end {
+        End::Finished => return,
+        End::Frames => "it was still running; --frames lets it go on",
+        End::CutShort { cut: Cut::NeedsAnswer, .. } => {
+            "it asked a question, and no answer was left; --answer gives one"
+        }
+        End::CutShort { cut: Cut::Memory, .. } => "it used too much memory",
+        End::CutShort { .. } => "it took too many steps; --max-steps lets it go on",
+    };
+    terminal::warning(&format!("stopped in frame {}: {reason}", outcome.frames));
 }

@@ -6,6 +6,7 @@ mod json;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
 use greenflag_project::{BlockKind, Project};
@@ -24,7 +25,9 @@ Examples:
 
 Without --answer, questions are asked on the terminal. An events file is a JSON list such as
   [{\"frame\": 1, \"key_down\": \"space\"}, {\"frame\": 4, \"key_up\": \"space\"},
-   {\"frame\": 5, \"click\": \"Cat\"}, {\"frame\": 9, \"mouse\": {\"x\": 100, \"y\": -50, \"down\": true}}]";
+   {\"frame\": 5, \"click\": \"Cat\"}, {\"frame\": 9, \"mouse\": {\"x\": 100, \"y\": -50, \"down\": true}}]
+
+Exits with 0 however the run ends, and with 2 if the project or the events cannot be loaded.";
 
 /// Click a project's green flag and show what it says
 #[derive(clap::Args)]
@@ -60,6 +63,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(screenshot) = &args.screenshot {
         files::check_distinct(screenshot, args.events.iter().chain([&args.project]))?;
+        files::check_writable(screenshot)?;
     }
     let limits = Limits::default();
     let project = files::load_project(&args.project, &limits.project)?;
@@ -75,16 +79,19 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     warn_of_skipped_blocks(&project);
 
     let may_prompt = args.answers.is_empty() && io::stdin().is_terminal();
-    let mut console = Console::new(&args.answers, may_prompt, args.json);
+    let interrupt = AtomicBool::new(false);
+    let mut console = Console::new(&args.answers, may_prompt, args.json, &interrupt);
     let program = Program::new(&project).with_engine(args.engine.engine());
-    let outcome = program.run(&setup, &run_limits, Host { player: Some(&mut console), ..Host::default() });
+    let host = Host { player: Some(&mut console), interrupt: (!setup.picture).then_some(&interrupt) };
+    let outcome = program.run(&setup, &run_limits, host);
     if let Some((path, picture)) = args.screenshot.as_ref().zip(outcome.picture.as_ref()) {
         files::write(path, picture)?;
     }
+    console.written?;
     if args.json {
         json::print(&outcome)?;
     } else {
-        console.finish(&outcome)?;
+        console::warn_unless_finished(&outcome);
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,7 @@
 //! What a check is, and what it finds.
 
+use std::borrow::Cow;
+
 use greenflag_sdk::{Block, Comment, Kind, Param, Script, Template, Variable};
 
 use crate::facts::Facts;
@@ -55,7 +57,8 @@ pub(crate) struct Finding<'a> {
     /// In place of the check's own.
     pub(crate) kind: Option<Kind>,
     shown: Option<Param>,
-    params: Vec<(&'static str, Param)>,
+    /// Borrowed where they can be, since a name may be long and have very many findings.
+    texts: Vec<(&'static str, Cow<'a, str>)>,
 }
 
 impl<'a> Finding<'a> {
@@ -93,9 +96,14 @@ impl<'a> Finding<'a> {
         Self { variable: Some(variable), ..self }.with("data", data).with("name", variable.name())
     }
 
-    pub(crate) fn with(mut self, name: &'static str, value: impl Into<Param>) -> Self {
-        self.params.push((name, value.into()));
+    pub(crate) fn with(mut self, name: &'static str, text: impl Into<Cow<'a, str>>) -> Self {
+        self.texts.reserve_exact(1);
+        self.texts.push((name, text.into()));
         self
+    }
+
+    pub(crate) fn with_number(self, name: &'static str, number: usize) -> Self {
+        self.with(name, number.to_string())
     }
 
     pub(crate) fn with_kind(self, kind: Kind) -> Self {
@@ -106,10 +114,15 @@ impl<'a> Finding<'a> {
         let mut comment = template.comment().with_kind(self.kind.unwrap_or(template.kind));
         if let Some(block) = self.block {
             let shown = self.shown.unwrap_or_else(|| surroundings(block).into());
-            comment = comment.at(block).with("sprite", block.target().name()).with("blocks", shown);
+            comment = comment.at(block).with("sprite", start_of(block.target().name())).with("blocks", shown);
         }
-        self.params.into_iter().fold(comment, |comment, (name, value)| comment.with(name, value))
+        self.texts.iter().fold(comment, |comment, (name, text)| comment.with(name, start_of(text)))
     }
+}
+
+/// One letter more than the host shows of a text, so that it still marks the cut.
+fn start_of(text: &str) -> &str {
+    text.char_indices().nth(201).map_or(text, |(end, _)| &text[..end])
 }
 
 /// The statement that a reporter is in or, since the host leaves out what is nested deeply, a reporter nearer to it.

@@ -23,8 +23,14 @@ greenflag_sdk::export!(Comments);
 impl Plugin for Comments {
     fn analyze(&self, input: &Input, output: &mut Output) {
         let facts = Facts::new(input, Settings::read(input.exercise(), output));
-        for (check, finding) in selection::select(&facts) {
+        let mut found = selection::select(&facts);
+        let left_out = selection::cap(&mut found);
+        drop(facts);
+        for (check, finding) in found {
             output.comment(finding.into_comment(&check.template));
+        }
+        if left_out > 0 {
+            output.comment(selection::LEFT_OUT.comment().with("count", left_out));
         }
     }
 

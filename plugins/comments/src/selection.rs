@@ -1,10 +1,10 @@
 //! Which findings are reported: all of them to `lint`, and to a learner one for each cause that can matter.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use greenflag_sdk::{Block, Kind, Purpose, Script, Variable};
+use greenflag_sdk::{Block, Kind, Purpose, Script, Template, Variable};
 
-use crate::check::{Check, Finding};
+use crate::check::{Check, Finding, comment};
 use crate::checks::{
     self, conditions, custom_blocks, duplicates, empty, incidents, initialization, literals, loops, parameters, praise,
     runs, scripts, signals, stage, stops, variables,
@@ -12,6 +12,18 @@ use crate::checks::{
 use crate::facts::Facts;
 
 type Found<'a> = (&'static Check, Finding<'a>);
+
+/// Each takes memory and a paragraph of output, and a project can have several for each block.
+const MOST_FINDINGS: usize = 100_000;
+/// So many of each check's come on top of those, so that one check's flood hides no other.
+const FEWEST_OF_A_CHECK: usize = 100;
+
+pub(crate) const LEFT_OUT: Template = comment!(
+    "findings_left_out",
+    Informative,
+    without blocks,
+    "There are too many findings to list, so %{count} are left out. They are of the same kinds as those shown."
+);
 
 /// How close two findings must be to have one cause.
 #[derive(Clone, Copy)]
@@ -74,7 +86,8 @@ pub(crate) fn select<'a>(facts: &Facts<'a>) -> Vec<Found<'a>> {
             }
         }
     }
-    found.sort_by_key(|(_, finding)| finding.kind);
+    // This sorts only the keys, and so needs no second copy of the findings.
+    found.sort_by_cached_key(|(_, finding)| finding.kind);
     if input.purpose() != Purpose::Lint {
         drop_effects(&mut found);
         // The host shows one comment for each pointer, and the rest could pass its limit on output.
@@ -82,6 +95,20 @@ pub(crate) fn select<'a>(facts: &Facts<'a>) -> Vec<Found<'a>> {
         found.retain(|(check, _)| seen.insert(check.template.pointer));
     }
     found
+}
+
+/// Leaves out the least important of too many findings, and says how many that was.
+pub(crate) fn cap(found: &mut Vec<Found<'_>>) -> usize {
+    let all = found.len();
+    let (mut so_far, mut by_check) = (0, HashMap::new());
+    found.retain(|(check, _)| {
+        let of_check = by_check.entry(check.template.pointer).or_insert(0);
+        so_far += 1;
+        *of_check += 1;
+        so_far <= MOST_FINDINGS || *of_check <= FEWEST_OF_A_CHECK
+    });
+    found.shrink_to_fit();
+    all - found.len()
 }
 
 /// Where a finding is, as closely as a cause must match it.

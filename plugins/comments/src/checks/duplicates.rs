@@ -54,7 +54,7 @@ pub(crate) static DUPLICATE_CODE: Check = Check::new(
             let copy = common_run(facts, original, block);
             if facts.size(copy) >= SHORTEST_RUN {
                 reported = copy.walk().indices();
-                findings.push(Finding::at(block).showing(copy).with("count", facts.size(copy)));
+                findings.push(Finding::at(block).showing(copy).with_number("count", facts.size(copy)));
             }
         }
         findings
@@ -117,7 +117,7 @@ fn repetitions<'a>(facts: &Facts<'a>, stack: Stack<'a>) -> Vec<Finding<'a>> {
             let count = stretch.len() / length;
             if let Some(top) = stack.get(stretch.start).filter(|_| count >= FEWEST_REPEATS) {
                 is_reported[stretch].fill(true);
-                findings.push(Finding::at(top).showing(top.onwards().slice(..length)).with("count", count));
+                findings.push(Finding::at(top).showing(top.onwards().slice(..length)).with_number("count", count));
             }
         }
     }

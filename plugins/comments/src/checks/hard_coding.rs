@@ -34,7 +34,7 @@ pub(crate) static HARD_CODED_ANSWERS: Check = Check::new(
         if matches.len() < FEWEST_TESTS || 2 * matches.len() < tests.len() {
             return Vec::new();
         }
-        vec![Finding::at(matches[0]).with("count", matches.len())]
+        vec![Finding::at(matches[0]).with_number("count", matches.len())]
     },
 );
 

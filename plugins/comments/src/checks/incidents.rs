@@ -18,7 +18,7 @@ pub(crate) static INDEX_OUT_OF_RANGE: Check = Check::new(
     |facts| {
         in_failing_tests(facts, &[IncidentKind::ListPosition, IncidentKind::LetterPosition], |finding, incident| {
             let data = if incident.kind == IncidentKind::ListPosition { "list" } else { "text" };
-            finding.with("position", &incident.value).with("data", data).with("length", incident.length)
+            finding.with("position", &incident.value).with("data", data).with_number("length", incident.length)
         })
     },
 );
@@ -49,7 +49,7 @@ pub(crate) static DIVISION_BY_ZERO: Check = Check::new(
 fn in_failing_tests<'a>(
     facts: &Facts<'a>,
     kinds: &[IncidentKind],
-    describe: fn(Finding<'a>, &Incident) -> Finding<'a>,
+    describe: fn(Finding<'a>, &'a Incident) -> Finding<'a>,
 ) -> Vec<Finding<'a>> {
     let failing = facts.input.tests().iter().filter(|test| test.verdict != Verdict::Pass);
     let mut seen = HashSet::new();

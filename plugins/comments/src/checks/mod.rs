@@ -1,12 +1,12 @@
 //! The checks, by family, and the one list of them.
 
-pub(crate) mod answers;
+mod answers;
 pub(crate) mod conditions;
 pub(crate) mod custom_blocks;
 mod default_names;
 pub(crate) mod duplicates;
 pub(crate) mod empty;
-pub(crate) mod hard_coding;
+mod hard_coding;
 pub(crate) mod incidents;
 pub(crate) mod initialization;
 pub(crate) mod literals;

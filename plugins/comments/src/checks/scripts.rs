@@ -73,10 +73,10 @@ pub(crate) static LONG_SCRIPT: Check = Check::new(
     ),
     "A script or definition has more than 30 statements, or more than the setting `max_statements`.",
     |facts| {
-        let sizes = facts.input.scripts().map(|script| (script, facts.size(script.blocks()) as u64));
+        let sizes = facts.input.scripts().map(|script| (script, facts.size(script.blocks())));
         sizes
-            .filter(|&(_, size)| size > facts.settings.max_statements)
-            .map(|(script, size)| Finding::script(script).with("count", size))
+            .filter(|&(_, size)| size as u64 > facts.settings.max_statements)
+            .map(|(script, size)| Finding::script(script).with_number("count", size))
             .collect()
     },
 );

@@ -50,7 +50,7 @@ pub(crate) static SENSING_OUTSIDE_LOOP: Check = Check::new(
             }
         }
         let tests_senses = |block: &Block<'_>| block.condition().is_some_and(|condition| condition.walk().any(senses));
-        facts.input.blocks().filter(|block| tests_senses(block) && early.contains(block)).map(Finding::at).collect()
+        facts.input.blocks().filter(|block| early.contains(block) && tests_senses(block)).map(Finding::at).collect()
     },
 )
 .about_the_stage();

@@ -136,7 +136,8 @@ impl<'a> Tracer<'a, '_> {
         }
         self.leave();
         self.path.undo(0);
-        self.used.clear();
+        // Clearing it would take as long as the script with the most variables, for every script.
+        self.used = HashSet::new();
         self.summaries[script.index()] = std::mem::take(&mut self.current);
     }
 

@@ -42,7 +42,7 @@ pub(crate) struct Place {
 impl Input {
     /// Reads an input saved by `greenflag plugin run --save-input`, for a unit test.
     pub fn from_json(json: &str) -> Result<Self, serde_json::Error> {
-        let document = decode::document(json)?;
+        let document = decode::document(json.trim_start_matches('\u{feff}'))?;
         if document.targets.is_empty() {
             return Err(serde::de::Error::custom("this is no saved input: it has no `targets`"));
         }

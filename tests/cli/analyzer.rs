@@ -114,6 +114,25 @@ fn a_mistake_in_the_config_is_named() {
 }
 
 #[test]
+fn a_misspelt_check_or_plugin_is_named() {
+    let checks = json!({"use_answer": "off", "long_script": "off", "scratch.general.spec_message": "off"});
+    let bench = Bench::new(&json!({"checks": checks, "settings": {"comment": {}, "tags": {}}}));
+    bench.write("in/spec.json", spec(&json!([{"input": ["A"], "expect": {"says": "Hi A"}}])));
+    let log = bench.analyze("");
+    assert!(log.contains(r#"checks has "use_answer""#) && log.contains(r#"settings has "comment""#), "{log}");
+    assert_eq!(log.lines().count(), 2, "{log}");
+}
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let bench = Bench::new(&Value::Null);
+    bench.write("mine.wasm", tagger("uses:mine"));
+    let unset = ["GREENFLAG_PLUGIN_DIR", "GREENFLAG_PLUGIN_CACHE"].map(|name| (name, ""));
+    Ran::of(bench.command("analyze two-fer in in --plugin mine.wasm").envs(unset));
+    assert!(bench.has_tag("uses:mine") && bench.path(".cache/greenflag").exists());
+}
+
+#[test]
 fn of_two_plugins_with_one_name_the_more_particular_runs() {
     let bench = Bench::new(&json!({"plugins": ["tags.wasm"]}));
     bench.write("folder/greenflag_tags.wasm", tagger("uses:folder"));
@@ -315,6 +334,8 @@ fn plugin_new_names_the_crate_after_its_folder_and_overwrites_nothing() {
     let bench = Bench::new(&Value::Null);
     bench.exits("plugin new a/3D_Checks", 0);
     assert!(bench.read("a/3D_Checks/Cargo.toml").contains(r#"name = "plugin-3d-checks""#));
+    assert!(bench.exits("plugin new Vérifications", 0).0.contains("release/verifications.wasm"));
+    assert!(bench.exits("plugin new comments", 0).1.contains("in place of greenflag's own"));
     bench.write("taken/src/lib.rs", "mine");
     assert!(bench.exits("plugin new taken", 2).1.contains("exists already"));
     assert_eq!(fs::read_dir(bench.path("taken")).unwrap().count(), 1);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, anyhow, ensure};
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use greenflag_sandbox::{CompileCache, Limits, Plugins, Report, plugin_name};
 use greenflag_sdk::Plugin;
 
@@ -19,7 +20,7 @@ pub(crate) struct PluginArgs {
     #[arg(long = "plugin", value_name = "FILE.wasm")]
     plugin_files: Vec<PathBuf>,
     /// Run every .wasm file in this folder too
-    #[arg(long, env = "GREENFLAG_PLUGIN_DIR", value_name = "DIR")]
+    #[arg(long, env = "GREENFLAG_PLUGIN_DIR", value_name = "DIR", value_parser = folder_or_nothing())]
     plugin_dir: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) sandbox: SandboxArgs,
@@ -28,7 +29,7 @@ pub(crate) struct PluginArgs {
 #[derive(clap::Args)]
 pub(crate) struct SandboxArgs {
     /// Keep compiled plugins under this folder [default: greenflag in the user's cache folder]
-    #[arg(long, env = "GREENFLAG_PLUGIN_CACHE", value_name = "DIR")]
+    #[arg(long, env = "GREENFLAG_PLUGIN_CACHE", value_name = "DIR", value_parser = folder_or_nothing())]
     plugin_cache: Option<PathBuf>,
     /// Change limits on each wasm plugin, as in fuel=5000000000,milliseconds=9000. `plugin run` lists them
     #[arg(long, env = "GREENFLAG_PLUGIN_LIMITS", value_name = "NAME=NUMBER,...", value_parser = parse_limits)]
@@ -39,7 +40,7 @@ impl PluginArgs {
     /// The linked plugins and those that the arguments name. A file that can't be read is an error.
     pub(crate) fn load(&self) -> anyhow::Result<Plugins> {
         let (plugins, errors) = self.load_avoiding(&[]);
-        errors.into_iter().next().map_or(Ok(plugins), Err)
+        errors.into_iter().next().map_or(Ok(plugins), Err).inspect(Plugins::start_compiling)
     }
 
     /// Loads all that it can. Neither the plugin folder nor the cache may be in a folder that learners fill.
@@ -52,7 +53,7 @@ impl PluginArgs {
             plugins.link(name, *plugin);
         }
         let mut errors = Vec::new();
-        let listed = self.plugin_dir.as_deref().map_or(Ok(Vec::new()), |folder| modules_in(folder, learners));
+        let listed = given(self.plugin_dir.as_deref()).map_or(Ok(Vec::new()), |folder| modules_in(folder, learners));
         for file in listed.map_err(|error| errors.push(error)).unwrap_or_default().iter().chain(&self.plugin_files) {
             errors.extend(add_file(&mut plugins, file).err());
         }
@@ -75,7 +76,10 @@ impl SandboxArgs {
             let from_xdg = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
             from_xdg.or_else(|| Some(env::home_dir()?.join(".cache"))).map(|folder| folder.join("greenflag"))
         };
-        self.plugin_cache.clone().or_else(users).map(|parent| CompileCache::under(&parent))
+        given(self.plugin_cache.as_deref())
+            .map(Path::to_owned)
+            .or_else(users)
+            .map(|parent| CompileCache::under(&parent))
     }
 }
 
@@ -83,6 +87,11 @@ pub(crate) fn add_file(plugins: &mut Plugins, file: &Path) -> anyhow::Result<()>
     let module = files::read(file, plugins.limits().module_bytes as usize)?;
     plugins.add_wasm(&plugin_name(file), module);
     Ok(())
+}
+
+/// Whether a plugin of this name takes the place of one of greenflag's own.
+pub(crate) fn is_linked(name: &str) -> bool {
+    LINKED.iter().any(|(linked, _)| *linked == name)
 }
 
 /// Warns of what went wrong, and passes the plugins' own logs on to `--log info`.
@@ -118,6 +127,15 @@ fn leads_into(path: &Path, folder: &Path) -> bool {
     // A step to `..` has no name: where it leads is not up to those who fill the folder.
     let searched = path.ancestors().filter(|step| step.file_name().is_some()).filter_map(Path::parent);
     searched.chain([&*path]).any(|step| step.canonicalize().is_ok_and(|real| real.starts_with(&folder)))
+}
+
+/// Unlike clap's parser of paths, it takes an empty one. That is how `docker run -e` unsets an image's variable.
+fn folder_or_nothing() -> impl TypedValueParser<Value = PathBuf> {
+    OsStringValueParser::new().map(PathBuf::from)
+}
+
+fn given(folder: Option<&Path>) -> Option<&Path> {
+    folder.filter(|folder| !folder.as_os_str().is_empty())
 }
 
 fn parse_limits(list: &str) -> anyhow::Result<Box<Limits>> {

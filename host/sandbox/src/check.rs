@@ -32,12 +32,11 @@ pub(crate) fn report(output: Output, input: &Input) -> Report {
         .iter()
         .map(|(pointer, text)| (pointer.as_str(), markdown::placeholders(text).collect()))
         .collect();
-    let mut seen = HashSet::new();
-    for comment in &output.comments {
-        if let Err(reason) = check_comment(comment, placeholders.get(&*comment.pointer), input) {
-            dropped.push(("the comment", comment.pointer.to_string(), reason));
-        } else if seen.insert((&comment.pointer, &comment.params, comment.block)) {
-            report.findings.push(Finding::new(comment.clone(), report.markdown.get(&*comment.pointer).cloned()));
+    for comment in without_repeats(output.comments) {
+        let markdown = report.markdown.get(&*comment.pointer).cloned();
+        match check_comment(&comment, placeholders.get(&*comment.pointer), input) {
+            Ok(()) => report.findings.push(Finding::new(comment, markdown)),
+            Err(reason) => dropped.push(("the comment", comment.pointer.into_owned(), reason)),
         }
     }
 
@@ -54,6 +53,12 @@ pub(crate) fn report(output: Output, input: &Input) -> Report {
     report.dropped = capped(complaints, COMPLAINTS, |more| format!("lost {more} more things"));
     report.log = capped(output.log.iter().map(|line| log_line(line)), LOG_LINES, |more| format!("({more} more lines)"));
     report
+}
+
+fn without_repeats(comments: Vec<Comment>) -> impl Iterator<Item = Comment> {
+    let mut seen = HashSet::new();
+    let is_new: Vec<_> = comments.iter().map(|it| seen.insert((&it.pointer, &it.params, it.block))).collect();
+    comments.into_iter().zip(is_new).filter_map(|(comment, is_new)| is_new.then_some(comment))
 }
 
 /// A plugin's own words, made fit for one line of a log.

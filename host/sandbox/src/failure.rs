@@ -43,7 +43,7 @@ pub enum Failure {
     #[error("returned output that cannot be read: {0}")]
     Rubbish(String),
     /// No fault of the plugin's.
-    #[error("could not be started: {0}")]
+    #[error("could not be run: {0}")]
     Host(String),
 }
 

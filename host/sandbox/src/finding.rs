@@ -51,7 +51,7 @@ impl Finding {
     /// The blocks behind each code block of [`Self::markdown`], with that code block's text.
     pub fn excerpts<'p>(&self, subject: &Subject<'p>) -> Vec<(String, &'p [greenflag_project::Block])> {
         let excerpts = self.comment.params.values().filter_map(|param| match *param {
-            Param::Blocks { block, count } => Some((subject.excerpt(block, count), &subject.sources[block][..count])),
+            Param::Blocks { block, count } => Some((subject.excerpt(block, count), subject.blocks(block, count))),
             Param::Text(_) => None,
         });
         excerpts.collect()

@@ -8,6 +8,8 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
+    /// The JSON that it is given.
+    pub input_bytes: u64,
     /// A unit is about one instruction.
     pub fuel: u64,
     /// Added to `fuel`. The SDK spends about a ninth of this on reading the input.
@@ -25,18 +27,21 @@ pub struct Limits {
     pub milliseconds: u64,
     /// The `.wasm` file, debug information included.
     pub module_bytes: u64,
-    /// Compiling is not metered, so the last three bound what is compiled. This one also holds for types,
+    /// Compiling is not metered, so the last four bound what is compiled. This one also holds for types,
     /// globals and segments.
     pub functions: u64,
     /// The body of one function, or all that initialises globals or the table.
     pub function_bytes: u64,
     /// The bodies of all functions.
     pub code_bytes: u64,
+    /// The memory that compiling it takes, as estimated from its instructions.
+    pub compile_bytes: u64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
         Self {
+            input_bytes: 24 << 20,
             fuel: 1_000_000_000,
             fuel_per_input_byte: 500,
             memory_bytes: 64 << 20,
@@ -49,6 +54,7 @@ impl Default for Limits {
             functions: 10_000,
             function_bytes: 256_000,
             code_bytes: 4 << 20,
+            compile_bytes: 400 << 20,
         }
     }
 }

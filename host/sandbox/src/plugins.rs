@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use greenflag_sdk::{Input, Output, Plugin, Value};
 
-use crate::wasm::WasmPlugin;
+use crate::wasm::{self, WasmPlugin};
 use crate::{CompileCache, Failure, Finding, Limits, Subject, Usage, check};
 
 /// Each plugin's own settings, by its name.
@@ -64,9 +64,9 @@ impl Plugins {
         self.add(name, Code::Linked(plugin));
     }
 
-    /// Adds a wasm module, and starts compiling it. Whatever is wrong with it shows in its reports.
+    /// Adds a wasm module. Whatever is wrong with it shows in its reports.
     pub fn add_wasm(&mut self, name: &str, module: Vec<u8>) {
-        self.add(name, Code::Wasm(WasmPlugin::new(module, self.limits, self.cache.clone())));
+        self.add(name, Code::Wasm(WasmPlugin::new(module)));
     }
 
     /// A plugin takes the place of an earlier one of its name.
@@ -81,17 +81,29 @@ impl Plugins {
         &self.limits
     }
 
-    /// Runs each in turn. Each may take an equal share of the time that is left before the `deadline`.
+    /// Lets the modules be compiled while the caller does other work. Otherwise the first run does this.
+    pub fn start_compiling(&self) {
+        let modules = self.named.iter().filter_map(|(_, code)| match code {
+            Code::Wasm(plugin) => Some(plugin),
+            Code::Linked(_) => None,
+        });
+        wasm::start_compiling(modules, &self.limits, self.cache.as_ref());
+    }
+
+    /// Runs each in turn. Each may take an equal share of the time that is left before the `deadline`. A linked one
+    /// can't be stopped, but is not started after it.
     pub fn run(&self, subject: &mut Subject<'_>, settings: &Settings, deadline: Option<Instant>) -> Vec<Report> {
+        self.start_compiling();
         let reports = self.named.iter().enumerate().map(|(position, (name, code))| {
             let own_settings = settings.iter().find(|(key, _)| plugin_name(Path::new(key)) == *name);
             subject.input.exercise_mut().settings = own_settings.map(|(_, value)| value.clone()).unwrap_or_default();
             let (output, usage) = match code {
+                Code::Linked(_) if deadline.is_some_and(|it| it <= Instant::now()) => (Err(Failure::OutOfTime), None),
                 Code::Linked(plugin) => (run_linked(*plugin, &subject.input), None),
                 Code::Wasm(plugin) => {
                     let (now, waiting) = (Instant::now(), (self.named.len() - position) as u32);
                     let share = deadline.map(|deadline| now + deadline.saturating_duration_since(now) / waiting);
-                    let (output, usage) = plugin.run(&subject.input, share);
+                    let (output, usage) = plugin.run(&subject.input, &self.limits, share);
                     (output, Some(usage))
                 }
             };
@@ -115,6 +127,8 @@ fn run_linked(plugin: &dyn Plugin, input: &Input) -> Result<Output, Failure> {
 /// A plugin is named by its file, so it can't choose whose place or settings it takes. Cargo's
 /// `greenflag_my_checks.wasm` is `my-checks`.
 pub fn plugin_name(file: &Path) -> String {
-    let name = file.file_stem().unwrap_or_default().to_string_lossy().replace('_', "-");
+    let is_wasm = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"));
+    let name = if is_wasm { file.file_stem() } else { file.file_name() };
+    let name = name.unwrap_or_default().to_string_lossy().replace('_', "-");
     name.strip_prefix("greenflag-").unwrap_or(&name).to_owned()
 }

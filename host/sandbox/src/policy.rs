@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use greenflag_sdk::Kind;
 use serde::Deserialize;
 
-use crate::Finding;
+use crate::{Finding, Report, SPEC_MESSAGE};
 
 const DEFAULT_COMMENTS: usize = 5;
 const PRAISE: usize = 2;
@@ -52,9 +52,16 @@ impl Policy {
         findings
     }
 
+    /// The keys of `checks` that fit no comment of those that the plugins list or made.
+    pub fn unknown_checks(&self, reports: &[Report]) -> impl Iterator<Item = &String> {
+        let listed = reports.iter().flat_map(|report| report.markdown.keys().map(String::as_str));
+        let made = reports.iter().flat_map(|report| report.findings.iter().map(Finding::pointer));
+        let known: HashSet<_> = listed.chain(made).chain([SPEC_MESSAGE.pointer]).flat_map(keys_for).collect();
+        self.checks.keys().filter(move |key| !known.contains(key.as_str()))
+    }
+
     fn treat(&self, mut finding: Finding) -> Option<Finding> {
-        let pointer = finding.pointer();
-        let treatment = self.checks.get(pointer).or_else(|| self.checks.get(pointer.rsplit('.').next()?));
+        let treatment = keys_for(finding.pointer()).into_iter().find_map(|key| self.checks.get(key));
         finding.comment.kind = match treatment {
             None => finding.kind(),
             Some(Treatment::Off) => return None,
@@ -65,6 +72,11 @@ impl Policy {
         };
         Some(finding)
     }
+}
+
+/// What a comment may be called in `checks`, the more exact first.
+fn keys_for(pointer: &str) -> [&str; 2] {
+    [pointer, pointer.rsplit('.').next().unwrap_or(pointer)]
 }
 
 fn take_one(room: &mut usize) -> bool {

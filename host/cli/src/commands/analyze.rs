@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow};
 use greenflag_decisions::Spec;
 use greenflag_exercism::{Analysis, Comment, Exercise, LookupError, OutputFolder};
 use greenflag_feedback::diagnose_project;
-use greenflag_sandbox::{Policy, Settings, Treatment, plugin_name};
+use greenflag_sandbox::{Policy, Report, Settings, Treatment, plugin_name};
 use greenflag_sdk::ExerciseKind;
 use serde::Deserialize;
 
@@ -84,6 +84,7 @@ fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analy
     let tested = tested.map_err(|error| warn(&error.context("only static checks are run"))).ok().flatten();
     let Review { subject, findings, tags, reports } = tested.unwrap_or_else(|| reviewer.review(&project, deadline));
     plugins::log(&reports);
+    warn_of_idle_keys(&reviewer, &reports);
     let comments = findings.iter().map(|finding| Comment {
         pointer: finding.pointer().to_owned(),
         params: finding.params(&subject),
@@ -118,6 +119,7 @@ fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
             Err(error) => warn(&error.into()),
         }
     }
+    plugins.start_compiling();
 
     let mut reviewer = Reviewer::new(plugins);
     reviewer.policy = Policy { checks: config.checks, max_comments: config.max_comments };
@@ -129,6 +131,17 @@ fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
         _ => ExerciseKind::Unknown,
     };
     reviewer
+}
+
+/// A misspelt key would otherwise do nothing, in silence.
+fn warn_of_idle_keys(reviewer: &Reviewer, reports: &[Report]) {
+    let is_plugin = |key: &str| reports.iter().any(|report| report.plugin == plugin_name(Path::new(key)));
+    for key in reviewer.settings.keys().filter(|key| !is_plugin(key)) {
+        warn(&anyhow!("custom.analyzer.settings has {key:?}, but no plugin of that name ran"));
+    }
+    for key in reviewer.policy.unknown_checks(reports) {
+        warn(&anyhow!("custom.analyzer.checks has {key:?}, but no plugin lists a comment of that name"));
+    }
 }
 
 fn warn(error: &anyhow::Error) {

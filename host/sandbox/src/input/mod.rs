@@ -1,6 +1,7 @@
 //! Fills the SDK's input from a project and its tests.
 
 mod blocks;
+mod excerpts;
 mod names;
 mod trials;
 
@@ -10,12 +11,15 @@ use greenflag_project::{Block, BlockId, Project};
 use greenflag_sdk::wire::Document;
 use greenflag_sdk::{Exercise, Input, Purpose, Test};
 
+use self::excerpts::Excerpts;
+
 /// A project as plugins see it, and the way back from there to its blocks.
 #[derive(Clone, Debug)]
 pub struct Subject<'p> {
     pub(crate) input: Input,
     /// For each of the input's blocks: that block of the project, and those below it.
-    pub(crate) sources: Vec<&'p [Block]>,
+    sources: Vec<&'p [Block]>,
+    excerpts: Excerpts,
 }
 
 impl<'p> Subject<'p> {
@@ -28,11 +32,14 @@ impl<'p> Subject<'p> {
         &self.input
     }
 
-    /// The start of `count` blocks from `block` downwards, as scratchblocks text.
+    /// The project's own `count` blocks from the input's `block` downwards.
+    pub(crate) fn blocks(&self, block: usize, count: usize) -> &'p [Block] {
+        &self.sources[block][..count]
+    }
+
+    /// The start of those, as scratchblocks text.
     pub(crate) fn excerpt(&self, block: usize, count: usize) -> String {
-        const LINES: usize = 12;
-        const WIDTH: usize = 100;
-        Block::excerpt_of_stack(&self.sources[block][..count], LINES, WIDTH)
+        self.excerpts.of(self.blocks(block, count))
     }
 }
 
@@ -88,6 +95,6 @@ impl<'p> InputBuilder<'p> {
     }
 
     pub fn finish(self) -> Subject<'p> {
-        Subject { input: Input::new(self.document), sources: self.sources }
+        Subject { input: Input::new(self.document), sources: self.sources, excerpts: Excerpts::default() }
     }
 }

@@ -1,17 +1,16 @@
-//! Sets wasmtime up, and compiles one module with it.
+//! Compiles modules in the background, one after another, so that neither threads nor memory add up.
 
-use std::time::Instant;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use wasmtime::{Config, Engine, InstancePre, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
+use wasmtime::{Engine, InstancePre, Module};
 
+use super::cost::COMPILER_THREADS;
 use super::run::{self, Guest};
-use super::{CompileCache, HOST_STACK_BYTES, Usage, scan};
+use super::{CompileCache, HOST_STACK_BYTES, Usage, engine, scan};
 use crate::check::log_line;
 use crate::{Failure, Limits};
-
-/// Address space set aside for a memory at a time. The default, 4 GiB, fails under `ulimit -v`.
-const RESERVATION_BYTES: u64 = 64 << 20;
-const GUARD_BYTES: u64 = 64 << 10;
 
 pub(super) struct Compiled {
     pub(super) module: InstancePre<Guest>,
@@ -19,37 +18,48 @@ pub(super) struct Compiled {
     pub(super) usage: Usage,
 }
 
-pub(super) fn compile(bytes: &[u8], limits: &Limits, cache: Option<&CompileCache>) -> Result<Compiled, Failure> {
-    let start = Instant::now();
-    let usage = scan::scan(bytes, limits)?;
-    let engine = engine(limits, cache).map_err(Failure::host)?;
-    let linker = run::linker(&engine).map_err(Failure::host)?;
-    let module = Module::new(&engine, bytes).and_then(|module| linker.instantiate_pre(&module));
-    let module = module.map_err(|error| Failure::Invalid(log_line(&format!("{error:#}"))))?;
-    Ok(Compiled { module, usage: Usage { compile_time: start.elapsed(), ..usage } })
+pub(super) type Outcome = Result<Compiled, Failure>;
+
+pub(super) struct Job {
+    pub(super) module: Vec<u8>,
+    pub(super) reply: Sender<Outcome>,
 }
 
-fn engine(limits: &Limits, cache: Option<&CompileCache>) -> wasmtime::Result<Engine> {
-    let stack_bytes = usize::try_from(limits.stack_bytes)?;
-    let unwanted = WasmFeatures::MULTI_MEMORY | WasmFeatures::MEMORY64 | WasmFeatures::RELAXED_SIMD;
-    let mut config = Config::new();
-    config
-        .consume_fuel(true)
-        .epoch_interruption(true)
-        .max_wasm_stack(stack_bytes)
-        .async_stack_size(stack_bytes.saturating_add(HOST_STACK_BYTES))
-        .wasm_features(unwanted, false)
-        // A plugin's own compiler has optimised it. Doing so again costs more than a first run gains.
-        .cranelift_opt_level(OptLevel::None)
-        .cranelift_nan_canonicalization(true)
-        .memory_reservation(RESERVATION_BYTES)
-        .memory_reservation_for_growth(RESERVATION_BYTES)
-        .memory_guard_size(GUARD_BYTES)
-        .wasm_backtrace_details(WasmBacktraceDetails::Disable)
-        .generate_address_map(false)
-        .cache(cache.and_then(CompileCache::open));
-    // Naming the target leaves this CPU's extensions out, so that a cache filled on another machine still fits.
-    let host = cranelift_native::builder_with_options(false).map_err(wasmtime::Error::msg)?;
-    config.target(&host.triple().to_string())?;
-    Engine::new(&config)
+pub(super) fn start(jobs: Vec<Job>, limits: Limits, cache: Option<CompileCache>) {
+    // Without a thread the jobs are dropped, which `wait` reports.
+    _ = thread::Builder::new().spawn(move || {
+        let engine = engine::new(&limits, cache.as_ref()).map_err(Failure::host);
+        for Job { module, reply } in jobs {
+            _ = reply.send(engine.clone().and_then(|engine| compile_in_time(engine, module, limits)));
+        }
+    });
+}
+
+/// The outcome of a compilation, unless it is still going on when `patience` ends.
+pub(super) fn wait(reply: &Receiver<Outcome>, patience: Duration) -> Option<Outcome> {
+    match reply.recv_timeout(patience) {
+        Ok(outcome) => Some(outcome),
+        Err(RecvTimeoutError::Disconnected) => Some(Err(Failure::host("the compiler crashed, or had no thread"))),
+        Err(RecvTimeoutError::Timeout) => None,
+    }
+}
+
+/// A compilation can't be stopped, only abandoned. It has threads of its own, so that it then holds no other up.
+fn compile_in_time(engine: Engine, module: Vec<u8>, limits: Limits) -> Outcome {
+    // Left alone, wasmtime starts one for each core, and their heaps use up what `ulimit -v` allows.
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(COMPILER_THREADS).stack_size(HOST_STACK_BYTES);
+    // Without a handler, a panic ends the process.
+    let threads = threads.panic_handler(drop).build().map_err(Failure::host)?;
+    let (reply, outcome) = mpsc::channel();
+    threads.spawn(move || _ = reply.send(compile(&engine, &module, &limits)));
+    wait(&outcome, limits.clock()).unwrap_or(Err(Failure::SlowToCompile))
+}
+
+fn compile(engine: &Engine, bytes: &[u8], limits: &Limits) -> Outcome {
+    let start = Instant::now();
+    let usage = scan::scan(bytes, limits)?;
+    let linker = run::linker(engine).map_err(Failure::host)?;
+    let module = Module::new(engine, bytes).and_then(|module| linker.instantiate_pre(&module));
+    let module = module.map_err(|error| Failure::Invalid(log_line(&format!("{error:#}"))))?;
+    Ok(Compiled { module, usage: Usage { compile_time: start.elapsed(), ..usage } })
 }

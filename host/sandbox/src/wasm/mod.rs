@@ -2,17 +2,20 @@
 
 mod cache;
 mod compile;
+mod cost;
+mod engine;
 mod run;
 mod scan;
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::io::{self, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{panic, thread};
 
 use greenflag_sdk::{Input, Output};
 
 pub use self::cache::CompileCache;
-use self::compile::Compiled;
+use self::compile::{Compiled, Job, Outcome};
 use crate::{Failure, Limits};
 
 /// The names of the protocol's first version. Built plugins depend on them, so they never change.
@@ -40,61 +43,100 @@ pub struct Usage {
     pub functions: u64,
     pub function_bytes: u64,
     pub code_bytes: u64,
+    pub compile_bytes: u64,
 }
 
-/// A module that is compiled once, in the background, and then run any number of times from any thread.
-pub(crate) struct WasmPlugin {
-    limits: Limits,
-    compiling: Arc<Compiling>,
-    /// A compilation can't be stopped, only abandoned.
-    abandon_at: Instant,
+/// A module that is compiled once, and then run any number of times from any thread.
+pub(crate) struct WasmPlugin(Mutex<Stage>);
+
+enum Stage {
+    /// The job is there until it has been handed to the compiler.
+    Pending(Option<Job>, Receiver<Outcome>),
+    Done(Result<Arc<Compiled>, Failure>),
 }
 
-#[derive(Default)]
-struct Compiling {
-    result: Mutex<Option<Result<Arc<Compiled>, Failure>>>,
-    done: Condvar,
-}
-
-impl Compiling {
-    fn finish(&self, result: Result<Compiled, Failure>) {
-        *self.result.lock().unwrap_or_else(PoisonError::into_inner) = Some(result.map(Arc::new));
-        self.done.notify_all();
+/// Starts compiling, in this order, those that have not been started.
+pub(crate) fn start_compiling<'w>(
+    plugins: impl Iterator<Item = &'w WasmPlugin>,
+    limits: &Limits,
+    cache: Option<&CompileCache>,
+) {
+    let jobs = plugins.filter_map(|plugin| match &mut *plugin.stage() {
+        Stage::Pending(job, _) => job.take(),
+        Stage::Done(_) => None,
+    });
+    let jobs: Vec<_> = jobs.collect();
+    if !jobs.is_empty() {
+        compile::start(jobs, *limits, cache.cloned());
     }
 }
 
 impl WasmPlugin {
-    pub(crate) fn new(module: Vec<u8>, limits: Limits, cache: Option<CompileCache>) -> Self {
-        let compiling = Arc::new(Compiling::default());
-        let shared = Arc::clone(&compiling);
-        let spawned = thread::Builder::new().stack_size(HOST_STACK_BYTES).spawn(move || {
-            let result = panic::catch_unwind(|| compile::compile(&module, &limits, cache.as_ref()));
-            shared.finish(result.unwrap_or_else(|_| Err(Failure::host("the compiler crashed"))));
-        });
-        if let Err(error) = spawned {
-            compiling.finish(Err(Failure::host(error)));
-        }
-        Self { limits, compiling, abandon_at: Instant::now() + limits.clock() }
+    pub(crate) fn new(module: Vec<u8>) -> Self {
+        let (reply, outcome) = mpsc::channel();
+        Self(Mutex::new(Stage::Pending(Some(Job { module, reply }), outcome)))
     }
 
-    /// Runs it in a fresh instance. The usage is as far as it got.
-    pub(crate) fn run(&self, input: &Input, deadline: Option<Instant>) -> (Result<Output, Failure>, Usage) {
-        let no_later = |time: Instant| deadline.map_or(time, |deadline| deadline.min(time));
+    /// Runs it in a fresh instance, after [`start_compiling`]. The usage is as far as it got.
+    pub(crate) fn run(
+        &self,
+        input: &Input,
+        limits: &Limits,
+        deadline: Option<Instant>,
+    ) -> (Result<Output, Failure>, Usage) {
         let mut usage = Usage::default();
-        let output = self.compiled(no_later(self.abandon_at)).and_then(|compiled| {
+        let output = self.compiled(deadline).and_then(|compiled| {
             usage = compiled.usage;
-            let json = serde_json::to_vec(input.document()).map_err(Failure::host)?;
-            let json =
-                run::run(&compiled, json, &self.limits, no_later(Instant::now() + self.limits.clock()), &mut usage)?;
+            let json = encode(input, limits)?;
+            let own_deadline = Instant::now() + limits.clock();
+            let deadline = deadline.map_or(own_deadline, |deadline| deadline.min(own_deadline));
+            let json = run::run(&compiled, json, limits, deadline, &mut usage)?;
             serde_json::from_slice(&json).map_err(|error| Failure::Rubbish(crate::check::log_line(&error.to_string())))
         });
         (output, usage)
     }
 
-    fn compiled(&self, deadline: Instant) -> Result<Arc<Compiled>, Failure> {
-        let result = self.compiling.result.lock().unwrap_or_else(PoisonError::into_inner);
-        let patience = deadline.saturating_duration_since(Instant::now());
-        let waited = self.compiling.done.wait_timeout_while(result, patience, |result| result.is_none());
-        waited.unwrap_or_else(PoisonError::into_inner).0.clone().unwrap_or(Err(Failure::SlowToCompile))
+    fn compiled(&self, deadline: Option<Instant>) -> Result<Arc<Compiled>, Failure> {
+        let mut stage = self.stage();
+        let patience = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let compiled = match &*stage {
+            Stage::Pending(_, outcome) => compile::wait(outcome, patience).ok_or(Failure::SlowToCompile)?.map(Arc::new),
+            Stage::Done(compiled) => return compiled.clone(),
+        };
+        *stage = Stage::Done(compiled.clone());
+        compiled
+    }
+
+    fn stage(&self) -> MutexGuard<'_, Stage> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The input as JSON, which escapes can make six times the size of the project.
+fn encode(input: &Input, limits: &Limits) -> Result<Vec<u8>, Failure> {
+    let mut json = Bounded { kept: Vec::new(), written: 0, limit: limits.input_bytes };
+    serde_json::to_writer(&mut json, input.document()).map_err(Failure::host)?;
+    Failure::check("input_bytes", json.written, json.limit)?;
+    Ok(json.kept)
+}
+
+/// Past its limit, it only counts.
+struct Bounded {
+    kept: Vec<u8>,
+    written: u64,
+    limit: u64,
+}
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.written += bytes.len() as u64;
+        if self.written <= self.limit {
+            self.kept.extend_from_slice(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -151,10 +151,18 @@ fn region<'c>(
 /// Refusing with an error names the limit. With `false`, a plugin would end in a bare `unreachable`.
 /// These bound each memory and table, of which a module that was compiled has one at most.
 impl ResourceLimiter for Guest {
-    fn memory_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn memory_growing(&mut self, _: usize, desired: usize, own_maximum: Option<usize>) -> wasmtime::Result<bool> {
+        if own_maximum.is_some_and(|maximum| desired > maximum) {
+            return Ok(false);
+        }
         Failure::check("memory_bytes", desired as u64, self.limits.memory_for(self.usage.input_bytes))?;
         self.usage.memory_bytes = desired as u64;
         Ok(true)
+    }
+
+    /// The machine had no memory to give, which is not for the plugin to answer for.
+    fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
+        Err(Failure::host(error).into())
     }
 
     fn table_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {

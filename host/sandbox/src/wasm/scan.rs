@@ -2,7 +2,7 @@
 
 use wasmparser::{Import, Parser, Payload, SectionLimited};
 
-use super::{ENTRY, FAIL, IMPORTS, MEMORY, READ_INPUT, Usage, WRITE_OUTPUT};
+use super::{ENTRY, FAIL, IMPORTS, MEMORY, READ_INPUT, Usage, WRITE_OUTPUT, cost};
 use crate::check::log_line;
 use crate::{Failure, Limits};
 
@@ -46,7 +46,12 @@ pub(super) fn scan(module: &[u8], limits: &Limits) -> Result<Usage, Failure> {
     Failure::check("functions", usage.functions, limits.functions)?;
     Failure::check("function_bytes", usage.function_bytes, limits.function_bytes)?;
     Failure::check("code_bytes", usage.code_bytes, limits.code_bytes)?;
-    missing.first().map_or(Ok(usage), |name| Err(Failure::MissingExport(name)))
+    if let Some(name) = missing.first() {
+        return Err(Failure::MissingExport(name));
+    }
+    usage.compile_bytes = cost::estimate(module, limits.compile_bytes)?;
+    Failure::check("compile_bytes", usage.compile_bytes, limits.compile_bytes)?;
+    Ok(usage)
 }
 
 impl Usage {

@@ -23,7 +23,8 @@ fn sizes_hold_to_the_byte() {
     let plugin =
         module("(table 7 funcref) (func) (func) (func)", &format!("(drop (memory.grow (i32.const 2))) {DONE}"));
     let used = usage(plugin.clone(), limits());
-    let bounds: [(&str, u64, Setter); 7] = [
+    let bounds: [(&str, u64, Setter); 9] = [
+        ("input_bytes", used.input_bytes, |limits| &mut limits.input_bytes),
         ("memory_bytes", 3 << 16, |limits| &mut limits.memory_bytes),
         ("table_elements", 7, |limits| &mut limits.table_elements),
         ("output_bytes", 2, |limits| &mut limits.output_bytes),
@@ -31,6 +32,7 @@ fn sizes_hold_to_the_byte() {
         ("functions", 4, |limits| &mut limits.functions),
         ("function_bytes", used.function_bytes, |limits| &mut limits.function_bytes),
         ("code_bytes", used.code_bytes, |limits| &mut limits.code_bytes),
+        ("compile_bytes", used.compile_bytes, |limits| &mut limits.compile_bytes),
     ];
     for (name, needed, limit) in bounds {
         let mut limits = Limits { memory_per_input_byte: 0, ..limits() };

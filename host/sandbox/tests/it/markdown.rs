@@ -3,8 +3,9 @@
 use greenflag_sandbox::{Plugins, Settings, Subject};
 use greenflag_sdk::{Input, Kind, Output, Plugin, Purpose, Template};
 use pulldown_cmark::{Event, Options, Parser, Tag};
+use serde_json::json;
 
-use crate::{limits, project};
+use crate::{limits, project, returning};
 
 const NASTY: [&str; 14] = [
     "![x](http://example.com/a.png)",
@@ -35,8 +36,8 @@ impl Plugin for Echo {
 }
 
 fn markdown(plugin: &'static Echo, said: &str) -> String {
-    let say = serde_json::json!({"opcode": "looks_say", "topLevel": true, "inputs": {"MESSAGE": [1, [10, said]]}});
-    let stage = serde_json::json!({"targets": [{"isStage": true, "name": "Stage", "blocks": {"a": say}}]});
+    let say = json!({"opcode": "looks_say", "topLevel": true, "inputs": {"MESSAGE": [1, [10, said]]}});
+    let stage = json!({"targets": [{"isStage": true, "name": "Stage", "blocks": {"a": say}}]});
     let project = project(&stage.to_string());
     let mut subject = Subject::new(&project, Purpose::Lint);
     let mut plugins = Plugins::new(limits(), None);
@@ -84,4 +85,19 @@ fn text_is_one_short_line() {
     assert_eq!(markdown(&Echo("%{text}"), "    a\r\nb\u{202e}c"), "a  b c");
     assert_eq!(markdown(&Echo("%{text}"), &"é".repeat(200)), "é".repeat(200));
     assert_eq!(markdown(&Echo("%{text}"), &"é".repeat(201)), "é".repeat(200) + "…");
+}
+
+#[test]
+fn a_block_with_very_many_mouths_is_shown_in_part() {
+    let mut blocks = json!({"wide": {"opcode": "strange_block", "topLevel": true, "inputs": {}}});
+    for mouth in 0..500 {
+        blocks["wide"]["inputs"][format!("SUBSTACK{mouth}")] = json!([2, mouth.to_string()]);
+        blocks[mouth.to_string()] = json!({"opcode": "looks_show"});
+    }
+    let wide = project(&json!({"targets": [{"isStage": true, "name": "Stage", "blocks": blocks}]}).to_string());
+    let mut plugins = Plugins::new(limits(), None);
+    plugins.add_wasm("shower", returning(r#"{"comments": [{"comment": "a.b.c", "block": 0}]}"#));
+    let mut subject = Subject::new(&wide, Purpose::Lint);
+    let shown = plugins.run(&mut subject, &Settings::new(), None)[0].findings[0].block(&subject).unwrap();
+    assert!(shown.contains("show") && shown.lines().count() < 100, "{shown}");
 }

@@ -155,6 +155,45 @@ fn a_flood_of_functions_or_types_is_not_compiled() {
 }
 
 #[test]
+fn a_small_module_that_would_take_a_gigabyte_to_compile_is_not_compiled() {
+    let values = "i32 ".repeat(1000);
+    let writes: Vec<_> = (1..=1000).map(|local| format!("(local.set {local} (i32.load (i32.const 0)))")).collect();
+    let reads: Vec<_> = (1..=1000).map(|local| format!("(i32.store (i32.const 0) (local.get {local}))")).collect();
+    let merges = "(local.get 0) if ".repeat(1000) + &writes.concat() + &"end ".repeat(1000) + &reads.concat();
+    for body in [
+        format!("(local.get 0) {} drop", "i32.popcnt ".repeat(200_000)),
+        "loop end ".repeat(50_000),
+        format!("(local {values}) {merges}"),
+        format!("{} unreachable", "(call $wide)".repeat(2_000)),
+    ] {
+        let plugin = module(&format!("(func $wide (result {values}) unreachable)"), &body);
+        assert_eq!(limit_passed(plugin, limits()), "compile_bytes", "{body:.40}");
+    }
+}
+
+#[test]
+fn proposals_that_are_off_are_refused() {
+    let relaxed = "(func (param v128) (result v128) (i32x4.relaxed_trunc_f32x4_s (local.get 0)))";
+    let atomic = "(func (result i32) (i32.atomic.load (i32.const 0)))";
+    for fields in [relaxed, atomic, "(type (struct))", "(tag)", "(table i64 1 funcref)", "(func (param externref))"] {
+        assert!(matches!(failure(module(fields, DONE), limits()), Failure::Invalid(_)), "{fields}");
+    }
+}
+
+#[test]
+fn a_linked_plugin_is_not_started_after_the_deadline() {
+    struct Silent;
+    impl Plugin for Silent {
+        fn analyze(&self, _: &Input, _: &mut Output) {}
+    }
+    let mut plugins = Plugins::new(limits(), None);
+    plugins.link("late", &Silent);
+    let project = project(GREETER);
+    let reports = plugins.run(&mut Subject::new(&project, Purpose::Lint), &Settings::new(), Some(Instant::now()));
+    assert_eq!(reports[0].failure, Some(Failure::OutOfTime));
+}
+
+#[test]
 fn rubbish_or_silence_is_a_failure() {
     assert_eq!(failure(module("", ""), limits()), Failure::NoOutput);
     let nested = format!(r#"{{"comments": [{{"comment": "a.b.c", "params": {{"x": {}"#, "[".repeat(50_000));

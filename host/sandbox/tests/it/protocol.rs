@@ -82,9 +82,9 @@ fn what_a_later_release_adds_is_passed_over() {
 #[test]
 fn each_plugin_sees_only_its_own_settings() {
     let mut plugins = Plugins::new(limits(), None);
-    plugins.link("my-checks", &LogsSettings);
+    plugins.link(&plugin_name(Path::new("my_checks-1.2.wasm")), &LogsSettings);
     plugins.link("other", &LogsSettings);
-    let settings = Settings::from([("my_checks".to_owned(), json!({"most": 3}))]);
+    let settings = Settings::from([("my_checks-1.2".to_owned(), json!({"most": 3}))]);
     let reports = plugins.run(&mut Subject::new(&project(GREETER), Purpose::Lint), &settings, None);
     assert_eq!(reports.iter().flat_map(|report| &report.log).collect::<Vec<_>>(), [r#"{"most":3}"#, "null"]);
 }
@@ -95,6 +95,13 @@ fn a_wasm_plugin_replaces_the_linked_one_of_its_name() {
     plugins.link("comments", &LogsSettings);
     plugins.add_wasm(&plugin_name(Path::new("release/greenflag_comments.wasm")), returning(r#"{"log": ["wasm"]}"#));
     assert_eq!(run_all(&plugins).iter().flat_map(|report| &report.log).collect::<Vec<_>>(), ["wasm"]);
+}
+
+#[test]
+fn simd_and_tail_calls_work() {
+    let floor = "(f32x4.extract_lane 0 (f32x4.floor (f32x4.splat (f32.const 2.5))))";
+    let finish = format!("(func $finish (call $write_output (i32.const 0) (i32.trunc_f32_u {floor})))");
+    assert_eq!(run(module(&finish, "(return_call $finish)"), limits()).failure, None);
 }
 
 #[test]

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
+use deunicode::deunicode;
 use greenflag_project::{Limits, Project};
-use greenflag_sandbox::Subject;
+use greenflag_sandbox::{Subject, plugin_name};
 use greenflag_sdk::{Purpose, sources};
 
-use crate::{files, terminal};
+use crate::{files, plugins, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,13 +63,16 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
          greenflag plugin run target/wasm32-unknown-unknown/release/{module}.wasm tests/sample.scratchblocks",
         folder.display()
     )?;
+    if plugins::is_linked(&plugin_name(Path::new(&name))) {
+        terminal::warning(&format!("a plugin called {name} runs in place of greenflag's own of that name"));
+    }
     Ok(ExitCode::SUCCESS)
 }
 
 /// The folder's name, as far as Cargo allows it for a package.
 fn package_name(folder: &Path) -> String {
     let folder = std::path::absolute(folder).unwrap_or_default();
-    let wanted = folder.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let wanted = deunicode(&folder.file_name().unwrap_or_default().to_string_lossy()).to_ascii_lowercase();
     let words: Vec<_> =
         wanted.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name = words.join("-");

@@ -57,6 +57,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
     let mut plugins = Plugins::new(args.sandbox.limits(), args.sandbox.cache());
     plugins::add_file(&mut plugins, &args.plugin)?;
+    plugins.start_compiling();
     let mut reviewer = Reviewer::new(plugins);
     reviewer.exercise.slug.clone_from(&args.slug);
     reviewer.settings.extend(args.settings.clone().map(|settings| (plugin_name(&args.plugin), settings)));
@@ -99,6 +100,7 @@ fn print_output(out: &mut impl Write, report: &Report, subject: &Subject<'_>) ->
 
 fn print_usage(out: &mut impl Write, usage: &Usage, limits: &greenflag_sandbox::Limits) -> io::Result<()> {
     let rows = [
+        ("input_bytes", usage.input_bytes, limits.input_bytes),
         ("fuel", usage.fuel, limits.fuel_for(usage.input_bytes)),
         ("memory_bytes", usage.memory_bytes, limits.memory_for(usage.input_bytes)),
         ("table_elements", usage.table_elements, limits.table_elements),
@@ -109,6 +111,7 @@ fn print_usage(out: &mut impl Write, usage: &Usage, limits: &greenflag_sandbox::
         ("functions", usage.functions, limits.functions),
         ("function_bytes", usage.function_bytes, limits.function_bytes),
         ("code_bytes", usage.code_bytes, limits.code_bytes),
+        ("compile_bytes", usage.compile_bytes, limits.compile_bytes),
     ];
     writeln!(out, "{STRONG}{:<24} {:>12} {:>12}{STRONG:#}", "Limit", "Used", "Allowed")?;
     for (name, used, allowed) in rows {
@@ -117,7 +120,7 @@ fn print_usage(out: &mut impl Write, usage: &Usage, limits: &greenflag_sandbox::
     writeln!(out, "  {:<22} {:>12} {:>12}", "stack_bytes", "-", limits.stack_bytes)?;
     writeln!(
         out,
-        "The input has {} bytes. Each adds {} fuel (fuel_per_input_byte) and {} memory_bytes (memory_per_input_byte).",
-        usage.input_bytes, limits.fuel_per_input_byte, limits.memory_per_input_byte
+        "Each byte of input adds {} fuel (fuel_per_input_byte) and {} memory_bytes (memory_per_input_byte).",
+        limits.fuel_per_input_byte, limits.memory_per_input_byte
     )
 }

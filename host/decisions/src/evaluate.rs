@@ -15,7 +15,8 @@ use crate::step::{Context, Patterns, Stage};
 use crate::trial::Trial;
 use crate::value::MappingKind;
 use crate::{
-    AllowedServer, CategoryReport, Hook, HookRun, Http, Limits, MainTest, Network, Order, Report, Spec, Value, Verdict,
+    AllowedServer, CategoryReport, Hook, HookRun, Http, Limits, MainTest, Network, Order, Report, Spec, Spellings,
+    Value, Verdict,
 };
 
 /// The most of [`Limits::report_bytes`] that one test gets, however few there are.
@@ -120,6 +121,7 @@ fn context<'a>(spec: &Spec, project: &Project, options: &'a Options<'a>) -> Cont
     Context {
         limits,
         params: Value::record([("doc", Value::record([("blockcount", blockcount)])), ("my", own)]),
+        spellings: Spellings::of(project),
         network: Gate::new(&options.allowed_servers, options.network),
         patterns: Patterns::default(),
         interrupt: options.interrupt,

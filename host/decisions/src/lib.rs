@@ -11,6 +11,7 @@ mod report;
 mod run_data;
 mod scope;
 mod spec;
+mod spelling;
 mod step;
 mod trial;
 mod value;
@@ -26,4 +27,5 @@ pub use report::{
 };
 pub use spec::node::{self, Node, Operand, Severity, Source};
 pub use spec::{Category, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_events, read_json};
-pub use value::{Key, Mapping, Value};
+pub use spelling::{Spellings, composed};
+pub use value::{Items, Key, Mapping, Value};

@@ -1,13 +1,12 @@
 //! A run's outcome, as the values that selectors read.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use greenflag_project::{Scalar, shortened};
-use greenflag_vm::{Outcome, PenLine, SayingKind, State, TargetState};
+use greenflag_vm::{Outcome, PenLine, Saying, SayingKind, State, TargetState};
 
 use crate::value::MappingKind;
-use crate::{Limits, NameKind, RunRecord, Source, Test, Value};
+use crate::{Items, Limits, NameKind, RunRecord, Source, Test, Value};
 
 /// The sources that a report shows.
 const REPORTED: [Source; 5] = [Source::Input, Source::Output, Source::Randoms, Source::Lists, Source::Variables];
@@ -28,7 +27,8 @@ pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize
     let last_question = outcome.questions.last().map(|question| short(question));
     let (questions, randoms) = (outcome.questions.len(), outcome.randoms.len());
 
-    let sayings: Vec<_> = outcome.sayings.into_iter().map(|saying| (saying.kind, Arc::from(saying.text))).collect();
+    let end = State { sayings: outcome.sayings.len(), ..outcome.state };
+    let sayings = Sayings::new(outcome.sayings);
     let snapshots = outcome.snapshots.into_iter().map(|state| Value::record(moment(state, &sayings, limits)));
     let snapshots = Value::record(test.snapshot_names.iter().map(String::as_str).zip(snapshots));
     let whole_run = [
@@ -37,19 +37,17 @@ pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize
         (Source::Randoms.name(), Value::array(outcome.randoms)),
         (Source::Snapshots.name(), snapshots),
     ];
-    let end = State { sayings: sayings.len(), ..outcome.state };
     let data = Value::record(whole_run.into_iter().chain(moment(end, &sayings, limits)));
 
     let reported = REPORTED
         .iter()
         .filter_map(|source| Some((source.name(), data.get(source.name())?.abridged(room / REPORTED.len()))));
-    let said = data.get(Source::Said.name()).map_or(&[][..], Value::items);
     let record = RunRecord {
         end: outcome.end,
         steps: outcome.steps,
         frames: outcome.frames,
         missing: outcome.missing,
-        last_said: said.last().and_then(Value::text).map(|text| short(&text)),
+        last_said: sayings.said.last().and_then(Value::text).map(|text| short(&text)),
         thoughts,
         questions,
         last_question,
@@ -59,12 +57,29 @@ pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize
     (data, record)
 }
 
-/// The sources that differ from one moment to the next.
-fn moment(state: State, sayings: &[(SayingKind, Arc<str>)], limits: &Limits) -> [(&'static str, Value); 6] {
-    let so_far = || sayings.iter().take(state.sayings);
-    let text = |(_, text): &(SayingKind, Arc<str>)| Value::Text(Arc::clone(text));
-    let said = so_far().filter(|(kind, text)| *kind == SayingKind::Say && !text.is_empty());
+/// All that a run said or thought. Each snapshot sees the start of it, and there can be millions.
+struct Sayings {
+    output: Items,
+    said: Items,
+    /// Where each of `said` is in `output`.
+    places: Vec<usize>,
+}
 
+impl Sayings {
+    fn new(sayings: Vec<Saying>) -> Self {
+        let places: Vec<_> = (0..sayings.len()).filter(|place| sayings[*place].counts_as_said()).collect();
+        let output = Items::from(sayings.into_iter().map(|saying| saying.text.into()).collect::<Vec<_>>());
+        let said = places.iter().map(|place| output[*place].clone()).collect::<Vec<_>>().into();
+        Self { output, said, places }
+    }
+
+    fn said_among_first(&self, count: usize) -> Items {
+        self.said.first_few(self.places.partition_point(|place| *place < count))
+    }
+}
+
+/// The sources that differ from one moment to the next.
+fn moment(state: State, sayings: &Sayings, limits: &Limits) -> [(&'static str, Value); 6] {
     let mut clones = BTreeMap::<&str, usize>::new();
     for clone in &state.clones {
         *clones.entry(&clone.name).or_default() += 1;
@@ -87,8 +102,8 @@ fn moment(state: State, sayings: &[(SayingKind, Arc<str>)], limits: &Limits) -> 
         of_all_sprites(Source::Variables, NameKind::Variable),
         of_all_sprites(Source::Lists, NameKind::List),
         (Source::Sprites.name(), Value::mapping(MappingKind::Names(NameKind::Sprite), sprites)),
-        (Source::Output.name(), Value::array(so_far().map(text))),
-        (Source::Said.name(), Value::array(said.map(text))),
+        (Source::Output.name(), Value::Array(sayings.output.first_few(state.sayings))),
+        (Source::Said.name(), Value::Array(sayings.said_among_first(state.sayings))),
         (Source::Pen.name(), pen(&state.pen_lines, limits)),
     ]
 }

@@ -138,7 +138,8 @@ impl<'a> Trial<'a> {
 
     fn run(&mut self, index: usize, runs: &Runs<'_>) -> Result<Value, Halt> {
         let test = self.test_at(index);
-        let outcome = runs.run(self.runner, &test.setup, &test.limits).map_err(Halt::Postponed)?;
+        let setup = self.context.spellings.applied_to(&test.setup);
+        let outcome = runs.run(self.runner, &setup, &test.limits).map_err(Halt::Postponed)?;
         let outcome = outcome.ok_or(Halt::Interrupted(None))?;
         if let End::CutShort { cut: Cut::Interrupted, block } = outcome.end {
             return Err(Halt::Interrupted(block));

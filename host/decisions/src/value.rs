@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use greenflag_project::{Scalar, number_to_text, shortened};
@@ -17,8 +18,15 @@ pub(crate) const VALUE_BYTES: usize = 32;
 pub enum Value {
     Text(Arc<str>),
     Number(f64),
-    Array(Arc<[Value]>),
+    Array(Items),
     Mapping(Arc<Mapping>),
+}
+
+/// The items of an array, which may be the start of a longer one. It dereferences to them.
+#[derive(Clone, Debug)]
+pub struct Items {
+    all: Arc<Vec<Value>>,
+    length: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -84,7 +92,7 @@ impl Value {
     }
 
     pub(crate) fn array<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
-        Self::Array(items.into_iter().map(Into::into).collect())
+        Self::Array(items.into_iter().map(Into::into).collect::<Vec<_>>().into())
     }
 
     pub(crate) fn mapping<K: Into<Key>>(kind: MappingKind, entries: impl IntoIterator<Item = (K, Self)>) -> Self {
@@ -149,6 +157,34 @@ impl Value {
             Self::Array(items) => items.iter().map(Self::to_json).collect(),
             Self::Mapping(mapping) => mapping.to_json(),
         }
+    }
+}
+
+impl Items {
+    /// Copies nothing.
+    pub(crate) fn first_few(&self, length: usize) -> Self {
+        Self { all: Arc::clone(&self.all), length: length.min(self.length) }
+    }
+}
+
+impl From<Vec<Value>> for Items {
+    fn from(mut items: Vec<Value>) -> Self {
+        items.shrink_to_fit();
+        Self { length: items.len(), all: Arc::new(items) }
+    }
+}
+
+impl Deref for Items {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.all[..self.length]
+    }
+}
+
+impl PartialEq for Items {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
     }
 }
 

@@ -13,6 +13,7 @@ mod setup;
 mod stage;
 mod value;
 
+pub use ops::math::{modulo, round};
 pub use outcome::{
     Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, PenLine, Saying, SayingKind, State, TargetState,
 };

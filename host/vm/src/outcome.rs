@@ -56,6 +56,11 @@ pub struct Saying {
 }
 
 impl Saying {
+    /// Whether it is a `say` that shows a bubble.
+    pub fn counts_as_said(&self) -> bool {
+        self.kind == SayingKind::Say && !self.text.is_empty()
+    }
+
     pub fn bubble(&self) -> &str {
         self.shortened.as_ref().unwrap_or(&self.text)
     }
@@ -108,7 +113,7 @@ pub struct PenLine {
     pub color: [f32; 4],
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Missing {
     Variable(String),
     List(String),

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use greenflag_project::shortened;
+use greenflag_project::{clipped, shortened};
 use serde::de;
+
+use crate::composed;
 
 /// How much of a key or text a message quotes.
 pub(super) const QUOTED_BYTES: usize = 60;
@@ -93,6 +95,10 @@ impl de::Error for SpecError {
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
+        if key == "op" {
+            return Self::new("A node cannot stand here.")
+                .suggesting(r#"It can be a test's "criterion", or follow a condition, as in {"is": {"op": ...}}."#);
+        }
         Self::unknown("key", key, known)
     }
 
@@ -108,7 +114,7 @@ impl de::Error for SpecError {
 /// The candidate that `name` is most likely a slip for, if any is close.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const COMPARED_LETTERS: usize = 64;
-    let plain = |text: &str| text.trim().chars().take(COMPARED_LETTERS).collect::<String>().to_lowercase();
+    let plain = |text: &str| composed(&clipped(text.trim(), COMPARED_LETTERS)).to_lowercase();
     let name = plain(name);
     let distances = candidates.into_iter().filter_map(|candidate| {
         let other = plain(candidate);

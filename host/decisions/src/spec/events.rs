@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::error::quoted;
 use super::{SpecError, nearest, reader};
-use crate::Limits;
+use crate::{Limits, composed};
 
 /// Reads a JSON list of events such as `{"frame": 1, "key_down": "space"}`.
 pub fn read_events(bytes: &[u8], limits: &Limits) -> Result<Vec<Event>, SpecError> {
@@ -69,7 +69,7 @@ impl WrittenEvent {
 }
 
 fn key(name: &str) -> Result<Key, SpecError> {
-    Key::from_name(name).ok_or_else(|| {
+    Key::from_name(name).or_else(|| Key::from_name(&composed(name))).ok_or_else(|| {
         let suggestion = match nearest(name, Key::NAMED) {
             Some(near) => format!("Did you mean \"{near}\"?"),
             None => format!("A key is one character, or one of: {}.", Key::NAMED.join(", ")),

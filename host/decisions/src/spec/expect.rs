@@ -9,9 +9,10 @@ use serde::Deserialize;
 
 use super::SpecError;
 use super::document::Primitive;
+use super::error::quoted;
 use super::node::{Clauses, Comparison, Containment, Node, Operand, Source};
 use crate::Value;
-use crate::value::is_whole;
+use crate::value::{is_whole, numeric};
 
 /// How far a fraction or a position may be off, unless `within` says otherwise.
 const TOLERANCE: f64 = 0.01;
@@ -223,7 +224,7 @@ impl Moment<'_> {
             ("clones", sprite.clones, Numbers::Counted),
         ];
         if properties.iter().all(|(_, expected, _)| expected.is_none()) {
-            return Err(SpecError::new(format!("Nothing is expected of the sprite {}.", super::error::quoted(name))));
+            return Err(SpecError::new(format!("Nothing is expected of the sprite {}.", quoted(name))));
         }
         properties
             .into_iter()
@@ -247,6 +248,10 @@ impl Moment<'_> {
     ) -> Result<(), SpecError> {
         let Some(expected) = expected else { return Ok(()) };
         let found = self.select(source, keys);
+        let expected = match (expected, numbers) {
+            (Expected::Text(text), Numbers::Measured) if let Some(number) = numeric(&text) => Expected::Number(number),
+            (expected, _) => expected,
+        };
         let exact: Value = match (expected, numbers) {
             (Expected::Object(conditions), _) => return self.conditions(&found, *conditions),
             (Expected::Text(text), _) => text.into(),
@@ -269,13 +274,14 @@ impl Moment<'_> {
             return Err(SpecError::new(r#""within" needs "near" beside it."#));
         }
         let sides = |bound: Bound| Comparison { l: found.clone(), r: bound.into(), fexp: None };
+        let ordered = |bound: Bound| sides(bound.by_value());
         let nodes = [
             is.map(sides).map(Node::Equal),
             not.map(sides).map(Node::Unequal),
-            above.map(sides).map(Node::Above),
-            at_least.map(sides).map(Node::AtLeast),
-            below.map(sides).map(Node::Below),
-            at_most.map(sides).map(Node::AtMost),
+            above.map(ordered).map(Node::Above),
+            at_least.map(ordered).map(Node::AtLeast),
+            below.map(ordered).map(Node::Below),
+            at_most.map(ordered).map(Node::AtMost),
             target.map(|target| near(found.clone(), target.into(), within.unwrap_or(TOLERANCE))),
             contains.map(|sub| Node::ContainText(Containment { sub: sub.into(), sup: found.clone(), fexp: None })),
             matches.map(|pattern| Node::Regex { pattern: pattern.into(), sup: found.clone(), fexp: None }),
@@ -290,6 +296,16 @@ impl Moment<'_> {
 
 fn near(l: Operand, r: Operand, within: f64) -> Node {
     Node::Near { l, r, within: Operand::literal(within), fexp: None }
+}
+
+impl Bound {
+    /// Compared as a text, `"5"` would be below any word.
+    fn by_value(self) -> Self {
+        match self {
+            Self::Text(text) if let Some(number) = numeric(&text) => Self::Number(number),
+            other => other,
+        }
+    }
 }
 
 impl From<Bound> for Operand {

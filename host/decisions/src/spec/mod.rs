@@ -9,6 +9,7 @@ mod lower;
 pub mod node;
 mod reader;
 mod syntax;
+mod typos;
 
 pub use error::{SpecError, nearest};
 pub use events::read_events;

@@ -14,8 +14,9 @@ use serde_json::{Map, Value as Json};
 use super::error::{QUOTED_BYTES, SpecError, quoted};
 use super::syntax;
 use crate::Limits;
-use crate::value::integer;
+use crate::value::{integer, numeric};
 
+const NODE: &str = "Node";
 const TAG: &str = "op";
 const TYPES: [&str; 5] = ["text", "number", "boolean", "list", "object"];
 const MOST_WARNINGS: usize = 100;
@@ -26,7 +27,7 @@ type Result<T> = std::result::Result<T, SpecError>;
 pub(super) fn read<T: DeserializeOwned>(bytes: &[u8], limits: &Limits, warnings: &mut Vec<SpecError>) -> Result<T> {
     let json = syntax::parse(bytes, limits)?;
     let warnings = RefCell::new(warnings);
-    Reader { json: &json, place: Place::Root, title: None, warnings: &warnings }.read(PhantomData)
+    Reader { json: &json, place: Place::Root, title: None, is_node: false, warnings: &warnings }.read(PhantomData)
 }
 
 #[derive(Clone, Copy)]
@@ -56,13 +57,15 @@ struct Reader<'a, 'w> {
     place: Place<'a>,
     /// Of the innermost test or category.
     title: Option<&'a str>,
+    /// Whether its `op` has been read.
+    is_node: bool,
     warnings: &'a RefCell<&'w mut Vec<SpecError>>,
 }
 
 impl<'a, 'w> Reader<'a, 'w> {
     fn child(&self, place: Place<'a>, json: &'a Json) -> Reader<'a, 'w> {
         let title = json.get("title").and_then(Json::as_str).or(self.title);
-        Reader { json, place, title, warnings: self.warnings }
+        Reader { json, place, title, is_node: false, ..*self }
     }
 
     fn read<'de, S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value> {
@@ -92,9 +95,10 @@ impl<'a, 'w> Reader<'a, 'w> {
         self.json.as_object().ok_or_else(|| self.expected("an object"))
     }
 
-    /// The entries of a struct. `null` counts as absent.
-    fn fields(&self, known: &[&str], tag: Option<&str>) -> Result<impl Iterator<Item = (&'a String, &'a Json)>> {
-        let entries = self.object()?.iter().filter(move |(key, json)| Some(key.as_str()) != tag && !json.is_null());
+    /// The entries of a struct, without a node's `op`. `null` counts as absent.
+    fn fields(&self, known: &[&str]) -> Result<impl Iterator<Item = (&'a String, &'a Json)>> {
+        let is_node = self.is_node;
+        let entries = self.object()?.iter().filter(move |(key, json)| !(json.is_null() || is_node && *key == TAG));
         let mut warnings = self.warnings.borrow_mut();
         let unknown = entries.clone().filter(|(key, _)| !known.contains(&key.as_str()));
         for (key, _) in unknown.take(MOST_WARNINGS - warnings.len()) {
@@ -114,9 +118,18 @@ impl<'a, 'w> Reader<'a, 'w> {
         }
     }
 
+    /// Where only a number makes sense, it may stand in quotes.
+    fn number(&self) -> Option<f64> {
+        self.json.as_f64().or_else(|| numeric(self.json.as_str()?).filter(|number| number.is_finite()))
+    }
+
+    fn boolean(&self) -> Option<bool> {
+        self.json.as_bool().or_else(|| self.json.as_str()?.trim().parse().ok())
+    }
+
     fn whole_number(&self, most: u64) -> Result<u64> {
         // `1e9` is a float to JSON, but a natural way to write a limit.
-        let number = self.json.as_u64().or_else(|| integer(self.json.as_f64()?)?.try_into().ok());
+        let number = self.json.as_u64().or_else(|| integer(self.number()?)?.try_into().ok());
         match number {
             Some(number) if number <= most => Ok(number),
             Some(_) => Err(self.expected(&format!("a number up to {most}"))),
@@ -137,11 +150,11 @@ impl<'de> de::Deserializer<'de> for &Reader<'_, '_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_bool(self.json.as_bool().ok_or_else(|| self.expected("true or false"))?)
+        visitor.visit_bool(self.boolean().ok_or_else(|| self.expected("true or false"))?)
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_f64(self.json.as_f64().ok_or_else(|| self.expected("a number"))?)
+        visitor.visit_f64(self.number().ok_or_else(|| self.expected("a number"))?)
     }
 
     fn deserialize_u16<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -181,18 +194,15 @@ impl<'de> de::Deserializer<'de> for &Reader<'_, '_> {
     }
 
     fn deserialize_struct<V: Visitor<'de>>(self, _: &str, known: &'static [&str], visitor: V) -> Result<V::Value> {
-        // A node's operands may be a struct of their own.
-        let tag = self.json.get(TAG).map(|_| TAG);
-        visitor.visit_map(Entries { parent: self, rest: self.fields(known, tag)?, current: None })
+        visitor.visit_map(Entries { parent: self, rest: self.fields(known)?, current: None })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, name: &str, known: &'static [&str], visitor: V) -> Result<V::Value> {
         let variant = if known.iter().all(|variant| TYPES.contains(variant)) {
-            if !known.contains(&self.type_name()) {
-                return Err(self.expected(&one_of_types(known)));
-            }
-            self.type_name()
-        } else if name == "Node" {
+            let types = [Some(self.type_name()), self.number().map(|_| "number"), self.boolean().map(|_| "boolean")];
+            let fitting = types.into_iter().flatten().find(|name| known.contains(name));
+            fitting.ok_or_else(|| self.expected(&one_of_types(known)))?
+        } else if name == NODE {
             let op = self.object()?.get(TAG).ok_or_else(|| <SpecError as de::Error>::missing_field(TAG))?;
             let place = Place::Key(&self.place, TAG);
             let op = op.as_str().ok_or_else(|| self.child(place, op).expected("a text").at(place))?;
@@ -203,7 +213,7 @@ impl<'de> de::Deserializer<'de> for &Reader<'_, '_> {
         } else {
             self.json.as_str().ok_or_else(|| self.expected(&format!("one of: {}", known.join(", "))))?
         };
-        visitor.visit_enum(Variant { reader: self, name: variant })
+        visitor.visit_enum(Variant { reader: &Reader { is_node: name == NODE, ..*self }, name: variant })
     }
 
     serde::forward_to_deserialize_any! {
@@ -277,8 +287,8 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, '_> {
     type Error = SpecError;
 
     fn unit_variant(self) -> Result<()> {
-        if self.reader.json.is_object() {
-            self.reader.fields(&[], Some(TAG)).map(drop)?;
+        if self.reader.is_node {
+            self.reader.fields(&[]).map(drop)?;
         }
         Ok(())
     }

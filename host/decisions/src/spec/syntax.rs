@@ -7,34 +7,36 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 
 use super::error::{SpecError, quoted};
+use super::typos;
 use crate::Limits;
 
-/// Any JSON file that a person wrote.
+/// Any JSON file that a person wrote. Comments and trailing commas are allowed, as in an editor's settings.
 pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Json, SpecError> {
     SpecError::check_limit(bytes.len(), limits.file_bytes, "bytes in the file")?;
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    if text.trim().is_empty() {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if let Some(offset) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
+        return Err(typos::not_unicode(&text, offset));
+    }
+    let json = without_comments(&text);
+    if json.trim_ascii().is_empty() {
         return Err(SpecError::new("The file is empty."));
     }
     let mut survey = Survey { values: 0, most_values: limits.json_values };
-    let surveyed = survey.deserialize(&mut serde_json::Deserializer::from_str(&text));
+    let surveyed = survey.deserialize(&mut serde_json::Deserializer::from_slice(&json));
     SpecError::check_limit(survey.values, limits.json_values, "values in the file")?;
-    surveyed.and_then(|()| serde_json::from_str(&text)).map_err(|error| not_json(&error))
+    surveyed.and_then(|()| serde_json::from_slice(&json)).map_err(|error| typos::explain(&text, &json, &error))
 }
 
-fn not_json(error: &serde_json::Error) -> SpecError {
-    let cause = error.to_string();
-    if error.is_data() {
-        return SpecError::new(format!("{cause}.")).suggesting("Only one of them can count, so remove the other.");
+/// Blanks take the place of comments and trailing commas, so every byte keeps its offset.
+fn without_comments(text: &str) -> Vec<u8> {
+    let mut json = text.as_bytes().to_vec();
+    // Stripping stops after blanking a slash that starts no comment. The first fault may well lie before that.
+    if json_strip_comments::strip_slice(&mut json).is_err()
+        && let Some(slash) = text.bytes().zip(&json).rposition(|(written, kept)| written != *kept)
+    {
+        json[slash] = b'/';
     }
-    if cause.starts_with("recursion limit") {
-        return SpecError::new(format!("The JSON is nested too deeply at line {}.", error.line()));
-    }
-    let error = SpecError::new(format!("The file is not valid JSON: {cause}."));
-    if cause.starts_with("expected value") || cause.starts_with("key must be") {
-        return error.suggesting("JSON has no comments, NaN or Infinity, and its texts need straight double quotes.");
-    }
-    error
+    json
 }
 
 /// Counts values, and stops at one too many or at a key that its object already has.

@@ -7,6 +7,9 @@ use crate::spec::Level;
 use crate::value::VALUE_BYTES;
 use crate::{Ending, Key, Message, Node, Operand, Problem, Type};
 
+/// What each further key of a flag is taken to occupy, since it needs a mapping of its own.
+const MAPPING_BYTES: usize = 256;
+
 impl Step<'_, '_> {
     pub(super) fn evaluate_action(&mut self, node: &Operand) -> Evaluated<()> {
         match &**node {
@@ -27,7 +30,8 @@ impl Step<'_, '_> {
                 let mut keys = k.iter().map(|key| self.key(key)).collect::<Evaluated<Vec<_>>>()?;
                 let value = self.primitive(v)?;
                 let text_bytes = value.text().map_or(0, |text| text.len());
-                self.reserve(node, keys.iter().map(Key::bytes).sum::<usize>() + text_bytes)?;
+                let key_bytes: usize = keys.iter().map(Key::bytes).sum();
+                self.reserve(node, key_bytes + (keys.len() - 1) * MAPPING_BYTES + text_bytes)?;
                 self.writes.push(flag(keys.remove(0), keys, value));
                 Ok(())
             }

@@ -78,13 +78,13 @@ impl Step<'_, '_> {
                 (is_near(&found, wanted, within), vec![found, wanted.into(), within.into()])
             }
             Node::EqualLists { l, r, within, .. } => {
-                let (found, wanted) = (self.array(l)?, self.array(r)?);
+                let (found, wanted) = (self.comparable_array(l)?, self.comparable_array(r)?);
                 let within = within.as_ref().map(|within| self.number(within)).transpose()?;
                 difference = lists::first_difference(found.items(), wanted.items(), within);
                 (difference.is_none(), vec![found, wanted])
             }
             Node::SameItems(sides) => {
-                let (found, wanted) = (self.array(&sides.l)?, self.array(&sides.r)?);
+                let (found, wanted) = (self.comparable_array(&sides.l)?, self.comparable_array(&sides.r)?);
                 difference = lists::difference_in_any_order(found.items(), wanted.items());
                 (difference.is_none(), vec![found, wanted])
             }
@@ -98,7 +98,7 @@ impl Step<'_, '_> {
                 (!last.as_ref().is_some_and(is_error), Vec::from_iter(last))
             }
             Node::ContainText(parts) => {
-                let (part, whole) = (self.text(&parts.sub)?, self.text(&parts.sup)?);
+                let (part, whole) = (self.comparable_text(&parts.sub)?, self.comparable_text(&parts.sup)?);
                 (whole.contains(&*part), vec![Value::Text(part), Value::Text(whole)])
             }
             Node::ContainWgap { sup, a, .. } => self.contains_in_order(sup, a)?,
@@ -112,7 +112,7 @@ impl Step<'_, '_> {
     }
 
     fn equality(&mut self, sides: &Comparison, wanted: bool) -> Evaluated<(bool, Vec<Value>)> {
-        let (left, right) = (self.primitive(&sides.l)?, self.primitive(&sides.r)?);
+        let (left, right) = (self.comparable_primitive(&sides.l)?, self.comparable_primitive(&sides.r)?);
         let equal = match (&left, &right) {
             (Value::Text(left), Value::Text(right)) => left == right,
             _ => left.number().is_some_and(|left| right.number() == Some(left)),
@@ -121,7 +121,7 @@ impl Step<'_, '_> {
     }
 
     fn order(&mut self, sides: &Comparison, wanted: fn(Ordering) -> bool) -> Evaluated<(bool, Vec<Value>)> {
-        let (left, right) = (self.primitive(&sides.l)?, self.primitive(&sides.r)?);
+        let (left, right) = (self.comparable_primitive(&sides.l)?, self.comparable_primitive(&sides.r)?);
         let order = match (left.number(), right.number(), &left, &right) {
             (Some(left), Some(right), ..) => left.partial_cmp(&right),
             (.., Value::Text(left), Value::Text(right)) => Some(left.cmp(right)),
@@ -132,10 +132,10 @@ impl Step<'_, '_> {
     }
 
     fn contains_in_order(&mut self, whole: &Operand, parts: &[Operand]) -> Evaluated<(bool, Vec<Value>)> {
-        let whole = self.text(whole)?;
+        let whole = self.comparable_text(whole)?;
         let mut rest = &*whole;
         for part in parts {
-            let part = self.text(part)?;
+            let part = self.comparable_text(part)?;
             match rest.split_once(&*part) {
                 Some((_, after)) => rest = after,
                 None => return Ok((false, vec![Value::Text(whole), Value::Text(part)])),

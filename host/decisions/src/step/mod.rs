@@ -4,7 +4,9 @@ mod actions;
 mod criteria;
 mod lists;
 mod numbers;
+mod operands;
 mod patterns;
+mod request;
 mod values;
 
 use std::collections::HashMap;
@@ -19,7 +21,8 @@ use crate::node::Catch;
 use crate::scope::Scope;
 use crate::spec::Level;
 use crate::{
-    Check, Ending, Failure, Finding, Hook, HookResult, HookRun, Limits, Mapping, Node, Operand, Order, Problem, Value,
+    Check, Ending, Failure, Finding, Hook, HookResult, HookRun, Limits, Mapping, Node, Operand, Order, Problem,
+    Spellings, Value,
 };
 
 /// How much of a text or value a [`Problem`] keeps.
@@ -35,6 +38,7 @@ const UNINTERRUPTED_WORK: usize = 1 << 16;
 pub(crate) struct Context<'a> {
     pub limits: Limits,
     pub params: Value,
+    pub spellings: Spellings,
     pub network: Gate<'a>,
     pub patterns: Patterns,
     pub interrupt: Option<&'a AtomicBool>,
@@ -179,6 +183,7 @@ impl Step<'_, '_> {
             Err(Stop::Failed(failure)) => failure,
             result => return result,
         };
+        self.spend(&failure.node, catch.error.len())?;
         let mut is_taken = catch.error.split('|').any(|kind| failure.problem.kinds().contains(&kind.trim()));
         if is_taken && let Some(condition) = &catch.only_if {
             is_taken = self.check(condition)?.fulfilled;

@@ -5,14 +5,28 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use greenflag_project::shortened;
 use regex::{Regex, RegexBuilder};
+use regex_syntax::ast::RepetitionRange::{AtLeast, Bounded, Exactly};
+use regex_syntax::ast::parse::Parser;
+use regex_syntax::ast::{Ast, RepetitionKind};
 
 use super::{Evaluated, QUOTED_BYTES, Step, UNINTERRUPTED_WORK};
 use crate::value::MappingKind;
 use crate::{Key, Limits, Operand, Problem, Value};
 
+/// With more groups than this, a pattern has to be smaller: a search keeps a place for each group in each state.
+const FREE_GROUPS: usize = 8;
+
 /// Compiled patterns, since the tests of a spec tend to share a few.
 #[derive(Default)]
-pub(crate) struct Patterns(Mutex<HashMap<Arc<str>, Arc<Regex>>>);
+pub(crate) struct Patterns(Mutex<HashMap<Arc<str>, Pattern>>);
+
+/// A copy shares the compiled form, but not the memory that its searches take.
+#[derive(Clone)]
+struct Pattern {
+    regex: Regex,
+    /// At worst. A search cannot be interrupted, so it is paid for beforehand.
+    work_per_byte: usize,
+}
 
 impl Patterns {
     const MOST_KEPT: usize = 16;
@@ -24,22 +38,76 @@ impl Patterns {
         pattern.len() * PER_BYTE + UNINTERRUPTED_WORK
     }
 
-    fn compile(&self, pattern: &Arc<str>, limits: &Limits) -> Result<Arc<Regex>, Problem> {
+    fn get(&self, written: &Arc<str>, limits: &Limits) -> Result<Pattern, Problem> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(regex) = kept.get(pattern) {
-            return Ok(Arc::clone(regex));
+        if let Some(pattern) = kept.get(written) {
+            return Ok(pattern.clone());
         }
-        let regex = RegexBuilder::new(pattern).size_limit(limits.regex_bytes).build().map_err(|error| {
-            // The lines before the last repeat the pattern.
-            let cause = error.to_string();
-            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
-            Problem::BadPattern(shortened(cause, QUOTED_BYTES))
-        })?;
+        let pattern = Pattern::compile(written, limits)?;
         if kept.len() == Self::MOST_KEPT {
             kept.clear();
         }
-        Ok(Arc::clone(kept.entry(Arc::clone(pattern)).or_insert(Arc::new(regex))))
+        kept.insert(Arc::clone(written), pattern.clone());
+        Ok(pattern)
     }
+}
+
+impl Pattern {
+    fn compile(written: &str, limits: &Limits) -> Result<Self, Problem> {
+        // No Scratch project can say one, so this is always a slip.
+        if written.contains('\u{8}') {
+            return Err(Problem::BadPattern(r"in JSON, \b is a backspace, and a word's edge is \\b".to_owned()));
+        }
+        let size = Size::of(&Parser::new().parse(written).map_err(|error| bad_pattern(&error))?);
+        let weight = size.groups.div_ceil(FREE_GROUPS).max(1);
+        let regex = RegexBuilder::new(written).size_limit(limits.regex_bytes / weight).build();
+        let regex = regex.map_err(|error| bad_pattern(&error))?;
+        Ok(Self { regex, work_per_byte: size.places.saturating_mul(weight) })
+    }
+}
+
+/// What a pattern's cost depends on.
+#[derive(Clone, Copy)]
+struct Size {
+    /// How many places in it a search can be at, with its repetitions written out.
+    places: usize,
+    groups: usize,
+}
+
+impl Size {
+    fn of(syntax: &Ast) -> Self {
+        let single = Self { places: 1, groups: 0 };
+        let sum = |parts: &[Ast]| {
+            parts.iter().map(Self::of).fold(single, |sum, part| Self {
+                places: sum.places.saturating_add(part.places),
+                groups: sum.groups + part.groups,
+            })
+        };
+        match syntax {
+            Ast::Concat(parts) => sum(&parts.asts),
+            Ast::Alternation(parts) => sum(&parts.asts),
+            Ast::Group(group) => {
+                let inside = sum(std::slice::from_ref(&group.ast));
+                Self { groups: inside.groups + usize::from(group.is_capturing()), ..inside }
+            }
+            Ast::Repetition(repetition) => {
+                let once = Self::of(&repetition.ast);
+                let times = match repetition.op.kind {
+                    RepetitionKind::Range(Exactly(times) | AtLeast(times) | Bounded(_, times)) => times.max(1),
+                    _ => 1,
+                };
+                Self { places: once.places.saturating_mul(times as usize), ..once }
+            }
+            _ => single,
+        }
+    }
+}
+
+fn bad_pattern(error: &dyn std::error::Error) -> Problem {
+    // The lines before the last repeat the pattern.
+    let cause = error.to_string();
+    let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
+    Problem::BadPattern(shortened(cause, QUOTED_BYTES))
 }
 
 impl Step<'_, '_> {
@@ -72,10 +140,8 @@ impl Step<'_, '_> {
         Err(self.fail(node, Problem::NoMatch { pattern, haystack: haystack.abridged(QUOTED_BYTES) }))
     }
 
-    fn search(&mut self, node: &Operand, pattern: &Operand, sup: &Operand) -> Evaluated<(Arc<Regex>, Value)> {
-        /// A search cannot be interrupted, and at worst costs the text's length times the pattern's.
-        const PATTERN_BYTES_PER_PASS: usize = 4;
-        let (pattern, haystack) = (self.text(pattern)?, self.value(sup)?);
+    fn search(&mut self, node: &Operand, pattern: &Operand, sup: &Operand) -> Evaluated<(Regex, Value)> {
+        let (pattern, haystack) = (self.comparable_text(pattern)?, self.value(sup)?);
         if matches!(haystack, Value::Mapping(_)) {
             return Err(self.fail(sup, Problem::InvalidHaystack));
         }
@@ -83,13 +149,14 @@ impl Step<'_, '_> {
         if pattern.len() > most {
             return Err(self.fail(node, Problem::BadPattern(format!("it is longer than {most} bytes"))));
         }
-        let before = self.work;
-        self.read_through(sup, &haystack)?;
-        self.spend(sup, (self.work - before).saturating_mul(pattern.len() / PATTERN_BYTES_PER_PASS))?;
         self.spend(node, Patterns::work(&pattern))?;
         let context = self.stage.context;
-        let regex = context.patterns.compile(&pattern, &context.limits).map_err(|problem| self.fail(node, problem))?;
-        Ok((regex, haystack))
+        let pattern = context.patterns.get(&pattern, &context.limits).map_err(|problem| self.fail(node, problem))?;
+        self.read_through(sup, &haystack)?;
+        let haystack = self.comparable(sup, haystack)?;
+        let bytes: usize = texts(&haystack).map(|text| text.len() + 1).sum();
+        self.spend(sup, bytes.saturating_mul(pattern.work_per_byte))?;
+        Ok((pattern.regex, haystack))
     }
 }
 

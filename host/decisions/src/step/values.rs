@@ -1,12 +1,11 @@
-//! Selectors and transformations, and the types that operands are checked against.
+//! Selectors and transformations.
 
 use std::sync::Arc;
 
 use greenflag_project::shortened;
-use serde_json::Value as Json;
 
-use super::{Evaluated, QUOTED_BYTES, Step, Stop, UNINTERRUPTED_WORK};
-use crate::node::{Method, NetworkCall, Property, View};
+use super::{Evaluated, QUOTED_BYTES, Step};
+use crate::node::{Property, View};
 use crate::value::{MappingKind, VALUE_BYTES, is_whole, numeric};
 use crate::{Key, NetworkError, Node, Operand, Problem, Source, Type, Value};
 
@@ -34,12 +33,12 @@ impl Step<'_, '_> {
             Node::Pow { l, r } => self.combine(l, r, libm::pow),
             Node::Truediv { l, r } => self.combine(l, r, |l, r| l / r),
             Node::Floordiv { l, r } => self.combine(l, r, |l, r| (l / r).floor()),
-            Node::Mod { l, r } => self.combine(l, r, modulo),
+            Node::Mod { l, r } => self.combine(l, r, greenflag_vm::modulo),
             Node::Neg { v } => self.map_number(v, |number| -number),
             Node::Abs { v } => self.map_number(v, f64::abs),
             Node::Floor { v } => self.map_number(v, f64::floor),
             Node::Ceil { v } => self.map_number(v, f64::ceil),
-            Node::Round { v } => self.map_number(v, round_half_up),
+            Node::Round { v } => self.map_number(v, greenflag_vm::round),
             Node::FirstCapture { p, sup } => self.first_capture(node, p, sup),
             Node::Vifte { i, t, e } => self.choose(i, t, e).and_then(|branch| self.value(branch)),
             Node::Network(call) => self.network(node, call),
@@ -48,58 +47,6 @@ impl Step<'_, '_> {
             }
             _ => Err(self.wrong_type(node, Type::Value, None)),
         }
-    }
-
-    pub(super) fn wrong_type(&self, operand: &Operand, wanted: Type, found: Option<&Value>) -> Stop {
-        self.fail(operand, Problem::WrongType { wanted, found: found.map(|value| value.abridged(QUOTED_BYTES)) })
-    }
-
-    /// Evaluates an operand that is about to be read through, and converts it.
-    fn typed<T>(&mut self, operand: &Operand, wanted: Type, convert: fn(&Value) -> Option<T>) -> Evaluated<T> {
-        let value = self.value(operand)?;
-        self.read_through(operand, &value)?;
-        convert(&value).ok_or_else(|| self.wrong_type(operand, wanted, Some(&value)))
-    }
-
-    /// Pays for reading a text, or the direct items of a collection.
-    pub(super) fn read_through(&mut self, operand: &Operand, value: &Value) -> Evaluated<()> {
-        let size = |item: &Value| if let Value::Text(text) = item { text.len() } else { 0 };
-        let work = match value {
-            Value::Array(items) => items.iter().map(|item| VALUE_BYTES + size(item)).sum(),
-            Value::Mapping(mapping) => mapping.entries.values().map(|item| VALUE_BYTES + size(item)).sum(),
-            primitive => size(primitive),
-        };
-        self.spend(operand, work)
-    }
-
-    pub(super) fn primitive(&mut self, operand: &Operand) -> Evaluated<Value> {
-        self.typed(operand, Type::Primitive, |value| {
-            matches!(value, Value::Text(_) | Value::Number(_)).then(|| value.clone())
-        })
-    }
-
-    pub(super) fn text(&mut self, operand: &Operand) -> Evaluated<Arc<str>> {
-        self.typed(operand, Type::Text, Value::text)
-    }
-
-    pub(super) fn number(&mut self, operand: &Operand) -> Evaluated<f64> {
-        self.typed(operand, Type::Number, Value::number)
-    }
-
-    pub(super) fn array(&mut self, operand: &Operand) -> Evaluated<Value> {
-        self.typed(operand, Type::Array, |value| matches!(value, Value::Array(_)).then(|| value.clone()))
-    }
-
-    pub(super) fn key(&mut self, operand: &Operand) -> Evaluated<Key> {
-        self.typed(operand, Type::Key, |value| match value {
-            Value::Number(number) if !is_whole(*number) => None,
-            _ => value.text().map(|text| Key::from(&*text)),
-        })
-    }
-
-    /// A text that the report keeps, such as a message.
-    pub(super) fn kept_text(&mut self, operand: &Operand) -> Evaluated<Arc<str>> {
-        Ok(shortened(&self.text(operand)?, self.stage.context.limits.text_bytes).into())
     }
 
     pub(super) fn source(&self, node: &Operand, source: Source) -> Evaluated<Value> {
@@ -112,7 +59,16 @@ impl Step<'_, '_> {
     }
 
     fn look_up(&mut self, node: &Operand, whole: Value, keys: &[Operand]) -> Evaluated<Value> {
-        keys.iter().try_fold(whole, |value, key| item(&value, &self.key(key)?).map_err(|why| self.fail(node, why)))
+        keys.iter().try_fold(whole, |value, key| {
+            let key = match (self.key(key)?, &value) {
+                (Key::Text(name), Value::Mapping(mapping)) if let MappingKind::Names(kind) = mapping.kind => {
+                    let own = self.stage.context.spellings.own(kind, &name);
+                    own.map_or(Key::Text(name), Key::from)
+                }
+                (key, _) => key,
+            };
+            item(&value, &key).map_err(|why| self.fail(node, why))
+        })
     }
 
     fn view(&mut self, view: View, operand: &Operand) -> Evaluated<Value> {
@@ -178,33 +134,6 @@ impl Step<'_, '_> {
     fn combine(&mut self, left: &Operand, right: &Operand, combine: fn(f64, f64) -> f64) -> Evaluated<Value> {
         Ok(combine(self.number(left)?, self.number(right)?).into())
     }
-
-    fn network(&mut self, node: &Operand, call: &NetworkCall) -> Evaluated<Value> {
-        let context = self.stage.context;
-        let (server, route) = (self.text(&call.server)?, self.text(&call.route)?);
-        let mut object = serde_json::Map::new();
-        for (key, operand) in &call.json {
-            let (key, value) = (self.text(key)?, self.value(operand)?);
-            self.make(operand, key.len() + bytes_in(&value))?;
-            object.insert(key.to_string(), value.to_json());
-        }
-        // A request can take seconds, so it is never the light kind of work that goes on when time has run out.
-        self.spend(node, UNINTERRUPTED_WORK)?;
-        let body = (call.method == Method::Post).then(|| Json::Object(object).to_string());
-        let server_is_fixed = || is_fixed(&call.server);
-        let reply = context.network.request(&server, &route, body, server_is_fixed, &context.limits);
-        let (url, reply) = reply.map_err(|error| self.fail(node, Problem::Network(error)))?;
-        self.make(node, reply.body.len())?;
-
-        let mut entries = vec![("status", f64::from(reply.status).into()), ("url", url.into())];
-        if call.allowed_status.as_ref().is_some_and(|allowed| !allowed.contains(&reply.status)) {
-            return Ok(Value::mapping(MappingKind::DisallowedReply(reply.status), entries));
-        }
-        let text = encoding_rs::UTF_8.decode(&reply.body).0;
-        entries.push(("text", (*text).into()));
-        entries.extend(serde_json::from_str::<Json>(&text).ok().map(|json| ("json", Value::from(&json))));
-        Ok(Value::mapping(MappingKind::TextReply, entries))
-    }
 }
 
 /// Looks up one key.
@@ -235,33 +164,4 @@ pub(super) fn item(whole: &Value, key: &Key) -> Result<Value, Problem> {
             Err(Problem::WrongType { wanted: Type::Collection, found: Some(primitive.abridged(QUOTED_BYTES)) })
         }
     }
-}
-
-/// Whether nothing that a project does can change this value.
-fn is_fixed(operand: &Operand) -> bool {
-    Operand::reachable([operand]).all(|node| match (&**node, node.selection()) {
-        (_, Some((Source::Param, [scope, ..]))) => scope.constant() == Some(&"my".into()),
-        (_, Some(_)) | (Node::Network(_) | Node::ErrorSaid { .. } | Node::NoErrorSaid { .. }, _) => false,
-        _ => true,
-    })
-}
-
-fn bytes_in(value: &Value) -> usize {
-    VALUE_BYTES
-        + match value {
-            Value::Text(text) => text.len(),
-            Value::Number(_) => 0,
-            Value::Array(items) => items.iter().map(bytes_in).sum(),
-            Value::Mapping(mapping) => mapping.entries.iter().map(|(key, value)| key.bytes() + bytes_in(value)).sum(),
-        }
-}
-
-fn modulo(left: f64, right: f64) -> f64 {
-    let rest = left % right;
-    if rest != 0.0 && (rest < 0.0) != (right < 0.0) { rest + right } else { rest }
-}
-
-fn round_half_up(number: f64) -> f64 {
-    let floor = number.floor();
-    if number - floor >= 0.5 { floor + 1.0 } else { floor }
 }

@@ -66,3 +66,30 @@ fn a_game_is_played_and_judged_at_its_snapshots() {
     ]);
     assert_eq!(verdicts(&report(&document(&tests), game)), [Pass, Pass, Pass, Fail, Error]);
 }
+
+#[test]
+fn accents_match_however_spec_and_project_store_them() {
+    let blocks = "\n//Sprite: Zé\nwhen this sprite clicked\nchange [né v] by (1)\nadd [thé] to [lé v]\nsay [café]";
+    let tests = json!([{
+        "initial_variables": {"né": 2}, "initial_lists": {"lé": ["a"]}, "initial_sprites": {"Zé": {"x": 5}},
+        "events": [{"frame": 1, "click": "Zé"}],
+        "expect": {
+            "says": {"is": "café", "contains": "fé", "matches": "^c..é$"}, "variables": {"né": 3},
+            "lists": {"lé": ["a", "thé"]}, "lists_in_any_order": {"lé": ["thé", "a"]}, "sprites": {"Zé": {"x": 5}},
+        },
+    }, {"events": [{"frame": 1, "click": "Zé"}], "expect": {"says": "cafe"}}]);
+    for (in_spec, in_project) in [("é", "e\u{301}"), ("e\u{301}", "é"), ("e\u{301}", "e\u{301}")] {
+        let tests = tests.to_string().replace('é', in_spec).parse().unwrap();
+        assert_eq!(verdicts(&report(&document(&tests), &blocks.replace('é', in_project))), [Pass, Fail]);
+    }
+}
+
+#[test]
+fn a_snapshot_sees_only_what_had_been_said() {
+    let blocks = "say [a]\nthink [b]\nsay []\nwait (1) seconds\nsay [c]";
+    let at = |source| select("snapshots", &["early", source]);
+    let holds = |l, items| json!({"op": "equal-lists", "l": l, "r": {"op": "lit", "v": items}});
+    let clauses = [holds(at("said"), json!(["a"])), holds(at("output"), json!(["a", "b", ""]))];
+    let test = json!({"snapshots": {"early": 5}, "criterion": {"op": "all-of", "a": clauses}});
+    assert_eq!(verdicts(&report(&document(&json!([test])), blocks)), [Pass]);
+}

@@ -95,6 +95,9 @@ fn criteria_and_their_errors() {
         (json!({"op": "contain-onlynum", "sub": "7", "sup": "7 and 7"}), "false"),
         (json!({"op": "regex", "pattern": "^hm", "sup": {"op": "read-output"}}), "true"),
         (json!({"op": "regex", "pattern": "(", "sup": ""}), "regex_syntax"),
+        (json!({"op": "regex", "pattern": "\u{8}is", "sup": said()}), "regex_syntax"),
+        (json!({"op": "regex", "pattern": r"(\w+) ".repeat(12), "sup": "a ".repeat(12)}), "true"),
+        (json!({"op": "regex", "pattern": "()".repeat(600) + r"\w{30}", "sup": ""}), "regex_syntax"),
         (json!({"op": "regex", "pattern": "((a{100}){100}){100}", "sup": ""}), "regex_syntax"),
         (json!({"op": "regex", "pattern": "a".repeat(Limits::default().pattern_bytes), "sup": ""}), "false"),
         (json!({"op": "regex", "pattern": "a".repeat(Limits::default().pattern_bytes + 1), "sup": ""}), "regex_syntax"),
@@ -137,6 +140,14 @@ fn a_text_that_doubles_is_stopped() {
     assert!(
         matches!(&report.categories[0].tests[0].main.status, Status::Failed(why) if why.problem == Problem::TooMuchWork)
     );
+}
+
+#[test]
+fn a_search_is_paid_for_with_its_repetitions_written_out() {
+    let search = json!({"op": "regex", "pattern": "[ab]*a[ab]{5000}c", "sup": "ab".repeat(50_000)});
+    let report = report(&document(&json!([{"criterion": search}])), "show");
+    let status = &report.categories[0].tests[0].main.status;
+    assert!(matches!(status, Status::Failed(why) if why.problem == Problem::TooMuchWork));
 }
 
 #[test]

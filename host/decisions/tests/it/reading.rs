@@ -22,6 +22,7 @@ fn an_invalid_spec_says_where_and_what_to_do() {
         json!({"expect": says, "criterion": constant(true)}),
         json!({"expect": {"say": "a"}}),
         json!({"expect": {}}),
+        json!({"expect": {"says": {"op": "read-said"}}}),
         json!({"expect": {"says": ["a"]}}),
         json!({"expect": {"says": {"within": 1}}}),
         json!({"expect": {"sprites": {"Big Cat": {"x": {"abov": 1}}}}}),
@@ -55,7 +56,6 @@ fn an_invalid_spec_says_where_and_what_to_do() {
     };
     let files = [
         String::new(),
-        "{\"title\": \"a\",\n}".to_owned(),
         "[".repeat(100_000),
         "[]".to_owned(),
         json!({"titel": "a"}).to_string(),
@@ -69,6 +69,48 @@ fn an_invalid_spec_says_where_and_what_to_do() {
         writeln!(all, "{}", Spec::parse(file.as_bytes(), &Limits::default()).unwrap_err()).unwrap();
     }
     insta::assert_snapshot!(all);
+}
+
+#[test]
+fn a_typo_is_named_with_its_place() {
+    let files: [&[u8]; 16] = [
+        "/* one\n two */ {\"Größe\": “a”}".as_bytes(),
+        "{\"title\": \"a”,\r\n\"categories\": []}".as_bytes(),
+        "{\n\u{a0}\"title\": \"a\"}".as_bytes(),
+        b"{'title': 'a'}",
+        b"{title: 1}",
+        br#"{"matches": "\d+"}"#,
+        b"{\"a\": 1\n \"b\": 2}",
+        br#"{"input": [007]}"#,
+        br#"{"input": [1/2]}"#,
+        br#"{"input": ["1, "1/2"]}"#,
+        br#"{"input": [NaN]}"#,
+        br#"{"input": [1,,]}"#,
+        br#"{"input": [1]"#,
+        b"```json\n{}\n```",
+        b"{\n\"title\": \"Zo\xeb\"}",
+        b"{\0}\0",
+    ];
+    let errors = files.map(|file| Spec::parse(file, &Limits::default()).unwrap_err().to_string());
+    insta::assert_snapshot!(errors.join("\n"));
+}
+
+#[test]
+fn a_spec_is_read_as_people_type_and_save_it() {
+    let clean = r##"{"title": "a // b, ]", "categories": [{"title": "#é", "tests": [{"frames": 30,
+        "random_generation": 7, "initial_sprites": {"Cat": {"x": -1.5, "visible": false}},
+        "expect": {"says": {"above": 5}, "sprites": {"Cat": {"x": 10}}}}]}]}"##;
+    let typed = r##"// Tests
+        {"title": "a // b, ]", "categories": [{"title": "#é", "tests": [{"frames": "30", /* one second */
+        "random_generation": "7", "initial_sprites": {"Cat": {"x": "-1.5", "visible": "false"}},
+        "expect": {"says": {"above": "5"}, "sprites": {"Cat": {"x": "10"}}},}, // the last
+        ]}]}"##;
+    let read = |bytes: &[u8]| format!("{:?}", Spec::parse(bytes, &Limits::default()).unwrap());
+    let windows = format!("\u{feff}{}", typed.replace('\n', "\r\n"));
+    let utf_16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [typed.as_bytes(), windows.as_bytes(), &utf_16] {
+        assert_eq!(read(file), read(clean.as_bytes()));
+    }
 }
 
 #[test]
@@ -140,6 +182,9 @@ fn events_are_read_as_an_editor_saves_them() {
         Event { frame: 9, action: Action::Mouse { x: 1.0, y: -2.5, down: None } },
     ];
     assert_eq!(read_events(file.as_bytes(), &Limits::default()).unwrap(), expected);
+
+    let accented = read_events(br#"[{"frame": "1", "key_up": "e\u0301"},]"#, &Limits::default()).unwrap();
+    assert_eq!(accented, [Event { frame: 1, action: Action::KeyUp(Key::from_name("é").unwrap()) }]);
 }
 
 /// Run with `UPDATE_SCHEMA=1` to write the file.

@@ -1,5 +1,7 @@
 //! What a run leaves behind, copied out of its values.
 
+use std::collections::HashSet;
+
 use greenflag_project::{BlockId, Scalar};
 
 use super::calls::callers;
@@ -131,7 +133,8 @@ impl Machine<'_> {
             (0..self.program.sprites.len()).map(|sprite| self.with_data(sprite, &mut copier)).collect();
         // No block can reach what the setup had to create, so it is as the setup left it.
         let stage = &mut targets[STAGE];
-        let is_missing = |missing| self.record.missing.contains(&missing);
+        let missing: HashSet<_> = self.record.missing.iter().collect();
+        let is_missing = |name| missing.contains(&name);
         let variables = self.setup.variables.iter().filter(|(name, _)| is_missing(Missing::Variable(name.clone())));
         stage.variables.extend(variables.cloned());
         stage

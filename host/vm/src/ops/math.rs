@@ -27,7 +27,8 @@ impl Arithmetic {
     }
 }
 
-fn modulo(a: f64, b: f64) -> f64 {
+/// The `mod` block: the remainder has the sign of `b`.
+pub fn modulo(a: f64, b: f64) -> f64 {
     whole_modulo(a, b).unwrap_or_else(|| {
         let remainder = a % b;
         if remainder / b < 0.0 { remainder + b } else { remainder }
@@ -142,7 +143,7 @@ impl Function {
 
 /// Halves go upward, and a zero keeps the sign.
 #[inline]
-pub(crate) fn round(x: f64) -> f64 {
+pub fn round(x: f64) -> f64 {
     let above = x.ceil();
     if above - 0.5 > x { above - 1.0 } else { above }
 }

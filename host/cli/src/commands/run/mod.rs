@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
+use greenflag_decisions::Spellings;
 use greenflag_project::{BlockKind, Project};
 use greenflag_vm::{Event, Host, Program, Randoms, Setup};
 
@@ -83,7 +84,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut console = Console::new(&args.answers, may_prompt, args.json, &interrupt);
     let program = Program::new(&project).with_engine(args.engine.engine());
     let host = Host { player: Some(&mut console), interrupt: (!setup.picture).then_some(&interrupt) };
-    let outcome = program.run(&setup, &run_limits, host);
+    let outcome = program.run(&Spellings::of(&project).applied_to(&setup), &run_limits, host);
     if let Some((path, picture)) = args.screenshot.as_ref().zip(outcome.picture.as_ref()) {
         files::write(path, picture)?;
     }

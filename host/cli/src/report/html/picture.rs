@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use greenflag_decisions::Verdict;
+use greenflag_decisions::{Spellings, Verdict};
 use greenflag_project::Opcode;
 use greenflag_vm::{Limits, Setup};
 use minijinja::{Value, context};
@@ -24,6 +24,7 @@ pub(super) fn values(examination: &Examination<'_>) -> Option<Value> {
     let is_endless = matches!(run.end, greenflag_vm::End::CutShort { cut: greenflag_vm::Cut::Steps, .. });
     let steps = if is_endless { run.steps.min(limits.evidence.pool_steps) } else { run.steps };
     let run_limits = Limits { steps, frames: own.frames.max(run.frames), memory_bytes: own.memory_bytes };
-    let png = runner.run(&Setup { picture: true, ..test.setup.clone() }, &run_limits, options.interrupt).picture?;
+    let setup = Setup { picture: true, ..Spellings::of(project).applied_to(&test.setup).into_owned() };
+    let png = runner.run(&setup, &run_limits, options.interrupt).picture?;
     Some(context! { png => Value::from_safe_string(BASE64_STANDARD.encode(png)), test => test.title.as_str() })
 }

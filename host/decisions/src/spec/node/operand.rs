@@ -1,0 +1,99 @@
+//! How one node refers to another.
+
+use std::collections::HashSet;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Node;
+use crate::Value;
+
+/// The place of a node in another node, a test or a hook. It dereferences to that node.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(try_from = "WrittenOperand")]
+#[schemars(with = "WrittenOperand")]
+pub struct Operand {
+    /// Its key in `nodes`, unless it is written in place.
+    pub(in crate::spec) id: Option<u64>,
+    /// Set for every operand by the time a [`crate::Spec`] exists.
+    pub(in crate::spec) node: OnceLock<Arc<Node>>,
+}
+
+/// A whole number is the id of an entry of `nodes`, a text is that text, and an object is a node written in place.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(untagged, rename = "Operand")]
+enum WrittenOperand {
+    Number(#[schemars(with = "u64")] f64),
+    Text(String),
+    Object(Node),
+}
+
+impl TryFrom<WrittenOperand> for Operand {
+    type Error = String;
+
+    fn try_from(written: WrittenOperand) -> Result<Self, String> {
+        match written {
+            WrittenOperand::Number(number) => match crate::value::integer(number).map(u64::try_from) {
+                Some(Ok(id)) => Ok(Self { id: Some(id), node: OnceLock::new() }),
+                _ => Err(format!("{number} is not a node id. {}", how_to_write_number(number))),
+            },
+            WrittenOperand::Text(text) => Ok(Self::literal(text)),
+            WrittenOperand::Object(node) => Ok(node.into()),
+        }
+    }
+}
+
+pub(in crate::spec) fn how_to_write_number(number: impl std::fmt::Display) -> String {
+    format!(r#"For the number itself, write {{"op": "lit", "v": {number}}}."#)
+}
+
+impl From<Node> for Operand {
+    fn from(node: Node) -> Self {
+        Self { id: None, node: Arc::new(node).into() }
+    }
+}
+
+impl Deref for Operand {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        self.node.get().expect("a spec links its operands when it is read")
+    }
+}
+
+/// Shared nodes are named, not repeated: written out, they can multiply without bound.
+impl std::fmt::Debug for Operand {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.id {
+            Some(id) => write!(f, "#{id}"),
+            None => (**self).fmt(f),
+        }
+    }
+}
+
+impl Operand {
+    pub(crate) fn literal(value: impl Into<Value>) -> Self {
+        Node::Lit { v: value.into() }.into()
+    }
+
+    /// These operands and all that they lead to, in the order written. What a shared node leads to comes only once.
+    pub fn reachable<'a>(roots: impl IntoIterator<Item = &'a Self>) -> impl Iterator<Item = &'a Self> {
+        let (mut roots, mut pending, mut entered) = (roots.into_iter(), Vec::new(), HashSet::new());
+        std::iter::from_fn(move || {
+            loop {
+                let next = pending.last_mut().map_or_else(|| roots.next(), Iterator::next);
+                let Some(operand) = next else {
+                    drop(pending.pop()?);
+                    continue;
+                };
+                if operand.id.is_none_or(|id| entered.insert(id)) {
+                    pending.push(operand.operands());
+                }
+                return Some(operand);
+            }
+        })
+    }
+}

@@ -4,7 +4,7 @@ use greenflag_decisions::node::Comparison;
 use greenflag_decisions::{Node, Operand, Source, Value};
 
 use crate::noun::Nouns;
-use crate::selector::Selector;
+use crate::selector::{Selector, short_constant};
 use crate::words;
 
 const MOST_PARTS: usize = 12;
@@ -80,6 +80,16 @@ impl<'a> Claim<'a> {
         values.get(self.subject.map_or(0, |(_, place)| place))
     }
 
+    /// What a finding held that against. Long ones are shortened alike, unlike [`Self::expected`].
+    pub(crate) fn held_against<'v>(&self, values: &'v [Value]) -> Option<&'v Value> {
+        values.get(self.standard?.1)
+    }
+
+    /// The part of the run that it is about.
+    pub(crate) fn selector(&self) -> Option<Selector<'a>> {
+        Selector::of(self.subject?.0)
+    }
+
     /// The value of the standard, from a finding's `values` or from the spec.
     pub(crate) fn expected<'v>(&'v self, values: &'v [Value]) -> Option<&'v Value> {
         let (standard, place) = self.standard?;
@@ -88,7 +98,7 @@ impl<'a> Claim<'a> {
 
     /// The sprite, if this is about whether it is shown.
     pub(crate) fn shown_sprite(&self) -> Option<String> {
-        let selector = Selector::of(self.subject?.0)?;
+        let selector = self.selector()?;
         let is_about_showing = selector.source == Source::Sprites && &*selector.key(1)? == "visible";
         let sprite = selector.key(0).filter(|_| is_about_showing && matches!(self.relation, Relation::Equal))?;
         Some(words::plain(&sprite))
@@ -130,7 +140,7 @@ impl<'a> Claim<'a> {
             Relation::ContainsNumber => format!("contain {number}"),
             Relation::ContainsOnlyNumber => format!("contain {number} and no other number"),
             Relation::Pattern => {
-                if self.subject.and_then(|(node, _)| Selector::of(node)).is_some_and(|selector| selector.is_array()) {
+                if self.selector().is_some_and(|selector| selector.is_array()) {
                     let how_many = if self.wanted { "at least one" } else { "none" };
                     subject = format!("{how_many} of {subject}");
                     return format!("{subject} should fit the pattern {standard}");
@@ -144,12 +154,9 @@ impl<'a> Claim<'a> {
     /// Whether the tolerance only hides rounding on the stage, which is not worth a learner's attention.
     fn is_about_position(&self) -> bool {
         const UNSEEN: f64 = 0.01;
-        let is_tiny = matches!(self.relation, Relation::Near(within) if within.constant().and_then(Value::number) <= Some(UNSEEN));
-        is_tiny
-            && self
-                .subject
-                .and_then(|(node, _)| Selector::of(node))
-                .is_some_and(|found| found.source == Source::Sprites)
+        let Relation::Near(within) = self.relation else { return false };
+        short_constant(within).and_then(Value::number).is_some_and(|within| within <= UNSEEN)
+            && self.selector().is_some_and(|selector| selector.source == Source::Sprites)
     }
 
     fn holding(&self, nouns: &Nouns<'_>, values: &[Value], order: &str) -> String {

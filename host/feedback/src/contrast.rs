@@ -12,7 +12,11 @@ const CONTEXT_LETTERS: usize = 15;
 pub(crate) fn between(found: &Value, wanted: &Value) -> Option<String> {
     let is_same_number = found.number().is_some_and(|number| wanted.number() == Some(number));
     let (found, wanted) = (&*found.text()?, &*wanted.text()?);
-    if found == wanted || found.is_empty() || wanted.is_empty() {
+    if found == wanted {
+        // The report has shortened both.
+        return found.ends_with('…').then(|| "The difference comes later than what is shown here.".to_owned());
+    }
+    if found.is_empty() || wanted.is_empty() {
         return None;
     }
     if found.trim() == wanted.trim() {
@@ -31,6 +35,9 @@ pub(crate) fn between(found: &Value, wanted: &Value) -> Option<String> {
             .flat_map(char::to_lowercase)
             .eq(wanted.chars().filter(keep).flat_map(char::to_lowercase))
     };
+    if is_padded(found, wanted) {
+        return Some(format!("It has to be only {}, without other words.", words::text(wanted)));
+    }
     let has_letters = wanted.contains(char::is_alphabetic);
     let shared = found.chars().zip(wanted.chars()).take_while(|(found, wanted)| found == wanted).count();
     let advice = if same_in(|_| true) {
@@ -54,6 +61,12 @@ pub(crate) fn between(found: &Value, wanted: &Value) -> Option<String> {
 pub(crate) fn within(whole: &Value, part: &Value) -> Option<String> {
     let is_there = whole.text()?.to_lowercase().contains(&part.text()?.to_lowercase());
     is_there.then(|| "Look at the capital and small letters.".to_owned())
+}
+
+/// Whether the right result is there, with words around it.
+fn is_padded(found: &str, wanted: &str) -> bool {
+    let words = || found.split_whitespace().map(|word| word.trim_end_matches(['.', ',', '!']));
+    words().any(|word| word == wanted) && words().any(|word| word != wanted && word.contains(char::is_alphabetic))
 }
 
 fn is_one_slip_apart(found: &str, wanted: &str) -> bool {

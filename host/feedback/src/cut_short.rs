@@ -10,7 +10,7 @@ use crate::words;
 pub(crate) fn describe(test: &Test, cut: Cut, place: Option<&Place<'_>>, run: Option<&RunRecord>) -> String {
     let opcode = place.and_then(|place| place.block.opcode());
     let (why, advice) = match cut {
-        Cut::NeedsAnswer => needs_answer(test, run),
+        Cut::NeedsAnswer => needs_answer(test, place, run),
         Cut::ForbiddenRandom => forbidden_random(test),
         Cut::Steps | Cut::Frames => {
             let why = match (cut, opcode) {
@@ -19,6 +19,13 @@ pub(crate) fn describe(test: &Test, cut: Cut, place: Option<&Place<'_>>, run: Op
             };
             (format!("Your project {why} for too long, so the test stopped it."), how_to_end(test, cut, opcode))
         }
+        Cut::Memory if matches!(opcode, Some(Opcode::Say | Opcode::Think)) => (
+            "Your project said so much that it ran out of memory, so the test stopped it.".to_owned(),
+            match place {
+                Some(place) if place.is_in_forever => how_to_end(test, cut, Some(Opcode::Forever)),
+                _ => "Is that block inside a loop that never ends?",
+            },
+        ),
         Cut::Memory => (
             "Your project ran out of memory, so the test stopped it.".to_owned(),
             match opcode {
@@ -38,7 +45,7 @@ pub(crate) fn describe(test: &Test, cut: Cut, place: Option<&Place<'_>>, run: Op
 
 const CALLS_ITSELF: &str = "If a custom block uses itself, it needs an \"if\" that makes it stop at some point.";
 
-fn needs_answer(test: &Test, run: Option<&RunRecord>) -> (String, &'static str) {
+fn needs_answer(test: &Test, place: Option<&Place<'_>>, run: Option<&RunRecord>) -> (String, &'static str) {
     let asked = match run.and_then(|run| run.last_question.as_deref()) {
         None | Some("") => "a question".to_owned(),
         Some(question) => words::quoted(question),
@@ -51,7 +58,13 @@ fn needs_answer(test: &Test, run: Option<&RunRecord>) -> (String, &'static str) 
     let given = words::listing(answers.iter().map(|answer| words::text(answer)), answers.len());
     let count = words::count(answers.len(), "answer");
     let why = format!("Your project asked {asked}, but the test had no answer left.\nIt gives only {count}:{given}");
-    (why, "Ask only once for each answer. To use an answer again, keep it in a variable.")
+    if place.is_some_and(|place| place.is_in_forever) {
+        return (
+            why,
+            "That block is inside a \"forever\" loop, so it keeps asking. Your project has to come to an end.",
+        );
+    }
+    (why, "Ask once for each answer, and leave out any other question. To use an answer again, keep it in a variable.")
 }
 
 fn forbidden_random(test: &Test) -> (String, &'static str) {

@@ -5,9 +5,6 @@ use greenflag_project::LoadError;
 
 use crate::words::{self, harmless_lines};
 
-/// What the block that a learner should replace holds in a generated stub.
-pub const STUB_TEXT: &str = "Replace this block with your solution.";
-
 const SAVE_AGAIN: &str =
     "Open your project in Scratch, choose File > Save to your computer, and hand in that .sb3 file.";
 

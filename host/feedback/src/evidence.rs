@@ -5,9 +5,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use greenflag_decisions::budget::{Budget, Job, Postponed, Runs};
-use greenflag_decisions::{LimitChanges, MainTest, Options, Report, RunRecord, Spec, Test, TestReport, Verdict};
+use greenflag_decisions::{
+    LimitChanges, MainTest, Options, Report, RunRecord, Spec, Spellings, Test, TestReport, Verdict,
+};
 use greenflag_project::{BlockId, Project, shortened};
-use greenflag_vm::{Cut, End, Incident, Outcome, Program, SayingKind, Setup, Variation};
+use greenflag_vm::{Cut, End, Incident, Outcome, Program, Setup, Variation};
 
 use crate::Limits;
 use crate::facts::{self, Names};
@@ -80,6 +82,7 @@ impl Evidence {
         };
         let lab = Lab {
             project,
+            spellings: Spellings::of(project),
             budget: &budget,
             limits,
             instrumented: OnceLock::new(),
@@ -114,6 +117,7 @@ fn deciding_run<'a>(test: &'a MainTest, report: &'a TestReport) -> Option<(&'a T
 /// What the studies of one project share.
 struct Lab<'a> {
     project: &'a Project,
+    spellings: Spellings,
     budget: &'a Budget<'a>,
     limits: &'a Limits,
     instrumented: OnceLock<Program>,
@@ -165,7 +169,8 @@ impl Study<'_> {
             matches!(record.end, End::CutShort { cut: Cut::Steps, .. }) || record.steps > budget.limits.pool_steps / 2;
         let steps = if is_too_long { record.steps.min(budget.limits.allowance_steps) } else { u64::MAX };
         let program = instrumented.get_or_init(|| Program::instrumented(project));
-        let outcome = runs.run(program, &test.setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
+        let setup = self.lab.spellings.applied_to(&test.setup);
+        let outcome = runs.run(program, &setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
         let Some(mut outcome) = outcome.filter(|run| !matches!(run.end, End::CutShort { cut: Cut::Interrupted, .. }))
         else {
             return Ok(());
@@ -184,7 +189,7 @@ impl Study<'_> {
         // Scripts in another order get other random numbers, so with chance a difference would mean nothing.
         let is_repeatable = is_complete && self.has_passed && outcome.randoms.is_empty();
         self.fingerprint = is_repeatable.then(|| fingerprint(test, &outcome));
-        self.keeps_inputs = is_repeatable && keeps_inputs(&test.setup, &outcome);
+        self.keeps_inputs = is_repeatable && keeps_inputs(&setup, &outcome);
         self.observation = Observation {
             is_complete,
             incidents: evidence.incidents.as_slice().into(),
@@ -200,7 +205,8 @@ impl Study<'_> {
         let Lab { project, limits, plain, engine, .. } = self.lab;
         let program = plain.get_or_init(|| Program::new(project).with_engine(*engine));
         let changes = LimitChanges { steps: Some(u64::MAX), ..test.limits };
-        let outcome = runs.run(program, &Setup { variation, ..test.setup.clone() }, &changes)?;
+        let setup = Setup { variation, ..self.lab.spellings.applied_to(&test.setup).into_owned() };
+        let outcome = runs.run(program, &setup, &changes)?;
         let finished = outcome.filter(|outcome| !matches!(outcome.end, End::CutShort { .. }));
         Ok(finished
             .map(|outcome| Rerun { differs: fingerprint(test, &outcome) != first, said: last_said(&outcome, limits) }))
@@ -219,8 +225,7 @@ fn keeps_inputs(setup: &Setup, outcome: &Outcome) -> bool {
 }
 
 fn said(outcome: &Outcome) -> impl DoubleEndedIterator<Item = &str> {
-    let said = outcome.sayings.iter().filter(|saying| saying.kind == SayingKind::Say && !saying.text.is_empty());
-    said.map(|saying| saying.text.as_str())
+    outcome.sayings.iter().filter(|saying| saying.counts_as_said()).map(|saying| saying.text.as_str())
 }
 
 fn last_said(outcome: &Outcome, limits: &Limits) -> Vec<String> {

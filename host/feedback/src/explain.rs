@@ -5,14 +5,18 @@ use std::num::NonZeroU32;
 use greenflag_decisions::{
     Attempt, MainTest, Message, Options, Report, Severity, Spec, Status, Test, TestReport, Verdict, evaluate,
 };
-use greenflag_project::Project;
+use greenflag_project::{Project, shortened};
 
 use crate::hints::Hints;
+use crate::test_code::test_code;
 use crate::words::{self, harmless_lines};
-use crate::{Evidence, Limits, Observation, Scope, cut_short, mismatch, test_code};
+use crate::{Evidence, Limits, Observation, Scope, cut_short, mismatch};
 
 /// How many of the spec's messages join one test's.
 const MOST_MESSAGES: usize = 10;
+/// What the tests share evenly for their messages, and again for their expectations. They can all lead to one
+/// criterion that takes pages to tell.
+const WORDS_BYTES: usize = 24 << 20;
 
 /// No text in here has a control character other than a line break.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +71,7 @@ pub fn explain(
     evidence: &Evidence,
     upload: Option<Upload<'_>>,
 ) -> Vec<TestFeedback> {
+    let room = WORDS_BYTES / spec.tests().flat_map(MainTest::attempts).count();
     let mut hints = None;
     let mut names = test_names(spec);
     let mut observations = evidence.tests.iter();
@@ -94,8 +99,8 @@ pub fn explain(
             feedback.push(TestFeedback {
                 name: names.next().unwrap_or_default(),
                 verdict: result.verdict,
-                test_code: test_code(test),
-                message: harmless_lines(&paragraphs.join("\n\n")).into_owned(),
+                test_code: test_code(test, room),
+                message: shortened(&harmless_lines(&paragraphs.join("\n\n")), room),
                 output: harmless_lines(thoughts.strip_suffix('\n').unwrap_or(thoughts)).into_owned(),
                 task_id: test.task_id.and_then(NonZeroU32::new),
             });

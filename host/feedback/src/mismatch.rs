@@ -40,7 +40,7 @@ fn finding(test: &Test, finding: &Finding) -> Option<String> {
         (_, Value::Array(_)) => format!("they are {}", words::value(found)),
         _ => format!("it is {}", words::value(found)),
     };
-    let expected = claim.expected(&finding.values).filter(|_| claim.wanted);
+    let expected = claim.held_against(&finding.values).filter(|_| claim.wanted);
     let note = match claim.relation {
         Relation::Equal if claim.shown_sprite().is_none() => {
             expected.and_then(|wanted| contrast::between(found, wanted))
@@ -179,21 +179,20 @@ fn too_few(source: Option<Source>, length: usize) -> Option<String> {
 /// The result that `root` wants of `target`. There is none for a mere condition.
 fn wanted_of(target: &Operand, root: &Operand) -> Option<bool> {
     let mut pending = vec![(root, true)];
-    for _ in 0..MOST_VISITS {
-        let (criterion, wanted) = pending.pop()?;
+    let mut visits_left = MOST_VISITS;
+    while let Some((criterion, wanted)) = pending.pop() {
         if is_same(criterion, target) {
             return Some(wanted);
         }
-        let parts = match &**criterion {
-            Node::Negated { c, .. } => {
-                pending.push((c, !wanted));
-                continue;
-            }
-            Node::AllOf(clauses) | Node::AnyOf(clauses) => clauses.a.iter().take(MOST_VISITS).collect(),
-            Node::Cifte { t, e, .. } => vec![t, e],
-            Node::Catch(catch) => catch.c.iter().chain(&catch.fallback).collect(),
-            _ => Vec::new(),
+        let (mut parts, wanted) = match &**criterion {
+            Node::Negated { c, .. } => (vec![c], !wanted),
+            Node::AllOf(clauses) | Node::AnyOf(clauses) => (clauses.a.iter().take(visits_left).collect(), wanted),
+            Node::Cifte { t, e, .. } => (vec![t, e], wanted),
+            Node::Catch(catch) => (catch.c.iter().chain(&catch.fallback).collect(), wanted),
+            _ => continue,
         };
+        parts.truncate(visits_left);
+        visits_left -= parts.len();
         pending.extend(parts.into_iter().rev().map(|part| (part, wanted)));
     }
     None

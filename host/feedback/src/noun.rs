@@ -4,7 +4,7 @@ use greenflag_decisions::node::{Property, View};
 use greenflag_decisions::{Node, Operand, Source, Test, Value};
 use greenflag_project::{Opcode, shortened};
 
-use crate::selector::Selector;
+use crate::selector::{Selector, short_constant};
 use crate::words;
 
 /// Beyond this depth, or this many parts, a calculation is no longer spelt out.
@@ -64,8 +64,15 @@ impl<'a> Nouns<'a> {
                 (_, [.., key]) => format!("{} of {}", self.item(key, depth), part(m)),
             },
             Node::Concat { a } => {
-                let mut parts: Vec<_> = a.iter().take(PARTS).map(part).collect();
-                parts.extend((a.len() > PARTS).then(|| "…".to_owned()));
+                let (mut parts, mut bytes) = (Vec::new(), 0);
+                for part in a.iter().take(PARTS).map(part) {
+                    bytes += part.len();
+                    parts.push(part);
+                    if bytes > NOUN_BYTES {
+                        break;
+                    }
+                }
+                parts.extend((a.len() > parts.len()).then(|| "…".to_owned()));
                 if parts.is_empty() { words::text("") } else { parts.join(" joined with ") }
             }
             Node::ToUpper { v } => format!("{} in capital letters", self.name(v, depth)),
@@ -135,7 +142,7 @@ impl<'a> Nouns<'a> {
 
     /// Scratch counts items from 1, and a spec from 0.
     fn item(&self, index: &Operand, depth: usize) -> String {
-        match index.constant() {
+        match short_constant(index) {
             Some(key) => match key.number() {
                 Some(index @ 0.0..) => format!("item {}", index + 1.0),
                 Some(_) => self.nth("item", index, depth),
@@ -146,7 +153,7 @@ impl<'a> Nouns<'a> {
     }
 
     fn nth(&self, thing: &str, index: &Operand, depth: usize) -> String {
-        match index.constant().and_then(Value::number).map(|index| index as i64) {
+        match short_constant(index).and_then(Value::number).map(|index| index as i64) {
             Some(-1) => format!("the last {thing}"),
             Some(index @ 0..) => format!("the {} {thing}", ordinal(index.unsigned_abs() + 1)),
             Some(index) => format!("the {} last {thing}", ordinal(index.unsigned_abs())),

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use greenflag_project::{Block, BlockId, Project};
+use greenflag_project::{Block, BlockId, Opcode, Project};
 
 use crate::words::{self, LINE_LETTERS, harmless_lines};
 
 const LINES: usize = 8;
+/// Finding one takes a walk through its script.
+const MOST_PLACES: usize = 200;
 
 /// Finds each block once, however many tests stumble over it.
 pub(crate) struct Places<'p> {
@@ -18,6 +20,7 @@ pub(crate) struct Place<'p> {
     pub block: &'p Block,
     /// Such as `in the sprite "Cat", under "when green flag clicked"`.
     script: String,
+    pub is_in_forever: bool,
 }
 
 impl<'p> Places<'p> {
@@ -35,12 +38,17 @@ impl<'p> Places<'p> {
             } else {
                 format!("in the sprite {}", words::quoted(&target.name))
             };
+            let is_in_forever =
+                script.blocks.last().is_some_and(|last| last.opcode() == Some(Opcode::Forever) && last.id < id);
             let script = match script.hat() {
                 Some(hat) => format!("{owner}, under {}", words::quoted(&hat.to_line(LINE_LETTERS))),
                 None => owner,
             };
-            Some(Place { block, script })
+            Some(Place { block, script, is_in_forever })
         };
+        if self.known.len() >= MOST_PLACES && !self.known.contains_key(&id) {
+            return None;
+        }
         self.known.entry(id).or_insert_with(locate).as_ref()
     }
 }

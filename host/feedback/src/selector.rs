@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use greenflag_decisions::node::View;
-use greenflag_decisions::{Node, Operand, Source};
+use greenflag_decisions::{Finding, Node, Operand, Source, Value};
+
+const MOST_KEYS: usize = 8;
 
 /// A source, and the keys looked up in it.
 pub(crate) struct Selector<'a> {
@@ -17,10 +19,15 @@ pub(crate) struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     pub(crate) fn of(node: &'a Node) -> Option<Self> {
-        const MOST_KEYS: usize = 8;
+        Self::within(node, MOST_KEYS)
+    }
+
+    /// Looks no deeper than that many nodes.
+    fn within(node: &'a Node, depth: usize) -> Option<Self> {
+        let depth = depth.checked_sub(1)?;
         let (mut selector, keys) = match node {
-            Node::Mapitem { m, k } => (Self::of(m)?, k.as_slice()),
-            Node::View { p: View::Values, m } => return Self::of(m).filter(Self::is_array),
+            Node::Mapitem { m, k } => (Self::within(m, depth)?, k.as_slice()),
+            Node::View { p: View::Values, m } => return Self::within(m, depth).filter(Self::is_array),
             _ => {
                 let (source, keys) = node.selection()?;
                 (Self { snapshot: None, owner: None, source, keys: Vec::new() }, keys)
@@ -51,7 +58,7 @@ impl<'a> Selector<'a> {
 
     /// The key at that place, if it is a fixed one.
     pub(crate) fn key(&self, place: usize) -> Option<Arc<str>> {
-        self.keys.get(place)?.constant()?.text()
+        short_constant(self.keys.get(place)?)?.text()
     }
 
     pub(crate) fn is_array(&self) -> bool {
@@ -61,4 +68,16 @@ impl<'a> Selector<'a> {
             _ => false,
         }
     }
+}
+
+/// The value of a `lit` that could be a name or a number. Every test can share a huge text, which none should read.
+pub(crate) fn short_constant(node: &Node) -> Option<&Value> {
+    const MOST_BYTES: usize = 2 << 10;
+    node.constant().filter(|value| !matches!(value, Value::Text(text) if text.len() > MOST_BYTES))
+}
+
+/// The operands that a finding is mainly about.
+pub(crate) fn compared(finding: &Finding) -> impl Iterator<Item = &Operand> {
+    const MOST_OPERANDS: usize = 3;
+    finding.criterion.operands().take(MOST_OPERANDS)
 }

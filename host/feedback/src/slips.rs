@@ -3,81 +3,111 @@
 use std::sync::Arc;
 
 use greenflag_decisions::{Attempt, Finding, RunRecord, Source, Status, Test, Value};
-use greenflag_project::{Opcode, Project, Variable};
+use greenflag_project::Opcode;
 use greenflag_vm::{Action, End, Setup};
 
 use crate::claim::{Claim, Relation};
-use crate::selector::Selector;
+use crate::selector::{Selector, compared};
+use crate::survey::Survey;
 use crate::words;
 
-/// Only so many variables are suspected of holding an old value.
-const MOST_VARIABLES: usize = 200;
-
-pub(crate) struct Slips<'p> {
-    variables: Vec<&'p Variable>,
-    has_pen_down: bool,
-    has_only_key_hats: bool,
+/// The likeliest one.
+pub(crate) fn find(survey: &Survey<'_>, test: &Test, attempt: &Attempt) -> Option<String> {
+    let (Status::Checked(check), Some(run)) = (&attempt.status, &attempt.run) else { return None };
+    let about_run = |finding: &&Arc<Finding>| selectors(finding).all(|selector| selector.source != Source::Param);
+    check.findings.iter().filter(about_run).find_map(|finding| {
+        unasked(test, run)
+            .or_else(|| typed_name(survey, finding))
+            .or_else(|| unread_answer(survey, run))
+            .or_else(|| {
+                let [found, wanted] = wrong_last_saying(finding)?;
+                old_value(survey, &found, &wanted).or_else(|| said_earlier(run, &wanted))
+            })
+            .or_else(|| pen_is_up(survey, finding))
+            .or_else(|| ignores_held_key(survey, test, finding))
+            .or_else(|| survey.idle_script.clone())
+    })
 }
 
-impl<'p> Slips<'p> {
-    pub(crate) fn new(project: &'p Project) -> Self {
-        let has = |opcode| project.blocks().any(|block| block.opcode() == Some(opcode));
-        Self {
-            variables: project.targets().iter().flat_map(|target| &target.variables).take(MOST_VARIABLES).collect(),
-            has_pen_down: has(Opcode::PenDown),
-            has_only_key_hats: has(Opcode::WhenKeyPressed) && !has(Opcode::KeyPressed),
+fn unasked(test: &Test, run: &RunRecord) -> Option<String> {
+    let answers = test.setup.answers.len();
+    if run.end != End::Finished || run.questions >= answers {
+        return None;
+    }
+    Some(match run.questions {
+        0 => "The test had an answer ready, but your project never asked. \
+              Use \"ask and wait\", and then the \"answer\" block."
+            .to_owned(),
+        asked => format!(
+            "The test had {answers} answers ready, but your project asked only {}. \
+             Each answer needs its own \"ask and wait\".",
+            words::count(asked, "question")
+        ),
+    })
+}
+
+fn unread_answer(survey: &Survey<'_>, run: &RunRecord) -> Option<String> {
+    let hint = match run.questions {
+        0 => return None,
+        _ if !survey.uses(Opcode::Answer) => {
+            "Your project asks, but it never uses the answer. The round \"answer\" block holds what was typed."
         }
-    }
+        _ if survey.reads_answer_early => {
+            "Your project uses \"answer\" before it has asked, when it is still empty. Put \"ask and wait\" first."
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
 
-    /// The likeliest one.
-    pub(crate) fn find(&self, test: &Test, attempt: &Attempt) -> Option<String> {
-        let (Status::Checked(check), Some(run)) = (&attempt.status, &attempt.run) else { return None };
-        let in_finding = |finding: &Arc<Finding>| {
-            if selectors(finding).any(|selector| selector.source == Source::Param) {
-                return None;
-            }
-            never_asked(test, run).or_else(|| match wrong_last_saying(finding) {
-                Some([found, wanted]) => self.old_value(&found, &wanted).or_else(|| said_earlier(run, &wanted)),
-                None => self.pen_is_up(finding).or_else(|| self.relies_on_key_repeat(test, finding)),
-            })
-        };
-        check.findings.iter().find_map(in_finding)
-    }
+fn typed_name(survey: &Survey<'_>, finding: &Finding) -> Option<String> {
+    let claim = Claim::of(&finding.criterion, !finding.holds).filter(|claim| claim.wanted)?;
+    let (found, wanted) = (claim.found(&finding.values)?.text()?, claim.held_against(&finding.values)?.text()?);
+    let is_extra = |name: &&&str| name.contains(char::is_alphabetic) && !wanted.contains(**name);
+    let is_word = |name: &str| found.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name);
+    let name = survey.typed_names.iter().filter(is_extra).find(|name| *found == ***name || is_word(name))?;
+    let name = words::quoted(name);
+    Some(format!("Did you type {name} into a slot? That is only a word. For its value, use the round {name} block."))
+}
 
-    /// A project is saved with whatever its variables held last, and a new variable holds 0.
-    fn old_value(&self, found: &str, wanted: &str) -> Option<String> {
-        let is_text = wanted.contains(char::is_alphabetic);
-        let extras = [found.strip_suffix(wanted), found.strip_prefix(wanted)];
-        let extra = extras.into_iter().flatten().find(|extra| is_text && !extra.trim().is_empty())?;
-        self.variables.iter().any(|variable| variable.value.to_string() == extra).then(|| {
-            format!(
-                "Does the extra {} come from a variable? A variable keeps its old value until a \"set\" block changes \
-                 it. Set it to an empty text before you join things to it.",
-                words::quoted(extra)
-            )
-        })
-    }
+/// A project is saved with whatever its variables held last, and a new variable holds 0.
+fn old_value(survey: &Survey<'_>, found: &str, wanted: &str) -> Option<String> {
+    let is_text = wanted.contains(char::is_alphabetic);
+    let extras = [found.strip_suffix(wanted), found.strip_prefix(wanted)];
+    let extra = extras.into_iter().flatten().find(|extra| is_text && !extra.trim().is_empty())?;
+    survey.saved_values.contains(extra).then(|| {
+        format!(
+            "Does the extra {} come from a variable? A variable keeps its old value until a \"set\" block changes \
+             it. Set it to an empty text before you join things to it.",
+            words::quoted(extra)
+        )
+    })
+}
 
-    fn pen_is_up(&self, finding: &Finding) -> Option<String> {
-        (!self.has_pen_down && selectors(finding).any(|selector| selector.source == Source::Pen))
-            .then(|| "A sprite draws lines only after a \"pen down\" block, and your project has none.".to_owned())
-    }
+fn pen_is_up(survey: &Survey<'_>, finding: &Finding) -> Option<String> {
+    (!survey.uses(Opcode::PenDown) && selectors(finding).any(|selector| selector.source == Source::Pen))
+        .then(|| "A sprite draws lines only after a \"pen down\" block, and your scripts have none.".to_owned())
+}
 
-    /// On a real keyboard a held key repeats, so such a project seems to work.
-    fn relies_on_key_repeat(&self, test: &Test, finding: &Finding) -> Option<String> {
-        let is_about_motion = selectors(finding).any(|selector| {
-            selector.source == Source::Sprites && matches!(selector.key(1).as_deref(), Some("x" | "y" | "direction"))
-        });
-        (self.has_only_key_hats && is_about_motion && holds_a_key(&test.setup)).then(|| {
-            "In the tests, holding a key starts \"when key pressed\" only once. To keep going while the key is held, \
-             put \"if key pressed?\" inside a \"forever\" loop."
-                .to_owned()
-        })
-    }
+fn ignores_held_key(survey: &Survey<'_>, test: &Test, finding: &Finding) -> Option<String> {
+    use Opcode::{Forever, KeyPressed, Repeat, RepeatUntil, WaitUntil, WhenKeyPressed, While};
+    let is_about_motion = selectors(finding).any(|selector| {
+        selector.source == Source::Sprites && matches!(selector.key(1).as_deref(), Some("x" | "y" | "direction"))
+    });
+    let loops = [Forever, Repeat, RepeatUntil, While, WaitUntil].into_iter().any(|opcode| survey.uses(opcode));
+    let slip = match (survey.uses(WhenKeyPressed), survey.uses(KeyPressed)) {
+        // On a real keyboard a held key repeats, so such a project seems to work.
+        (true, false) => "In the tests, holding a key starts \"when key pressed\" only once.",
+        (false, true) if !loops => "Your project looks at the keys only once, and then it is over.",
+        _ => return None,
+    };
+    (is_about_motion && holds_a_key(&test.setup)).then(|| {
+        format!("{slip} To keep going while the key is held, put \"if key pressed?\" inside a \"forever\" loop.")
+    })
 }
 
 fn selectors(finding: &Finding) -> impl Iterator<Item = Selector<'_>> {
-    finding.criterion.operands().into_iter().filter_map(|node| Selector::of(node))
+    compared(finding).filter_map(|node| Selector::of(node))
 }
 
 /// Whether the first key that goes down stays there for longer than a tap.
@@ -93,20 +123,13 @@ fn holds_a_key(setup: &Setup) -> bool {
     })
 }
 
-fn never_asked(test: &Test, run: &RunRecord) -> Option<String> {
-    (run.end == End::Finished && run.questions == 0 && !test.setup.answers.is_empty()).then(|| {
-        "The test had an answer ready, but your project never asked. Use \"ask and wait\", and then the \"answer\" block."
-            .to_owned()
-    })
-}
-
 /// What was said last and what should have been, if the finding is about that.
 fn wrong_last_saying(finding: &Finding) -> Option<[Arc<str>; 2]> {
     let claim = Claim::of(&finding.criterion, !finding.holds)?;
-    let selector = Selector::of(claim.subject?.0)?;
+    let selector = claim.selector()?;
     let is_last_saying = matches!(selector.source, Source::Said | Source::Output) && &*selector.key(0)? == "-1";
     (is_last_saying && selector.snapshot.is_none() && claim.wanted && matches!(claim.relation, Relation::Equal))
-        .then(|| Some([claim.found(&finding.values)?.text()?, claim.expected(&finding.values)?.text()?]))?
+        .then(|| Some([claim.found(&finding.values)?.text()?, claim.held_against(&finding.values)?.text()?]))?
 }
 
 /// Among many sayings, such as a count, the right one could be there by chance.

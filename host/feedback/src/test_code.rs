@@ -14,13 +14,19 @@ const MOST_CLAIMS: usize = 24;
 const MOST_ALTERNATIVES: usize = 3;
 /// How many criteria are looked at to find those expectations.
 const MOST_VISITS: usize = 200;
+/// How many choices and conditions inside one another are spelt out.
+const MOST_NESTING: usize = 6;
 
-/// What the test sets up, which answers it gives, and what it expects.
-pub fn test_code(test: &MainTest) -> String {
-    let mut parts = vec![attempt(&test.main)];
+/// What the test sets up, which answers it gives, and what it expects. The expectations of each attempt take
+/// about `room` bytes at most.
+pub(crate) fn test_code(test: &MainTest, room: usize) -> String {
+    let mut parts = vec![attempt(&test.main, room)];
     for alternative in test.alternatives.iter().take(MOST_ALTERNATIVES) {
         let title = words::quoted(&alternative.title);
-        parts.push(format!("If that fails, this counts too ({title}):\n{}", words::indented(&attempt(alternative))));
+        parts.push(format!(
+            "If that fails, this counts too ({title}):\n{}",
+            words::indented(&attempt(alternative, room))
+        ));
     }
     if let Some(more @ 1..) = test.alternatives.len().checked_sub(MOST_ALTERNATIVES) {
         parts.push(format!("… and {}.", words::count(more, "other way")));
@@ -28,13 +34,16 @@ pub fn test_code(test: &MainTest) -> String {
     parts.join("\n\n")
 }
 
-fn attempt(test: &Test) -> String {
+fn attempt(test: &Test, room: usize) -> String {
     let mut lines = steps(&test.setup);
-    let mut expectations = Expectations { nouns: Nouns::new(test), claims: 0, visits: 0, is_cut: false };
-    let expected = expectations.lines(&test.criterion, true);
+    let mut expectations = Expectations { nouns: Nouns::new(test), claims: 0, visits: 0, room, is_cut: false };
+    let expected = expectations.lines(&test.criterion, true, 0);
     lines.push(String::new());
-    lines.extend(if expected.is_empty() { vec!["Your project should run to the end.".to_owned()] } else { expected });
-    lines.extend(expectations.is_cut.then(|| "… and more.".to_owned()));
+    match (expected.is_empty(), expectations.is_cut) {
+        (true, false) => lines.push("Your project should run to the end.".to_owned()),
+        (true, true) => lines.push("What should happen takes too long to tell here.".to_owned()),
+        (false, is_cut) => lines.extend(expected.into_iter().chain(is_cut.then(|| "… and more.".to_owned()))),
+    }
     lines.join("\n")
 }
 
@@ -97,50 +106,77 @@ struct Expectations<'a> {
     nouns: Nouns<'a>,
     claims: usize,
     visits: usize,
+    /// Bytes left.
+    room: usize,
+    /// Once one has been left out, so are all after it.
     is_cut: bool,
 }
 
 impl Expectations<'_> {
-    /// Lines that must all be true for the criterion to have the result `wanted`.
-    fn lines(&mut self, criterion: &Operand, wanted: bool) -> Vec<String> {
+    /// Lines that must all be true for the criterion to have the result `wanted`, inside `nesting` sections.
+    fn lines(&mut self, criterion: &Operand, wanted: bool, nesting: usize) -> Vec<String> {
         self.visits += 1;
-        if self.claims >= MOST_CLAIMS || self.visits > MOST_VISITS {
-            self.is_cut = true;
+        self.is_cut |=
+            self.claims >= MOST_CLAIMS || self.visits > MOST_VISITS || self.room == 0 || nesting > MOST_NESTING;
+        if self.is_cut {
             return Vec::new();
         }
         match (&**criterion, wanted) {
-            (Node::Negated { c, .. }, _) => self.lines(c, !wanted),
-            (Node::Catch(catch), _) => catch.c.as_ref().map(|c| self.lines(c, wanted)).unwrap_or_default(),
+            (Node::Negated { c, .. }, _) => self.lines(c, !wanted, nesting),
+            (Node::Catch(catch), _) => catch.c.as_ref().map(|c| self.lines(c, wanted, nesting)).unwrap_or_default(),
             (Node::AllOf(clauses), true) | (Node::AnyOf(clauses), false) => {
                 // That no error is said goes without saying beside other expectations.
                 let is_worth_saying =
                     |clause: &&Operand| clauses.a.len() == 1 || !matches!(***clause, Node::NoErrorSaid { .. });
-                let clauses = clauses.a.iter().take(MOST_VISITS).filter(is_worth_saying);
-                clauses.flat_map(|clause| self.lines(clause, wanted)).collect()
+                self.each(clauses.a.iter().take(MOST_VISITS).filter(is_worth_saying), wanted, nesting).concat()
             }
             (Node::AllOf(clauses) | Node::AnyOf(clauses), _) => {
-                let choices = clauses.a.iter().take(MOST_VISITS).map(|clause| self.lines(clause, wanted));
-                let choices: Vec<_> = choices.filter(|lines| !lines.is_empty()).collect();
+                let choices = self.each(clauses.a.iter(), wanted, nesting + 1);
                 let headings = std::iter::once("Either:").chain(std::iter::repeat("Or:"));
-                headings.zip(choices).map(|(heading, lines)| section(heading, &lines)).collect()
+                headings.zip(choices).map(|(heading, lines)| self.section(heading, &lines)).collect()
             }
             (Node::Cifte { i, t, e, .. }, _) => {
                 let parts = [("If this check passes:", i, true), ("Then:", t, wanted), ("Otherwise:", e, wanted)];
-                parts.map(|(heading, part, wanted)| section(heading, &self.lines(part, wanted))).into()
+                let sections = parts.into_iter().map_while(|(heading, part, wanted)| {
+                    let lines = self.lines(part, wanted, nesting + 1);
+                    (!(self.is_cut && lines.is_empty())).then(|| self.section(heading, &lines))
+                });
+                sections.collect()
             }
             (Node::SpecialCrit { v, .. }, _) if (*v == Constant::Fulfilled) == wanted => Vec::new(),
-            (Node::SpecialCrit { .. }, _) => vec!["This check never passes.".to_owned()],
-            (node, _) => {
-                self.claims += 1;
-                let Some(claim) = Claim::of(node, wanted) else { return vec!["This check is broken.".to_owned()] };
-                let stop = if claim.ends_in_list(&[]) { "" } else { "." };
-                vec![words::capitalized(&claim.words(&self.nouns, &[])) + stop]
-            }
+            (node, _) => vec![self.claim(node, wanted)],
         }
     }
-}
 
-fn section(heading: &str, lines: &[String]) -> String {
-    let body = if lines.is_empty() { "Anything is fine.".to_owned() } else { lines.join("\n") };
-    format!("{heading}\n{}", words::indented(&body))
+    /// The lines of each clause that has any.
+    fn each<'n>(
+        &mut self,
+        clauses: impl Iterator<Item = &'n Operand>,
+        wanted: bool,
+        nesting: usize,
+    ) -> Vec<Vec<String>> {
+        let lines = clauses.map_while(|clause| (!self.is_cut).then(|| self.lines(clause, wanted, nesting)));
+        lines.filter(|lines| !lines.is_empty()).collect()
+    }
+
+    fn claim(&mut self, criterion: &Node, wanted: bool) -> String {
+        let line = match Claim::of(criterion, wanted) {
+            Some(claim) => {
+                let stop = if claim.ends_in_list(&[]) { "" } else { "." };
+                words::capitalized(&claim.words(&self.nouns, &[])) + stop
+            }
+            None if matches!(criterion, Node::SpecialCrit { .. }) => "This check never passes.".to_owned(),
+            None => "This check is broken.".to_owned(),
+        };
+        self.claims += 1;
+        self.room = self.room.saturating_sub(line.len());
+        line
+    }
+
+    fn section(&mut self, heading: &str, lines: &[String]) -> String {
+        let body = if lines.is_empty() { "Anything is fine.".to_owned() } else { lines.join("\n") };
+        let section = format!("{heading}\n{}", words::indented(&body));
+        self.room = self.room.saturating_sub(section.len().saturating_sub(body.len()));
+        section
+    }
 }

@@ -82,7 +82,7 @@ pub(crate) fn moment(setup: &Setup, snapshot: Option<u64>) -> Option<String> {
         (1..=MOST_RETOLD, _) => {
             let retold: Vec<_> = past.iter().map(|gesture| gesture.retold(now)).collect();
             let frame = snapshot.map(|frame| format!(" (at frame {frame})")).unwrap_or_default();
-            Some(format!("after {}{frame}", words::joined(&retold, "and")))
+            Some(format!("after {}{frame}", words::joined(&retold)))
         }
         (_, Some(frames)) => Some(format!("after {}", words::count(frames, "frame"))),
         (_, None) => Some("at the end".to_owned()),

@@ -56,9 +56,10 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// In quotes, unless it is a number just as Scratch would print it.
 pub(crate) fn text(text: &str) -> String {
-    match text.parse::<f64>() {
-        Ok(number) if number_to_text(number) == text => text.to_owned(),
-        _ if text.is_empty() => "\"\" (empty)".to_owned(),
+    let is_number = text.len() <= TEXT_BYTES && text.parse().is_ok_and(|number| number_to_text(number) == text);
+    match text {
+        "" => "\"\" (empty)".to_owned(),
+        _ if is_number => text.to_owned(),
         _ => quoted(text),
     }
 }
@@ -120,11 +121,11 @@ pub(crate) fn count(number: impl TryInto<u64>, thing: &str) -> String {
 }
 
 /// Such as `a, b and c`.
-pub(crate) fn joined(parts: &[String], last_word: &str) -> String {
+pub(crate) fn joined(parts: &[String]) -> String {
     match parts {
         [] => String::new(),
         [only] => only.clone(),
-        [first @ .., last] => format!("{} {last_word} {last}", first.join(", ")),
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
     }
 }
 
@@ -138,8 +139,7 @@ pub(crate) fn indented(lines: &str) -> String {
 
 /// With a capital in place of one of our own first words. A sprite's name keeps its spelling.
 pub(crate) fn capitalized(words: &str) -> String {
-    let is_ours =
-        ["the ", "your ", "item ", "after ", "at ", "if ", "what "].iter().any(|word| words.starts_with(word));
+    let is_ours = ["the ", "your ", "item ", "after ", "at ", "none "].iter().any(|word| words.starts_with(word));
     if is_ours { words[..1].to_uppercase() + &words[1..] } else { words.to_owned() }
 }
 

@@ -56,6 +56,7 @@ fn wrong_sayings() {
         ("fraction", "say [31.5]", says(31.69)),
         ("error expected", "say [0]", json!({"expect": {"error": true}})),
         ("error not expected", "say [Error: too big]", json!({"expect": {"lists": {"l": []}}})),
+        ("in a sentence", "say [Leap year: false.]", says("false")),
         ("control characters", "say [a\u{1b}\u{202e}b]", says("c")),
     ]));
 }
@@ -134,6 +135,7 @@ fn runs_that_are_cut_short() {
         ("forever", "forever\nmove (1) steps\nend", says(1)),
         ("endless wait", "wait until <key (space v) pressed?>", says(1)),
         ("no answer left", "ask [Year?] and wait\nask [Year again?] and wait", with("input", json!([1996]))),
+        ("asks forever", "forever\nask [Year?] and wait\nend", with("input", json!([1996]))),
         ("no answers at all", "ask [Name?] and wait", says(1)),
         ("random", "say (pick random (1) to (6))", says(1)),
         (
@@ -142,6 +144,7 @@ fn runs_that_are_cut_short() {
             with("predefined_randoms", json!([3]))
         ),
         ("growing text", "set [t v] to [a]\nforever\nset [t v] to (join (t) (t))\nend", says(1)),
+        ("says forever", "go\n\ndefine go // run without screen refresh\nforever\nsay [Hello]\nend", says(1)),
         ("endless recursion", recursion, says(1)),
     ]));
 }
@@ -160,6 +163,7 @@ fn hints() {
         ("past the end", &format!("{list}say (join [x] (item (2) of [l v]))"), says("xa")),
         ("letter 0", "say (letter (0) of [cat])", says("c")),
         ("letter past the end", "say (join [x] (letter (4) of [cat]))", says("xt")),
+        ("the same twice", "say (join (letter (0) of [a]) (join [x] (letter (0) of [b])))", says("axb")),
         ("text as a number", "set [n v] to [five]\nsay ((n) + (1))", says(6)),
         ("division by zero", "say ((1) / (n))\nset [n v] to (1)", says(1)),
         ("no say block", "set [n v] to (1)", says(1)),
@@ -179,16 +183,25 @@ fn common_slips() {
         let events = json!([{"frame": 1, "key_down": "a"}, {"frame": 1 + frames, "key_up": "a"}]);
         json!({"events": events, "frames": 12, "expect": {"sprites": {"Sprite1": {"x": 40}}}})
     };
+    let answered = |number: u32| json!({"input": [number], "expect": {"says": number}});
     let line_end = json!({"op": "==", "l": select("pen", &["lines", "-1", "x2"]), "r": "50"});
     assert_snapshot!(messages(&[
         ("loose say", "show\n\nsay [1]", says(1)),
         ("never asked", "say (answer)\nsay [no]", json!({"input": [4], "expect": {"says": "yes"}})),
+        ("asked too little", "ask [] and wait\nsay (answer)", json!({"input": [4, 5], "expect": {"says": 9}})),
+        ("answer unused", "ask [] and wait\nsay [no]", answered(4)),
+        ("answer too early", "set [n v] to (answer)\nask [] and wait\nsay (join (n) [!])", answered(4)),
+        ("typed a name", "ask [n] and wait\nset [count v] to (answer)\nsay [count]", answered(4)),
+        ("block never used", "show\n\ndefine greet\nsay [1]", says(1)),
+        ("message never sent", "say [0]\nbroadcast (go v)\n\nwhen I receive [start v]\nsay [1]", says(1)),
+        ("message sent", "broadcast (go v)\n\nwhen I receive [go v]\nsay [2]", says(1)),
         ("said more", "say [true]\nsay [Bye!]", says("true")),
         ("counted past it", "repeat (9)\nchange [n v] by (1)\nsay (n)\nend", says(5)),
         ("old value", "set [r v] to (join (r) [tac])\nsay (r)", says("tac")),
         ("ten times too much", "set [r v] to (1)\nsay (50)", says(5)),
         ("another word", "say [One for answer, one for me.]", says("One for Aunt Rosa, one for me.")),
         ("held key", steering, press(10)),
+        ("looks once", "if <key (a v) pressed?> then\nchange x by (4)\nend", press(10)),
         ("tapped key", steering, press(1)),
         ("pen up", "move (50) steps", json!({"expect": {"pen_lines": 1}})),
         ("short line", "pen down\nmove (40) steps", json!({"criterion": line_end})),
@@ -271,6 +284,10 @@ fn nothing_to_test() {
         let judged = judge(&spec(&json!([says("true")])), &project(blocks), &options(), upload);
         writeln!(all, "==== untouched, {upload:?}\n{}\n", judged.tests[0].message).unwrap();
     }
+    for blocks in [format!("say <(1) = (1)>\n{stub}"), format!("{stub}\nsay [True]")] {
+        let judged = judge(&spec(&json!([says("true")])), &project(&blocks), &options(), upload("leap.sb3", false));
+        writeln!(all, "==== worked on, {blocks:?}\n{}\n", judged.tests[0].message).unwrap();
+    }
     write!(all, "==== spec\n{}", diagnose_spec(&Spec::parse(b"{}", &options().limits).unwrap_err())).unwrap();
     assert_snapshot!(all);
 }
@@ -314,4 +331,36 @@ fn words_stay_short_when_nodes_multiply() {
     let test = judge(&spec, &project("say [1]"), &options(), None).tests.remove(0);
     assert_eq!(test.verdict, Verdict::Fail);
     assert!(test.test_code.len() + test.message.len() < 40_000);
+}
+
+#[test]
+fn many_tests_share_the_room_for_words() {
+    let long_list = json!({"op": "lit", "v": vec!["y".repeat(400); 10]});
+    let nodes = json!({"0": {"op": "all-of", "a": vec![1; 24]},
+                       "1": {"op": "equal-lists", "l": {"op": "read-said"}, "r": long_list}});
+    let test_code = |tests: usize| {
+        let categories = json!([{"title": "", "tests": vec![json!({"criterion": 0}); tests]}]);
+        let spec = parse(&json!({"title": "", "nodes": nodes, "categories": categories}));
+        let options = Options { interrupt: Some(&AtomicBool::new(true)), ..options() };
+        judge(&spec, &project("show"), &options, None).tests.remove(0).test_code
+    };
+    assert_eq!([1, 4_000].map(|tests| test_code(tests).matches("should hold").count()), [24, 4]);
+}
+
+#[test]
+fn conditions_that_are_left_out_are_not_called_fine() {
+    let mut nodes: serde_json::Map<_, _> =
+        (0..50).map(|id| (id.to_string(), json!({"op": "cifte", "i": id + 1, "t": id + 1, "e": id + 1}))).collect();
+    nodes.insert("50".into(), json!({"op": "error-said"}));
+    let categories = json!([{"title": "", "tests": [{"criterion": 0}]}]);
+    let spec = parse(&json!({"title": "", "nodes": nodes, "categories": categories}));
+    let test = judge(&spec, &project("show"), &options(), None).tests.remove(0);
+    assert_eq!(test.test_code, "Click the green flag.\n\nWhat should happen takes too long to tell here.");
+}
+
+#[test]
+fn shortening_is_not_taken_for_the_difference() {
+    let start = "a".repeat(5_000);
+    let message = feedback(&project(&format!("say [{start}b]")), &says(format!("{start}c"))).message;
+    assert!(message.ends_with("\nThe difference comes later than what is shown here."), "{message}");
 }

@@ -64,6 +64,15 @@ fn data_that_does_not_fit_writes_nothing() {
 }
 
 #[test]
+fn files_as_windows_saves_them_count_as_unchanged() {
+    let folder = generated();
+    for file in [CONFIG, "double/spec.json", "double/.docs/instructions.append.md"] {
+        folder.write(file, format!("\u{feff}{}", folder.read(file).replace('\n', "\r\n")));
+    }
+    assert_eq!(folder.run(NEW).stdout.matches("unchanged").count(), 3);
+}
+
+#[test]
 fn a_file_in_an_unknown_encoding_is_not_rewritten() {
     let (folder, instructions) = (generated(), "double/.docs/instructions.append.md");
     let ran = folder.write(instructions, b"# More\n\nCaf\xe9").run(NEW);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::input::anchored;
+use crate::input::comparable;
 use crate::syntax;
 
 /// The parts that the tools use. All are optional, and other keys are ignored.
@@ -69,8 +69,8 @@ impl Files {
         self.example.first().or(self.exemplar.first()).map(String::as_str)
     }
 
-    /// What the track wrote, so that it can't be the learner's solution. Each path is [`anchored`].
+    /// What the track wrote, so that it can't be the learner's solution. Each path is [`comparable`].
     pub(crate) fn of_the_track(&self) -> BTreeSet<PathBuf> {
-        [&self.test, &self.editor, &self.example, &self.exemplar].into_iter().flatten().map(anchored).collect()
+        [&self.test, &self.editor, &self.example, &self.exemplar].into_iter().flatten().map(comparable).collect()
     }
 }

@@ -1,10 +1,12 @@
 //! Reading from a folder whose contents a learner chose.
 
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, Metadata, OpenOptions};
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 /// Nothing outside it can be reached. Links are not followed even within it, since one could lead to the example.
 #[derive(Debug)]
@@ -40,6 +42,7 @@ impl InputFolder {
         let mut steps = path.components().filter(|step| *step != Component::CurDir).peekable();
         let mut folder = self.0.try_clone()?;
         while let Some(Component::Normal(name)) = steps.next() {
+            let name = &as_stored(&folder, name)?;
             let metadata = folder.symlink_metadata(name)?;
             if metadata.is_symlink() {
                 return Err(io::Error::other("it is a link, not an ordinary file"));
@@ -67,12 +70,25 @@ fn read_file(folder: &Dir, name: &Path, metadata: &Metadata, limit: usize) -> io
     Ok(bytes)
 }
 
-/// Whether two paths within the folder are the same, as `./spec.json` and `spec.json` are.
-pub(crate) fn same_path(one: impl AsRef<Path>, other: impl AsRef<Path>) -> bool {
-    anchored(one) == anchored(other)
+/// The entry that `name` means. An accent can be part of its letter or follow it, and macOS has changed one to the other.
+fn as_stored(folder: &Dir, name: &OsStr) -> io::Result<OsString> {
+    if name.is_ascii() || folder.symlink_metadata(name).is_ok() {
+        return Ok(name.to_owned());
+    }
+    let twin = folder.entries()?.flatten().map(|entry| entry.file_name()).filter(|other| same_path(other, name)).min();
+    twin.ok_or_else(|| io::ErrorKind::NotFound.into())
 }
 
-/// Paths compare equal in spite of a `./`, except at their start.
-pub(crate) fn anchored(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(".").join(path)
+/// Whether two paths within the folder are the same, as `./spec.json` and `spec.json` are.
+pub(crate) fn same_path(one: impl AsRef<Path>, other: impl AsRef<Path>) -> bool {
+    comparable(one) == comparable(other)
+}
+
+/// With its accents in one form, and with a leading `./`, the only one that comparing paths heeds.
+pub(crate) fn comparable(path: impl AsRef<Path>) -> PathBuf {
+    let path = Path::new(".").join(path);
+    match path.to_str() {
+        Some(text) if !text.is_ascii() => ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned().into(),
+        _ => path,
+    }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use greenflag_project::{Limits, LoadError, Project};
 
-use crate::input::{InputFolder, anchored, same_path};
+use crate::input::{InputFolder, comparable, same_path};
 use crate::{Files, LookupError};
 
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ enum Kind {
 pub(crate) fn find(folder: &InputFolder, files: &Files, limits: &Limits) -> Result<Submission, LookupError> {
     let mut candidates = folder.file_names().map_err(LookupError::Folder)?;
     let of_the_track = files.of_the_track();
-    candidates.retain(|name| Kind::of(name).is_some() && !of_the_track.contains(&anchored(name)));
+    candidates.retain(|name| Kind::of(name).is_some() && !of_the_track.contains(&comparable(name)));
     let search = Search { folder, files, limits, candidates };
 
     let uploads = search.all(Kind::Upload);

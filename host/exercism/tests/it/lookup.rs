@@ -212,3 +212,10 @@ fn a_lookalike_that_is_too_big_to_read_does_not_hide_the_text() {
     let limits = greenflag_project::Limits { file_bytes: 1000, ..greenflag_project::Limits::default() };
     assert_eq!(open(&folder).submission(&limits).unwrap().name, "leap.scratchblocks");
 }
+
+#[test]
+fn an_accent_in_a_name_may_be_stored_in_either_form() {
+    let config = (".meta/config.json", r#"{"files": {"test": ["prüfung/é.json"], "example": ["lösung.sb3"]}}"#);
+    assert_eq!(spec(&[config, ("pru\u{308}fung/e\u{301}.json", "found")]).unwrap(), "found");
+    assert_eq!(submission(&[config, ("lo\u{308}sung.sb3", SOLVED), ("a.scratchblocks", STUB)]).name, "a.scratchblocks");
+}

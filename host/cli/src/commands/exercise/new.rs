@@ -36,7 +36,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default().exercism;
-    let read = |path: &Path| files::read_text(path, limits.canonical_data_bytes);
+    let read = |path: &Path| read(path, limits.canonical_data_bytes);
     let read_existing =
         |name| Some(args.folder.join(name)).filter(|path| path.exists()).as_deref().map(read).transpose();
 
@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // Nothing is printed until all is written, since a closed pipe would stop it half way.
     let mut lines = Vec::new();
     for file in scaffold.files(&args.slug, &suite)? {
-        lines.push(format!("{:>9} {}", put(&args.folder, &file)?, harmless(&file.path)));
+        lines.push(format!("{:>9} {}", put(&args.folder, &file, limits.canonical_data_bytes)?, harmless(&file.path)));
     }
     for LeftOut { title, reason } in suite.left_out() {
         lines.push(format!("{FAINT} left out {title:?}: {reason}{FAINT:#}"));
@@ -60,15 +60,20 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// With the line ends that are written here, whichever an editor or Git has given it.
+fn read(path: &Path, limit: usize) -> anyhow::Result<String> {
+    Ok(files::read_text(path, limit)?.replace("\r\n", "\n"))
+}
+
 /// Says what became of the file.
-fn put(folder: &Path, file: &ScaffoldFile) -> anyhow::Result<&'static str> {
+fn put(folder: &Path, file: &ScaffoldFile, limit: usize) -> anyhow::Result<&'static str> {
     let path = folder.join(&file.path);
     // configlet creates an exercise's files empty.
     let exists = fs::symlink_metadata(&path).is_ok_and(|existing| existing.len() > 0);
     if exists && file.owner == Owner::Maintainer {
         return Ok("kept");
     }
-    if exists && files::read(&path, file.text.len()).is_ok_and(|bytes| bytes == file.text.as_bytes()) {
+    if exists && read(&path, limit).is_ok_and(|text| text == file.text) {
         return Ok("unchanged");
     }
     let parent = files::folder_of(&path);

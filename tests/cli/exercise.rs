@@ -109,6 +109,8 @@ fn verify_uses_the_exercises_own_limits() {
     let folder = generated();
     set_custom(&folder, json!({"limits": {"steps": 1000, "frame": 1}}));
     assert_verifies(&folder, 0, "custom.limits has no key \"frame\"");
+    set_custom(&folder, json!({"limits": {"steps": 1000}, "analyzer": {"check": {}}}));
+    assert_verifies(&folder, 0, "custom.analyzer.check: unknown field");
     assert_verifies(folder.write(STUB, ENDLESS), 0, "2 of 2 tests pass");
     folder.write(EXAMPLE, format!("{RIGHT}\nrepeat (5000)\nchange [n v] by (1)\nend"));
     assert_verifies(&folder, 1, "fails 2 of 2 tests");

@@ -1,5 +1,7 @@
 //! `greenflag grade --format html`. `.ci/checks/report.sh` opens the page in a browser.
 
+use serde_json::json;
+
 use crate::support::{Folder, HALF_RIGHT, RIGHT, assert_holds, spec_ending_with};
 
 /// What follows the style sheet.
@@ -58,8 +60,19 @@ fn comments_are_there_in_full_with_their_blocks_drawn() {
 }
 
 #[test]
+fn an_exercise_chooses_its_comments_as_it_does_for_the_analyzer() {
+    let folder = Folder::with_spec();
+    folder.write("mine.sb3", format!("{RIGHT}\n\ndefine never called\nshow"));
+    for (analyzer, has_comments) in [(json!({}), true), (json!({"max_comments": 0}), false)] {
+        let config = json!({"files": {"test": ["spec.json"]}, "custom": {"analyzer": analyzer}});
+        let page = body(folder.write(".meta/config.json", config.to_string()), "mine.sb3");
+        assert_eq!(page.contains("<h3>Comments</h3>"), has_comments);
+    }
+}
+
+#[test]
 fn a_specs_message_is_shown_once_whatever_the_verdict() {
-    let spec = spec_ending_with(&[serde_json::json!({"op": "send-msg", "s": "warning", "t": "Too <b>long"})]);
+    let spec = spec_ending_with(&[json!({"op": "send-msg", "s": "warning", "t": "Too <b>long"})]);
     for project in [RIGHT, HALF_RIGHT] {
         let page = body(Folder::new().write("spec.json", spec.to_string()).write("mine.sb3", project), "mine.sb3");
         assert_eq!(page.matches("Too &lt;b&gt;long").count(), 1, "{page}");

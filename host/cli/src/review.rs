@@ -1,16 +1,21 @@
 //! What the plugins and the spec have to say to a project's author.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::time::Instant;
 
 use greenflag_decisions::{Options, Spec, evaluate};
+use greenflag_exercism::LookupError;
 use greenflag_feedback::{Evidence, Scope};
 use greenflag_project::Project;
-use greenflag_sandbox::{Finding, InputBuilder, Plugins, Policy, Report, Settings, Subject};
-use greenflag_sdk::{Exercise, Purpose};
+use greenflag_sandbox::{Finding, InputBuilder, Plugins, Policy, Report, Settings, Subject, Treatment, plugin_name};
+use greenflag_sdk::{Exercise, ExerciseKind, Purpose};
+use serde::Deserialize;
 
 use crate::examiner::Examination;
 use crate::limits::Limits;
+use crate::plugins::PluginArgs;
+use crate::terminal;
 
 /// Reviews any number of projects for one exercise, from any number of threads.
 pub(crate) struct Reviewer {
@@ -29,10 +34,55 @@ pub(crate) struct Review<'p> {
     pub(crate) reports: Vec<Report>,
 }
 
+/// `custom.analyzer` in an exercise's config.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+pub(crate) struct AnalyzerConfig {
+    plugins: Vec<String>,
+    settings: Settings,
+    checks: BTreeMap<String, Treatment>,
+    max_comments: Option<usize>,
+}
+
+impl AnalyzerConfig {
+    pub(crate) fn of(exercise: &greenflag_exercism::Exercise) -> Result<Self, LookupError> {
+        Ok(exercise.setting("analyzer")?.unwrap_or_default())
+    }
+}
+
 impl Reviewer {
     /// For an exercise of which nothing is known.
     pub(crate) fn new(plugins: Plugins) -> Self {
         Self { plugins, exercise: Exercise::default(), policy: Policy::default(), settings: Settings::new() }
+    }
+
+    /// With the exercise's own plugins and settings. What can't be read is left out, with a warning.
+    pub(crate) fn for_exercise(
+        exercise: &greenflag_exercism::Exercise,
+        mut plugins: Plugins,
+        args: &PluginArgs,
+    ) -> Self {
+        let warn = |error: LookupError| terminal::warning(&error.for_maintainer());
+        let config = AnalyzerConfig::of(exercise).map_err(warn).unwrap_or_default();
+        for file in &config.plugins {
+            let name = plugin_name(Path::new(file));
+            match exercise.plugin(file, plugins.limits().module_bytes as usize) {
+                Ok(_) if args.insists_on(&name) => {}
+                Ok(module) => plugins.add_wasm(&name, module),
+                Err(error) => warn(error),
+            }
+        }
+        plugins.start_compiling();
+
+        let mut reviewer = Self::new(plugins);
+        reviewer.policy = Policy { checks: config.checks, max_comments: config.max_comments };
+        reviewer.settings = config.settings;
+        reviewer.exercise.kind = match exercise.config() {
+            config if config.is_concept() => ExerciseKind::Concept,
+            config if config.files.reference_solution().is_some() => ExerciseKind::Practice,
+            _ => ExerciseKind::Unknown,
+        };
+        reviewer
     }
 
     /// From its blocks alone.

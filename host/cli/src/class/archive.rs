@@ -1,8 +1,8 @@
 //! A zip of submissions.
 //!
 //! It is read with `rawzip`, which leaves unpacking to `flate2` and names to `yore`. The `zip` crate would lose a
-//! learner, since it keeps only the last of several entries with one name. It also holds every entry in memory before
-//! it can be asked how many there are, and an export is too big to be searched for that beforehand, as an `.sb3` is.
+//! learner, since it keeps only the last of several entries with one name, and it holds every entry in memory before it
+//! can be asked how many there are.
 
 use std::io::{self, Read};
 

@@ -1,6 +1,5 @@
 //! `greenflag analyze`
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -9,9 +8,7 @@ use anyhow::{Context, anyhow};
 use greenflag_decisions::Spec;
 use greenflag_exercism::{Analysis, Comment, Exercise, LookupError, OutputFolder};
 use greenflag_feedback::diagnose_project;
-use greenflag_sandbox::{Policy, Report, Settings, Treatment, plugin_name};
-use greenflag_sdk::ExerciseKind;
-use serde::Deserialize;
+use greenflag_sandbox::{Report, plugin_name};
 
 use super::job::JobArgs;
 use crate::backstop::Backstop;
@@ -39,16 +36,6 @@ pub(crate) struct Args {
     plugins: PluginArgs,
     #[command(flatten)]
     examiner: ExaminerArgs,
-}
-
-/// `custom.analyzer` in an exercise's config.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "an object")]
-struct Config {
-    plugins: Vec<String>,
-    settings: Settings,
-    checks: BTreeMap<String, Treatment>,
-    max_comments: Option<usize>,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -107,29 +94,10 @@ fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Opt
 
 /// What can't be read is left out, with a warning.
 fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
-    let config: Config =
-        exercise.setting("analyzer").map_err(|error| warn(&error.into())).ok().flatten().unwrap_or_default();
-    let (mut plugins, errors) = args.plugins.load_avoiding(&[&args.job.input, &args.job.output]);
+    let (plugins, errors) = args.plugins.load_avoiding(&[&args.job.input, &args.job.output]);
     errors.iter().for_each(warn);
-    for file in &config.plugins {
-        let name = plugin_name(Path::new(file));
-        match exercise.plugin(file, plugins.limits().module_bytes as usize) {
-            Ok(_) if args.plugins.insists_on(&name) => {}
-            Ok(module) => plugins.add_wasm(&name, module),
-            Err(error) => warn(&error.into()),
-        }
-    }
-    plugins.start_compiling();
-
-    let mut reviewer = Reviewer::new(plugins);
-    reviewer.policy = Policy { checks: config.checks, max_comments: config.max_comments };
-    reviewer.settings = config.settings;
+    let mut reviewer = Reviewer::for_exercise(exercise, plugins, &args.plugins);
     reviewer.exercise.slug.clone_from(&args.job.slug);
-    reviewer.exercise.kind = match exercise.config() {
-        config if config.is_concept() => ExerciseKind::Concept,
-        config if config.files.reference_solution().is_some() => ExerciseKind::Practice,
-        _ => ExerciseKind::Unknown,
-    };
     reviewer
 }
 

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use greenflag_decisions::{Spec, Verdict};
+use greenflag_exercism::Exercise;
 
 use crate::class::{Roster, Shard};
 use crate::examiner::{ExaminerArgs, exercise_of, for_maintainer, load_spec};
@@ -86,7 +87,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let is_one_project =
         args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
-    let format = format(args, &spec, is_one_project)?;
+    let format = format(args, &spec, exercise.as_ref(), is_one_project)?;
     let cores = cores::usable(args.jobs, &limits);
     let sheet = Grader { spec: &spec, options, limits: &limits, cores }.grade(&roster, args.shard, &*format)?;
     write(&sheet, &*format, args)?;
@@ -119,13 +120,24 @@ fn warn_of_left_out(left_out: &[String]) {
     }
 }
 
-fn format<'a>(args: &Args, spec: &'a Spec, is_one_project: bool) -> anyhow::Result<Box<dyn Format + 'a>> {
+fn format<'a>(
+    args: &Args,
+    spec: &'a Spec,
+    exercise: Option<&Exercise>,
+    is_one_project: bool,
+) -> anyhow::Result<Box<dyn Format + 'a>> {
     Ok(match args.format_name() {
         FormatName::Text if is_one_project => Box::new(Text),
         FormatName::Text => Box::new(Table),
         FormatName::Json => Box::new(Json { title: &spec.title, is_class: !is_one_project }),
         FormatName::Csv => Box::new(Csv(if args.semicolons { Dialect::Semicolons } else { Dialect::Commas })),
-        FormatName::Html => Box::new(Html::new(Reviewer::new(args.plugins.load()?))?),
+        FormatName::Html => {
+            let plugins = args.plugins.load()?;
+            Box::new(Html::new(match exercise {
+                Some(exercise) => Reviewer::for_exercise(exercise, plugins, &args.plugins),
+                None => Reviewer::new(plugins),
+            })?)
+        }
     })
 }
 

@@ -14,6 +14,7 @@ use crate::backstop::Backstop;
 use crate::examiner::{self, for_maintainer};
 use crate::files;
 use crate::limits::Limits;
+use crate::review::AnalyzerConfig;
 use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
 
 const EXAMPLES: &str = "\
@@ -76,6 +77,9 @@ impl Check<'_> {
         let spec = self.spec()?;
         let options = examiner::options_of(&self.exercise, self.limits).map_err(for_maintainer)?;
         examiner::unknown_limits(&self.exercise).for_each(|problem| self.warn(&problem));
+        if let Err(error) = AnalyzerConfig::of(&self.exercise) {
+            self.warn(&error.for_maintainer());
+        }
         self.example_passes(&spec, &options)?;
         self.stub_does_not_pass(&spec, &options)?;
         self.nothing_hides_the_stub()?;

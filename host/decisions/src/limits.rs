@@ -25,7 +25,9 @@ pub struct Limits {
     pub file_bytes: usize,
     /// Numbers, texts, lists and objects in that file.
     pub json_values: usize,
-    /// Entries of `nodes`.
+    /// What its objects take once they are read. A test needs most of a kilobyte, even if it is written as `{}`.
+    pub document_bytes: usize,
+    /// Entries of `nodes`, and as many checks in all of `expect`.
     pub nodes: usize,
     /// Nodes inside one another. Code may recurse over a criterion because of this bound.
     pub depth: usize,
@@ -71,6 +73,7 @@ impl Default for Limits {
             workers: 4,
             file_bytes: 8 << 20,
             json_values: 1_000_000,
+            document_bytes: 96 << 20,
             nodes: 200_000,
             depth: 256,
             tests: 10_000,

@@ -43,9 +43,9 @@ impl<'a> Linker<'a> {
 
     /// Each of these returns how deep the node goes, given how many nodes are `above` it.
     fn operand(&mut self, operand: &Operand, above: usize) -> Result<usize, SpecError> {
-        let Some(id) = operand.id else { return self.node(operand, above) };
-        let (node, depth) = self.shared(id, above)?;
-        operand.node.get_or_init(|| node);
+        let Some(reference) = operand.reference() else { return self.node(operand, above) };
+        let (node, depth) = self.shared(reference.id, above)?;
+        reference.node.get_or_init(|| node);
         Ok(depth)
     }
 

@@ -4,6 +4,7 @@ use greenflag_project::Scalar;
 use greenflag_vm::{Randoms, Setup, SpriteSetup};
 
 use super::document::{Document, Hooks, Primitive, RandomGeneration, SpriteStart, WrittenCategory, WrittenTest};
+use super::expect::Checks;
 use super::link::Linker;
 use super::{Category, Hook, Level, MainTest, Operand, Order, Spec, SpecError, Test, events};
 use crate::value::is_whole;
@@ -17,7 +18,8 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
     SpecError::check_limit(document.categories.len(), limits.tests, "categories")?;
     let has_tests = tests().next().is_some();
 
-    let mut lowering = Lowering { linker: Linker::new(document.nodes, limits)?, limits, warnings, hooks: 0 };
+    let (linker, checks) = (Linker::new(document.nodes, limits)?, Checks::up_to(limits.nodes));
+    let mut lowering = Lowering { linker, checks, limits, warnings, hooks: 0 };
     let hooks = lowering.hooks(document.hooks, Level::Spec, "hooks")?;
     let mut categories = Vec::new();
     for (index, category) in document.categories.into_iter().enumerate() {
@@ -39,6 +41,7 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
 
 struct Lowering<'a> {
     linker: Linker<'a>,
+    checks: Checks,
     limits: &'a Limits,
     warnings: &'a mut Vec<SpecError>,
     /// How many there have been so far.
@@ -97,7 +100,8 @@ impl Lowering<'_> {
             (Some(criterion), None) => self.linked(criterion).map_err(at("criterion"))?,
             (None, Some(expect)) => {
                 let snapshots: Vec<_> = test.snapshots.keys().map(String::as_str).collect();
-                expect.lower(&snapshots).and_then(|criterion| self.linked(criterion)).map_err(at("expect"))?
+                let criterion = expect.lower(&snapshots, &mut self.checks);
+                criterion.and_then(|criterion| self.linked(criterion)).map_err(at("expect"))?
             }
             (None, None) => return Err(SpecError::new(r#"A test needs "expect" or "criterion"."#).at(path)),
             (Some(_), Some(_)) => {

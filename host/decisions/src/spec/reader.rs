@@ -3,7 +3,7 @@
 //! Serde's own tagged and untagged enums lose both, so enums are told apart here instead: by the value's
 //! type if the variants are named `text`, `number`, `boolean`, `list` or `object`; else by `op`, or as a word.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -27,7 +27,9 @@ type Result<T> = std::result::Result<T, SpecError>;
 pub(super) fn read<T: DeserializeOwned>(bytes: &[u8], limits: &Limits, warnings: &mut Vec<SpecError>) -> Result<T> {
     let json = syntax::parse(bytes, limits)?;
     let warnings = RefCell::new(warnings);
-    Reader { json: &json, place: Place::Root, title: None, is_node: false, warnings: &warnings }.read(PhantomData)
+    let room = Cell::new(limits.document_bytes);
+    Reader { json: &json, place: Place::Root, title: None, is_node: false, warnings: &warnings, room: &room }
+        .read(PhantomData)
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +62,8 @@ struct Reader<'a, 'w> {
     /// Whether its `op` has been read.
     is_node: bool,
     warnings: &'a RefCell<&'w mut Vec<SpecError>>,
+    /// What is left of [`Limits::document_bytes`].
+    room: &'a Cell<usize>,
 }
 
 impl<'a, 'w> Reader<'a, 'w> {
@@ -194,6 +198,8 @@ impl<'de> de::Deserializer<'de> for &Reader<'_, '_> {
     }
 
     fn deserialize_struct<V: Visitor<'de>>(self, _: &str, known: &'static [&str], visitor: V) -> Result<V::Value> {
+        let room = self.room.get().checked_sub(size_of::<V::Value>());
+        self.room.set(room.ok_or_else(|| SpecError::new("There are too many tests, expectations and events."))?);
         visitor.visit_map(Entries { parent: self, rest: self.fields(known)?, current: None })
     }
 

@@ -174,6 +174,16 @@ fn each_limit_admits_its_bound_and_refuses_more() {
 }
 
 #[test]
+fn expectations_are_counted_over_all_tests() {
+    let test = json!({"expect": {"says": {"above": 1, "below": 5}}});
+    let file = document(&json!([test, test])).to_string();
+    let error = |limits| Spec::parse(file.as_bytes(), &limits).err().map(|error| error.message);
+    assert_eq!(error(Limits { nodes: 4, ..Limits::default() }), None);
+    assert_eq!(error(Limits { nodes: 3, ..Limits::default() }).unwrap(), "There are more than 3 expectations.");
+    assert!(error(Limits { document_bytes: 1_000, ..Limits::default() }).unwrap().starts_with("There are too many"));
+}
+
+#[test]
 fn events_are_read_as_an_editor_saves_them() {
     let file =
         "\u{feff}[{\"frame\": 9, \"mouse\": {\"x\": 1, \"y\": -2.5}},\r\n {\"frame\": 1, \"key_down\": \"a\"}]\r\n";

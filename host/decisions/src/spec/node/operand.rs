@@ -14,11 +14,19 @@ use crate::Value;
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenOperand")]
 #[schemars(with = "WrittenOperand")]
-pub struct Operand {
-    /// Its key in `nodes`, unless it is written in place.
-    pub(in crate::spec) id: Option<u64>,
-    /// Set for every operand by the time a [`crate::Spec`] exists.
-    pub(in crate::spec) node: OnceLock<Arc<Node>>,
+pub struct Operand(Place);
+
+#[derive(Clone)]
+enum Place {
+    Here(Arc<Node>),
+    Shared(Arc<Reference>),
+}
+
+/// Stands for an entry of `nodes`.
+pub(in crate::spec) struct Reference {
+    pub id: u64,
+    /// Set by the time a [`crate::Spec`] exists.
+    pub node: OnceLock<Arc<Node>>,
 }
 
 /// A whole number is the id of an entry of `nodes`, a text is that text, and an object is a node written in place.
@@ -37,7 +45,7 @@ impl TryFrom<WrittenOperand> for Operand {
     fn try_from(written: WrittenOperand) -> Result<Self, String> {
         match written {
             WrittenOperand::Number(number) => match crate::value::integer(number).map(u64::try_from) {
-                Some(Ok(id)) => Ok(Self { id: Some(id), node: OnceLock::new() }),
+                Some(Ok(id)) => Ok(Self(Place::Shared(Arc::new(Reference { id, node: OnceLock::new() })))),
                 _ => Err(format!("{number} is not a node id. {}", how_to_write_number(number))),
             },
             WrittenOperand::Text(text) => Ok(Self::literal(text)),
@@ -52,7 +60,7 @@ pub(in crate::spec) fn how_to_write_number(number: impl std::fmt::Display) -> St
 
 impl From<Node> for Operand {
     fn from(node: Node) -> Self {
-        Self { id: None, node: Arc::new(node).into() }
+        Self(Place::Here(Arc::new(node)))
     }
 }
 
@@ -60,15 +68,18 @@ impl Deref for Operand {
     type Target = Node;
 
     fn deref(&self) -> &Node {
-        self.node.get().expect("a spec links its operands when it is read")
+        match &self.0 {
+            Place::Here(node) => node,
+            Place::Shared(reference) => reference.node.get().expect("a spec links its operands when it is read"),
+        }
     }
 }
 
 /// Shared nodes are named, not repeated: written out, they can multiply without bound.
 impl std::fmt::Debug for Operand {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.id {
-            Some(id) => write!(f, "#{id}"),
+        match self.reference() {
+            Some(reference) => write!(f, "#{}", reference.id),
             None => (**self).fmt(f),
         }
     }
@@ -77,6 +88,14 @@ impl std::fmt::Debug for Operand {
 impl Operand {
     pub(crate) fn literal(value: impl Into<Value>) -> Self {
         Node::Lit { v: value.into() }.into()
+    }
+
+    /// There is none if its node is written in place.
+    pub(in crate::spec) fn reference(&self) -> Option<&Reference> {
+        match &self.0 {
+            Place::Here(_) => None,
+            Place::Shared(reference) => Some(reference),
+        }
     }
 
     /// These operands and all that they lead to, in the order written. What a shared node leads to comes only once.
@@ -89,7 +108,7 @@ impl Operand {
                     drop(pending.pop()?);
                     continue;
                 };
-                if operand.id.is_none_or(|id| entered.insert(id)) {
+                if operand.reference().is_none_or(|reference| entered.insert(reference.id)) {
                     pending.push(operand.operands());
                 }
                 return Some(operand);

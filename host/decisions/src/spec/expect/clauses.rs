@@ -1,119 +1,16 @@
-//! `expect`, the short way to write the common criteria, and the nodes that it stands for.
-
-use std::collections::BTreeMap;
+//! The nodes that an `expect` stands for.
 
 use greenflag_project::number_to_text;
-use indexmap::IndexMap;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use super::SpecError;
-use super::document::Primitive;
-use super::error::quoted;
-use super::node::{Clauses, Comparison, Containment, Node, Operand, Source};
-use crate::Value;
+use super::{Bound, Conditions, Expect, Expected, ExpectedSprite};
+use crate::spec::document::Primitive;
+use crate::spec::error::quoted;
+use crate::spec::node::{Clauses, Comparison, Containment, Node, Operand, Source};
 use crate::value::{is_whole, numeric};
+use crate::{SpecError, Value};
 
 /// How far a fraction or a position may be off, unless `within` says otherwise.
 const TOLERANCE: f64 = 0.01;
-
-/// What should come of a run. Everything in it must hold.
-// A misspelt key would drop a check unnoticed, so here unknown keys are errors.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Expect {
-    /// The last thing said, as exact text. A fraction passes within 0.01.
-    says: Option<Expected>,
-    /// Whether the last thing said starts with "error". Without `says`, this is false unless given.
-    error: Option<bool>,
-    /// The items of lists, in order. Each is emptied before the run, unless `initial_lists` fills it.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Vec<Primitive>>")]
-    lists: IndexMap<String, Vec<Primitive>>,
-    /// Like `lists`, but the order of the items does not matter.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Vec<Primitive>>")]
-    lists_in_any_order: IndexMap<String, Vec<Primitive>>,
-    /// The values of variables.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Expected>")]
-    variables: IndexMap<String, Expected>,
-    /// The state of sprites.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, ExpectedSprite>")]
-    sprites: IndexMap<String, ExpectedSprite>,
-    /// The name of the backdrop.
-    backdrop: Option<Expected>,
-    /// How many lines the pen has drawn.
-    pen_lines: Option<Expected>,
-    /// What should hold at each of the test's snapshots.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Expect>")]
-    snapshots: IndexMap<String, Expect>,
-}
-
-/// Numbers for `x`, `y`, `direction` and `size` pass within 0.01.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct ExpectedSprite {
-    x: Option<Expected>,
-    y: Option<Expected>,
-    direction: Option<Expected>,
-    size: Option<Expected>,
-    visible: Option<Expected>,
-    /// The name of its costume.
-    costume: Option<Expected>,
-    /// The number of its costume, from 1.
-    costume_number: Option<Expected>,
-    /// Higher is further to the front.
-    layer: Option<Expected>,
-    /// The text in its speech bubble.
-    bubble: Option<Expected>,
-    /// How many clones of it there are.
-    clones: Option<Expected>,
-}
-
-/// A value, or conditions on it.
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(untagged)]
-enum Expected {
-    Text(String),
-    Number(f64),
-    Boolean(bool),
-    Object(Box<Conditions>),
-}
-
-/// All of these must hold.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Conditions {
-    is: Option<Bound>,
-    not: Option<Bound>,
-    above: Option<Bound>,
-    below: Option<Bound>,
-    at_least: Option<Bound>,
-    at_most: Option<Bound>,
-    /// A number that may be missed by `within`.
-    near: Option<Bound>,
-    /// The tolerance of `near`; 0.01 unless given.
-    within: Option<f64>,
-    /// A text that must occur in it.
-    contains: Option<Bound>,
-    /// A regular expression that must match somewhere in it.
-    matches: Option<Bound>,
-}
-
-/// A value, or a node that yields one. A number here is just a number.
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(untagged)]
-enum Bound {
-    Text(String),
-    Number(f64),
-    Boolean(bool),
-    Object(Node),
-}
 
 /// How an expected number is compared.
 #[derive(Clone, Copy)]
@@ -128,20 +25,18 @@ enum Numbers {
 
 impl Expect {
     /// The lists whose items it names.
-    pub(super) fn list_names(&self) -> Vec<&str> {
+    pub(in crate::spec) fn list_names(&self) -> Vec<&str> {
         let own = self.lists.keys().chain(self.lists_in_any_order.keys()).map(String::as_str);
         own.chain(self.snapshots.values().flat_map(Self::list_names)).collect()
     }
 
     /// The criterion that it stands for. `snapshots` are the names that the test defines.
-    pub(super) fn lower(mut self, snapshots: &[&str]) -> Result<Operand, SpecError> {
-        let mut clauses = Vec::new();
+    pub(in crate::spec) fn lower(mut self, snapshots: &[&str], checks: &mut Checks) -> Result<Operand, SpecError> {
         match self.error.take() {
-            Some(true) => clauses.push(Node::ErrorSaid { fexp: None }.into()),
-            Some(false) => clauses.push(Node::NoErrorSaid { fexp: None }.into()),
+            Some(true) => checks.add(Node::ErrorSaid { fexp: None })?,
             None if self.is_empty() => return Err(nothing_expected()),
-            None if self.says.is_none() => clauses.push(Node::NoErrorSaid { fexp: None }.into()),
-            None => {}
+            None if self.says.is_some() => {}
+            Some(false) | None => checks.add(Node::NoErrorSaid { fexp: None })?,
         }
         for (name, expect) in std::mem::take(&mut self.snapshots) {
             if !snapshots.contains(&name.as_str()) {
@@ -153,13 +48,10 @@ impl Expect {
             if expect.is_empty() {
                 return Err(nothing_expected());
             }
-            Moment { snapshot: Some(&name), clauses: &mut clauses }.expect(expect)?;
+            Moment { snapshot: Some(Operand::literal(name)), checks }.expect(expect)?;
         }
-        Moment { snapshot: None, clauses: &mut clauses }.expect(self)?;
-        Ok(match <[Operand; 1]>::try_from(clauses) {
-            Ok([only]) => only,
-            Err(clauses) => Node::AllOf(Clauses { a: clauses, fexp: None }).into(),
-        })
+        Moment { snapshot: None, checks }.expect(self)?;
+        Ok(checks.take_all())
     }
 
     fn is_empty(&self) -> bool {
@@ -176,29 +68,57 @@ fn nothing_expected() -> SpecError {
         .suggesting(r#"Say what should happen, as in {"says": "Hello"}."#)
 }
 
-/// Collects the clauses about one snapshot, or about the end of the run.
+/// Collects the clauses of one test after another, and counts them all.
+pub(in crate::spec) struct Checks {
+    clauses: Vec<Operand>,
+    count: usize,
+    limit: usize,
+}
+
+impl Checks {
+    pub(in crate::spec) fn up_to(limit: usize) -> Self {
+        Self { clauses: Vec::new(), count: 0, limit }
+    }
+
+    fn add(&mut self, clause: Node) -> Result<(), SpecError> {
+        self.count += 1;
+        self.clauses.push(clause.into());
+        SpecError::check_limit(self.count, self.limit, "expectations")
+    }
+
+    fn take_all(&mut self) -> Operand {
+        match <[Operand; 1]>::try_from(std::mem::take(&mut self.clauses)) {
+            Ok([only]) => only,
+            Err(clauses) => Node::AllOf(Clauses { a: clauses, fexp: None }).into(),
+        }
+    }
+}
+
+/// Adds the clauses about one snapshot, or about the end of the run.
 struct Moment<'a> {
-    snapshot: Option<&'a str>,
-    clauses: &'a mut Vec<Operand>,
+    /// Its name, which all its clauses share.
+    snapshot: Option<Operand>,
+    checks: &'a mut Checks,
 }
 
 impl Moment<'_> {
     fn expect(&mut self, expect: Expect) -> Result<(), SpecError> {
+        let items = |items: Vec<Primitive>| Operand::literal(Value::array(items));
         match expect.says {
             // An empty `say` is not among the things said, so it can never be the last of them.
             Some(Expected::Text(text)) if text.is_empty() => {
-                let (l, r) = (self.select(Source::Said, &[]), Operand::literal(Value::array(Vec::<Primitive>::new())));
-                self.clauses.push(Node::EqualLists { l, r, within: None, fexp: None }.into());
+                let (l, r) = (self.select(Source::Said, &[]), items(Vec::new()));
+                self.checks.add(Node::EqualLists { l, r, within: None, fexp: None })?;
             }
             says => self.value(Source::Said, &["-1"], says, Numbers::Printed)?,
         }
-        for (name, items) in expect.lists {
-            let (l, r) = (self.select(Source::Lists, &[&name]), Operand::literal(Value::array(items)));
-            self.clauses.push(Node::EqualLists { l, r, within: Some(Operand::literal(TOLERANCE)), fexp: None }.into());
+        for (name, wanted) in expect.lists {
+            let (l, r) = (self.select(Source::Lists, &[&name]), items(wanted));
+            self.checks.add(Node::EqualLists { l, r, within: Some(Operand::literal(TOLERANCE)), fexp: None })?;
         }
-        for (name, items) in expect.lists_in_any_order {
-            let (l, r) = (self.select(Source::Lists, &[&name]), Operand::literal(Value::array(items)));
-            self.clauses.push(Node::SameItems(Comparison { l, r, fexp: None }).into());
+        for (name, wanted) in expect.lists_in_any_order {
+            let (l, r) = (self.select(Source::Lists, &[&name]), items(wanted));
+            self.checks.add(Node::SameItems(Comparison { l, r, fexp: None }))?;
         }
         for (name, expected) in expect.variables {
             self.value(Source::Variables, &[&name], Some(expected), Numbers::Counted)?;
@@ -232,11 +152,12 @@ impl Moment<'_> {
     }
 
     fn select(&self, source: Source, keys: &[&str]) -> Operand {
-        let (m, prefix) = match self.snapshot {
-            Some(name) => (Source::Snapshots, vec![name, source.name()]),
+        let (m, mut k) = match &self.snapshot {
+            Some(name) => (Source::Snapshots, vec![name.clone(), Operand::literal(source.name())]),
             None => (source, Vec::new()),
         };
-        Node::Cmapitem { m, k: prefix.iter().chain(keys).map(|key| Operand::literal(*key)).collect() }.into()
+        k.extend(keys.iter().copied().map(Operand::literal));
+        Node::Cmapitem { m, k }.into()
     }
 
     fn value(
@@ -258,13 +179,9 @@ impl Moment<'_> {
             (Expected::Boolean(value), _) => value.into(),
             (Expected::Number(number), Numbers::Printed) if is_whole(number) => number_to_text(number).into(),
             (Expected::Number(number), Numbers::Counted) if is_whole(number) => number.into(),
-            (Expected::Number(number), _) => {
-                self.clauses.push(near(found, Operand::literal(number), TOLERANCE).into());
-                return Ok(());
-            }
+            (Expected::Number(number), _) => return self.checks.add(near(found, Operand::literal(number), TOLERANCE)),
         };
-        self.clauses.push(Node::Equal(Comparison { l: found, r: Operand::literal(exact), fexp: None }).into());
-        Ok(())
+        self.checks.add(Node::Equal(Comparison { l: found, r: Operand::literal(exact), fexp: None }))
     }
 
     fn conditions(&mut self, found: &Operand, conditions: Conditions) -> Result<(), SpecError> {
@@ -289,8 +206,7 @@ impl Moment<'_> {
         if nodes.iter().all(Option::is_none) {
             return Err(nothing_expected());
         }
-        self.clauses.extend(nodes.into_iter().flatten().map(Operand::from));
-        Ok(())
+        nodes.into_iter().flatten().try_for_each(|node| self.checks.add(node))
     }
 }
 

@@ -26,7 +26,7 @@ pub fn diagnose_project(file: &str, error: &LoadError) -> String {
         LoadError::TooBig { .. } => {
             "Delete the sprites, costumes, sounds and blocks that you don't need, and try again."
         }
-        LoadError::Text(_) => "",
+        LoadError::Text(_) | LoadError::RichText => "",
         _ => SAVE_AGAIN,
     };
     let message = format!("{} could not be tested. {}\n\n{advice}", words::quoted(file), error);

@@ -138,6 +138,11 @@ impl Block {
         Self { id: BlockId::default(), kind, inputs: Vec::new(), fields: Vec::new() }
     }
 
+    /// A variable, list or parameter, as a reporter.
+    pub(crate) fn named_reporter(opcode: Opcode, name: Field) -> Self {
+        Self { fields: vec![(opcode.slots()[0].name.into(), name)], ..Self::new(BlockKind::Builtin(opcode)) }
+    }
+
     pub fn opcode(&self) -> Option<Opcode> {
         match self.kind {
             BlockKind::Builtin(opcode) => Some(opcode),

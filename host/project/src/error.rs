@@ -15,7 +15,9 @@ pub enum LoadError {
     Scratch2,
     #[error("This is a single sprite (.sprite3), not a whole project.")]
     Sprite,
-    #[error("The file is not a Scratch project.")]
+    #[error("The file is rich text (.rtf). Save it as plain text.")]
+    RichText,
+    #[error("The file is not a Scratch project, nor text that is saved as UTF-8.")]
     UnknownFormat,
     #[error("The project file is damaged and cannot be unpacked ({0}).")]
     DamagedArchive(String),

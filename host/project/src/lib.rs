@@ -4,6 +4,7 @@ mod archive;
 mod block;
 mod error;
 mod excerpt;
+mod footprint;
 #[cfg(feature = "generate")]
 pub mod generate;
 mod json;

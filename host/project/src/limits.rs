@@ -25,6 +25,9 @@ pub struct Limits {
     pub name_bytes: usize,
     /// Items of all lists, as the project was saved.
     pub saved_items: usize,
+    /// The memory that the loaded project holds: its blocks, saved values and packed pictures. It keeps a project
+    /// that is near several other bounds at once from taking the room that runs need.
+    pub held_bytes: usize,
     /// Blocks inside one another. Code may recurse over a script because of this bound.
     pub nesting: usize,
 }
@@ -43,6 +46,7 @@ impl Default for Limits {
             names: 50_000,
             name_bytes: 2 << 10,
             saved_items: 1_000_000,
+            held_bytes: 96 << 20,
             nesting: 500,
         }
     }

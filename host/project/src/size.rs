@@ -3,9 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Block, BlockKind, Definition, Limits, LoadError, Project, Scalar, Script, Target};
+use crate::{Block, BlockKind, Definition, Limits, LoadError, Project, Scalar, Script, Target, footprint};
 
 pub(crate) const NAMES: &str = "variables, lists, messages, costumes and sounds";
+pub(crate) const HELD: &str = "bytes of pictures, blocks and saved values";
 pub(crate) const SLOTS: &str = "slots in its blocks";
 
 pub(crate) fn check(project: &Project, limits: &Limits) -> Result<(), LoadError> {
@@ -19,7 +20,8 @@ pub(crate) fn check(project: &Project, limits: &Limits) -> Result<(), LoadError>
 
     let items = targets().flat_map(|target| &target.lists).map(|list| list.items.len());
     LoadError::check(items.sum(), limits.saved_items, "items saved in its lists")?;
-    LoadError::check(targets().map(slots).sum(), limits.slots, SLOTS)
+    LoadError::check(targets().map(slots).sum(), limits.slots, SLOTS)?;
+    LoadError::check(footprint::of(project), limits.held_bytes, HELD)
 }
 
 fn names(target: &Target) -> impl Iterator<Item = &str> {

@@ -1,11 +1,12 @@
 //! The pictures and sounds that stand in for those that a text project cannot hold.
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
 use std::sync::LazyLock;
 
 use md5::{Digest, Md5};
 
-use crate::Sound;
+use crate::{Project, Sound};
 
 /// The name of the one costume of a sprite that lists none.
 pub(crate) const FIRST_COSTUME: &str = "costume1";
@@ -21,6 +22,8 @@ const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="2" hei
 
 /// A longer sound keeps its stated length, but its file ends here.
 const MAX_SILENCE_SECONDS: u32 = 60;
+/// The silent files of one project together.
+const MAX_SILENCE_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct StandIn {
@@ -46,13 +49,20 @@ impl StandIn {
         &PICTURES[usize::from(is_backdrop)]
     }
 
-    /// A WAV file of 8-bit mono silence as long as the sound.
-    pub(crate) fn silence(sound: &Sound) -> Self {
+    /// All in a `project.json` that could be the name of a stand-in.
+    pub(crate) fn files_named_in(json: &str) -> HashSet<&str> {
+        const MD5_DIGITS: usize = 32;
+        let ends = [".svg\"", ".wav\""].into_iter().flat_map(|end| json.match_indices(end));
+        let names = ends.filter_map(|(at, end)| json.get(at.checked_sub(MD5_DIGITS)?..at + end.len() - 1));
+        names.filter(|name| name.bytes().take(MD5_DIGITS).all(|byte| byte.is_ascii_hexdigit())).collect()
+    }
+
+    /// A WAV file of 8-bit mono silence.
+    fn silence(samples: u32) -> Self {
         const SILENT: u8 = 0x80;
         const PCM_MONO: u32 = 0x0001_0001;
         const ONE_BYTE_A_SAMPLE: u32 = 0x0008_0001;
         let rate = Sound::SILENCE_RATE;
-        let samples = ((sound.seconds() * f64::from(rate)).round() as u32).clamp(2, MAX_SILENCE_SECONDS * rate);
         let tag = |tag: &[u8; 4]| u32::from_le_bytes(*tag);
         let riff = [tag(b"RIFF"), 36 + samples, tag(b"WAVE")];
         let format = [tag(b"fmt "), 16, PCM_MONO, rate, rate, ONE_BYTE_A_SAMPLE];
@@ -61,4 +71,34 @@ impl StandIn {
         bytes.resize(bytes.len() + samples as usize, SILENT);
         Self::new(bytes, "wav")
     }
+}
+
+/// The stand-ins for a project's sounds, by their number of samples.
+pub(crate) struct Silences(BTreeMap<u32, StandIn>);
+
+impl Silences {
+    /// One for each length, from the shortest up, as far as [`MAX_SILENCE_BYTES`] allows.
+    pub(crate) fn of(project: &Project) -> Self {
+        let lengths: BTreeSet<_> = project.targets().iter().flat_map(|target| &target.sounds).map(samples).collect();
+        let mut bytes = 0;
+        let affordable = lengths.into_iter().take_while(|samples| {
+            bytes += *samples as usize;
+            bytes <= MAX_SILENCE_BYTES
+        });
+        Self(affordable.map(|samples| (samples, StandIn::silence(samples))).collect())
+    }
+
+    /// The longest that is no longer than this sound of the project.
+    pub(crate) fn file_for(&self, sound: &Sound) -> &str {
+        self.0.range(..=samples(sound)).next_back().map_or("", |(_, stand_in)| &stand_in.file)
+    }
+
+    pub(crate) fn into_stand_ins(self) -> impl Iterator<Item = StandIn> {
+        self.0.into_values()
+    }
+}
+
+fn samples(sound: &Sound) -> u32 {
+    let rate = Sound::SILENCE_RATE;
+    ((sound.seconds() * f64::from(rate)).round() as u32).clamp(2, MAX_SILENCE_SECONDS * rate)
 }

@@ -1,10 +1,11 @@
 //! Turns a target's table of linked blocks into trees.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::document::{self, Json};
-use super::escapes;
+use indexmap::IndexMap;
+
+use super::document::{Document, Json};
 use crate::{
     Block, BlockKind, Call, Definition, Field, Input, Limits, LoadError, Opcode, Parameter, ParameterKind, Scalar,
     Script, size,
@@ -29,7 +30,7 @@ impl<'l> Allowance<'l> {
         Self { limits, blocks: 0, slots: 0, copied_bytes: 0 }
     }
 
-    fn spend(&mut self, block: &Json<'_>, is_copy: bool) -> Result<(), LoadError> {
+    fn spend(&mut self, block: Json<'_>, is_copy: bool) -> Result<(), LoadError> {
         self.blocks += 1;
         LoadError::check(self.blocks, self.limits.blocks, "blocks")?;
         if is_copy {
@@ -45,36 +46,30 @@ impl<'l> Allowance<'l> {
 }
 
 /// Roughly the bytes that a copy takes.
-fn weight(json: &Json<'_>) -> usize {
-    let items = json.items().iter().map(weight);
-    let entries = json.entries().iter().map(|(key, value)| key.len() + weight(value));
-    size_of::<Json<'_>>() + json.as_str().map_or(0, str::len) + items.chain(entries).sum::<usize>()
+fn weight(json: Json<'_>) -> usize {
+    const VALUE_BYTES: usize = 24;
+    let items = json.items().map(weight);
+    let entries = json.entries().map(|(key, value)| key.len() + weight(value));
+    VALUE_BYTES + json.as_str().map_or(0, str::len) + items.chain(entries).sum::<usize>()
 }
 
-pub(super) fn read(blocks: &Json<'_>, target: &str, allowance: &mut Allowance<'_>) -> Result<Vec<Script>, LoadError> {
+pub(super) fn read(blocks: Json<'_>, target: &str, allowance: &mut Allowance<'_>) -> Result<Vec<Script>, LoadError> {
     /// The table also holds shadows, such as menus, which are not blocks.
     const ENTRIES_PER_BLOCK: usize = 4;
     LoadError::check(blocks.entries().len() / ENTRIES_PER_BLOCK, allowance.limits.blocks, "blocks")?;
-    let entries = blocks.entries_in_key_order();
-    let mut reader = Reader {
-        by_id: entries.iter().enumerate().map(|(index, (id, _))| (id.as_ref(), index)).collect(),
-        blocks: entries.iter().map(|(_, block)| block).collect(),
-        marks: vec![Mark::Unread; entries.len()],
-        target,
-        allowance,
-    };
+    let blocks = blocks.entries_in_key_order();
+    let mut reader = Reader { marks: vec![Mark::Unread; blocks.len()], blocks, target, allowance };
     let mut scripts = Vec::new();
     for index in reader.tops() {
         let json = reader.blocks[index];
-        let blocks = match json {
-            Json::Array(_) => {
-                reader.allowance.spend(json, false)?;
-                data_reporter(json).into_iter().collect()
-            }
-            _ => reader.stack(index, 0)?,
+        let blocks = if json.is_array() {
+            reader.allowance.spend(json, false)?;
+            data_reporter(json).into_iter().collect()
+        } else {
+            reader.stack(index, 0)?
         };
         if !blocks.is_empty() {
-            let top_level = matches!(json, Json::Array(_)) || json.get("topLevel").is_true();
+            let top_level = json.is_array() || json.get("topLevel").is_true();
             scripts.push(Script { blocks, top_level });
         }
     }
@@ -89,8 +84,7 @@ enum Mark {
 }
 
 struct Reader<'r, 'l> {
-    blocks: Vec<&'r Json<'r>>,
-    by_id: HashMap<&'r str, usize>,
+    blocks: IndexMap<&'r str, Json<'r>>,
     marks: Vec<Mark>,
     target: &'r str,
     allowance: &'r mut Allowance<'l>,
@@ -100,8 +94,8 @@ impl<'r> Reader<'r, '_> {
     /// The blocks that start a script: those marked so, and those that nothing leads to.
     fn tops(&self) -> Vec<usize> {
         let mut held = HashSet::new();
-        for block in &self.blocks {
-            let inputs = block.get("inputs").entries().iter().flat_map(|(_, input)| input.items());
+        for block in self.blocks.values() {
+            let inputs = block.get("inputs").entries().flat_map(|(_, input)| input.items());
             held.extend(inputs.chain([block.get("next")]).filter_map(|link| self.follow(link)));
         }
         (0..self.blocks.len())
@@ -112,8 +106,8 @@ impl<'r> Reader<'r, '_> {
             .collect()
     }
 
-    fn follow(&self, link: &Json<'_>) -> Option<usize> {
-        self.by_id.get(link.as_str()?).copied()
+    fn follow(&self, link: Json<'_>) -> Option<usize> {
+        self.blocks.get_index_of(link.as_str()?)
     }
 
     fn stack(&mut self, first: usize, depth: usize) -> Result<Vec<Block>, LoadError> {
@@ -132,6 +126,7 @@ impl<'r> Reader<'r, '_> {
         for index in entered {
             self.marks[index] = Mark::Read;
         }
+        blocks.shrink_to_fit();
         Ok(blocks)
     }
 
@@ -144,11 +139,11 @@ impl<'r> Reader<'r, '_> {
         self.allowance.spend(self.blocks[index], mark == Mark::Read)
     }
 
-    fn block(&mut self, json: &'r Json<'r>, depth: usize) -> Result<Block, LoadError> {
+    fn block(&mut self, json: Json<'r>, depth: usize) -> Result<Block, LoadError> {
         let name = json.get("opcode").as_str().unwrap_or_default();
         let opcode = Opcode::from_name(name);
         let mut block = Block::new(match opcode {
-            _ if matches!(json, Json::Array(_)) => {
+            _ if json.is_array() => {
                 return Ok(data_reporter(json).unwrap_or(Block::new(BlockKind::Missing)));
             }
             Some(Opcode::Define) => return self.definition(json, depth),
@@ -157,19 +152,22 @@ impl<'r> Reader<'r, '_> {
             None => BlockKind::Unknown(name.into()),
         });
         let ids = if let BlockKind::Call(call) = &block.kind { call.parameter_ids.len() } else { 0 };
-        self.allowance.spend_slots(ids.max(json.get("inputs").entries().len() + json.get("fields").entries().len()))?;
-        for (name, input) in json.get("inputs").entries() {
+        let (inputs, fields) = (json.get("inputs").entries(), json.get("fields").entries());
+        self.allowance.spend_slots(ids.max(inputs.len() + fields.len()))?;
+        block.inputs.reserve_exact(inputs.len());
+        block.fields.reserve_exact(fields.len());
+        for (name, input) in inputs {
             let input = self.input(input.at(1), name.starts_with("SUBSTACK"), depth + 1)?;
             block.inputs.push((slot_name(opcode, name), input));
         }
-        for (name, entry) in json.get("fields").entries() {
-            block.fields.push((slot_name(opcode, name), field(entry.items())));
+        for (name, entry) in fields {
+            block.fields.push((slot_name(opcode, name), field(entry, 0)));
         }
         Ok(block)
     }
 
-    fn input(&mut self, content: &'r Json<'r>, is_branch: bool, depth: usize) -> Result<Input, LoadError> {
-        if let Json::Array(_) = content {
+    fn input(&mut self, content: Json<'r>, is_branch: bool, depth: usize) -> Result<Input, LoadError> {
+        if content.is_array() {
             let input = compact_input(content);
             if let Input::Reporter(_) = input {
                 self.allowance.spend(content, false)?;
@@ -199,13 +197,14 @@ impl<'r> Reader<'r, '_> {
         Ok(input)
     }
 
-    fn definition(&mut self, json: &Json<'_>, depth: usize) -> Result<Block, LoadError> {
-        let mut mutation = &Json::Null;
-        if let Some(prototype) = self.follow(json.get("inputs").get("custom_block").at(1)) {
-            self.enter(prototype, depth)?;
-            self.marks[prototype] = Mark::Read;
-            mutation = self.blocks[prototype].get("mutation");
+    fn definition(&mut self, json: Json<'_>, depth: usize) -> Result<Block, LoadError> {
+        let mut prototype = json.get("inputs").get("custom_block").at(1);
+        if let Some(index) = self.follow(prototype) {
+            self.enter(index, depth)?;
+            self.marks[index] = Mark::Read;
+            prototype = self.blocks[index];
         }
+        let mutation = prototype.get("mutation");
         let Call { signature, parameter_ids } = call(mutation);
         self.allowance.spend_slots(parameter_ids.len())?;
         let mut names = embedded_array(mutation.get("argumentnames")).into_iter();
@@ -224,7 +223,7 @@ impl<'r> Reader<'r, '_> {
     }
 }
 
-fn is_id(link: &Json<'_>) -> bool {
+fn is_id(link: Json<'_>) -> bool {
     link.as_str().is_some_and(|id| !id.is_empty())
 }
 
@@ -234,69 +233,62 @@ fn slot_name(opcode: Option<Opcode>, name: &str) -> Cow<'static, str> {
     known.map_or_else(|| Cow::Owned(name.to_owned()), |slot| Cow::Borrowed(slot.name))
 }
 
-/// From `[value, id]`.
-fn field(parts: &[Json<'_>]) -> Field {
-    Field {
-        value: parts.first().map(Json::text).unwrap_or_default(),
-        id: parts.get(1).and_then(Json::as_str).map(str::to_owned),
-    }
+/// From an array that has the value at `first`, and then the id.
+fn field(array: Json<'_>, first: usize) -> Field {
+    Field { value: array.at(first).text(), id: array.at(first + 1).as_str().map(str::to_owned) }
 }
 
-fn literal(value: &Json<'_>) -> Input {
+fn literal(value: Json<'_>) -> Input {
     Input::Literal(value.scalar().unwrap_or(Scalar::Text(String::new())))
 }
 
-fn tag(array: &Json<'_>) -> Option<u8> {
+fn tag(array: Json<'_>) -> Option<u8> {
     array.at(0).number().map(|tag| tag as u8)
 }
 
-fn compact_input(array: &Json<'_>) -> Input {
+fn compact_input(array: Json<'_>) -> Input {
     match tag(array) {
         Some(4..MESSAGE) => literal(array.at(1)),
-        Some(MESSAGE) => Input::Menu(field(&array.items()[1..])),
+        Some(MESSAGE) => Input::Menu(field(array, 1)),
         _ => data_reporter(array).map_or(Input::Empty, |block| Input::Reporter(Box::new(block))),
     }
 }
 
-fn data_reporter(array: &Json<'_>) -> Option<Block> {
+fn data_reporter(array: Json<'_>) -> Option<Block> {
     let opcode = match tag(array)? {
         VARIABLE => Opcode::Variable,
         LIST => Opcode::ListContents,
         _ => return None,
     };
-    let mut block = Block::new(BlockKind::Builtin(opcode));
-    block.fields.push((opcode.slots()[0].name.into(), field(&array.items()[1..])));
-    Some(block)
+    Some(Block::named_reporter(opcode, field(array, 1)))
 }
 
 /// To Scratch, any block it has no code for, with one field and no inputs, is that field's value.
-fn shadow_input(json: &Json<'_>) -> Option<Input> {
+fn shadow_input(json: Json<'_>) -> Option<Input> {
     let opcode = json.get("opcode").as_str()?;
-    let [(_, entry)] = json.get("fields").entries() else {
-        return None;
-    };
+    let mut fields = json.get("fields").entries();
+    let (_, entry) = fields.next().filter(|_| fields.len() == 0)?;
     let from_extension = !json.get("shadow").is_true() && !opcode.contains("menu") && !is_literal(opcode);
-    if Opcode::from_name(opcode).is_some() || !json.get("inputs").entries().is_empty() || from_extension {
+    if Opcode::from_name(opcode).is_some() || json.get("inputs").entries().len() > 0 || from_extension {
         return None;
     }
     let is_text = entry.at(0).as_str().is_some();
-    Some(if is_literal(opcode) || !is_text { literal(entry.at(0)) } else { Input::Menu(field(entry.items())) })
+    Some(if is_literal(opcode) || !is_text { literal(entry.at(0)) } else { Input::Menu(field(entry, 0)) })
 }
 
 fn is_literal(opcode: &str) -> bool {
     opcode.starts_with("math_") || matches!(opcode, "text" | "note" | "colour_picker")
 }
 
-fn call(mutation: &Json<'_>) -> Call {
+fn call(mutation: Json<'_>) -> Call {
     let ids = embedded_array(mutation.get("argumentids"));
     Call { signature: mutation.get("proccode").text(), parameter_ids: ids.iter().map(Scalar::to_string).collect() }
 }
 
 /// A mutation keeps its arrays as JSON inside a string.
-fn embedded_array(json: &Json<'_>) -> Vec<Scalar> {
+fn embedded_array(json: Json<'_>) -> Vec<Scalar> {
     const MAX_PARAMETERS: usize = 10_000;
-    let text = json.as_str().map(escapes::normalize);
-    let embedded = text.as_deref().and_then(|text| document::parse(text, MAX_PARAMETERS).ok());
-    let items = embedded.as_ref().unwrap_or(json).items().iter();
+    let embedded = json.as_str().and_then(|text| Document::parse(text, MAX_PARAMETERS).ok());
+    let items = embedded.as_ref().map_or(json, Document::root).items();
     items.map(|item| item.scalar().unwrap_or(Scalar::Number(0.0))).collect()
 }

@@ -11,23 +11,24 @@ use crate::{
 
 const NAMED: [&str; 5] = ["variables", "lists", "broadcasts", "costumes", "sounds"];
 
-pub(super) fn read(document: &Json<'_>, limits: &Limits) -> Result<(Target, Vec<Target>), LoadError> {
-    let Json::Array(entries) = document.get("targets") else {
+pub(super) fn read(document: Json<'_>, limits: &Limits) -> Result<(Target, Vec<Target>), LoadError> {
+    let entries = document.get("targets");
+    if !entries.is_array() {
         return Err(not_a_project(document));
-    };
-    LoadError::check(entries.len(), limits.targets, "sprites")?;
+    }
+    LoadError::check(entries.items().len(), limits.targets, "sprites")?;
     // Counted beforehand, because each takes far more memory than its JSON.
-    let count = |json: &Json<'_>| json.entries().len() + json.items().len();
-    let names = entries.iter().flat_map(|target| NAMED.map(|key| count(target.get(key))));
+    let count = |json: Json<'_>| json.entries().len() + json.items().len();
+    let names = entries.items().flat_map(|target| NAMED.map(|key| count(target.get(key))));
     LoadError::check(names.sum(), limits.names, size::NAMES)?;
-    let shown: HashSet<&str> = (document.get("monitors").items().iter())
+    let shown: HashSet<&str> = (document.get("monitors").items())
         .filter(|monitor| monitor.get("visible").is_true())
         .filter_map(|monitor| monitor.get("id").as_str())
         .collect();
 
     let mut allowance = Allowance::new(limits);
     let (mut stage, mut sprites) = (None, Vec::new());
-    for entry in entries {
+    for entry in entries.items() {
         if entry.get("name").scalar().is_none() {
             return Err(LoadError::DamagedJson("a sprite has no name".to_owned()));
         }
@@ -42,58 +43,58 @@ pub(super) fn read(document: &Json<'_>, limits: &Limits) -> Result<(Target, Vec<
     Ok((stage, sprites))
 }
 
-fn not_a_project(document: &Json<'_>) -> LoadError {
+fn not_a_project(document: Json<'_>) -> LoadError {
     if document.get("objName").as_str().is_some() {
         LoadError::Scratch2
-    } else if matches!(document.get("blocks"), Json::Object(_)) {
+    } else if document.get("blocks").is_object() {
         LoadError::Sprite
     } else {
         LoadError::DamagedJson("it has no list of \"targets\"".to_owned())
     }
 }
 
-fn target(json: &Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>) -> Result<Target, LoadError> {
+fn target(json: Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>) -> Result<Target, LoadError> {
     let is_stage = json.get("isStage").is_true();
     let mut target = Target::new(&json.get("name").text(), if is_stage { FIRST_BACKDROP } else { FIRST_COSTUME });
     let entries = |key| json.get(key).entries_in_key_order().into_iter();
     target.variables = entries("variables")
         .map(|(id, entry)| Variable {
-            id: id.to_string(),
+            id: id.to_owned(),
             name: entry.at(0).text(),
             value: saved_value(entry.at(1)),
-            shown: shown.contains(id.as_ref()),
+            shown: shown.contains(id),
         })
         .collect();
     target.lists = entries("lists")
         .map(|(id, entry)| List {
-            id: id.to_string(),
+            id: id.to_owned(),
             name: entry.at(0).text(),
-            items: entry.at(1).items().iter().map(saved_value).collect(),
-            shown: shown.contains(id.as_ref()),
+            items: entry.at(1).items().map(saved_value).collect(),
+            shown: shown.contains(id),
         })
         .collect();
     target.messages =
-        entries("broadcasts").map(|(id, name)| Message { id: id.to_string(), name: name.text() }).collect();
+        entries("broadcasts").map(|(id, name)| Message { id: id.to_owned(), name: name.text() }).collect();
     target.scripts = blocks::read(json.get("blocks"), &target.name, allowance)?;
 
     let costumes = json.get("costumes").items();
-    if !costumes.is_empty() {
-        target.costumes = costumes.iter().map(|entry| costume(entry, is_stage)).collect();
+    if costumes.len() > 0 {
+        target.costumes = costumes.map(|entry| costume(entry, is_stage)).collect();
     }
     let saved_costume = json.get("currentCostume").number().unwrap_or(0.0);
     target.costume = (saved_costume as usize).min(target.costumes.len() - 1);
-    target.sounds = json.get("sounds").items().iter().map(sound).collect();
+    target.sounds = json.get("sounds").items().map(sound).collect();
     target.volume = json.get("volume").number().unwrap_or(target.volume);
     target.tempo = json.get("tempo").number().unwrap_or(target.tempo);
     Ok(target)
 }
 
 /// JSON has no NaN or Infinity, so some editors save those as null.
-fn saved_value(json: &Json<'_>) -> Scalar {
+fn saved_value(json: Json<'_>) -> Scalar {
     json.scalar().unwrap_or(Scalar::Number(0.0))
 }
 
-fn placement(json: &Json<'_>) -> Placement {
+fn placement(json: Json<'_>) -> Placement {
     let default = Placement::default();
     let number = |key, default| json.get(key).number().unwrap_or(default);
     let style = json.get("rotationStyle").as_str().and_then(RotationStyle::from_name);
@@ -102,14 +103,14 @@ fn placement(json: &Json<'_>) -> Placement {
         y: number("y", default.y),
         direction: number("direction", default.direction),
         size: number("size", default.size),
-        visible: !matches!(json.get("visible"), Json::Bool(false)),
+        visible: json.get("visible").scalar() != Some(Scalar::Bool(false)),
         draggable: json.get("draggable").is_true(),
         rotation_style: style.unwrap_or(default.rotation_style),
         layer: number("layerOrder", 0.0) as i64,
     }
 }
 
-fn costume(json: &Json<'_>, is_backdrop: bool) -> Costume {
+fn costume(json: Json<'_>, is_backdrop: bool) -> Costume {
     let file = match json.get("assetId").as_str().zip(json.get("dataFormat").as_str()) {
         Some((id, format)) => Some(format!("{id}.{format}")),
         None => json.get("md5ext").as_str().map(str::to_owned),
@@ -127,7 +128,7 @@ fn costume(json: &Json<'_>, is_backdrop: bool) -> Costume {
     }
 }
 
-fn sound(json: &Json<'_>) -> Sound {
+fn sound(json: Json<'_>) -> Sound {
     Sound {
         name: json.get("name").text(),
         samples: json.get("sampleCount").number().unwrap_or(0.0),

@@ -1,20 +1,16 @@
 //! A project as files, for changing its format. `project.json` passes through untouched, so nothing
 //! that the model leaves out is lost.
 
+mod sb3;
 mod shrink;
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::{Cursor, Write};
-
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipWriter};
 
 pub use self::shrink::Shrinking;
-use crate::archive::PROJECT_JSON;
-use crate::load::decode;
-use crate::stand_ins::StandIn;
+use crate::load::{Source, decode, read_text};
+use crate::stand_ins::{Silences, StandIn};
 use crate::table::SlotKind;
-use crate::{Block, BlockKind, Format, Input, Limits, LoadError, Opcode, ParameterKind, Project, Shape, Sound};
+use crate::{Block, BlockKind, Input, Limits, LoadError, Opcode, ParameterKind, Project, Shape, json};
 
 /// A loaded project, with the `project.json` and the other files that it is saved as.
 #[derive(Debug)]
@@ -27,25 +23,21 @@ pub struct Package {
 
 #[derive(Debug)]
 enum Content {
-    /// In the project's [`crate::Assets`], where it takes this many bytes.
-    Packed(usize),
+    /// In the project's [`crate::Assets`].
+    Packed,
     StandIn(Vec<u8>),
 }
 
 impl Package {
-    /// Takes a project in any [`Format`], and refuses what [`Project::load`] refuses.
+    /// Takes a project in any [`crate::Format`], and refuses what [`Project::load`] refuses.
     pub fn open(bytes: Vec<u8>, limits: &Limits) -> Result<Self, LoadError> {
-        let format = Format::of(&bytes);
-        let bare_json = (format == Format::Json).then(|| decode(&bytes).into_owned());
-        let project = Project::load(bytes, limits)?;
-        let json = match format {
-            Format::Sb3 => Some(decode(&project.assets().project_json()?).into_owned()),
-            Format::Json | Format::Text => bare_json,
-        };
-        Ok(match json {
-            Some(json) => Self::new(project, json),
-            None => Self::of(project),
-        })
+        match Source::of(bytes, limits)? {
+            Source::Json { json, archive } => {
+                let project = json::read(json.clone(), archive, limits)?;
+                Ok(Self::new(project, decode(&json).into_owned()))
+            }
+            Source::Text(bytes) => read_text(&bytes, limits).map(Self::of),
+        }
     }
 
     /// Saves a project that has no `project.json` of its own.
@@ -55,14 +47,13 @@ impl Package {
     }
 
     fn new(project: Project, json: String) -> Self {
-        let packed = project.assets().packed_files().into_iter();
-        let mut files: BTreeMap<_, _> = packed.map(|(file, bytes)| (file, Content::Packed(bytes))).collect();
+        let packed = project.assets().0.asset_files();
+        let mut files: BTreeMap<_, _> = packed.map(|file| (file.to_owned(), Content::Packed)).collect();
         let pictures = [false, true].map(|is_backdrop| StandIn::picture(is_backdrop).0.clone());
-        let sounds = project.targets().iter().flat_map(|target| &target.sounds);
-        let sounds = sounds.filter(|sound| sound.rate == f64::from(Sound::SILENCE_RATE)).map(StandIn::silence);
-        for StandIn { file, bytes } in pictures.into_iter().chain(sounds) {
-            if !files.contains_key(&file) && json.contains(&file) {
-                files.insert(file, Content::StandIn(bytes));
+        let named = StandIn::files_named_in(&json);
+        for StandIn { file, bytes } in pictures.into_iter().chain(Silences::of(&project).into_stand_ins()) {
+            if named.contains(file.as_str()) {
+                files.entry(file).or_insert(Content::StandIn(bytes));
             }
         }
         Self { project, json, lacks_comments: false, files }
@@ -83,7 +74,7 @@ impl Package {
 
     /// How many files it has besides `project.json` and stand-ins.
     pub fn own_files(&self) -> usize {
-        self.files.values().filter(|content| matches!(content, Content::Packed(_))).count()
+        self.files.values().filter(|content| matches!(content, Content::Packed)).count()
     }
 
     /// How many costumes name a picture that is not here.
@@ -107,26 +98,6 @@ impl Package {
             block.inputs.iter().filter(|(name, it)| conditions.contains(name.as_ref()) && !fits_condition(it)).count()
         };
         self.project.blocks().map(misfits).sum()
-    }
-
-    /// The same package always gives the same bytes.
-    pub fn to_sb3(&self) -> Result<Vec<u8>, LoadError> {
-        let options = SimpleFileOptions::default()
-            .compression_method(CompressionMethod::Deflated)
-            .last_modified_time(DateTime::default());
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let add = |zip: &mut ZipWriter<_>, file: &str, bytes: &[u8]| {
-            zip.start_file(file, options)?;
-            zip.write_all(bytes).map_err(zip::result::ZipError::Io)
-        };
-        add(&mut zip, PROJECT_JSON, self.json.as_bytes())?;
-        for (file, content) in &self.files {
-            match content {
-                Content::Packed(_) => self.project.assets().copy_packed(file, &mut zip)?,
-                Content::StandIn(bytes) => add(&mut zip, file, bytes)?,
-            }
-        }
-        Ok(zip.finish()?.into_inner())
     }
 }
 

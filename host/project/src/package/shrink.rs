@@ -26,26 +26,23 @@ impl Package {
         let before = self.files.len();
         self.files.retain(|file, content| worn.contains(file) || matches!(content, Content::StandIn(_)));
         let mut shrinking = Shrinking { sounds: before - self.files.len(), pictures: 0 };
-        if self.to_sb3()?.len() <= goal {
+        let sizes = self.packed_file_sizes()?;
+        let file_bytes: usize = sizes.values().sum();
+        if self.packed_json_size()? + file_bytes <= goal {
             return Ok(shrinking);
         }
 
         self.shorten_ids()?;
-        let mut size = self.to_sb3()?.len();
-        let mut spare = Vec::new();
-        for (file, content) in &self.files {
-            if let Content::Packed(bytes) = content
-                && !needed.contains(file)
-            {
-                spare.push((*bytes, file.clone()));
-            }
-        }
+        let mut size = self.packed_json_size()? + file_bytes;
+        let is_spare = |file: &String| matches!(self.files[file], Content::Packed) && !needed.contains(file);
+        let mut spare: Vec<_> =
+            sizes.into_iter().filter(|(file, _)| is_spare(file)).map(|(file, bytes)| (bytes, file)).collect();
         spare.sort();
         while size > goal
             && let Some((bytes, file)) = spare.pop()
         {
             self.files.remove(&file);
-            size = size.saturating_sub(bytes);
+            size -= bytes;
             shrinking.pictures += 1;
         }
         Ok(shrinking)
@@ -53,6 +50,11 @@ impl Package {
 
     /// The editor gives each block twenty random characters, which is most of a packed `project.json`.
     pub fn shorten_ids(&mut self) -> Result<(), LoadError> {
+        /// A longer one is too big to upload in any case, and would take hundreds of megabytes to rewrite.
+        const MAX_JSON_BYTES: usize = 4 << 20;
+        if self.json.len() > MAX_JSON_BYTES {
+            return Ok(());
+        }
         let parsed = serde_json::from_str::<Value>(&escapes::normalize(&self.json));
         let mut document = parsed.map_err(|error| LoadError::DamagedJson(error.to_string()))?;
         let targets = document.get_mut("targets").and_then(Value::as_array_mut);

@@ -3,12 +3,30 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::scalar::{stand_in_for, surrogate_behind};
-use crate::{Scalar, number_to_text};
+use icu_normalizer::ComposingNormalizerBorrowed;
 
-/// What separates words. A byte-order mark can turn up anywhere in files that were joined.
+use crate::scalar::{stand_in_for, surrogate_behind};
+use crate::{Scalar, number_to_text, utf16};
+
+/// Text is read with its accents composed, since nobody can see which form an editor saved.
+pub(super) const COMPOSER: ComposingNormalizerBorrowed<'_> = ComposingNormalizerBorrowed::new_nfc();
+
+/// What separates words. A byte-order mark can turn up anywhere in files that were joined, and a zero-width space in
+/// what is copied from a web page.
 pub(super) fn is_space(character: char) -> bool {
-    character.is_whitespace() || character == '\u{FEFF}'
+    character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}')
+}
+
+/// With one plain space between its words, and none around them.
+pub(super) fn single_spaced(name: &str) -> Cow<'_, str> {
+    let name = name.trim_matches(is_space);
+    if !name.contains("  ") && !name.contains(|character| character != ' ' && is_space(character)) {
+        return name.into();
+    }
+    let mut spaced = String::with_capacity(name.len());
+    spaced.extend(name.split(is_space).filter(|word| !word.is_empty()).flat_map(|word| [word, " "]));
+    spaced.pop();
+    spaced.into()
 }
 
 /// Whether `(text)` is a number, not a name.
@@ -70,6 +88,8 @@ fn unit_escape(text: &str) -> Option<u16> {
 pub(super) enum Place {
     /// Between `[` and `]`.
     Text,
+    /// Between `[` and ` v]`.
+    Menu,
     /// Among a block's words, or between `(` and `)`.
     Name,
     /// After the colon of a directive.
@@ -77,13 +97,26 @@ pub(super) enum Place {
 }
 
 pub(super) fn escape(out: &mut String, text: &str, place: Place) {
+    let start = out.len();
+    escape_with(out, text, place, |_| false);
+    // An accent could also join the bracket before it.
+    let with_bracket = out.floor_char_boundary(start.saturating_sub(1));
+    if !text.is_ascii() && !COMPOSER.is_normalized(&out[with_bracket..]) {
+        out.truncate(start);
+        escape_with(out, text, place, |character| !character.is_ascii());
+    }
+}
+
+fn escape_with(out: &mut String, text: &str, place: Place, needs_number: impl Fn(char) -> bool) {
     for (at, character) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
         let is_odd_space = place != Place::Text && is_space(character) && (character != ' ' || after.is_empty());
         if character == '\n' {
             out.push_str(r"\n");
-        } else if is_odd_space || is_invisible(character) {
-            _ = write!(out, r"\u{:04x}", surrogate_behind(character).unwrap_or(character as u16));
+        } else if is_odd_space || is_invisible(character) || needs_number(character) {
+            for unit in utf16(&text[at..at + character.len_utf8()]) {
+                _ = write!(out, r"\u{unit:04x}");
+            }
         } else {
             if could_mislead(before, character, after, place) {
                 out.push('\\');
@@ -100,11 +133,12 @@ pub(super) fn is_invisible(character: char) -> bool {
 
 fn could_mislead(before: &str, character: char, after: &str, place: Place) -> bool {
     match (character, place) {
-        ('\\', _) | (']', Place::Text) | ('=', Place::Directive) => true,
-        ('v', Place::Text | Place::Name) => before.ends_with(is_space) && after.is_empty(),
-        (' ', Place::Name | Place::Directive) => before.is_empty() || before.ends_with(' '),
+        ('\\', _) | (']', Place::Text | Place::Menu) | ('=', Place::Directive) => true,
+        ('v', Place::Text | Place::Menu | Place::Name) => before.ends_with(is_space) && after.is_empty(),
+        (' ', Place::Menu | Place::Name | Place::Directive) => before.is_empty() || before.ends_with(' '),
         (':', Place::Name | Place::Directive) => before.ends_with(':'),
         ('/', Place::Name) => before.ends_with('/'),
+        ('/', Place::Directive) => before.ends_with(" /"),
         // Renderers decode `&lt;` and `&gt;`.
         (';', Place::Name) => before.ends_with("&lt") || before.ends_with("&gt"),
         (_, Place::Name) => "()[]<>{}@◂▸".contains(character),

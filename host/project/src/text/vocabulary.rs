@@ -108,6 +108,9 @@ const ALIASES: &[(&str, Opcode)] = &[
     ("play sound _", Opcode::StartSound),
     ("wait _ secs", Opcode::Wait),
     ("if _", Opcode::If),
+    // A word processor's dash, and the minus sign.
+    ("_ – _", Opcode::Subtract),
+    ("_ − _", Opcode::Subtract),
     ("clear", Opcode::EraseAll),
     ("set pen color to _", Opcode::SetPenHue),
     ("change pen hue by _", Opcode::ChangePenHue),

@@ -114,6 +114,29 @@ fn saved_items() {
 }
 
 #[test]
+fn pictures_blocks_and_values_share_one_allowance_and_sounds_take_none() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let noise: Vec<u8> = (0..6000).map(|_| rng.u8(..)).collect();
+    let fits = |text: &str, file: &str| {
+        let sb3 = zipped(&[("project.json", parse(text).to_json().as_bytes()), (file, &noise)]);
+        Project::load(sb3, &Limits { held_bytes: 10_000, ..Limits::default() }).is_ok()
+    };
+    assert!(fits("show", "a.png"));
+    for text in
+        ["show\n".repeat(60), format!("say [{}]", "x".repeat(6000)), format!("//List: l = {}", "(1)".repeat(250))]
+    {
+        assert!(fits(&text, "a.wav") && !fits(&text, "a.png"), "{text}");
+    }
+}
+
+#[test]
+fn a_block_counts_the_name_that_its_id_leads_to() {
+    let blocks: Map<_, _> = (0..20).map(|n| (n.to_string(), json!([12, "", "id"]))).collect();
+    let json = with_sprite(json!({"blocks": blocks, "variables": {"id": ["x".repeat(1000), 0]}}));
+    assert!(Project::load(json.into(), &Limits { held_bytes: 20_000, ..Limits::default() }).is_err());
+}
+
+#[test]
 fn bytes_that_are_not_text_count_as_what_they_decode_to() {
     check([&b"// "[..], &[0xFF; 10]].concat(), 33, |limits, most| limits.unpacked_bytes = most);
 }

@@ -40,6 +40,16 @@ fn each_mistake_gets_one_error_that_says_what_to_do() {
     let mut wrong = Vec::new();
     for (text, line, column, words) in [
         ("move 10 steps", 1, 1, "did you mean `move (...) steps`? Each value needs its own brackets"),
+        ("ask [Name?]", 1, 1, "did you mean `ask [...] and wait`?"),
+        ("set score to (0)", 1, 1, "did you mean `set [... v] to [...]`?"),
+        ("say ((1) + (2) + (3))", 1, 5, "A slot holds one thing"),
+        ("say ((7) % (3))", 1, 5, "write `((a) mod (b))`"),
+        ("say <(1) ≤ (2)>", 1, 5, "write `<not <(a) > (b)>>`"),
+        ("say (abs (9))", 1, 5, "`([abs v] of (...))`"),
+        ("say (“hello”)", 1, 5, "without quotation marks"),
+        ("say (1,5)", 1, 5, "like `(-1234.5)`"),
+        ("say <true>", 1, 5, "write `[true]`"),
+        ("say <key (left v) pressed?>", 1, 10, "did you mean `left arrow`?"),
         ("say hello world", 1, 1, "did you mean `say [...]`?"),
         ("say (a + b)", 1, 5, "did you mean `(...) + (...)`?"),
         ("when green flag pressed", 1, 1, "did you mean `when green flag clicked`?"),

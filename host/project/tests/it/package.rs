@@ -1,5 +1,7 @@
 //! Saving as `.sb3` and `project.json`.
 
+use std::io::{Cursor, Read};
+
 use greenflag_project::{Limits, Package, Shrinking};
 use serde_json::{Value, json};
 
@@ -9,12 +11,19 @@ fn open(bytes: impl Into<Vec<u8>>) -> Package {
     Package::open(bytes.into(), &Limits::default()).unwrap()
 }
 
+fn unzipped(sb3: &[u8], file: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    zip::ZipArchive::new(Cursor::new(sb3)).unwrap().by_name(file).ok()?.read_to_end(&mut bytes).unwrap();
+    Some(bytes)
+}
+
 fn saved(text: &str) -> Value {
     serde_json::from_str(&parse(text).to_json()).unwrap()
 }
 
 fn saved_blocks(text: &str) -> Vec<Value> {
-    saved(text)["targets"][1]["blocks"].as_object().unwrap().values().cloned().collect()
+    let table = saved(text)["targets"][1]["blocks"].take();
+    (0..table.as_object().unwrap().len()).map(|number| table[format!("b{number}")].clone()).collect()
 }
 
 #[test]
@@ -28,8 +37,8 @@ fn an_sb3_has_every_file_that_it_names_even_by_way_of_json() {
     let package = open("//Sound: Meow = (0.5)\nshow");
     let sb3 = open(package.json()).to_sb3().unwrap();
     assert_eq!(sb3, package.to_sb3().unwrap());
-    let (project, json) = (load(sb3).unwrap(), serde_json::from_str::<Value>(package.json()).unwrap());
-    let file = |asset: &Value| project.assets().read(asset["md5ext"].as_str().unwrap()).unwrap();
+    let json: Value = serde_json::from_str(package.json()).unwrap();
+    let file = |asset: &Value| unzipped(&sb3, asset["md5ext"].as_str().unwrap()).unwrap();
     assert!(file(&json["targets"][0]["costumes"][0]).starts_with(b"<svg"));
     assert_eq!(file(&json["targets"][1]["costumes"][0]), greenflag_project::PLACEHOLDER_SVG.as_bytes());
     assert_eq!(file(&json["targets"][1]["sounds"][0]).len(), 44 + 4000);
@@ -103,9 +112,10 @@ fn shrinking_drops_sounds_then_only_the_pictures_that_it_must_and_may() {
         let before = package.project().to_text();
         let pictures = kept.iter().filter(|kept| !**kept).count();
         assert_eq!(package.shrink(goal).unwrap(), Shrinking { sounds: 1, pictures }, "{script}");
-        let project = load(package.to_sb3().unwrap()).unwrap();
+        let sb3 = package.to_sb3().unwrap();
+        let project = load(sb3.clone()).unwrap();
         assert_eq!(["a.png", "b.png"].map(|file| project.assets().read(file).is_some()), kept, "{script}");
-        assert_eq!((project.assets().read("s.wav"), project.to_text()), (None, before));
+        assert_eq!((unzipped(&sb3, "s.wav"), project.to_text()), (None, before));
     }
 }
 
@@ -120,4 +130,21 @@ fn short_ids_keep_links_comments_and_the_order_of_scripts() {
     package.shorten_ids().unwrap();
     assert!(!package.json().contains("a long id") && package.json().contains(r#""blockId":"b0""#));
     assert_eq!(load(package.json()).unwrap().targets(), package.project().targets());
+}
+
+#[test]
+fn countless_sounds_share_a_bounded_amount_of_silence() {
+    let sounds: Vec<_> = (0..100).map(|n| format!("//Sound: s{n} = (59.{n:03})")).collect();
+    let package = open(sounds.join("\n"));
+    let json: Value = serde_json::from_str(package.json()).unwrap();
+    let sounds = json["targets"][1]["sounds"].as_array().unwrap();
+    assert_ne!(sounds[0]["md5ext"], sounds[1]["md5ext"]);
+    assert_eq!(sounds[98]["md5ext"], sounds[99]["md5ext"]);
+    assert_eq!(sounds[99]["sampleCount"], 59_099 * 8);
+}
+
+#[test]
+fn an_sb3_keeps_its_sounds_when_it_is_saved_again() {
+    let saved = with_assets("//Sprite: A\n//Sprite: B").to_sb3().unwrap();
+    assert_eq!(unzipped(&saved, "s.wav").unwrap().len(), 5000);
 }

@@ -43,6 +43,14 @@ fn text_reads_the_same_however_it_was_saved() {
     same(&CLEAN.replace("//S", "// s").replace("//V", "//v"), CLEAN);
     same(&CLEAN.replace("\nrepeat", "\n  // A comment\nrepeat").replace("by (1)", "by (1) // [why"), CLEAN);
     same(&format!("```scratchblocks\n{CLEAN}```\n"), CLEAN);
+    same(&format!("~~~~ text\n{CLEAN}~~~~"), CLEAN);
+    same(&format!("[ScratchBlocks]{}[/scratchblocks]\n", CLEAN.trim_end()), CLEAN);
+    same(&format!("<scratchblocks>\n{CLEAN}</scratchblocks>"), CLEAN);
+    same(&CLEAN.replace('\n', "\r\r\n"), CLEAN);
+    same(&CLEAN.replace('\n', "\u{200B}\n"), CLEAN);
+    same(&CLEAN.replace('é', "e\u{301}"), CLEAN);
+    same(&CLEAN.replace("[é", "[e\u{301}"), CLEAN);
+    same(&CLEAN.replace("Cat", "Cat // the hero"), CLEAN);
     let utf16: Vec<u8> = format!("\u{FEFF}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(load(utf16).unwrap().targets(), parse(CLEAN).targets());
 }
@@ -71,10 +79,36 @@ fn blocks_read_the_same_however_they_are_typed() {
         ("play drum ((2) Bass Drum v) for (1) beats", "play drum (2 v) for (1) beats"),
         ("say (Infinity)", "say [Infinity]"),
         ("+ show", "show"),
+        ("say ((2) – (1))", "say ((2) - (1))"),
+        ("say [/scratchblocks]", r"say [\/scratchblocks]"),
+        ("//Sprite: Stage // for all\n//Variable: n // a count", "//Sprite: Stage\n//Variable: n"),
+        ("//List: my\u{A0} list", "//List: my list"),
         ("Define hop [n] :: warp\nHOP: (n::custom)", "define hop (n) // run without screen refresh\nhop (n)"),
         ("while <>\nshow\nend", "while <> {\nshow\n} :: control"),
     ] {
         same(typed, clean);
+    }
+}
+
+#[test]
+fn a_slip_in_a_menu_does_not_make_another_name() {
+    for block in ["change MENU by (1)", "add [a] to MENU", "when I receive MENU", "broadcast MENU"] {
+        for menu in ["[a b  v]", "[ a b v]", "[a  b v]", "[a\u{A0}b v]", "[a b v ]", "[a b V]", "[a b ]"] {
+            same(&block.replace("MENU", menu), &block.replace("MENU", "[a b v]"));
+        }
+    }
+    same("go to [Cat  v]", "go to (Cat v)");
+}
+
+#[test]
+fn odd_spaces_and_loose_accents_count_where_they_are_escaped() {
+    let project =
+        parse("//Variable: n\\u0020\nwhen I receive [go  v]\nset [n  v] to [e\\u0301]\nbroadcast (go\\u0020 v)");
+    for project in [&project, &parse(&project.to_text())] {
+        let (stage, sprite) = (project.stage(), &project.sprites()[0]);
+        assert_eq!((stage.variables.len(), &*sprite.variables[0].name), (0, "n "));
+        assert_eq!(stage.messages.iter().map(|message| &message.name).collect::<Vec<_>>(), ["go "]);
+        assert_eq!(sprite.scripts[0].blocks[1].input("VALUE"), Some(&Input::Literal("e\u{301}".into())));
     }
 }
 

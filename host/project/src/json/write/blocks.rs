@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::{layout, object, scalar};
@@ -19,27 +20,32 @@ const COVERED_SHADOW: u8 = 3;
 
 const MARGIN: usize = 48;
 
-pub(super) fn write(target: &Target, messages: &[Message]) -> Map<String, Value> {
-    let definitions = target.scripts.iter().rev().filter_map(Script::definition);
-    let warps = definitions.map(|definition| (definition.signature.as_str(), definition.warp)).collect();
-    let mut writer = Writer { table: Map::new(), warps, messages };
-    let mut y = MARGIN;
-    for script in &target.scripts {
-        if let Some(Value::Array(mut reporter)) = script.blocks.first().and_then(data_reporter) {
-            reporter.extend([MARGIN.into(), y.into()]);
-            let id = writer.reserve();
-            writer.table[&id] = reporter.into();
-        } else if let Some(top) = writer.stack(&script.blocks, None).filter(|_| script.top_level) {
-            let top = &mut writer.table[&top];
-            (top["topLevel"], top["x"], top["y"]) = (true.into(), MARGIN.into(), y.into());
-        }
-        y += layout::script_height(&script.blocks);
+/// A target's blocks. Each is written out as soon as it is made, since a [`Value`] takes many times the room of its text.
+pub(super) struct Table<'a> {
+    pub(super) target: &'a Target,
+    pub(super) messages: &'a [Message],
+}
+
+impl Serialize for Table<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut table = serializer.serialize_map(None)?;
+        let mut outcome = Ok(());
+        let mut emit = |id: &str, entry: Value| {
+            if outcome.is_ok() {
+                outcome = table.serialize_entry(id, &entry);
+            }
+        };
+        let definitions = self.target.scripts.iter().rev().filter_map(Script::definition);
+        let warps = definitions.map(|definition| (definition.signature.as_str(), definition.warp)).collect();
+        Writer { emit: &mut emit, ids: 0, warps, messages: self.messages }.scripts(&self.target.scripts);
+        outcome?;
+        table.end()
     }
-    writer.table
 }
 
 struct Writer<'a> {
-    table: Map<String, Value>,
+    emit: &'a mut dyn FnMut(&str, Value),
+    ids: usize,
     /// By signature.
     warps: HashMap<&'a str, bool>,
     messages: &'a [Message],
@@ -47,29 +53,54 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// Ids are not plain numbers, which Scratch would put in another order.
-    fn reserve(&mut self) -> String {
-        let id = format!("b{}", self.table.len());
-        self.table.insert(id.clone(), Value::Null);
+    fn new_id(&mut self) -> String {
+        self.ids += 1;
+        format!("b{}", self.ids - 1)
+    }
+
+    fn scripts(&mut self, scripts: &[Script]) {
+        let mut y = MARGIN;
+        for script in scripts {
+            if let Some(Value::Array(mut reporter)) = script.blocks.first().and_then(data_reporter) {
+                reporter.extend([MARGIN.into(), y.into()]);
+                let id = self.new_id();
+                (self.emit)(&id, reporter.into());
+            } else {
+                self.stack(&script.blocks, None, script.top_level.then_some(y));
+            }
+            y += layout::script_height(&script.blocks);
+        }
+    }
+
+    /// Gives the first block's id. `y` is where a script stands in the workspace.
+    fn stack(&mut self, blocks: &[Block], parent: Option<&str>, mut y: Option<usize>) -> Option<String> {
+        let length = blocks.iter().take_while(|block| block.kind != BlockKind::Missing).count();
+        let first = (length > 0).then(|| self.new_id())?;
+        let (mut id, mut previous) = (first.clone(), parent.map(str::to_owned));
+        for (index, block) in blocks[..length].iter().enumerate() {
+            let guard = (block.shape() == Shape::Cap && index + 1 < blocks.len()).then(|| guarded(block));
+            let mut json = self.block(guard.as_ref().unwrap_or(block), &id, previous.as_deref());
+            if let Some(y) = y.take() {
+                (json["topLevel"], json["x"], json["y"]) = (true.into(), MARGIN.into(), y.into());
+            }
+            let next = (index + 1 < length).then(|| self.new_id());
+            json["next"] = next.as_deref().into();
+            (self.emit)(&id, json);
+            previous = next.map(|next| std::mem::replace(&mut id, next));
+        }
+        Some(first)
+    }
+
+    /// Gives its id.
+    fn reporter(&mut self, block: &Block, parent: &str) -> String {
+        let id = self.new_id();
+        let json = self.block(block, &id, Some(parent));
+        (self.emit)(&id, json);
         id
     }
 
-    /// Gives the first block's id.
-    fn stack(&mut self, blocks: &[Block], parent: Option<&str>) -> Option<String> {
-        let (mut first, mut previous) = (None, None::<String>);
-        for (index, block) in blocks.iter().enumerate().take_while(|(_, block)| block.kind != BlockKind::Missing) {
-            let parent = previous.as_deref().or(parent);
-            let is_followed_cap = block.shape() == Shape::Cap && index + 1 < blocks.len();
-            let id = if is_followed_cap { self.block(&guarded(block), parent) } else { self.block(block, parent) };
-            if let Some(previous) = previous.replace(id.clone()) {
-                self.table[&previous]["next"] = id.as_str().into();
-            }
-            first.get_or_insert(id);
-        }
-        first
-    }
-
-    fn block(&mut self, block: &Block, parent: Option<&str>) -> String {
-        let id = self.reserve();
+    /// Writes the blocks in it, and gives its own entry.
+    fn block(&mut self, block: &Block, id: &str, parent: Option<&str>) -> Value {
         let mut json = entry(block.opcode_name().unwrap_or_default(), parent, false);
         let mut inputs = Map::new();
         let slots = block.opcode().map_or(&[][..], Opcode::slots);
@@ -80,7 +111,7 @@ impl Writer<'_> {
                 call.parameter_ids.iter().map(String::as_str).zip(ParameterKind::all_in(&call.signature)).collect()
             }
             BlockKind::Define(definition) => {
-                inputs.insert("custom_block".to_owned(), json!([SHADOW, self.prototype(definition, &id)]));
+                inputs.insert("custom_block".to_owned(), json!([SHADOW, self.prototype(definition, id)]));
                 HashMap::new()
             }
             _ => HashMap::new(),
@@ -88,7 +119,7 @@ impl Writer<'_> {
         for (name, input) in &block.inputs {
             let other = Slot { name: "", kind: kinds.get(name.as_ref()).map_or(SlotKind::Text, |it| it.slot_kind()) };
             let slot = slots.iter().find(|slot| slot.name == name).copied().unwrap_or(other);
-            inputs.insert(name.to_string(), self.input(input, block, slot, &id));
+            inputs.insert(name.to_string(), self.input(input, block, slot, id));
         }
         json["inputs"] = inputs.into();
         json["fields"] = block.fields.iter().map(|(name, it)| (name.as_ref(), json!([it.value, it.id]))).collect();
@@ -96,14 +127,13 @@ impl Writer<'_> {
             let has_next = (block.shape() == Shape::Stack).to_string();
             json["mutation"] = json!({"tagName": "mutation", "children": [], "hasnext": has_next});
         }
-        self.table[&id] = json;
-        id
+        json
     }
 
     fn input(&mut self, input: &Input, block: &Block, slot: Slot, parent: &str) -> Value {
         match input {
             Input::Empty => json!([SHADOW, null]),
-            Input::Stack(blocks) => json!([BLOCK, self.stack(blocks, Some(parent))]),
+            Input::Stack(blocks) => json!([BLOCK, self.stack(blocks, Some(parent), None)]),
             Input::Literal(value) => json!([SHADOW, self.shadow(value, slot, parent)]),
             Input::Menu(Field { value, id: Some(id) }) if slot.kind == SlotKind::MessageMenu => {
                 json!([SHADOW, [MESSAGE, value, id]])
@@ -111,7 +141,7 @@ impl Writer<'_> {
             Input::Menu(field) => json!([SHADOW, self.shadow(&field.value.as_str().into(), slot, parent)]),
             Input::Reporter(reporter) if reporter.kind == BlockKind::Missing => json!([SHADOW, null]),
             Input::Reporter(reporter) => {
-                let reporter = data_reporter(reporter).unwrap_or_else(|| self.block(reporter, Some(parent)).into());
+                let reporter = data_reporter(reporter).unwrap_or_else(|| self.reporter(reporter, parent).into());
                 if slot.kind == SlotKind::Condition {
                     return json!([BLOCK, reporter]);
                 }
@@ -161,15 +191,16 @@ impl Writer<'_> {
     }
 
     fn leaf(&mut self, opcode: &str, field: &str, value: Value, parent: &str) -> String {
-        let id = self.reserve();
-        self.table[&id] = entry(opcode, Some(parent), true);
-        self.table[&id]["fields"] = object([(field, Value::Array(vec![value, Value::Null]))]);
+        let id = self.new_id();
+        let mut json = entry(opcode, Some(parent), true);
+        json["fields"] = object([(field, Value::Array(vec![value, Value::Null]))]);
+        (self.emit)(&id, json);
         id
     }
 
     /// The picture of a custom block inside its `define` hat.
     fn prototype(&mut self, definition: &Definition, parent: &str) -> String {
-        let id = self.reserve();
+        let id = self.new_id();
         let mut json = entry("procedures_prototype", Some(parent), true);
         let Definition { signature, parameters, warp } = definition;
         for parameter in parameters {
@@ -183,7 +214,7 @@ impl Writer<'_> {
         json["mutation"] = mutation(&Call { signature: signature.clone(), parameter_ids }, *warp);
         json["mutation"]["argumentnames"] = names.to_string().into();
         json["mutation"]["argumentdefaults"] = defaults.to_string().into();
-        self.table[&id] = json;
+        (self.emit)(&id, json);
         id
     }
 }

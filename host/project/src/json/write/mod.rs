@@ -3,11 +3,13 @@
 mod blocks;
 mod layout;
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use self::blocks::Table;
 use super::escapes;
 use crate::project::layer_ranks;
-use crate::stand_ins::StandIn;
+use crate::stand_ins::{Silences, StandIn};
 use crate::{Block, Category, Costume, Opcode, Project, Scalar, Sound, Target};
 
 impl Project {
@@ -15,18 +17,36 @@ impl Project {
     /// costumes without a file.
     pub fn to_json(&self) -> String {
         let layers = layer_ranks(self.targets());
-        let targets = self.targets().iter().zip(layers).map(|(it, layer)| target(it, layer, self.stage()));
+        let silences = Silences::of(self);
+        let targets = self.targets().iter().zip(layers).map(|(it, layer)| SavedTarget {
+            rest: target(it, layer, &silences),
+            blocks: Table { target: it, messages: &self.stage().messages },
+        });
         let uses = |category| self.blocks().filter_map(Block::opcode).any(|it: Opcode| it.category() == category);
         let extensions = [(Category::Pen, "pen"), (Category::Music, "music")];
         let extensions: Vec<_> = extensions.into_iter().filter(|(it, _)| uses(*it)).map(|(_, name)| name).collect();
-        let document = object([
-            ("targets", targets.collect()),
+        let rest = object([
             ("monitors", monitors(self.targets())),
             ("extensions", extensions.into()),
             ("meta", json!({"semver": "3.0.0", "vm": "0.2.0", "agent": "greenflag"})),
         ]);
-        escapes::restore(&document.to_string()).into_owned()
+        let json = serde_json::to_string(&SavedProject { targets: targets.collect(), rest });
+        escapes::restore(&json.expect("every key is a text")).into_owned()
     }
+}
+
+#[derive(Serialize)]
+struct SavedProject<'a> {
+    targets: Vec<SavedTarget<'a>>,
+    #[serde(flatten)]
+    rest: Value,
+}
+
+#[derive(Serialize)]
+struct SavedTarget<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    blocks: Table<'a>,
 }
 
 /// Unlike `json!`, it moves the values in.
@@ -34,8 +54,8 @@ fn object<const N: usize>(entries: [(&str, Value); N]) -> Value {
     entries.into_iter().collect()
 }
 
-/// The stage has layer 0.
-fn target(target: &Target, layer: usize, stage: &Target) -> Value {
+/// All but its blocks. The stage has layer 0.
+fn target(target: &Target, layer: usize, silences: &Silences) -> Value {
     let is_stage = layer == 0;
     let variables = target.variables.iter().map(|it| (it.id.as_str(), json!([it.name, scalar(&it.value)])));
     let items = |items: &[Scalar]| items.iter().map(scalar).collect::<Value>();
@@ -46,11 +66,10 @@ fn target(target: &Target, layer: usize, stage: &Target) -> Value {
         ("variables", variables.collect()),
         ("lists", lists.collect()),
         ("broadcasts", target.messages.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect()),
-        ("blocks", blocks::write(target, &stage.messages).into()),
         ("comments", Map::new().into()),
         ("currentCostume", target.costume.into()),
         ("costumes", target.costumes.iter().map(|it| costume(it, is_stage)).collect()),
-        ("sounds", target.sounds.iter().map(sound).collect()),
+        ("sounds", target.sounds.iter().map(|it| sound(it, silences)).collect()),
         ("volume", number(target.volume)),
         ("layerOrder", layer.into()),
     ]);
@@ -86,8 +105,8 @@ fn costume(costume: &Costume, is_backdrop: bool) -> Value {
     json
 }
 
-fn sound(sound: &Sound) -> Value {
-    let mut json = asset(&sound.name, &StandIn::silence(sound).file);
+fn sound(sound: &Sound, silences: &Silences) -> Value {
+    let mut json = asset(&sound.name, silences.file_for(sound));
     json["rate"] = number(sound.rate);
     json["sampleCount"] = number(sound.samples);
     json

@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::Budget;
-use super::error::{Failure, mistake, quote};
-use super::hints::{self, Template};
-use super::lookup::{self, outline_of};
+use super::error::{Failure, mistake};
+use super::lookup;
 use super::names::{DataKind, Names};
 use super::phrase::{Item, ItemKind, Outline, Phrase, Role, signature_of};
 use crate::table::SlotKind;
 use crate::text::spelling::typed_value;
-use crate::text::vocabulary::{Entry, Key, worded_blocks};
+use crate::text::vocabulary::{Entry, Key};
 use crate::{Block, BlockKind, Call, Category, Definition, Field, Input, Opcode, Parameter, ParameterKind};
 
 /// Reads the blocks of one target.
@@ -31,14 +30,18 @@ pub(super) fn declare_data(names: &mut Names, target: usize, phrase: &Phrase<'_>
         && let Some(Entry { opcode, implied: None, .. }) = lookup::builtin(phrase, &phrase.key())
     {
         for (slot, item) in opcode.slots().iter().zip(phrase.slots()) {
-            if let Some((kind, name)) = DataKind::of(slot.kind).zip(item.choice()) {
-                names.find_or_declare(target, kind, name);
+            if let Some(kind) = DataKind::of(slot.kind)
+                && let Some(name) = names.chosen_by(item)
+            {
+                names.find_or_declare(target, kind, &name);
             }
         }
     }
     for item in &phrase.items {
-        if let ItemKind::Block(inner) = &item.kind {
-            declare_data(names, target, inner);
+        match &item.kind {
+            ItemKind::Block(inner) => declare_data(names, target, inner),
+            ItemKind::RoundMenu(name) => names.keep_spacing_of(name),
+            _ => {}
         }
     }
 }
@@ -113,9 +116,7 @@ impl Reader<'_, '_> {
             },
             _ => return None,
         };
-        let mut block = Block::new(BlockKind::Builtin(opcode));
-        block.fields.push((opcode.slots()[0].name.into(), field));
-        Some(block)
+        Some(Block::named_reporter(opcode, field))
     }
 
     /// The signature that a line calls. With `:: custom` it needs no definition.
@@ -130,7 +131,8 @@ impl Reader<'_, '_> {
 
     fn call(&mut self, signature: String, phrase: &Phrase<'_>, depth: usize) -> Result<Block, Failure> {
         self.budget.spend_copy(&signature)?;
-        let (mut parameter_ids, mut inputs) = (Vec::new(), Vec::new());
+        let slots = phrase.slots().count();
+        let (mut parameter_ids, mut inputs) = (Vec::with_capacity(slots), Vec::with_capacity(slots));
         for (index, (kind, item)) in ParameterKind::all_in(&signature).zip(phrase.slots()).enumerate() {
             parameter_ids.push(parameter_id(index));
             inputs.extend(self.value(kind.slot_kind(), item, depth)?.map(|input| (parameter_id(index).into(), input)));
@@ -141,6 +143,9 @@ impl Reader<'_, '_> {
     fn builtin(&mut self, entry: Entry, phrase: &Phrase<'_>, depth: usize) -> Result<Block, Failure> {
         let Entry { opcode, implied, .. } = entry;
         let mut block = Block::new(BlockKind::Builtin(opcode));
+        let fields = opcode.slots().iter().filter(|slot| slot.kind.is_field()).count();
+        block.fields.reserve_exact(fields);
+        block.inputs.reserve_exact(opcode.slots().len() - fields);
         let mut slots = opcode.slots().iter();
         if let Some(choice) = implied {
             block.fields.extend(slots.next().map(|slot| (slot.name.into(), Field::new(choice))));
@@ -188,55 +193,6 @@ impl Reader<'_, '_> {
         phrase.outline == Outline::Round
             && phrase.marks.category.is_none()
             && matches!(&phrase.items[..], [only] if only.word().is_some_and(|word| is_number(word) && is_free(word)))
-    }
-
-    fn unknown(&self, phrase: &Phrase<'_>, key: &Key) -> Failure {
-        let written = quote(&self.line[phrase.span.clone()]);
-        let name = phrase.name().filter(|_| phrase.outline != Outline::Line);
-        let is_data = |name: &str| self.names.data_names(self.target).any(|known| known == name);
-        let right_outline = (key.entries().first().map(|entry| outline_of(entry.opcode)))
-            .or_else(|| phrase.name().filter(|name| is_data(name)).map(|_| Outline::Round))
-            .or_else(|| self.names.called(self.target, "", key).map(|_| Outline::Line));
-        if let Some(outline) = right_outline.filter(|outline| *outline != phrase.outline) {
-            return mistake(&phrase.span, format!("{written} has the wrong shape")).hint(match outline {
-                Outline::Round => "it is a value: write it between `(` and `)`, in a slot of another block",
-                Outline::Pointed => "it is a condition: write it between `<` and `>`, in a slot of another block",
-                Outline::Line => "it gives no value: write it on a line of its own, without brackets around it",
-            });
-        }
-        let (message, last_resort) = match &name {
-            Some(name) if phrase.outline == Outline::Round => (
-                format!("there is no variable called {}", quote(name)),
-                "give it a value with `set`, or write text between `[` and `]`",
-            ),
-            _ if phrase.outline == Outline::Line => (
-                format!("{written} is not a block"),
-                "write each block with the English words that Scratch shows, and start a comment with `//`",
-            ),
-            _ => (format!("{written} is not a block"), "write each block with the English words that Scratch shows"),
-        };
-        let hint = if self.names.is_known_somewhere(key, name.as_deref()) {
-            Some("it belongs to another sprite, and only that sprite can use it".to_owned())
-        } else {
-            hints::similar_block(key, self.templates(phrase.outline))
-        };
-        mistake(&phrase.span, message).hint(hint.unwrap_or_else(|| last_resort.to_owned()))
-    }
-
-    /// All that could be written here with this outline.
-    fn templates(&self, outline: Outline) -> impl Iterator<Item = Template> {
-        let mut names: Vec<&str> = Vec::new();
-        if outline == Outline::Line {
-            names.extend(["end", "else"]);
-        } else {
-            names.extend(self.parameters.iter().map(String::as_str));
-            names.extend(self.names.data_names(self.target).filter(|_| outline == Outline::Round));
-        }
-        let builtins = worded_blocks().filter(move |opcode| outline_of(*opcode) == outline).map(Template::builtin);
-        let customs = self.names.signatures(self.target).filter(move |_| outline == Outline::Line);
-        let is_short = |text: &&str| text.len() <= hints::MAX_BYTES;
-        let names = names.into_iter().filter(is_short).map(Template::name);
-        builtins.chain(names).chain(customs.filter(is_short).map(Template::custom))
     }
 }
 

@@ -4,7 +4,7 @@ use super::error::{Failure, Span, mistake, quote};
 use super::phrase::{Item, ItemKind, Phrase, Role};
 use super::{Budget, hints, lexer};
 use crate::text::STAGE;
-use crate::text::spelling::{is_space, typed_value, unescape};
+use crate::text::spelling::{is_space, single_spaced, typed_value, unescape};
 use crate::{RotationStyle, Scalar, Sound, Target};
 
 pub(super) enum Directive {
@@ -29,13 +29,15 @@ pub(super) fn read(line: &str, start: usize, budget: &mut Budget<'_>) -> Result<
     let Some((keyword, rest)) = line[start..].split_once(':') else {
         return Ok(None);
     };
+    let rest = rest.trim_start_matches(is_space);
     let rest_at = line.len() - rest.len();
+    let raw_name = || lexer::take_until(rest, starts_comment).trim_end_matches(is_space);
     let mut declaration = || Declaration::read(line, rest_at, budget);
     Ok(Some(match keyword.trim_matches(is_space).to_ascii_lowercase().as_str() {
-        "sprite" if rest.trim_matches(is_space).eq_ignore_ascii_case(STAGE) => Directive::Stage,
-        "stage" if rest.trim_matches(is_space).is_empty() => Directive::Stage,
-        "sprite" => Directive::Sprite(name(rest)),
-        "costume" | "backdrop" => Directive::Costume(name(rest)),
+        "sprite" if raw_name().eq_ignore_ascii_case(STAGE) => Directive::Stage,
+        "stage" if rest.is_empty() => Directive::Stage,
+        "sprite" => Directive::Sprite(name(raw_name())),
+        "costume" | "backdrop" => Directive::Costume(name(raw_name())),
         "variable" => {
             let Declaration { name, mut values, shown, span } = declaration()?;
             if values.len() > 1 {
@@ -54,7 +56,12 @@ pub(super) fn read(line: &str, start: usize, budget: &mut Budget<'_>) -> Result<
 }
 
 fn name(raw: &str) -> String {
-    unescape(raw.trim_matches(is_space)).into_owned()
+    unescape(&single_spaced(raw)).into_owned()
+}
+
+/// A name may hold `//`, as in a web address, but not after a space.
+fn starts_comment(character: char, rest: &str) -> bool {
+    is_space(character) && rest[character.len_utf8()..].starts_with("//")
 }
 
 /// `name = values :: shown`, of which only the name is needed.
@@ -67,7 +74,9 @@ struct Declaration {
 
 impl Declaration {
     fn read(line: &str, start: usize, budget: &mut Budget<'_>) -> Result<Self, Failure> {
-        let raw = lexer::take_until(&line[start..], |character, rest| character == '=' || rest.starts_with("::"));
+        let ends_name =
+            |character, rest: &str| character == '=' || rest.starts_with("::") || starts_comment(character, rest);
+        let raw = lexer::take_until(&line[start..], ends_name);
         let end = start + raw.len();
         let (phrase, _) = lexer::lex(line, end + usize::from(line[end..].starts_with('=')), budget)?;
         let values = phrase.items.iter().filter(|item| item.word() != Some(",")).map(value);

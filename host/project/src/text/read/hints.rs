@@ -1,5 +1,7 @@
 //! Guesses what a writer meant.
 
+use std::cmp::Ordering;
+
 use super::error::quote;
 use crate::signature::{self, Piece};
 use crate::table::SlotKind;
@@ -19,7 +21,7 @@ fn likeness(typed: &str, candidate: &str) -> Option<f64> {
     (likeness >= 0.6).then_some(likeness)
 }
 
-fn closest<T>(typed: &str, candidates: impl IntoIterator<Item = T>, text: impl Fn(&T) -> &str) -> Option<T> {
+pub(super) fn closest<T>(typed: &str, candidates: impl IntoIterator<Item = T>, text: impl Fn(&T) -> &str) -> Option<T> {
     let rated = candidates.into_iter().take(MAX_CANDIDATES).filter_map(|it| Some((likeness(typed, text(&it))?, it)));
     rated.min_by(|(a, _), (b, _)| b.total_cmp(a)).map(|(_, candidate)| candidate)
 }
@@ -64,6 +66,10 @@ impl Template {
         self.key.as_str().split(' ').filter(|word| *word != SLOT)
     }
 
+    fn slots(&self) -> usize {
+        self.key.as_str().split(' ').filter(|word| *word == SLOT).count()
+    }
+
     /// Whether `typed` is this block with brackets or slots left out, like `move 10 steps`.
     fn fits_loosely(&self, typed: &[&str]) -> bool {
         let pattern: Vec<_> = self.key.as_str().split(' ').collect();
@@ -87,10 +93,17 @@ pub(super) fn similar_block(typed: &Key, templates: impl Iterator<Item = Templat
     }
     let fitting = templates.iter().rev().filter(|template| template.fits_loosely(&words));
     if let Some(template) = fitting.max_by_key(|template| template.words().count()) {
-        return Some(format!("did you mean {}? Each value needs its own brackets", quote(&template.text)));
+        let advice = match words.iter().filter(|word| **word == SLOT).count().cmp(&template.slots()) {
+            Ordering::Less => " Each value needs its own brackets",
+            Ordering::Equal => "",
+            Ordering::Greater => " A slot holds one thing, so put brackets around each block that goes inside another",
+        };
+        return Some(format!("did you mean {}?{advice}", quote(&template.text)));
     }
+    let is_cut_short = |template: &&Template| template.key.as_str().starts_with(&format!("{} ", typed.as_str()));
+    let completion = templates.iter().find(is_cut_short).filter(|_| words.contains(&SLOT) && words[0] != SLOT);
     let starts_alike = || templates.iter().find(|template| template.key.as_str().split(' ').next() == Some(words[0]));
-    let template = similar.or_else(|| starts_alike().filter(|_| words[0] != SLOT))?;
+    let template = completion.or(similar).or_else(|| starts_alike().filter(|_| words[0] != SLOT))?;
     Some(format!("did you mean {}?", quote(&template.text)))
 }
 
@@ -102,5 +115,6 @@ fn only_misspelled_word<'t>(typed: &[&str], template: &'t Template) -> Option<&'
     }
     let mut differences = typed.iter().zip(&right).filter(|(typed, right)| typed != right);
     let (wrong, word) = differences.next()?;
-    (right.len() == typed.len() && differences.next().is_none() && *wrong != SLOT && *word != SLOT).then_some(word)
+    let is_typo = *wrong != SLOT && *word != SLOT && likeness(wrong, word).is_some();
+    (right.len() == typed.len() && differences.next().is_none() && is_typo).then_some(word)
 }

@@ -12,7 +12,8 @@ use crate::text::vocabulary::CATEGORY_MARKS;
 
 /// In bytes. A menu's name with brackets of its own is read twice, and menus could be nested.
 const MAX_BRACKETED_NAME: usize = 200;
-const COMPARISON_HINT: &str = "each side of a comparison needs its own brackets, like `<(a) < (5)>`";
+const COMPARISON_HINT: &str =
+    "each comparison, and each of its two sides, needs its own brackets, like `<<(a) < (5)> and <(b) = [true]>>`";
 
 /// Reads a line from byte `start` on. Also gives the comment at its end, which may be empty.
 pub(super) fn lex<'a>(line: &'a str, start: usize, budget: &mut Budget<'_>) -> Result<(Phrase<'a>, &'a str), Failure> {
@@ -200,7 +201,7 @@ fn unclosed(outline: Outline, start: usize) -> Failure {
     if outline == Outline::Round {
         mistake(&span, "this `(` is never closed").hint("add `)` where the value ends, on the same line")
     } else {
-        mistake(&span, "this `<` is never closed").hint(format!("a condition ends with `>`, and {COMPARISON_HINT}"))
+        mistake(&span, "this `<` is never closed").hint(format!("a condition ends with `>`; {COMPARISON_HINT}"))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::directive::{self, Directive};
 use super::error::{Failure, Source, mistake};
 use super::phrase::{Item, Phrase, Role};
+use super::wrappers::Unwrapper;
 use super::{Budget, lexer};
 use crate::Category;
 use crate::text::WARP_COMMENT;
@@ -42,9 +43,11 @@ pub(super) enum Content<'a> {
     CommentedCode(Code<'a>),
 }
 
-/// Lines may end in LF, CRLF or CR.
+/// Lines may end in LF, CRLF or CR, or in the CRCRLF of a file that was made CRLF twice.
 pub(super) fn split(text: &str) -> impl Iterator<Item = Source<'_>> {
-    text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(text, number)| Source { number, text })
+    let mut unwrapper = Unwrapper::default();
+    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    lines.zip(1..).map(move |(line, number)| Source { number, text: unwrapper.unwrap(line) })
 }
 
 /// `is_damaged` says that the file had bytes that are not UTF-8.
@@ -55,7 +58,7 @@ pub(super) fn read<'a>(line: &'a str, is_damaged: bool, budget: &mut Budget<'_>)
         Some(at) => Err(mistake(&(at..at), "a letter here cannot be read").hint("save the file as UTF-8")),
         None => Ok(()),
     };
-    if trimmed.is_empty() || is_fence(trimmed.trim_end()) {
+    if trimmed.is_empty() {
         return Ok(Content::Code(Code::Blank));
     }
     if trimmed.starts_with("//") {
@@ -74,11 +77,6 @@ pub(super) fn read<'a>(line: &'a str, is_damaged: bool, budget: &mut Budget<'_>)
     let code = code(phrase, comment)?;
     let is_remark = !comment.is_empty() && !matches!(code, Code::Define { warp: true, .. });
     Ok(if is_remark { Content::CommentedCode(code) } else { Content::Code(code) })
-}
-
-/// What surrounds scripts in Markdown and on the Scratch forums.
-fn is_fence(line: &str) -> bool {
-    matches!(line, "```" | "```scratchblocks" | "```scratch" | "[scratchblocks]" | "[/scratchblocks]")
 }
 
 fn code<'a>(mut phrase: Phrase<'a>, comment: &str) -> Result<Code<'a>, Failure> {

@@ -12,6 +12,8 @@ mod names;
 mod phrase;
 mod scripts;
 mod slots;
+mod unknown;
+mod wrappers;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,6 +25,7 @@ use self::lines::{Code, Content, Line};
 use self::names::{GLOBAL, Names};
 use self::scripts::Stacker;
 use super::STAGE;
+use super::spelling::COMPOSER;
 use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME};
 use crate::{Assets, Costume, Limits, LoadError, Project, Target, size};
 
@@ -32,8 +35,10 @@ const FIRST_SPRITE: &str = "Sprite1";
 /// `is_damaged` says that the file had bytes that are not UTF-8.
 pub(crate) fn read(text: &str, is_damaged: bool, limits: &Limits) -> Result<Project, LoadError> {
     LoadError::check(text.len(), limits.unpacked_bytes, "bytes")?;
+    let text = COMPOSER.normalize(text);
+    LoadError::check(text.len(), limits.unpacked_bytes, "bytes")?;
     let mut file = File::new(limits);
-    for source in lines::split(text) {
+    for source in lines::split(&text) {
         let content = lines::read(source.text, is_damaged, &mut file.budget);
         if let Err(failure) = content.and_then(|content| file.add(source, content)) {
             file.errors.add(source, failure)?;
@@ -157,6 +162,9 @@ impl<'a, 'l> File<'a, 'l> {
     }
 
     fn follow(&mut self, source: Source<'a>, directive: Directive) -> Result<(), Failure> {
+        if let Directive::Variable { name, .. } | Directive::List { name, .. } | Directive::Costume(name) = &directive {
+            self.names.keep_spacing_of(name);
+        }
         let mut is_new = true;
         match directive {
             Directive::Stage => self.switch_to(GLOBAL, source),

@@ -1,10 +1,13 @@
 //! What the names in a text project refer to.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::phrase::{Item, ItemKind};
 use crate::signature;
+use crate::text::spelling::single_spaced;
 use crate::text::vocabulary::Key;
 use crate::{Field, List, Message, Scalar, Target, Variable};
 
@@ -22,6 +25,8 @@ pub(super) enum DataKind {
 pub(super) struct Names {
     scopes: Vec<Scope>,
     messages: IndexSet<String>,
+    /// Names with unusual spaces that the text writes with escapes somewhere, and so means.
+    oddly_spaced: HashSet<String>,
     /// The targets' places, by sprite name.
     pub(super) sprites: HashMap<String, usize>,
 }
@@ -38,6 +43,27 @@ struct Scope {
 impl Names {
     pub(super) fn add_target(&mut self) {
         self.scopes.push(Scope::default());
+    }
+
+    pub(super) fn keep_spacing_of(&mut self, name: &str) {
+        if single_spaced(name) != name {
+            self.oddly_spaced.insert(name.to_owned());
+        }
+    }
+
+    /// The name that a menu picks. A stray space or a capital `V` must not make it another name.
+    pub(super) fn chosen_by<'i>(&self, item: &'i Item<'_>) -> Option<Cow<'i, str>> {
+        match &item.kind {
+            ItemKind::SquareMenu(Cow::Borrowed(name)) if !self.oddly_spaced.contains(*name) => {
+                Some(single_spaced(name))
+            }
+            ItemKind::Text(Cow::Borrowed(text)) if !self.oddly_spaced.contains(*text) => {
+                let text = single_spaced(text);
+                let name = text.strip_suffix(['v', 'V']).and_then(|rest| rest.strip_suffix(' '));
+                Some(name.map(str::to_owned).map_or(text, Cow::Owned))
+            }
+            _ => item.choice().map(Cow::Borrowed),
+        }
     }
 
     /// False if the target has one of that name already.

@@ -6,7 +6,7 @@ use super::blocks::Reader;
 use super::error::{Failure, Source, Span, TextErrors, mistake, quote};
 use super::hints;
 use super::lines::{Code, Line};
-use super::phrase::{ItemKind, Phrase, Role};
+use super::phrase::{Item, ItemKind, Phrase, Role};
 use crate::parts::BRANCHES;
 use crate::text::spelling::is_space;
 use crate::{Block, BlockKind, Input, LoadError, Opcode, Script, Shape};
@@ -62,13 +62,15 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
                 self.end_script()?;
                 self.blocks.push(self.reader.definition(&items, warp)?);
             }
-            Code::Block { phrase, has_brace } => match self.reader.block(lone_reporter(&phrase), self.open.len()) {
-                Ok(block) => self.add(source, block, &phrase, has_brace)?,
-                Err(failure) => {
-                    self.skip(source)?;
-                    return Err(failure);
+            Code::Block { phrase, has_brace } => {
+                match self.reader.block(lone_reporter(&phrase).unwrap_or(&phrase), self.open.len()) {
+                    Ok(block) => self.add(source, block, &phrase, has_brace)?,
+                    Err(failure) => {
+                        self.skip(source)?;
+                        return Err(failure);
+                    }
                 }
-            },
+            }
         }
         Ok(())
     }
@@ -84,7 +86,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
         } else if block.shape() == Shape::Hat {
             self.end_script()?;
             self.blocks.push(block);
-        } else if std::ptr::eq(phrase, lone_reporter(phrase)) {
+        } else if lone_reporter(phrase).is_none() {
             self.push(block, is_stack)?;
         } else if self.blocks.is_empty() && self.open.is_empty() {
             self.scripts.push(Script { blocks: vec![block], top_level: true });
@@ -168,6 +170,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
             self.errors.add(line, failure.hint("add a line `end` after the last block that belongs inside it"))?;
         }
         if !self.blocks.is_empty() {
+            self.blocks.shrink_to_fit();
             self.scripts.push(Script { blocks: take(&mut self.blocks), top_level: true });
         }
         self.reader.parameters.clear();
@@ -177,23 +180,19 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
 }
 
 impl OpenBlock<'_> {
-    fn fill(&mut self, blocks: Vec<Block>) {
+    fn fill(&mut self, mut blocks: Vec<Block>) {
         if !blocks.is_empty() {
+            blocks.shrink_to_fit();
             self.block.inputs.push((BRANCHES[self.branch].into(), Input::Stack(blocks)));
         }
     }
 }
 
-/// The reporter, if the line holds nothing else; otherwise the line.
-fn lone_reporter<'p, 'a>(line: &'p Phrase<'a>) -> &'p Phrase<'a> {
+/// The reporter, if the line holds nothing else.
+fn lone_reporter<'p, 'a>(line: &'p Phrase<'a>) -> Option<&'p Phrase<'a>> {
     match &line.items[..] {
-        [only]
-            if line.marks.category.is_none()
-                && let ItemKind::Block(reporter) = &only.kind =>
-        {
-            reporter
-        }
-        _ => line,
+        [Item { kind: ItemKind::Block(reporter), .. }] if line.marks.category.is_none() => Some(reporter),
+        _ => None,
     }
 }
 

@@ -19,7 +19,7 @@ impl Reader<'_, '_> {
         item: &Item<'_>,
         is_marked: bool,
     ) -> Result<Field, Failure> {
-        let Some(typed) = item.choice() else {
+        let Some(typed) = &self.names.chosen_by(item) else {
             let inside = &self.line[item.span.start + 1..item.span.end - 1];
             let failure = mistake(&item.span, "this slot is a menu, so nothing else fits in it");
             return Err(failure.hint(format!("write a choice like {}", quote(&format!("[{inside} v]")))));
@@ -37,8 +37,7 @@ impl Reader<'_, '_> {
             _ => {
                 let labels: Vec<_> = menu.choices.iter().map(|(_, label)| *label).collect();
                 let hint = hints::did_you_mean(typed, labels.iter().copied());
-                let failure = mistake(&item.span, format!("this menu has no {}", quote(typed)));
-                Err(failure.hint(hint.unwrap_or_else(|| format!("it has {}", labels.join(", ")))))
+                Err(not_in_menu(item, typed).hint(hint.unwrap_or_else(|| format!("it has {}", labels.join(", ")))))
             }
         }
     }
@@ -52,9 +51,18 @@ impl Reader<'_, '_> {
         depth: usize,
     ) -> Result<Option<Input>, Failure> {
         let typed = if let ItemKind::Number(number) = item.kind { Some(number) } else { item.choice() };
-        Ok(Some(match (slot.kind, typed, item.menu()) {
-            (SlotKind::MessageMenu, Some(name), _) => Input::Menu(self.names.message(name)),
-            (SlotKind::Menu(_), _, Some(label)) => Input::Menu(Field::new(self.menu_value(opcode, slot, label))),
+        let chosen = self.names.chosen_by(item).filter(|_| slot.kind == SlotKind::MessageMenu || item.menu().is_some());
+        Ok(Some(match (slot.kind, typed, chosen.as_deref()) {
+            (SlotKind::MessageMenu, _, Some(name)) | (SlotKind::MessageMenu, Some(name), None) => {
+                Input::Menu(self.names.message(name))
+            }
+            (SlotKind::Menu(_), _, Some(label)) => {
+                let value = self.menu_value(opcode, slot, label);
+                if let Some(key) = key_meant_by(opcode, slot, value) {
+                    return Err(not_in_menu(item, label).hint(format!("did you mean {}?", quote(key))));
+                }
+                Input::Menu(Field::new(value))
+            }
             (SlotKind::Menu(_), Some(value), None) => Input::Menu(Field::new(value)),
             // Scratch 2 had menus in these slots: `(90 v)`, `(last v)`.
             (kind, _, Some(label)) if kind.is_number() && (is_number(label) || slot.name == "INDEX") => {
@@ -97,4 +105,19 @@ impl Reader<'_, '_> {
             }
         }))
     }
+}
+
+fn not_in_menu(item: &Item<'_>, typed: &str) -> Failure {
+    mistake(&item.span, format!("this menu has no {}", quote(typed)))
+}
+
+/// The key that a near miss like `left` or `spacebar` stands for. Scratch would test the key of its first letter.
+fn key_meant_by(opcode: Opcode, slot: Slot, typed: &str) -> Option<&'static str> {
+    let menu = Menu::of(opcode, slot);
+    if opcode != Opcode::KeyPressed || typed.chars().count() < 2 || menu.label(typed).is_some() {
+        return None;
+    }
+    let (typed, keys) = (typed.to_lowercase(), menu.choices.iter().map(|(_, label)| *label));
+    let starts_alike = keys.clone().find(|key| key.starts_with(&typed) || typed.starts_with(key));
+    starts_alike.or_else(|| hints::closest(&typed, keys, |key| key))
 }

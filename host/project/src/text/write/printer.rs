@@ -137,7 +137,7 @@ impl<'a> Printer<'a> {
     /// A call must not begin like a diff mark, a code fence or a definition.
     fn protect_line_start(&mut self, block: &Block, start: usize) {
         let line = &self.out[start..];
-        let misleads = || line.starts_with(['+', '-', '`']) || starts_like_a_definition(line);
+        let misleads = || line.starts_with(['+', '-', '`', '~']) || starts_like_a_definition(line);
         if matches!(block.kind, BlockKind::Call(_)) && misleads() {
             self.out.insert(start, '\\');
         }
@@ -201,7 +201,11 @@ impl<'a> Printer<'a> {
     }
 
     fn escaped(&mut self, open: &str, text: &str, close: &str, detail: Detail) {
-        let place = if open.starts_with('[') { Place::Text } else { Place::Name };
+        let place = match close {
+            "]" => Place::Text,
+            " v]" => Place::Menu,
+            _ => Place::Name,
+        };
         let cut = if text.len() > detail.characters { text.char_indices().nth(detail.characters) } else { None };
         self.out.push_str(open);
         escape(&mut self.out, cut.map_or(text, |(at, _)| &text[..at]), place);

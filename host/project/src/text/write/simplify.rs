@@ -200,5 +200,6 @@ fn type_matters(opcode: Opcode, slot: Slot, value: &Scalar) -> bool {
 fn could_be_misread(opcode: Opcode, slot: Slot, value: &str) -> bool {
     let menu = Menu::of(opcode, slot);
     let is_numbered = opcode.category() == crate::Category::Music && value.starts_with('(');
-    is_numbered || (menu.label(value).is_none() && menu.meant_by(value).is_some())
+    let is_odd_key = opcode == Opcode::KeyPressed && value.chars().count() > 1;
+    is_numbered || (menu.label(value).is_none() && (is_odd_key || menu.meant_by(value).is_some()))
 }

@@ -1,0 +1,108 @@
+//! The zip archive of an `.sb3`.
+
+mod directory;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::Read;
+use std::sync::Arc;
+
+use flate2::bufread::DeflateDecoder;
+
+use self::directory::{Entry, Packing};
+use crate::{Limits, LoadError};
+
+pub(crate) const PROJECT_JSON: &str = "project.json";
+
+/// A project's pictures, unpacked one at a time on request. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct Assets(pub(crate) Arc<Archive>);
+
+impl Assets {
+    /// The file of that name, unless it is missing, damaged or too big.
+    pub fn read(&self, file: &str) -> Option<Vec<u8>> {
+        self.0.read(file, self.0.unpacked_bytes).ok()?
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Archive {
+    bytes: Vec<u8>,
+    entries: BTreeMap<String, Entry>,
+    /// The limit for one file.
+    unpacked_bytes: usize,
+}
+
+impl Archive {
+    pub(crate) fn open(bytes: Vec<u8>, limits: &Limits) -> Result<Self, LoadError> {
+        Ok(Self { entries: directory::read(&bytes, limits)?, bytes, unpacked_bytes: limits.unpacked_bytes })
+    }
+
+    pub(crate) fn project_json(&self) -> Result<Vec<u8>, LoadError> {
+        let lack = if self.entries.contains_key("sprite.json") { LoadError::Sprite } else { LoadError::NoProjectJson };
+        self.read(PROJECT_JSON, self.unpacked_bytes)?.ok_or(lack)
+    }
+
+    /// `None` if there is no such file.
+    pub(crate) fn read(&self, file: &str, limit: usize) -> Result<Option<Vec<u8>>, LoadError> {
+        let Some(entry) = self.entries.get(file) else {
+            return Ok(None);
+        };
+        let packed = &self.bytes[entry.bytes.clone()];
+        let reader: Box<dyn Read> = match entry.packing {
+            Packing::Stored => Box::new(packed),
+            Packing::Deflated => Box::new(DeflateDecoder::new(packed)),
+            Packing::Encrypted => return Err(LoadError::Encrypted),
+            Packing::Unknown => return Err(LoadError::DamagedArchive("it is packed in an unusual way".to_owned())),
+        };
+        let mut bytes = Vec::with_capacity(entry.stated_size.min(limit as u64) as usize);
+        let unpacked = reader.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes);
+        unpacked.map_err(|error| LoadError::DamagedArchive(error.to_string()))?;
+        LoadError::check(bytes.len(), limit, "bytes when unpacked")?;
+        Ok(Some(bytes))
+    }
+
+    /// The names of the pictures and sounds.
+    pub(crate) fn asset_files(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str).filter(|file| is_asset(file))
+    }
+
+    /// What the pictures take while they are packed.
+    pub(crate) fn picture_bytes(&self) -> usize {
+        self.entries.iter().filter(|(file, _)| is_picture(file)).map(|(_, entry)| entry.bytes.len()).sum()
+    }
+
+    /// Frees all else, since a run needs no more of a sound than its length.
+    pub(crate) fn keep_only_pictures(&mut self) {
+        self.entries.retain(|file, _| is_picture(file));
+        let mut ranges: Vec<_> = self.entries.values_mut().map(|entry| &mut entry.bytes).collect();
+        ranges.sort_by_key(|range| range.start);
+        // Files may share bytes, which are moved only once.
+        let (mut moved_up_to, mut kept) = (0, 0);
+        for range in ranges {
+            let unmoved = range.start.max(moved_up_to)..range.end.max(moved_up_to);
+            self.bytes.copy_within(unmoved.clone(), kept);
+            let shift = unmoved.start - kept;
+            (moved_up_to, kept) = (unmoved.end, kept + unmoved.len());
+            *range = range.start - shift..range.end - shift;
+        }
+        self.bytes.truncate(kept);
+        self.bytes.shrink_to_fit();
+    }
+}
+
+/// Hidden files are those that an operating system adds.
+fn is_asset(file: &str) -> bool {
+    file != PROJECT_JSON && !file.is_empty() && !file.starts_with('.')
+}
+
+fn is_picture(file: &str) -> bool {
+    let extension = file.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+    is_asset(file) && !matches!(extension.as_deref(), Some("wav" | "mp3"))
+}
+
+impl fmt::Debug for Archive {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.entries.keys()).finish()
+    }
+}

@@ -66,6 +66,11 @@ UNEQUAL: Json = {"op": "==", "l": "a", "r": "b"}
 
 CASES: dict[str, Callable[[], Case]] = {
     "zip-of-gigabytes": lambda: Case("when unpacked", zip_bomb(4000, 4000 * MIB)),
+    "countless-end-records": lambda: Case("damaged", b"PK\3\4" + (b"PK\5\6\0\0\0\0\1\0\1" + bytes(11)) * 10**6),
+    "many-limits-at-once": lambda: Case(
+        "pictures, blocks and saved values",
+        script("set [n v] to (join (n) [a])\n" * 80_000, f"say [{'x' * 40 * MIB}]"),
+    ),
     "zip-that-lies": lambda: Case("when unpacked", zip_bomb(4000, 100)),
     "million-entries": lambda: Case("20000 files", zip_of_empty_entries(10**6)),
     "entry-with-dots": lambda: Case('"no"', zipped({"../../project.json": saying("no")})),

@@ -61,14 +61,14 @@ pub enum SlotKind {
 
 impl Opcode {
     /// Whether it is a C-block.
-    pub fn has_mouth(self) -> bool {
+    pub(crate) fn has_mouth(self) -> bool {
         self.slots().iter().any(|slot| slot.kind == SlotKind::Branch)
     }
 }
 
 impl SlotKind {
     /// Whether it is stored among a block's fields, not its inputs.
-    pub fn is_field(self) -> bool {
+    pub(crate) fn is_field(self) -> bool {
         matches!(self, Self::Field | Self::VariableField | Self::ListField | Self::MessageField)
     }
 

@@ -9,7 +9,7 @@ use crate::{Category, Opcode};
 /// Stands for a slot in a [`Key`]. Words are lower-cased, so none can hold it.
 pub(super) const SLOT: &str = "S";
 
-/// A block's words and slot positions, without letter case and without `, % ? :`.
+/// A block's words and slot positions, without letter case and without `, % ? :`. Its apostrophes are straight.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Key(String);
 
@@ -44,7 +44,10 @@ impl<'a> FromIterator<Option<&'a str>> for Key {
         let mut key = String::with_capacity(32);
         for item in items {
             match item {
-                Some(word) => key.extend(word.chars().filter(|c| !",%?:".contains(*c)).flat_map(char::to_lowercase)),
+                Some(word) => {
+                    let kept = word.chars().filter(|c| !",%?:".contains(*c));
+                    key.extend(kept.map(|c| if c == '’' { '\'' } else { c }).flat_map(char::to_lowercase));
+                }
                 None => key.push_str(SLOT),
             }
             if !key.is_empty() && !key.ends_with(' ') {

@@ -45,6 +45,7 @@ fn each_mistake_gets_one_error_that_says_what_to_do() {
         ("say ((1) + (2) + (3))", 1, 5, "A slot holds one thing"),
         ("say ((7) % (3))", 1, 5, "write `((a) mod (b))`"),
         ("say <(1) ≤ (2)>", 1, 5, "write `<not <(a) > (b)>>`"),
+        ("say (10 + (2))", 1, 5, "did you mean `(...) + (...)`?"),
         ("say (abs (9))", 1, 5, "`([abs v] of (...))`"),
         ("say (“hello”)", 1, 5, "without quotation marks"),
         ("say (1,5)", 1, 5, "like `(-1234.5)`"),

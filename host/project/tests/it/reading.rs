@@ -79,6 +79,7 @@ fn blocks_read_the_same_however_they_are_typed() {
         ("play drum ((2) Bass Drum v) for (1) beats", "play drum (2 v) for (1) beats"),
         ("say (Infinity)", "say [Infinity]"),
         ("+ show", "show"),
+        ("define don't\ndon’t", "define don't\ndon't"),
         ("say ((2) – (1))", "say ((2) - (1))"),
         ("say [/scratchblocks]", r"say [\/scratchblocks]"),
         ("//Sprite: Stage // for all\n//Variable: n // a count", "//Sprite: Stage\n//Variable: n"),

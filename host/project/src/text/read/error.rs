@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::LoadError;
 use crate::text::spelling::is_invisible;
+use crate::{LoadError, clipped};
 
 /// How many mistakes are shown. Later ones often follow from these.
 const MAX_ERRORS: usize = 10;
@@ -111,10 +111,10 @@ impl TextErrors {
         let (before, rest) = line.text.split_at(span.start);
         let column = before.chars().count() + 1;
         let lead = before.trim_start().chars().count();
-        let mut source = String::from(if lead > CONTEXT { "..." } else { "" });
+        let mut source = String::from(if lead > CONTEXT { "…" } else { "" });
         source.extend(before.chars().skip(column - 1 - lead.min(CONTEXT)).map(printable));
         let start = source.chars().count();
-        source.push_str(&shorten(rest.trim_end(), CONTEXT));
+        source.push_str(&shown(rest.trim_end()));
         let underline = start..start + line.text[span].chars().take(CONTEXT).count();
 
         let place = self.errors.partition_point(|error| error.line <= line.number);
@@ -127,13 +127,11 @@ impl TextErrors {
 
 /// A user's words, fit to stand in a message.
 pub(super) fn quote(text: &str) -> String {
-    format!("`{}`", shorten(text, CONTEXT))
+    format!("`{}`", shown(text))
 }
 
-fn shorten(text: &str, length: usize) -> String {
-    let mut characters = text.chars().map(printable);
-    let kept: String = characters.by_ref().take(length).collect();
-    if characters.next().is_some() { kept + "..." } else { kept }
+fn shown(text: &str) -> String {
+    clipped(text, CONTEXT).chars().map(printable).collect()
 }
 
 fn printable(character: char) -> char {

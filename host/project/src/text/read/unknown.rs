@@ -23,7 +23,7 @@ impl Reader<'_, '_> {
         let (message, last_resort) = match (&name, phrase.outline) {
             (Some(name), Outline::Round) => (
                 format!("there is no variable called {}", quote(name)),
-                "give it a value with `set`, or write text between `[` and `]`",
+                "give it a value with `set`, or write text like `[this]`, or a menu's choice like `(this v)`",
             ),
             (_, Outline::Line) => (
                 format!("{written} is not a block"),
@@ -84,9 +84,7 @@ fn other_spelling_of_a_value(name: &str) -> Option<&'static str> {
 fn other_spelling_of_an_operator(phrase: &Phrase<'_>) -> Option<String> {
     let functions = Menu::of(Opcode::MathFunction, Opcode::MathFunction.slots()[0]);
     let first = phrase.items.first().and_then(|item| item.word().or(item.choice()));
-    if let Some((function, _)) =
-        first.filter(|_| phrase.outline == Outline::Round).and_then(|it| functions.meant_by(it))
-    {
+    if let Some(function) = first.filter(|_| phrase.outline == Outline::Round).and_then(|it| functions.label(it)) {
         return Some(format!("did you mean `([{function} v] of (...))`?"));
     }
     let operator = phrase.items.iter().skip(1).find_map(Item::word).filter(|_| phrase.items.len() == 3)?;

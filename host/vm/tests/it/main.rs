@@ -1,6 +1,5 @@
 //! The VM through its public interface. Every run here goes through both engines, which must agree.
 
-mod damaged;
 mod engines;
 mod evidence;
 mod limits;

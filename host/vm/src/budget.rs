@@ -118,6 +118,7 @@ impl Budget<'_> {
         if self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Cut::Interrupted);
         }
+        heap::trim_on_growth_to(heap::held() + self.held);
         self.steps_granted += left.min(STEPS_AT_A_TIME);
         self.meter += left.min(STEPS_AT_A_TIME);
         Ok(())
@@ -127,11 +128,20 @@ impl Budget<'_> {
     #[inline]
     pub(crate) fn analyze(&mut self, value: &Value) -> Result<(), Cut> {
         if let Some(units) = value.unread_letters() {
-            let per_letter = if is_ascii(units) { 2 } else { 20 };
-            self.charge(20 + per_letter * units.len())?;
+            if is_ascii(units) {
+                self.charge(20 + 2 * units.len())?;
+            } else {
+                self.pay_for_lowercase(20, units.len())?;
+            }
             value.analyze();
         }
         Ok(())
+    }
+
+    /// For putting any letters into lower case, which takes working memory too, and for `steps` besides.
+    pub(crate) fn pay_for_lowercase(&mut self, steps: usize, letters: usize) -> Result<(), Cut> {
+        self.charge(steps + 20 * letters)?;
+        self.make_sure_of(8 * letters)
     }
 
     /// [`Value::to_number`], paid for.

@@ -14,6 +14,7 @@ pub struct Outcome {
     pub questions: Vec<String>,
     /// What each `pick random` returned.
     pub randoms: Vec<f64>,
+    /// After [`Cut::Memory`], only its first megabyte of values.
     pub state: State,
     /// One for each of [`crate::Setup::snapshots`]. Frames after the end get the final state.
     pub snapshots: Vec<State>,

@@ -66,7 +66,7 @@ impl Machine<'_> {
     pub(super) fn keep_text(&mut self, value: &Value) -> Result<String, Cut> {
         let length = value.to_units(&mut Digits::new()).len();
         self.budget.charge(150 + 3 * length)?;
-        self.budget.make_sure_of(length)?;
+        self.budget.make_sure_of(3 * length)?;
         let text = value.to_text();
         self.budget.hold(ALLOCATION_BYTES + text.len())?;
         Ok(text)

@@ -44,7 +44,7 @@ pub(crate) fn known_broadcast(opcode: Opcode) -> Primitive {
 fn broadcast_by_name(machine: &mut Machine<'_>, name: &Value) -> Result<Vec<Handle>, Stop> {
     let mut digits = Digits::new();
     let name = name.to_units(&mut digits);
-    machine.budget.charge(60 + 20 * name.len())?;
+    machine.budget.pay_for_lowercase(60, name.len())?;
     match machine.program.messages.get(&lowercase(name)) {
         Some(trigger) if !name.is_empty() => Ok(machine.start_all(*trigger)?),
         _ => Ok(Vec::new()),

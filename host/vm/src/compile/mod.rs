@@ -1,7 +1,10 @@
 //! Project to bytecode.
 
+mod conditions;
 mod emitter;
+mod joins;
 mod names;
+mod primitives;
 mod procedures;
 mod reporters;
 mod statements;
@@ -94,6 +97,8 @@ struct Scope<'p> {
     depth: u32,
     /// Whether there are only `if`s between here and a loop that holds nothing else.
     is_polling: bool,
+    /// Whether this is inside a condition that is known to leave no trace.
+    may_be_skipped: bool,
 }
 
 impl<'p> Compiler<'p> {

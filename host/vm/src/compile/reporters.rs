@@ -1,12 +1,9 @@
-//! Reporters, conditions, and what is typed into slots.
+//! Reporters, and what is typed into slots.
 
-use greenflag_project::table::SlotKind;
 use greenflag_project::{Block, BlockKind, Field, Input, Opcode, Shape};
 
 use super::Compiler;
-use super::emitter::Label;
-use crate::blocks::{self, Primitive};
-use crate::bytecode::{Instruction, ListId, Logic, PrimitiveSite, Probe, Slot, Wake};
+use crate::bytecode::{Instruction, ListId, Logic, Probe, Slot, Wake};
 use crate::ops::math::Function;
 use crate::value::{Constant, Digits, Value};
 
@@ -41,7 +38,7 @@ impl<'p> Compiler<'p> {
     }
 
     /// For an operand of a comparison, where a literal that prints back the same is as good as its number.
-    fn comparable(&mut self, block: &'p Block, name: &str) -> Slot {
+    pub(super) fn comparable(&mut self, block: &'p Block, name: &str) -> Slot {
         let slot = self.value(block, name);
         match self.literal(slot) {
             Some(literal) if literal.as_string() == Some(Digits::new().print(literal.to_number())) => {
@@ -78,7 +75,7 @@ impl<'p> Compiler<'p> {
         to
     }
 
-    fn within<T>(&mut self, block: &Block, compile: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(&mut self, block: &Block, compile: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.out.block, block.id);
         self.observe(Probe::Ran);
         let result = compile(self);
@@ -115,10 +112,7 @@ impl<'p> Compiler<'p> {
                 let (a, b) = (self.random_bound(block, "FROM"), self.random_bound(block, "TO"));
                 self.compute(to, |to| Instruction::Random { to, a, b })
             }
-            Opcode::Join => {
-                let parts = self.join_parts(block);
-                self.join(&parts, to)
-            }
+            Opcode::Join => self.join(block, to),
             Opcode::LetterOf | Opcode::Length | Opcode::Contains => self.text_reporter(block, opcode, to),
             Opcode::ListContents | Opcode::Item | Opcode::ItemNumber | Opcode::ListLength | Opcode::ListContains => {
                 self.list_reporter(block, opcode, to)
@@ -160,68 +154,6 @@ impl<'p> Compiler<'p> {
         literal.map_or(slot, |literal| self.out.number(literal.to_number()))
     }
 
-    fn logic(&mut self, block: &'p Block, opcode: Opcode) -> (Logic, Slot, Slot) {
-        if opcode == Opcode::Not {
-            let operand = self.value(block, "OPERAND");
-            return (Logic::Nor, operand, operand);
-        }
-        let (a, b) = (self.comparable(block, "OPERAND1"), self.comparable(block, "OPERAND2"));
-        match opcode {
-            Opcode::LessThan => (Logic::Less, a, b),
-            Opcode::GreaterThan => (Logic::Less, b, a),
-            Opcode::Equals => (Logic::Equal, a, b),
-            Opcode::And => (Logic::And, a, b),
-            _ => (Logic::Or, a, b),
-        }
-    }
-
-    /// Regroups a tree of joins so that a variable at either end of it grows in place.
-    fn join(&mut self, parts: &[Slot], to: Option<Slot>) -> Slot {
-        let (a, b) = match *parts {
-            [first, ref rest @ ..] if Some(first) == to => (first, self.join_all(rest)),
-            [ref rest @ .., last] if to.is_some() => (self.join_all(rest), last),
-            _ => return self.join_all(parts),
-        };
-        self.compute(to, |to| Instruction::Join { to, a, b })
-    }
-
-    /// The new value for `replace item`. If that joins something onto the item itself, the item grows in place too.
-    pub(super) fn replacement(&mut self, block: &'p Block, list: ListId, position: Slot) -> Slot {
-        let Some(join) = as_join(block.input("ITEM")) else { return self.value(block, "ITEM") };
-        self.within(join, |this| {
-            let first = this.out.pc() as usize;
-            let parts = this.join_parts(join);
-            let is_the_item =
-                |to| this.out.code.instructions[first..].contains(&Instruction::Item { to, list, position });
-            let item = [parts[0], parts[parts.len() - 1]].into_iter().find(|part| is_the_item(*part));
-            if item.is_some() {
-                this.out.emit(Instruction::Lend { list, position });
-            }
-            this.join(&parts, item)
-        })
-    }
-
-    fn join_parts(&mut self, block: &'p Block) -> Vec<Slot> {
-        let mut parts = Vec::new();
-        for input in ["STRING1", "STRING2"].map(|name| block.input(name)) {
-            match as_join(input) {
-                Some(inner) => parts.extend(self.within(inner, |this| this.join_parts(inner))),
-                None => parts.push(self.value_in(input, None)),
-            }
-        }
-        parts
-    }
-
-    fn join_all(&mut self, parts: &[Slot]) -> Slot {
-        let mut joined = None;
-        let mut a = parts[0];
-        for &b in &parts[1..] {
-            a = self.compute(joined, |to| Instruction::Join { to, a, b });
-            joined = Some(a);
-        }
-        a
-    }
-
     fn text_reporter(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {
         match opcode {
             Opcode::LetterOf => {
@@ -240,7 +172,7 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    fn list_reporter(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {
+    pub(super) fn list_reporter(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {
         let list = self.list(block);
         match opcode {
             Opcode::ListContents => self.compute(to, |to| Instruction::ListText { to, list }),
@@ -256,119 +188,6 @@ impl<'p> Compiler<'p> {
             _ => {
                 let (a, b) = (self.out.number(0.0), self.list_reporter(block, Opcode::ItemNumber, None));
                 self.compute(to, |to| Instruction::Logic { operator: Logic::Less, to, a, b })
-            }
-        }
-    }
-
-    fn property(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
-        if let (Some(property), Some(Input::Menu(object))) = (block.field("PROPERTY"), block.input("OBJECT"))
-            && !blocks::is_built_in_property(&property.value)
-            && let Some((sprite, local)) = self.names.variable_of(&object.value, &property.value)
-        {
-            return self.compute(to, |to| Instruction::Peek { to, sprite: sprite as u32, local: local as u32 });
-        }
-        self.primitive(block, to, Wake::InCaller)
-    }
-
-    /// A block that has no instructions of its own.
-    pub(super) fn primitive(&mut self, block: &'p Block, to: Option<Slot>, wake: Wake) -> Slot {
-        let undefined = self.out.constant(Constant::undefined());
-        let Some((opcode, primitive)) = block.opcode().and_then(|opcode| Some((opcode, blocks::find(opcode)?))) else {
-            self.observe(Probe::Unsupported);
-            return undefined;
-        };
-        let mut operands = [undefined; 3];
-        for (operand, slot) in operands.iter_mut().zip(opcode.slots()) {
-            *operand = match block.field(slot.name) {
-                Some(field) => self.out.text(&field.value),
-                None => self.value(block, slot.name),
-            };
-            if matches!(slot.kind, SlotKind::Number | SlotKind::PositiveNumber | SlotKind::Angle) {
-                self.observe(Probe::Number(*operand));
-            }
-        }
-        self.use_primitive(opcode, primitive, operands, to, wake)
-    }
-
-    pub(super) fn use_primitive(
-        &mut self,
-        opcode: Opcode,
-        primitive: Primitive,
-        operands: [Slot; 3],
-        to: Option<Slot>,
-        wake: Wake,
-    ) -> Slot {
-        let site = self.out.code.primitives.len() as u32;
-        let to = self.compute(to, |_| Instruction::Primitive { site });
-        self.out.code.primitives.push(PrimitiveSite {
-            primitive,
-            operands,
-            to,
-            reads_variables: opcode == Opcode::PropertyOf,
-            wake,
-        });
-        to
-    }
-}
-
-fn as_join(input: Option<&Input>) -> Option<&Block> {
-    match input? {
-        Input::Reporter(block) if block.opcode() == Some(Opcode::Join) => Some(block),
-        _ => None,
-    }
-}
-
-/// Conditions.
-impl<'p> Compiler<'p> {
-    /// Jumps to `target` if the condition is `when`.
-    pub(super) fn jump_if(&mut self, condition: Option<&'p Input>, when: bool, target: Label) {
-        if let Some(Input::Reporter(block)) = condition
-            && let Some(opcode) = block.opcode()
-            && self.can_jump_on(block, opcode)
-        {
-            return self.within(block, |this| this.jump_on(block, opcode, when, target));
-        }
-        let value = self.value_in(condition, None);
-        self.out.emit(Instruction::JumpIfTrue { when, value, target });
-    }
-
-    fn can_jump_on(&self, block: &Block, opcode: Opcode) -> bool {
-        match opcode {
-            // Scratch evaluates both sides, so the second is skipped only where nobody can tell.
-            Opcode::And | Opcode::Or => {
-                let second = block.input("OPERAND2").map_or(&[][..], Input::blocks);
-                !self.instrumented && !second.iter().flat_map(Block::walk).any(|block| self.leaves_a_trace(block))
-            }
-            Opcode::LessThan | Opcode::GreaterThan | Opcode::Equals | Opcode::Not | Opcode::ListContains => true,
-            _ => false,
-        }
-    }
-
-    fn leaves_a_trace(&self, block: &Block) -> bool {
-        block.opcode() == Some(Opcode::Random)
-            || block.field("VARIABLE").is_some_and(|field| !self.names.declares_variable(field))
-            || block.field("LIST").is_some_and(|field| !self.names.declares_list(field))
-    }
-
-    fn jump_on(&mut self, block: &'p Block, opcode: Opcode, when: bool, target: Label) {
-        match opcode {
-            Opcode::Not => self.jump_if(block.input("OPERAND"), !when, target),
-            Opcode::And | Opcode::Or => {
-                let (decisive, past) = (opcode == Opcode::Or, self.out.label());
-                self.jump_if(block.input("OPERAND1"), decisive, if when == decisive { target } else { past });
-                self.jump_if(block.input("OPERAND2"), when, target);
-                self.out.place(past);
-            }
-            Opcode::ListContains => {
-                let (a, b) = (self.out.number(0.0), self.list_reporter(block, Opcode::ItemNumber, None));
-                self.out.emit(Instruction::JumpIfLess { when, a, b, target });
-            }
-            _ => {
-                let instruction = match self.logic(block, opcode) {
-                    (Logic::Equal, a, b) => Instruction::JumpIfEqual { when, a, b, target },
-                    (_, a, b) => Instruction::JumpIfLess { when, a, b, target },
-                };
-                self.out.emit(instruction);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! One run of a program.
 
 mod calls;
+mod culprit;
 mod evidence;
 mod hats;
 mod instances;

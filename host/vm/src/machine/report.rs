@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use greenflag_project::{BlockId, Scalar};
+use greenflag_project::Scalar;
 
-use super::calls::callers;
-use super::threads::Resume;
 use super::{InstanceId, Machine, STAGE};
 use crate::budget::ALLOCATION_BYTES;
-use crate::bytecode::{Loop, Pc};
 use crate::program::Datum;
-use crate::value::Value;
+use crate::value::{Value, heap};
 use crate::{Cut, End, Missing, Outcome, PenLine, Saying, Setup, State, TargetState};
+
+/// What is copied of a run that ran out of memory. No spec looks at it.
+const GLIMPSE_BYTES: u64 = 1 << 20;
 
 /// What has happened so far.
 #[derive(Default)]
@@ -55,6 +55,13 @@ impl Copier {
         (self.bytes <= self.limit).then_some(copy)
     }
 
+    fn copy_all(&mut self, values: &[Value]) -> Vec<Scalar> {
+        heap::trim_on_growth_to(heap::held() + self.bytes);
+        let mut copies = Vec::with_capacity(if self.bytes <= self.limit { values.len() } else { 0 });
+        copies.extend(values.iter().map_while(|value| self.copy(value)));
+        copies
+    }
+
     fn count(&mut self, text: &str) {
         self.bytes += (ALLOCATION_BYTES + text.len()) as u64;
     }
@@ -69,7 +76,7 @@ impl Machine<'_> {
     }
 
     fn take_snapshot(&mut self) -> Result<(), Cut> {
-        let (state, bytes) = self.state();
+        let (state, bytes) = self.state(self.budget.limits().memory_bytes);
         self.budget.hold(bytes as usize)?;
         self.record.snapshots.push(state);
         self.budget.charge(bytes as usize)
@@ -79,8 +86,9 @@ impl Machine<'_> {
         while end.is_ok() && self.record.snapshots.len() < self.record.snapshot_frames.len() {
             end = self.take_snapshot().and(end);
         }
-        let (state, bytes) = self.state();
-        if bytes > self.budget.limits().memory_bytes && end.is_ok() {
+        let limit = self.budget.limits().memory_bytes;
+        let (state, bytes) = self.state(if end == Err(Cut::Memory) { limit.min(GLIMPSE_BYTES) } else { limit });
+        if bytes > limit && end.is_ok() {
             end = Err(Cut::Memory);
         }
         let end = end.unwrap_or_else(|cut| End::CutShort { cut, block: self.culprit(cut) });
@@ -124,11 +132,11 @@ impl Machine<'_> {
         states.into_iter().map(|(_, state)| state).collect()
     }
 
-    /// The state and its size. Past the memory limit, values are left out.
-    fn state(&mut self) -> (State, u64) {
+    /// The state and its size. Past the limit, values are left out.
+    fn state(&mut self, limit: u64) -> (State, u64) {
         let pen_lines = self.stage.pen_lines();
         let bytes = pen_lines.len() * size_of::<PenLine>() + self.instances.layers.len() * size_of::<TargetState>();
-        let mut copier = Copier { bytes: bytes as u64, limit: self.budget.limits().memory_bytes };
+        let mut copier = Copier { bytes: bytes as u64, limit };
         let mut targets: Vec<_> =
             (0..self.program.sprites.len()).map(|sprite| self.with_data(sprite, &mut copier)).collect();
         // No block can reach what the setup had to create, so it is as the setup left it.
@@ -157,10 +165,7 @@ impl Machine<'_> {
             .filter_map(|datum| Some((datum.name.clone(), copier.copy(self.local(original, datum.place))?)))
             .collect();
         let lists = (sprite.lists.iter().enumerate().filter(|(_, datum)| exists(self, original, datum)))
-            .map(|(position, datum)| {
-                let items = self.own_list(original, position).iter().map_while(|item| copier.copy(item));
-                (datum.name.clone(), items.collect())
-            })
+            .map(|(position, datum)| (datum.name.clone(), copier.copy_all(self.own_list(original, position))))
             .collect();
         TargetState { variables, lists, ..self.without_data(original) }
     }
@@ -188,49 +193,5 @@ impl Machine<'_> {
         let instances = self.instances.back_to_front().map(|instance| &self.instances[instance]);
         let targets: Vec<_> = instances.map(|instance| (instance.look, instance.bubble.shown())).collect();
         self.stage.picture(&targets)
-    }
-
-    /// The block to show to someone whose run was cut short.
-    fn culprit(&self, cut: Cut) -> Option<BlockId> {
-        let block_at = |pc: Pc| self.program.code.places[pc as usize].block;
-        let is_in_turn = self.thread != super::Handle::default();
-        match cut {
-            Cut::NeedsAnswer if !is_in_turn => self.world.asking_at().map(block_at),
-            Cut::NeedsAnswer | Cut::ForbiddenRandom | Cut::Memory => is_in_turn.then(|| block_at(self.stopped_at)),
-            Cut::Steps | Cut::Frames | Cut::Interrupted => {
-                // A thread that only waits for others is not the one at fault.
-                let running = is_in_turn.then_some((self.stopped_at, &*self.stack));
-                let others = self.threads.alive().map(|thread| (thread.stopped_at, self.calls_of(thread)));
-                let places: Vec<_> = running.into_iter().chain(others).collect();
-                let likeliest = |(pc, stack): &(Pc, &[Value])| {
-                    self.loops_around(*pc, stack).min_by_key(|it| std::cmp::Reverse(it.kind))
-                };
-                let endless = places.iter().filter_map(likeliest).min_by_key(|it| std::cmp::Reverse(it.kind));
-                let call = || places.iter().find_map(|(_, stack)| callers(&self.program.code, stack).next());
-                let waiting = || places.last().map(|(pc, _)| *pc);
-                endless.map(|it| it.block).or_else(|| call().map(|site| site.pc).or_else(waiting).map(block_at))
-            }
-        }
-    }
-
-    /// A waiting thread's stack without the window on top.
-    pub(super) fn calls_of<'t>(&self, thread: &'t super::threads::Thread) -> &'t [Value] {
-        let pc = match thread.resume {
-            Resume::Start(_) => return &[],
-            Resume::At(pc) => pc,
-            Resume::Wake(_) => thread.stopped_at,
-        };
-        &thread.stack[..thread.stack.len().saturating_sub(self.window_at(pc).len())]
-    }
-
-    /// Innermost first, through the nearest few calls.
-    pub(super) fn loops_around(&self, pc: Pc, stack: &[Value]) -> impl Iterator<Item = Loop> {
-        const NEAREST_CALLS: usize = 32;
-        let code = &self.program.code;
-        let places = std::iter::once(pc).chain(callers(code, stack).take(NEAREST_CALLS).map(|site| site.pc));
-        let find = |number: Option<u32>| number.map(|number| code.loops[number as usize]);
-        places.flat_map(move |pc| {
-            std::iter::successors(find(code.places[pc as usize].in_loop), move |inner| find(inner.outer))
-        })
     }
 }

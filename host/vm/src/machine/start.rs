@@ -1,6 +1,8 @@
 //! The state that a run starts from.
 
-use greenflag_project::{Scalar, utf16};
+use std::collections::BTreeMap;
+
+use greenflag_project::utf16;
 
 use super::evidence::Witness;
 use super::instances::Instances;
@@ -45,43 +47,49 @@ impl<'a> Machine<'a> {
             player: host.player,
             pool: Pool::default(),
         };
-        setup.variables.iter().for_each(|(name, value)| machine.set_up_variable(name, value));
-        setup.lists.iter().for_each(|(name, items)| machine.set_up_list(name, items));
+        machine.set_up_variables();
+        machine.set_up_lists();
         setup.sprites.iter().for_each(|sprite| machine.set_up_sprite(sprite));
         machine
     }
 
-    fn set_up_variable(&mut self, name: &str, scalar: &Scalar) {
-        let value = self.pool.scalar(scalar);
-        let found = self.create_all_named(name, |sprite| &sprite.variables);
-        if found.is_empty() {
-            self.record.missing.push(Missing::Variable(name.to_owned()));
-        }
-        for (sprite, local) in found {
-            self.set(sprite.locals[local], value.into());
-        }
-    }
-
-    fn set_up_list(&mut self, name: &str, scalars: &[Scalar]) {
-        let items: List = scalars.iter().map(|item| self.pool.scalar(item).into()).collect();
-        let found = self.create_all_named(name, |sprite| &sprite.lists);
-        if found.is_empty() {
-            self.record.missing.push(Missing::List(name.to_owned()));
-        }
-        for (_, list) in found {
-            self.lists[list as usize] = items.clone();
+    fn set_up_variables(&mut self) {
+        let found = self.create_all_named(&self.setup.variables, |sprite| &sprite.variables);
+        for (name, scalar) in &self.setup.variables {
+            let (value, places) = (self.pool.scalar(scalar), &found[name.as_str()]);
+            self.record.missing.extend(places.is_empty().then(|| Missing::Variable(name.clone())));
+            for (sprite, local) in places {
+                self.set(sprite.locals[*local], value.into());
+            }
         }
     }
 
-    /// Those that blocks use but the file doesn't declare exist from now on.
-    fn create_all_named<T: Copy + 'a>(&mut self, name: &str, data: fn(&Sprite) -> &[Datum<T>]) -> Vec<(&'a Sprite, T)> {
-        let mut found = Vec::new();
+    fn set_up_lists(&mut self) {
+        let found = self.create_all_named(&self.setup.lists, |sprite| &sprite.lists);
+        for (name, scalars) in &self.setup.lists {
+            let items: List = scalars.iter().map(|item| self.pool.scalar(item).into()).collect();
+            let places = &found[name.as_str()];
+            self.record.missing.extend(places.is_empty().then(|| Missing::List(name.clone())));
+            for (_, list) in places {
+                self.lists[*list as usize] = items.clone();
+            }
+        }
+    }
+
+    /// Finds the data of each wanted name. Those that blocks use but the file doesn't declare exist from now on.
+    fn create_all_named<T: Copy + 'a, V>(
+        &mut self,
+        wanted: &'a [(String, V)],
+        data: fn(&Sprite) -> &[Datum<T>],
+    ) -> BTreeMap<&'a str, Vec<(&'a Sprite, T)>> {
+        let mut found: BTreeMap<_, _> = wanted.iter().map(|(name, _)| (name.as_str(), Vec::new())).collect();
         for sprite in &self.program.sprites {
-            for datum in data(sprite).iter().filter(|datum| datum.name == name) {
+            for datum in data(sprite) {
+                let Some(places) = found.get_mut(datum.name.as_str()) else { continue };
                 if let Some(created) = datum.created {
                     self.set(sprite.locals[created], Value::count(1));
                 }
-                found.push((sprite, datum.place));
+                places.push((sprite, datum.place));
             }
         }
         found

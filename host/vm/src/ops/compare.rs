@@ -49,7 +49,7 @@ fn letter_by_letter(a: &Value, b: &Value, budget: &mut Budget<'_>) -> Result<Ord
     let (a, b) = (budget.print(a, &mut digits_a)?, budget.print(b, &mut digits_b)?);
     for (index, (x, y)) in a.iter().zip(b).enumerate() {
         if (x | y) >= 0x80 {
-            budget.charge(60 + 16 * (a.len() + b.len()))?;
+            budget.pay_for_lowercase(60, a.len() + b.len())?;
             return Ok(lowercase(a).cmp(&lowercase(b)));
         }
         let order = (*x as u8).to_ascii_lowercase().cmp(&(*y as u8).to_ascii_lowercase());

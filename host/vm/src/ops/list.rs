@@ -111,7 +111,8 @@ pub(crate) fn to_text(list: &[Value], budget: &mut Budget<'_>) -> Result<Value, 
             units.extend_from_slice(budget.print(item, &mut Digits::new())?);
         }
         budget.charge(10)?;
-        budget.make_sure_of(2 * units.len())?;
+        // Two bytes a letter, here and in the finished text.
+        budget.make_sure_of(4 * units.len())?;
     }
     text::allocate(&units, &[], Room::default(), budget)
 }

@@ -131,7 +131,7 @@ fn searchable(units: &[u16], budget: &mut Budget<'_>) -> Result<Vec<u8>, Cut> {
         budget.charge(40 + units.len() / 2)?;
         return Ok(units.iter().map(|unit| (*unit as u8).to_ascii_lowercase()).collect());
     }
-    budget.charge(100 + 20 * units.len())?;
+    budget.pay_for_lowercase(100, units.len())?;
     let mut bytes = Vec::with_capacity(units.len());
     for unit in lowercase(units) {
         let (spelling, count) = unit_bytes(unit);

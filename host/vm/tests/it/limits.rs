@@ -98,6 +98,19 @@ fn a_result_counts_what_short_and_accented_texts_really_take() {
 }
 
 #[test]
+fn the_memory_for_putting_a_long_text_into_lower_case_counts() {
+    for (block, culprit) in [("say <(t) contains [ÉÉ]?>", Opcode::Contains), ("broadcast (t)", Opcode::Broadcast)] {
+        let source = |doublings: u32| {
+            format!(
+                "when green flag clicked\nset [t v] to [é]\nrepeat ({doublings})\nset [t v] to (join (t) (t))\nend\n{block}"
+            )
+        };
+        assert_eq!(cut(&source(15), MEGABYTE), None);
+        assert_eq!(cut(&source(17), MEGABYTE), Some((Cut::Memory, Some(culprit))));
+    }
+}
+
+#[test]
 fn searching_costs_steps_by_size() {
     let cost = |items: u32| {
         let source = format!(

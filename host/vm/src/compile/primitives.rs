@@ -1,0 +1,61 @@
+//! Blocks that have no instructions of their own, but a function in [`crate::blocks`].
+
+use greenflag_project::table::SlotKind;
+use greenflag_project::{Block, Input, Opcode};
+
+use super::Compiler;
+use crate::blocks::{self, Primitive};
+use crate::bytecode::{Instruction, PrimitiveSite, Probe, Slot, Wake};
+use crate::value::Constant;
+
+impl<'p> Compiler<'p> {
+    /// `(name) of (object)`. A variable that is known beforehand is read directly.
+    pub(super) fn property(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
+        if let (Some(property), Some(Input::Menu(object))) = (block.field("PROPERTY"), block.input("OBJECT"))
+            && !blocks::is_built_in_property(&property.value)
+            && let Some((sprite, local)) = self.names.variable_of(&object.value, &property.value)
+        {
+            return self.compute(to, |to| Instruction::Peek { to, sprite: sprite as u32, local: local as u32 });
+        }
+        self.primitive(block, to, Wake::InCaller)
+    }
+
+    pub(super) fn primitive(&mut self, block: &'p Block, to: Option<Slot>, wake: Wake) -> Slot {
+        let undefined = self.out.constant(Constant::undefined());
+        let Some((opcode, primitive)) = block.opcode().and_then(|opcode| Some((opcode, blocks::find(opcode)?))) else {
+            self.observe(Probe::Unsupported);
+            return undefined;
+        };
+        let mut operands = [undefined; 3];
+        for (operand, slot) in operands.iter_mut().zip(opcode.slots()) {
+            *operand = match block.field(slot.name) {
+                Some(field) => self.out.text(&field.value),
+                None => self.value(block, slot.name),
+            };
+            if matches!(slot.kind, SlotKind::Number | SlotKind::PositiveNumber | SlotKind::Angle) {
+                self.observe(Probe::Number(*operand));
+            }
+        }
+        self.use_primitive(opcode, primitive, operands, to, wake)
+    }
+
+    pub(super) fn use_primitive(
+        &mut self,
+        opcode: Opcode,
+        primitive: Primitive,
+        operands: [Slot; 3],
+        to: Option<Slot>,
+        wake: Wake,
+    ) -> Slot {
+        let site = self.out.code.primitives.len() as u32;
+        let to = self.compute(to, |_| Instruction::Primitive { site });
+        self.out.code.primitives.push(PrimitiveSite {
+            primitive,
+            operands,
+            to,
+            reads_variables: opcode == Opcode::PropertyOf,
+            wake,
+        });
+        to
+    }
+}

@@ -32,6 +32,8 @@ impl Ration {
     ) -> Result<T, E> {
         let small = greenflag_project::Limits {
             file_bytes: full.file_bytes / self.project_divisor,
+            unpacked_bytes: full.unpacked_bytes / self.project_divisor,
+            held_bytes: full.held_bytes / self.project_divisor,
             json_values: full.json_values / self.project_divisor,
             text_items: full.text_items / self.project_divisor,
             slots: full.slots / self.project_divisor,

@@ -21,7 +21,7 @@ pub struct Assets(pub(crate) Arc<Archive>);
 impl Assets {
     /// The file of that name, unless it is missing, damaged or too big.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
-        self.0.read(file, self.0.unpacked_bytes).ok()?
+        self.0.read(file, self.0.costume_bytes).ok()?
     }
 }
 
@@ -29,13 +29,14 @@ impl Assets {
 pub(crate) struct Archive {
     bytes: Vec<u8>,
     entries: BTreeMap<String, Entry>,
-    /// The limit for one file.
     unpacked_bytes: usize,
+    costume_bytes: usize,
 }
 
 impl Archive {
     pub(crate) fn open(bytes: Vec<u8>, limits: &Limits) -> Result<Self, LoadError> {
-        Ok(Self { entries: directory::read(&bytes, limits)?, bytes, unpacked_bytes: limits.unpacked_bytes })
+        let Limits { unpacked_bytes, costume_bytes, .. } = *limits;
+        Ok(Self { entries: directory::read(&bytes, limits)?, bytes, unpacked_bytes, costume_bytes })
     }
 
     pub(crate) fn project_json(&self) -> Result<Vec<u8>, LoadError> {

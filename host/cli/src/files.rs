@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use greenflag_project::Project;
 
 pub(crate) const IS_A_LINK: &str = "it is a link, not an ordinary file";
@@ -27,10 +27,15 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     read_up_to(&file, file.metadata()?.len(), limit)
 }
 
-/// Like [`read`], for text as any editor saves it.
+/// Like [`read`], for UTF-8 or whatever a byte-order mark says. Nothing is guessed, since it may be written back.
 pub(crate) fn read_text(path: &Path, limit: usize) -> anyhow::Result<String> {
-    let text = read_file(path, limit).and_then(|bytes| greenflag_exercism::decode(&bytes));
-    text.with_context(|| format!("cannot read {}", path.display()))
+    let bytes = read(path, limit)?;
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if is_damaged {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        bail!("cannot read {}: line {line} is not UTF-8, so save the file again as UTF-8", path.display());
+    }
+    Ok(text.into_owned())
 }
 
 /// Opens an ordinary file. Opening a named pipe would wait for a writer forever.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::input::comparable;
-use crate::syntax;
+use crate::json;
 
 /// The parts that the tools use. All are optional, and other keys are ignored.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -33,8 +33,8 @@ pub struct Files {
 
 impl Config {
     /// The error says where the mistake is.
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let mut document = syntax::json(text)?;
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let mut document = json::parse(bytes)?;
         // Serde would also read a struct from an array.
         if !document.is_object() || document["files"].is_array() {
             return Err("it and its `files` must be objects".to_owned());

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::input::InputFolder;
-use crate::{Config, Limits, LookupError, Submission, submission, syntax};
+use crate::{Config, Limits, LookupError, Submission, submission};
 
 pub(crate) const TRACK_CONFIG: &str = ".meta/config.json";
 const DOWNLOADED_CONFIG: &str = ".exercism/config.json";
@@ -43,10 +43,9 @@ impl Exercise {
         let folder = InputFolder::open(path).map_err(LookupError::Folder)?;
         for origin in [Origin::Track, Origin::Learner] {
             let file = origin.config_file();
-            let text = folder.read(file, limits.config_bytes);
-            let text = text.and_then(|bytes| bytes.as_deref().map(syntax::decode).transpose());
-            if let Some(text) = text.map_err(|cause| LookupError::unreadable(file, cause))? {
-                let config = Config::parse(&text).map_err(|problem| LookupError::Config { file, problem })?;
+            let bytes = folder.read(file, limits.config_bytes);
+            if let Some(bytes) = bytes.map_err(|cause| LookupError::unreadable(file, cause))? {
+                let config = Config::parse(&bytes).map_err(|problem| LookupError::Config { file, problem })?;
                 return Ok(Self { folder, config, origin });
             }
         }

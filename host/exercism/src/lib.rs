@@ -6,12 +6,12 @@ mod config;
 mod error;
 mod exercise;
 mod input;
+mod json;
 mod limits;
 mod output;
 mod results;
 mod scaffold;
 mod submission;
-mod syntax;
 mod tasks;
 
 pub use analysis::{Analysis, Comment};
@@ -24,4 +24,3 @@ pub use output::OutputFolder;
 pub use results::{Results, Status, TestResult};
 pub use scaffold::{Owner, Scaffold, ScaffoldError, ScaffoldFile};
 pub use submission::Submission;
-pub use syntax::decode;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::DataError;
-use crate::{Limits, syntax};
+use crate::{Limits, json};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(expecting = "a case")]
@@ -24,7 +24,7 @@ pub(super) struct Case {
 }
 
 pub(super) fn read(data: &str, limits: &Limits) -> Result<Vec<Case>, DataError> {
-    let document = syntax::json(data).map_err(DataError::Malformed)?;
+    let document = json::parse(data.as_bytes()).map_err(DataError::Malformed)?;
     let mut cases = Vec::new();
     walk(&document, &mut Vec::new(), &mut cases, limits)?;
     let mut orders = FieldOrders::default();

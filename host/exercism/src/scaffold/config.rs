@@ -2,12 +2,12 @@
 
 use std::path::{Component, Path};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Scaffold;
+use crate::Config;
 use crate::exercise::DEFAULT_SPEC;
 use crate::input::same_path;
-use crate::{Config, syntax};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ScaffoldError {
@@ -31,8 +31,12 @@ pub(super) fn complete(slug: &str, existing: Option<&str>) -> Result<Completed, 
     }
     let fresh = json!({"authors": [], "files": {}, "blurb": ""}).to_string();
     let text = existing.unwrap_or(&fresh);
-    let config = Config::parse(text).map_err(ScaffoldError::Config)?;
-    let before = syntax::json(text).map_err(ScaffoldError::Config)?;
+    let config = Config::parse(text.as_bytes()).map_err(ScaffoldError::Config)?;
+    // Writing it back would drop its comments.
+    let before: Value = serde_json::from_str(text).map_err(|error| {
+        let line = error.line();
+        ScaffoldError::Config(format!("Exercism allows no comment or trailing comma there, as in line {line}"))
+    })?;
 
     let mut after = before.clone();
     let mut name = |key: &str, listed: Option<&str>, default: &str| {

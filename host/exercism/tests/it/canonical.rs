@@ -201,8 +201,13 @@ fn an_existing_config_keeps_its_keys_and_names_the_files() {
     assert_eq!(config, json!({"blurb": "Hi", "files": files, "custom": {"x": 1}}));
     assert!(file(scaffold(partial), &suite, "tests/t.json").contains("\"title\": \"Demo\""));
 
-    for bad in [r#"{"files": {"test": ["../t.json"]}}"#, r#"{"files": {"test": ["./demo.scratchblocks"]}}"#, "[]", "{"]
-    {
+    for bad in [
+        r#"{"files": {"test": ["../t.json"]}}"#,
+        r#"{"files": {"test": ["./demo.scratchblocks"]}}"#,
+        "[]",
+        "{",
+        "{} // Mine",
+    ] {
         assert!(matches!(scaffold(bad).files("demo", &suite), Err(ScaffoldError::Config(_))), "{bad}");
     }
     assert!(matches!(Scaffold::default().files("../demo", &suite), Err(ScaffoldError::Slug(_))));

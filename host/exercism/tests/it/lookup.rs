@@ -94,7 +94,7 @@ fn a_config_is_read_in_any_unicode_and_never_guessed_at() {
     let utf_16 = "\u{feff}{\"custom\":\r\n{\"name\": \"Zoë\"}}".encode_utf16().flat_map(u16::to_le_bytes);
     assert_eq!(name(&utf_16.collect::<Vec<_>>()), "Zoë");
     for (bytes, cause) in [
-        (&b"{\"custom\":\r\n{\"name\": \"Zo\xeb\"}}"[..], "line 2 is not UTF-8"),
+        (&b"{\"custom\":\r\n{\"name\": \"Zo\xeb\"}}"[..], "not UTF-8 at line 2"),
         (br#"{"custom": {"name": "Ada", "name": "Bo"}}"#, "The key \"name\" is written a second time"),
         (b"[]", "must be objects"),
     ] {

@@ -25,6 +25,7 @@ MEMORY, STEPS, NESTING = "ran out of memory", "for too long", "inside one anothe
 # The project ran to its end.
 SILENT = "said nothing"
 FILTERED = '<filter id="f">{}</filter><rect width="400" height="400" filter="url(#f)"/>'
+DOTS = '<rect width="2" height="2"/>' * 5000
 CLONE = "create clone of (myself v)"
 
 
@@ -129,6 +130,18 @@ CASES: dict[str, Callable[[], Case]] = {
         SILENT, wearing(svg(FILTERED.format('<feGaussianBlur stdDeviation="50"/>' * 20_000)))
     ),
     "endless-filter": lambda: Case(SILENT, wearing(svg(FILTERED.format('<feTurbulence numOctaves="2000000000"/>')))),
+    "skewed-filter": lambda: Case(
+        SILENT, wearing(svg('<rect width="3e4" height="3e4" transform="matrix(1 0 1 .001 0 0)" filter="blur(1)"/>'))
+    ),
+    "inherited-pattern": lambda: Case(
+        SILENT, wearing(svg(f'<pattern id="p" width="1" height="1">{DOTS}</pattern><g fill="url(#p)">{DOTS}</g>'))
+    ),
+    "multiplying-styles": lambda: Case(SILENT, wearing(svg(f"<style>{'a,' * 9000}a{{{'b:c;' * 9000}}}</style>"))),
+    "endless-closings": lambda: Case(SILENT, wearing(svg(f'<path d="M0 0h9v9{"z" * MIB}"/>'))),
+    "far-corner": lambda: Case(SILENT, wearing(svg('<path d="M0 300L9 -1e9L300 300z"/>'))),
+    "svg-that-panics": lambda: Case(
+        SILENT, wearing(svg('<mask id="m" width="1e38"/><rect width="400" height="400" mask="url(#m)"/>'))
+    ),
     "deep-spec-json": lambda: Case("nested too deeply", spec="[" * DEEP),
     "deep-spec-nodes": lambda: Case(
         "256", spec=spec_of_nodes([{"op": "negated", "c": n + 1} for n in range(DEEP)] + [UNEQUAL])

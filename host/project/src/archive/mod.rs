@@ -23,6 +23,14 @@ impl Assets {
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
         self.0.read(file, self.0.costume_bytes).ok()?
     }
+
+    /// As much of that file as can be unpacked, up to `most` bytes. Empty if it is missing.
+    pub fn read_start(&self, file: &str, most: u64) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        // What comes before any damage has taken work to unpack, and may be of use.
+        let _ = self.0.entries.get(file).map(|entry| self.0.unpack(entry, most, &mut bytes));
+        bytes
+    }
 }
 
 #[derive(Default)]
@@ -49,6 +57,13 @@ impl Archive {
         let Some(entry) = self.entries.get(file) else {
             return Ok(None);
         };
+        let mut bytes = Vec::new();
+        self.unpack(entry, (limit as u64).saturating_add(1), &mut bytes)?;
+        LoadError::check(bytes.len(), limit, "bytes when unpacked")?;
+        Ok(Some(bytes))
+    }
+
+    fn unpack(&self, entry: &Entry, most: u64, bytes: &mut Vec<u8>) -> Result<(), LoadError> {
         let packed = &self.bytes[entry.bytes.clone()];
         let reader: Box<dyn Read> = match entry.packing {
             Packing::Stored => Box::new(packed),
@@ -56,11 +71,9 @@ impl Archive {
             Packing::Encrypted => return Err(LoadError::Encrypted),
             Packing::Unknown => return Err(LoadError::DamagedArchive("it is packed in an unusual way".to_owned())),
         };
-        let mut bytes = Vec::with_capacity(entry.stated_size.min(limit as u64) as usize);
-        let unpacked = reader.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes);
-        unpacked.map_err(|error| LoadError::DamagedArchive(error.to_string()))?;
-        LoadError::check(bytes.len(), limit, "bytes when unpacked")?;
-        Ok(Some(bytes))
+        bytes.reserve(entry.stated_size.min(most) as usize);
+        let unpacked = reader.take(most).read_to_end(bytes);
+        unpacked.map(drop).map_err(|error| LoadError::DamagedArchive(error.to_string()))
     }
 
     /// The names of the pictures and sounds.

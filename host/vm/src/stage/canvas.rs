@@ -100,6 +100,9 @@ impl Canvas {
             Arc::new(Raster::filled(CLEAR))
         }));
         for mark in self.waiting.drain(..) {
+            if rack.is_interrupted() {
+                break;
+            }
             let steps = match mark {
                 Mark::Line(line) => stroke::paint(&line, picture),
                 Mark::Stamp(look) => rack.figure_to_paint(&look).map_or(0, |figure| figure.paint(picture)),

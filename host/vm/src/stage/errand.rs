@@ -1,13 +1,14 @@
 //! Work that can't be interrupted, done so that the wait for it can be.
 //!
-//! The cost of a costume is estimated before it is decoded. This is for a file on which the estimate is wrong.
+//! The cost of a costume is estimated before it is decoded. This is for a file that takes longer than that.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-const PATIENCE: Duration = Duration::from_millis(20);
+/// How long a wait goes on before it looks at the flag.
+pub(super) const PATIENCE: Duration = Duration::from_millis(20);
 const STACK_BYTES: usize = 8 << 20;
 
 /// `None` if the flag is raised first, in which case the job is left to finish unheard.
@@ -29,6 +30,8 @@ pub(super) fn run<T: Send + 'static>(
     loop {
         match receiver.recv_timeout(PATIENCE) {
             Err(RecvTimeoutError::Timeout) if !interrupt.load(Ordering::Relaxed) => {}
+            // It panicked, and that must not pass for an interruption.
+            Err(RecvTimeoutError::Disconnected) => return Some(job()),
             result => return result.ok(),
         }
     }

@@ -21,10 +21,12 @@ mod pixel;
 mod pose;
 mod rack;
 mod raster;
+mod shelf;
 mod stroke;
 #[cfg(test)]
 mod tests;
 mod touching;
+mod turn;
 mod wardrobe;
 
 pub(crate) use area::Bounds;
@@ -132,10 +134,10 @@ impl<'w> Stage<'w> {
         self.canvas.lines().to_vec()
     }
 
-    /// The work done since the last call. It depends on this run alone, whatever other runs have left in caches.
+    /// Ends a block, and returns its work. That depends on this run alone, whatever other runs have left in caches.
     #[inline]
     pub(crate) fn take_steps(&mut self) -> u64 {
-        std::mem::take(&mut self.rack.steps)
+        self.rack.settle()
     }
 
     pub(crate) fn held_bytes(&self) -> u64 {

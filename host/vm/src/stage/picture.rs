@@ -1,7 +1,6 @@
 //! A picture of the whole stage.
 
 use super::area::Bounds;
-use super::limits::LIMITS;
 use super::look::Look;
 use super::pixel::WHITE;
 use super::raster::Raster;
@@ -16,7 +15,7 @@ impl Stage<'_> {
     pub(crate) fn picture(&mut self, targets: &[(Look, Option<(SayingKind, &str)>)]) -> Vec<u8> {
         let mut picture = Raster::filled(WHITE);
         for (layer, (look, _)) in targets.iter().enumerate() {
-            let shows = look.visible && self.rack.steps <= LIMITS.block_steps;
+            let shows = look.visible && !self.rack.is_overworked();
             let figure = if shows { self.rack.figure_to_paint(look) } else { None };
             let pen = if layer == 0 { self.canvas.figure(&mut self.rack) } else { None };
             for figure in figure.into_iter().chain(pen) {
@@ -34,6 +33,9 @@ impl Stage<'_> {
     }
 
     fn head(&mut self, look: &Look) -> Bounds {
+        if self.rack.is_overworked() {
+            return self.pose(look).frame();
+        }
         let (whole, pose) = (self.bounds(look), self.pose(look));
         let corners = self.rack.outline(look).iter().map(|&corner| pose.place(corner));
         Bounds::around(corners.filter(|[_, y]| *y > whole.top - HEAD_HEIGHT)).unwrap_or(whole)

@@ -1,7 +1,7 @@
 //! The costumes that one run has used. It pays for each as if no other run had come before.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::area::Bounds;
 use super::art::{self, Detail, Shape};
@@ -10,7 +10,9 @@ use super::figure::Figure;
 use super::limits::LIMITS;
 use super::look::Look;
 use super::raster::Raster;
-use super::wardrobe::{Shelf, Wardrobe};
+use super::shelf::Shelf;
+use super::turn::Turn;
+use super::wardrobe::{Terms, Unfinished, Wardrobe};
 use super::{POSE_STEPS, outline};
 use crate::budget::STEPS_AT_A_TIME;
 
@@ -24,6 +26,9 @@ pub(super) struct Rack<'w> {
     refinements: u64,
     /// The work done by any part of the stage since it was last collected.
     pub steps: u64,
+    /// The pixels fetched since then, for which the run has not yet paid.
+    unpaid_bytes: u64,
+    turn: Option<Turn>,
 }
 
 struct Worn<'w> {
@@ -42,7 +47,38 @@ struct Outline {
 
 impl<'w> Rack<'w> {
     pub(super) fn new(wardrobe: &'w Wardrobe, interrupt: Option<&'w AtomicBool>) -> Self {
-        Self { wardrobe, interrupt, worn: Vec::new(), drawings: Shelf::default(), refinements: 0, steps: 0 }
+        Self {
+            wardrobe,
+            interrupt,
+            worn: Vec::new(),
+            drawings: Shelf::default(),
+            refinements: 0,
+            steps: 0,
+            unpaid_bytes: 0,
+            turn: None,
+        }
+    }
+
+    /// Ends a block, and returns its steps.
+    #[inline]
+    pub(super) fn settle(&mut self) -> u64 {
+        (self.unpaid_bytes, self.turn) = (0, None);
+        std::mem::take(&mut self.steps)
+    }
+
+    /// Whether this block has done so much work that it gets no further costumes.
+    pub(super) fn is_overworked(&self) -> bool {
+        self.steps > LIMITS.block_steps
+    }
+
+    /// If so, whatever the block answers is never acted on.
+    pub(super) fn is_interrupted(&mut self) -> bool {
+        let is_raised = self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_raised {
+            // Paying for this makes the run look at the flag.
+            self.steps += STEPS_AT_A_TIME;
+        }
+        is_raised
     }
 
     pub(super) fn held_bytes(&self) -> u64 {
@@ -65,7 +101,7 @@ impl<'w> Rack<'w> {
     #[cold]
     fn take_out(&mut self, hanger: usize) -> &'w Shape {
         self.worn.resize_with(self.wardrobe.len(), || None);
-        let Some((shape, steps)) = self.fetch(|wardrobe, interrupt| wardrobe.shape(hanger, interrupt)) else {
+        let Some((shape, steps)) = self.fetch(|wardrobe, terms| wardrobe.shape(hanger, terms)) else {
             return &Shape::PLACEHOLDER;
         };
         self.steps += steps;
@@ -75,16 +111,19 @@ impl<'w> Rack<'w> {
     }
 
     /// `None` if this block has done enough work already, or the run is interrupted.
-    fn fetch<T>(&mut self, fetch: impl FnOnce(&'w Wardrobe, Option<&AtomicBool>) -> Option<T>) -> Option<T> {
-        if self.steps > LIMITS.block_steps {
-            return None;
+    fn fetch<T>(&mut self, fetch: impl Fn(&'w Wardrobe, Terms) -> Result<T, Unfinished>) -> Option<T> {
+        while !self.is_overworked() && !self.is_interrupted() {
+            let room = match self.turn {
+                Some(_) => LIMITS.costume_bytes,
+                None => LIMITS.side_by_side_bytes.saturating_sub(self.unpaid_bytes),
+            };
+            match fetch(self.wardrobe, Terms { room, interrupt: self.interrupt }) {
+                Ok(fetched) => return Some(fetched),
+                Err(Unfinished::Cramped) => self.turn = Turn::wait(self.interrupt),
+                Err(Unfinished::Interrupted) => {}
+            }
         }
-        let fetched = fetch(self.wardrobe, self.interrupt);
-        if fetched.is_none() {
-            // Paying for this makes the run look at the flag, so that it ends before it acts on a stand-in.
-            self.steps += STEPS_AT_A_TIME;
-        }
-        fetched
+        None
     }
 
     /// Notes that the costume has been drawn at this size, and returns the detail at which it is probed from now on.
@@ -121,10 +160,11 @@ impl<'w> Rack<'w> {
         if let Some(drawing) = self.drawings.get(hanger, detail) {
             return Arc::clone(&drawing.raster);
         }
-        let Some(drawing) = self.fetch(|wardrobe, interrupt| wardrobe.drawing(hanger, detail, interrupt)) else {
+        let Some(drawing) = self.fetch(|wardrobe, terms| wardrobe.drawing(hanger, detail, terms)) else {
             return art::placeholder();
         };
         self.steps += drawing.steps;
+        self.unpaid_bytes += drawing.raster.bytes();
         let raster = Arc::clone(&drawing.raster);
         self.drawings.put(hanger, detail, drawing, LIMITS.run_bytes);
         raster

@@ -105,6 +105,9 @@ impl Stage<'_> {
         let (others, area) = self.overlapping(own_area, others);
         let (area, own) = (area?, self.rack.figure_to_probe(look)?);
         Some(others.into_iter().any(|other| {
+            if self.rack.is_interrupted() {
+                return true;
+            }
             let Some(other) = self.rack.figure_to_probe(other) else {
                 return false;
             };
@@ -158,6 +161,9 @@ impl Stage<'_> {
             M::counts_clear_pixels(wanted.mask) || own.may_cover(part)
         };
         let found = area.any_tile(&mut promising, &mut |tile| {
+            if self.rack.is_interrupted() {
+                return true;
+            }
             present.clear();
             present.extend(layers.iter().filter(|layer| layer.may_cover(tile)));
             steps += AREA_STEPS * layers.len() as u64;

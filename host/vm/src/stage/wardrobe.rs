@@ -1,22 +1,21 @@
 //! A program's costumes, measured and drawn on demand and shared by its runs.
 
-use std::collections::BTreeMap;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, OnceLock, PoisonError};
 
 use greenflag_project::{Assets, Costume, Opcode, Project};
 
-use super::art::{self, Detail, Drawing, Shape};
+use super::art::{self, Detail, Drawing, Meter, Shape};
 use super::errand;
-use super::limits::LIMITS;
 use super::look::Look;
+use super::shelf::SharedShelf;
 
 pub(crate) struct Wardrobe {
     assets: Assets,
     hangers: Vec<Hanger>,
     /// For each target, the index of its first hanger.
     starts: Vec<usize>,
-    drawings: Mutex<Shelf>,
+    drawings: SharedShelf,
     senses_colors: bool,
 }
 
@@ -27,6 +26,19 @@ struct Hanger {
     opening_size: Option<f64>,
     /// With the steps that measuring takes.
     shape: OnceLock<(Shape, u64)>,
+}
+
+/// The terms on which a costume that is not at hand is decoded.
+#[derive(Clone, Copy)]
+pub(super) struct Terms<'a> {
+    /// In bytes. It changes no result, only whether there is one.
+    pub room: u64,
+    pub interrupt: Option<&'a AtomicBool>,
+}
+
+pub(super) enum Unfinished {
+    Cramped,
+    Interrupted,
 }
 
 impl Wardrobe {
@@ -45,7 +57,7 @@ impl Wardrobe {
         let senses_colors = project
             .blocks()
             .any(|block| matches!(block.opcode(), Some(Opcode::TouchingColor | Opcode::ColorTouchingColor)));
-        Self { assets: project.assets().clone(), hangers, starts, drawings: Mutex::default(), senses_colors }
+        Self { assets: project.assets().clone(), hangers, starts, drawings: SharedShelf::default(), senses_colors }
     }
 
     pub(super) fn senses_colors(&self) -> bool {
@@ -66,72 +78,52 @@ impl Wardrobe {
         self.hangers[hanger].opening_size
     }
 
-    /// With the steps that measuring takes, whether or not it has been done before. `None` if interrupted.
-    pub(super) fn shape(&self, hanger: usize, interrupt: Option<&AtomicBool>) -> Option<&(Shape, u64)> {
+    /// With the steps that measuring takes, whether or not it has been done before.
+    pub(super) fn shape(&self, hanger: usize, terms: Terms) -> Result<&(Shape, u64), Unfinished> {
         let Hanger { costume, is_backdrop, shape, .. } = &self.hangers[hanger];
         if let Some(known) = shape.get() {
-            return Some(known);
+            return Ok(known);
         }
         let measured = match costume.file {
             // A project written as text has no pictures, and its stage should be white.
             None if *is_backdrop => (Shape::BLANK, 0),
             None => (Shape::PLACEHOLDER, 0),
-            Some(_) => {
-                let (assets, costume) = (self.assets.clone(), costume.clone());
-                errand::run(interrupt, move || art::measure(&costume, &read(&assets, &costume)))?
-            }
+            Some(_) => self.decode(hanger, terms, |costume, assets, meter| {
+                (art::measure(costume, assets, meter), meter.steps())
+            })?,
         };
-        Some(shape.get_or_init(|| measured))
+        Ok(shape.get_or_init(|| measured))
     }
 
-    /// `None` if interrupted.
-    pub(super) fn drawing(&self, hanger: usize, detail: Detail, interrupt: Option<&AtomicBool>) -> Option<Drawing> {
-        let shelf = || self.drawings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(drawing) = shelf().get(hanger, detail) {
-            return Some(drawing.clone());
+    pub(super) fn drawing(&self, hanger: usize, detail: Detail, terms: Terms) -> Result<Drawing, Unfinished> {
+        if let Some(drawing) = self.drawings.get(hanger, detail) {
+            return Ok(drawing);
         }
-        let (shape, _) = *self.shape(hanger, interrupt)?;
-        let (assets, costume) = (self.assets.clone(), self.hangers[hanger].costume.clone());
-        let drawing = errand::run(interrupt, move || art::draw(&shape, &read(&assets, &costume), detail))?;
-        shelf().put(hanger, detail, drawing.clone(), LIMITS.shared_bytes);
-        Some(drawing)
+        let (shape, _) = *self.shape(hanger, terms)?;
+        let drawing = self
+            .decode(hanger, terms, move |costume, assets, meter| art::draw(costume, assets, &shape, detail, meter))?;
+        self.drawings.put(hanger, detail, drawing.clone());
+        Ok(drawing)
     }
-}
 
-/// Empty if it is missing.
-fn read(assets: &Assets, costume: &Costume) -> Vec<u8> {
-    costume.file.as_ref().and_then(|name| assets.read(name)).unwrap_or_default()
+    fn decode<T: Send + 'static>(
+        &self,
+        hanger: usize,
+        Terms { room, interrupt }: Terms,
+        decode: impl FnOnce(&Costume, &Assets, &mut Meter) -> T + Clone + Send + 'static,
+    ) -> Result<T, Unfinished> {
+        let (costume, assets) = (self.hangers[hanger].costume.clone(), self.assets.clone());
+        let job = move || {
+            let mut meter = Meter::new(room);
+            let decoded = decode(&costume, &assets, &mut meter);
+            if meter.is_cramped() { Err(Unfinished::Cramped) } else { Ok(decoded) }
+        };
+        errand::run(interrupt, job).unwrap_or(Err(Unfinished::Interrupted))
+    }
 }
 
 impl std::fmt::Debug for Wardrobe {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Wardrobe").field("costumes", &self.len()).finish_non_exhaustive()
-    }
-}
-
-/// Drawings by hanger and detail. It is emptied whenever it is full.
-#[derive(Default)]
-pub(super) struct Shelf {
-    drawings: BTreeMap<(usize, Detail), Drawing>,
-    bytes: u64,
-}
-
-impl Shelf {
-    pub(super) fn get(&self, hanger: usize, detail: Detail) -> Option<&Drawing> {
-        self.drawings.get(&(hanger, detail))
-    }
-
-    pub(super) fn put(&mut self, hanger: usize, detail: Detail, drawing: Drawing, capacity: u64) {
-        let bytes = drawing.raster.bytes();
-        if self.bytes + bytes > capacity {
-            *self = Self::default();
-        }
-        if self.drawings.insert((hanger, detail), drawing).is_none() {
-            self.bytes += bytes;
-        }
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        self.bytes
     }
 }

@@ -1,21 +1,24 @@
 //! A costume's file in, its size and pixels out. What can't be read, or would take too long, becomes the placeholder.
 
 mod bitmap;
-mod census;
-mod markup;
+mod meter;
+mod panics;
 mod svg;
-mod workload;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+pub(super) use meter::Meter;
+
 use std::sync::{Arc, LazyLock};
 
-use greenflag_project::{Costume, PLACEHOLDER_SVG};
+use greenflag_project::{Assets, Costume, PLACEHOLDER_SVG};
 use resvg::tiny_skia::Pixmap;
 
 use super::CORNER;
 use super::limits::LIMITS;
 use super::look::single;
 use super::raster::Raster;
+
+/// With the counts that a [`Raster`] adds.
+const RASTER_PIXEL_BYTES: f64 = 4.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Medium {
@@ -77,10 +80,8 @@ impl Shape {
         }
         let [width, height] = self.size;
         let (wanted, mut detail) = (single(percent).abs() / 100.0, Detail::NATURAL);
-        while detail.scale() < wanted && (width.max(height) + 0.999_999) as u32 * 2 * detail.scale() as u32 <= 2048 {
-            if detail == Detail::FINEST {
-                break;
-            }
+        let can_double = |detail: Detail| (width.max(height) + 0.999_999).floor() * 2.0 * detail.scale() <= 2048.0;
+        while detail < Detail::FINEST && detail.scale() < wanted && can_double(detail) {
             detail.0 += 1;
         }
         let is_too_big = |detail: Detail| width * height * detail.scale() * detail.scale() > LIMITS.vector_pixels;
@@ -112,41 +113,42 @@ pub(super) struct Drawing {
     pub steps: u64,
 }
 
-/// The costume's shape, and the steps it took to find.
-pub(super) fn measure(costume: &Costume, file: &[u8]) -> (Shape, u64) {
-    let mut steps = file.len() as u64;
-    let shape = guarded(|| {
-        if bitmap::Format::of(file).is_some() {
-            bitmap::measure(costume, file)
-        } else {
-            svg::measure(costume, file, &mut steps)
-        }
+pub(super) fn measure(costume: &Costume, assets: &Assets, meter: &mut Meter) -> Shape {
+    let shape = panics::contained(|| {
+        let file = read(costume, assets, meter)?;
+        let measure = if bitmap::Format::of(&file).is_some() { bitmap::measure } else { svg::measure };
+        measure(costume, &file, meter)
     });
-    (shape.unwrap_or(Shape::PLACEHOLDER), steps)
+    shape.unwrap_or(Shape::PLACEHOLDER)
 }
 
-pub(super) fn draw(shape: &Shape, file: &[u8], detail: Detail) -> Drawing {
+pub(super) fn draw(costume: &Costume, assets: &Assets, shape: &Shape, detail: Detail, meter: &mut Meter) -> Drawing {
     let size = shape.size.map(|side| (side * detail.scale()) as u32);
-    let mut steps = 0;
-    let pixmap = guarded(|| match shape.source {
+    let pixmap = panics::contained(|| match shape.source {
         Source::Placeholder => None,
-        Source::Svg { shift } if !size.contains(&0) => svg::draw(file, size, detail.scale() as f32, shift, &mut steps),
+        Source::Svg { shift } if !size.contains(&0) => {
+            svg::draw(&read(costume, assets, meter)?, size, detail.scale() as f32, shift, meter)
+        }
         Source::Svg { .. } | Source::Nothing => Pixmap::new(1, 1),
-        Source::Bitmap { doubled } => bitmap::draw(file, doubled, &mut steps),
+        Source::Bitmap { doubled } => bitmap::draw(&read(costume, assets, meter)?, doubled, meter),
     });
     let raster = pixmap.map_or_else(placeholder, |pixmap| Arc::new(Raster::new(pixmap)));
-    Drawing { steps: steps + raster.bytes() / 4, raster }
+    Drawing { steps: meter.steps() + raster.bytes() / 4, raster }
+}
+
+/// Empty if it is missing.
+fn read(costume: &Costume, assets: &Assets, meter: &mut Meter) -> Option<Vec<u8>> {
+    let file = assets.read_start(costume.file.as_ref()?, LIMITS.file_bytes.min(meter.room()) + 1);
+    meter.spend(file.len() as f64)?;
+    meter.hold(file.len() as f64)?;
+    (file.len() as u64 <= LIMITS.file_bytes).then_some(file)
 }
 
 pub(super) fn placeholder() -> Arc<Raster> {
     static RASTER: LazyLock<Arc<Raster>> = LazyLock::new(|| {
-        let pixmap = svg::draw(PLACEHOLDER_SVG.as_bytes(), [128; 2], 1.0, [0.0; 2], &mut 0);
+        let mut meter = Meter::new(LIMITS.costume_bytes);
+        let pixmap = svg::draw(PLACEHOLDER_SVG.as_bytes(), [128; 2], 1.0, [0.0; 2], &mut meter);
         Arc::new(Raster::new(pixmap.expect("the placeholder is a valid SVG")))
     });
     Arc::clone(&RASTER)
-}
-
-/// A decoder that panics on a strange file has only failed to read it.
-fn guarded<T>(decode: impl FnOnce() -> Option<T>) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(decode)).ok().flatten()
 }

@@ -1,21 +1,6 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{RED, Stage, at, color_at, picture, red_png, square, svg, wardrobe};
-
-const PLACEHOLDER_GREY: [u8; 3] = [204; 3];
-
-/// The costume's size, and its colour a little to the left of and below its centre.
-fn appearance(file: &[u8]) -> ([f64; 2], [u8; 3]) {
-    let wardrobe = wardrobe(&[file]);
-    let mut stage = Stage::new(&wardrobe, true, None);
-    let look = at(1, 0.0, 0.0);
-    let size = stage.costume_size(&look);
-    (size, color_at(&picture(&mut stage, &[look]), -(size[0] / 4.0) as i32, -(size[1] / 4.0) as i32))
-}
-
-fn repeated(times: usize, part: impl Fn(usize) -> String) -> String {
-    (0..times).map(part).collect()
-}
+use super::{PLACEHOLDER_GREY, RED, Stage, appearance, at, red_png, square, svg, wardrobe};
 
 #[test]
 fn bitmaps_have_two_pixels_to_the_unit() {
@@ -44,6 +29,12 @@ fn svgs_are_read_as_drawing_programs_save_them() {
         format!("\u{feff}<?xml version=\"1.0\"?>\r\n<!-- é -->\r\n{}", plain.replace(' ', "\r\n\t")),
         format!(r#"<!DOCTYPE svg [<!ENTITY ink "red">]>{}"#, plain.replace("red", "&ink;")),
         plain.replace("<svg ", r#"<svg xmlns:x="&ns_extend;" "#),
+        plain.replace("<svg ", r#"<svg xmlns:a="http://www.w3.org/XML/1998/namespace" a:space="preserve" "#),
+        plain.replace("<svg ", r#"<svg xmlns:xml="http://www.w3.org/XML/1998/namespace" xml:space="preserve" "#),
+        plain.replace("<rect", "<script>if (a < b) c()</script><rect"),
+        plain.replace("<rect", r##"<a id="top" href="#top"/><rect"##),
+        plain.replace("<rect", r#"<clipPath id="c"><rect width="20" height="20"/></clipPath><rect id="c" clip-path="url(#c)""#),
+        plain.replace("<rect", r#"<text x="15" y="5" stroke="red" font-size="4">a</text><rect"#),
         plain.replace("<rect", "<metadata><rdf:RDF/></metadata><svg:rect"),
         plain.replace("<rect", r#"<marker id="m"><path d="M0 0h9v9"/></marker><rect"#),
         plain
@@ -82,6 +73,16 @@ fn a_costume_cannot_read_a_file() {
 }
 
 #[test]
+fn only_png_and_jpeg_are_drawn_inside_an_svg() {
+    let gif = b"GIF89a\xFF\xFF\xFF\xFF\0\0\0,\0\0\0\0\xFF\xFF\xFF\xFF\0\x02\0;";
+    for (kind, file) in [("svg+xml", &square(20, "red")[..]), ("gif", gif)] {
+        let data = BASE64_STANDARD.encode(file);
+        let image = format!(r#"<image width="20" height="20" href="data:image/{kind};base64,{data}"/>"#);
+        assert_eq!(appearance(&svg(20, &image)).1, [255; 3]);
+    }
+}
+
+#[test]
 fn what_cannot_be_measured_is_the_placeholder() {
     let mut enormous_png = red_png(4, 4);
     enormous_png[16..24].fill(0x7F);
@@ -97,48 +98,4 @@ fn a_very_large_svg_is_drawn_coarsely() {
     let mut stage = Stage::new(&wardrobe, true, None);
     assert!(stage.bounds(&at(1, 0.0, 0.0)).right > 9_900.0);
     assert!(stage.held_bytes() < 20 << 20);
-}
-
-#[test]
-fn what_is_damaged_or_would_take_too_long_is_drawn_as_the_placeholder() {
-    let rect = r#"<rect id="r0" width="400" height="400"/>"#;
-    let filtered = |filter: &str| format!(r#"<filter id="f">{filter}</filter><g filter="url(#f)">{rect}</g>"#);
-    let doubling = repeated(40, |n| format!(r##"<g id="r{}"><use href="#r{n}"/><use href="#r{n}"/></g>"##, n + 1));
-    let masks = repeated(30, |n| {
-        format!(r#"<mask id="m{}">{}</mask>"#, n + 1, format!(r#"<g mask="url(#m{n})">{rect}</g>"#).repeat(2))
-    });
-    let contents = [
-        "<g>".to_owned(),
-        "<g>".repeat(100_000) + &"</g>".repeat(100_000),
-        filtered(&r#"<feGaussianBlur stdDeviation="9"/>"#.repeat(5000)),
-        filtered(r#"<feTurbulence baseFrequency="0.1" numOctaves="1000000"/>"#),
-        format!("{rect}{doubling}"),
-        format!(r#"{masks}<g mask="url(#m30)">{rect}</g>"#),
-        format!(
-            r#"<pattern id="p" width="30000" height="30000" patternUnits="userSpaceOnUse">{rect}</pattern><g fill="url(#p)">{rect}</g>"#
-        ),
-        r#"<path d="M0 0L400 400" stroke="red" stroke-width="99" stroke-dasharray="0.001"/>"#.to_owned(),
-        format!("<style>x {}{{fill:red}}</style>{}{rect}{}", "g ".repeat(30), "<g>".repeat(60), "</g>".repeat(60)),
-        format!("<text>{}</text>", "w".repeat(100_000)),
-        format!("<text>{}</text>", "<tspan>ab</tspan>".repeat(5000)),
-        r#"<path d="M0 0a1e30 1e30 0 1 1 1e29 1e29"/>"#.to_owned(),
-        r#"<path d="M0 9H400" stroke="red" stroke-width="9" stroke-dasharray="0.001"/>"#.to_owned(),
-        format!(
-            r#"<style>.c{{clip-path:url(#c)}}</style><clipPath id="c">{}</clipPath>{}"#,
-            rect.repeat(1000),
-            r#"<rect class="c" width="9" height="9"/>"#.repeat(1000)
-        ),
-        rect.repeat(20_000).replace("id=\"r0\"", "opacity=\"0.5\""),
-    ];
-    for content in contents {
-        assert_eq!(
-            appearance(&svg(400, &content)),
-            ([400.0; 2], PLACEHOLDER_GREY),
-            "{}",
-            &content[..content.len().min(80)]
-        );
-    }
-    let entity = format!(r#"<!DOCTYPE svg [<!ENTITY e "{}">]>"#, "e".repeat(100_000));
-    assert_eq!(appearance(&[entity.into_bytes(), svg(400, &"&e;".repeat(100_000))].concat()).1, PLACEHOLDER_GREY);
-    assert_eq!(appearance(&red_png(400, 400)[..60]).1, PLACEHOLDER_GREY);
 }

@@ -1,5 +1,6 @@
 //! The stage through its own interface, with costumes made on the spot.
 
+mod costly;
 mod costumes;
 mod geometry;
 mod pixels;
@@ -15,6 +16,7 @@ use super::{Effect, Look, Stage, Wardrobe};
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
+const PLACEHOLDER_GREY: [u8; 3] = [204; 3];
 
 /// A white stage, and from target 1 on a sprite for each file, which turns about its middle.
 fn wardrobe(files: &[&[u8]]) -> Wardrobe {
@@ -71,4 +73,13 @@ fn picture(stage: &mut Stage, sprites: &[Look]) -> Pixmap {
 fn color_at(picture: &Pixmap, x: i32, y: i32) -> [u8; 3] {
     let pixel = picture.pixel((240 + x) as u32, (179 - y) as u32).unwrap();
     [pixel.red(), pixel.green(), pixel.blue()]
+}
+
+/// The costume's size, and its colour a little to the left of and below its centre.
+fn appearance(file: &[u8]) -> ([f64; 2], [u8; 3]) {
+    let wardrobe = wardrobe(&[file]);
+    let mut stage = Stage::new(&wardrobe, true, None);
+    let look = at(1, 0.0, 0.0);
+    let size = stage.costume_size(&look);
+    (size, color_at(&picture(&mut stage, &[look]), -(size[0] / 4.0) as i32, -(size[1] / 4.0) as i32))
 }

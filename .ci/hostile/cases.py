@@ -168,6 +168,7 @@ def copies(count: int, ending: str, contents: bytes) -> bytes:
 CLASSES: dict[str, Callable[[], Case]] = {
     "class-of-a-million-entries": lambda: Case("200000 files", zip_of_empty_entries(10**6)),
     "class-of-long-names": lambda: Case("too long names", many_names_below_a_long_one()),
+    "class-with-a-long-tail": lambda: Case("tested: 100000", copies(100_000, ".sb3", b"") + bytes(1_000_000)),
     "class-of-bombs": lambda: Case("when unpacked", copies(8, ".sb3", zip_bomb(100, 100))),
     "class-packed-twice": lambda: Case("far more", copies(3000, ".zip", zip_bomb(3, 3 * MIB, b"a.sb3"))),
     "class-of-huge-projects": lambda: Case(

@@ -202,6 +202,7 @@ fn a_bad_zip_is_a_row_with_its_reason() {
         (locked, "password"),
         (nested(4), "inside 3 other zips"),
         (nested(3), "z.zip pass"),
+        ([&nested(1)[..nested(1).len() - 2], &5000_u16.to_le_bytes(), &[b'#'; 9000]].concat(), "z.zip pass"),
     ] {
         let marks = marks(Folder::with_spec().write("class/a.zip", bytes).write("class/b.sb3", RIGHT), "class");
         assert_holds(&marks[0], reason);

@@ -5,10 +5,13 @@
 //! can be asked how many there are.
 
 use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use flate2::read::DeflateDecoder;
 use rawzip::extra_fields::ExtraFieldId;
-use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator};
+use rawzip::{
+    CompressionMethod, FileReader, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator,
+};
 
 use super::Limits;
 use crate::files;
@@ -16,6 +19,14 @@ use crate::files;
 pub(super) struct Archive {
     zip: ZipArchive<Box<dyn ReaderAt>>,
     size: u64,
+}
+
+/// Where an [`Archive`] is on disk. A class can have more zips than a process may keep open.
+#[derive(Debug)]
+pub(super) struct Bookmark {
+    pub(super) path: PathBuf,
+    /// Of its last record, which would otherwise be searched for again, for each file in it.
+    end: u64,
 }
 
 /// A file in an [`Archive`].
@@ -38,6 +49,15 @@ impl Archive {
         let reader: Box<dyn ReaderAt> = Box::new(reader);
         let zip = ZipLocator::new().locate_in_reader(reader, &mut [0; 4096], size).map_err(|_| incomplete())?;
         Ok(Self { zip, size })
+    }
+
+    pub(super) fn on_disk(path: &Path) -> io::Result<(Self, Bookmark)> {
+        const END_RECORD_BYTES: u64 = 22;
+        let file = files::open(path)?;
+        let size = file.metadata()?.len();
+        let archive = Self::open(FileReader::from(file), size)?;
+        let end = archive.zip.eocd_offset() + END_RECORD_BYTES;
+        Ok((archive, Bookmark { path: path.to_owned(), end }))
     }
 
     /// Its files, sorted by path.
@@ -84,6 +104,12 @@ impl Archive {
             Packing::Stored => Box::new(file.verifying_reader(file.reader())),
             Packing::Deflated => Box::new(file.verifying_reader(DeflateDecoder::new(file.reader()))),
         })
+    }
+}
+
+impl Bookmark {
+    pub(super) fn open(&self) -> io::Result<Archive> {
+        Archive::open(FileReader::from(files::open(&self.path)?), self.end)
     }
 }
 

@@ -8,9 +8,9 @@ use anyhow::Context;
 use greenflag_project::Format;
 use walkdir::WalkDir;
 
-use super::archive::{self, Archive, Entry};
+use super::archive::{self, Archive, Bookmark, Entry};
 use super::names::{self, Kind};
-use super::roster::{Roster, Source, Submission, open_zip};
+use super::roster::{Roster, Source, Submission};
 use crate::files;
 use crate::limits::Limits;
 
@@ -119,7 +119,8 @@ impl Finder<'_> {
     fn search_zip(&mut self, file: &Submission, nest: &mut Nest) -> io::Result<Contents> {
         let limits = self.limits.class;
         let (zip, on_disk) = if let Source::File(path) = &file.source {
-            (open_zip(path)?, Some(Arc::<Path>::from(path.as_path())))
+            let (zip, bookmark) = Archive::on_disk(path)?;
+            (zip, Some(Arc::new(bookmark)))
         } else {
             let bytes = self.roster.read_source(&file.source, self.limits.project.file_bytes)?;
             let size = bytes.len() as u64;
@@ -162,14 +163,14 @@ impl Finder<'_> {
         &self,
         entry: Entry,
         zip: &Archive,
-        on_disk: Option<&Arc<Path>>,
+        on_disk: Option<&Arc<Bookmark>>,
         nest: &mut Nest,
     ) -> io::Result<Source> {
         let size = entry.place.uncompressed_size_hint();
         let rest = nest.allowance.checked_sub(size);
         nest.allowance = rest.ok_or_else(|| io::Error::other("it unpacks to far more than any real project does"))?;
         Ok(match on_disk {
-            Some(path) => Source::Zipped(Arc::clone(path), entry),
+            Some(bookmark) => Source::Zipped(Arc::clone(bookmark), entry),
             None => Source::Unpacked(self.roster.unpacked.keep(&zip.unpack(&entry, self.limits.project.file_bytes)?)?),
         })
     }

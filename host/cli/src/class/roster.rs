@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::archive::{Archive, Entry};
+use super::archive::{Bookmark, Entry};
 use super::finder::Finder;
 use super::names;
 use super::spool::{Spool, Ticket};
@@ -34,7 +34,7 @@ pub(crate) struct Submission {
 #[derive(Debug)]
 pub(super) enum Source {
     File(PathBuf),
-    Zipped(Arc<Path>, Entry),
+    Zipped(Arc<Bookmark>, Entry),
     Unpacked(Ticket),
     /// With the reason.
     Unreadable(String),
@@ -71,7 +71,7 @@ impl Roster {
         let is_that = |file: &Path| file.file_name() == path.file_name() && files::is_same(file, path);
         self.submissions.iter().any(|submission| match &submission.source {
             Source::File(file) => is_that(file),
-            Source::Zipped(zip, _) => is_that(zip),
+            Source::Zipped(zip, _) => is_that(&zip.path),
             Source::Unpacked(_) | Source::Unreadable(_) => false,
         })
     }
@@ -79,7 +79,7 @@ impl Roster {
     pub(super) fn read_source(&self, source: &Source, limit: usize) -> io::Result<Vec<u8>> {
         match source {
             Source::File(path) => files::read_file(path, limit),
-            Source::Zipped(zip, entry) => open_zip(zip)?.unpack(entry, limit),
+            Source::Zipped(zip, entry) => zip.open()?.unpack(entry, limit),
             Source::Unpacked(ticket) => self.unpacked.fetch(*ticket),
             Source::Unreadable(reason) => Err(io::Error::other(reason.clone())),
         }
@@ -91,7 +91,7 @@ impl Roster {
         let mut bytes = Vec::new();
         match source {
             Source::File(path) => files::open(path)?.take(ENOUGH).read_to_end(&mut bytes)?,
-            Source::Zipped(zip, entry) => open_zip(zip)?.reader(entry)?.take(ENOUGH).read_to_end(&mut bytes)?,
+            Source::Zipped(zip, entry) => zip.open()?.reader(entry)?.take(ENOUGH).read_to_end(&mut bytes)?,
             Source::Unpacked(_) | Source::Unreadable(_) => return self.read_source(source, usize::MAX),
         };
         Ok(bytes)
@@ -112,10 +112,4 @@ impl Submission {
     pub(crate) fn file_name(&self) -> &str {
         names::split(&self.path).1
     }
-}
-
-pub(super) fn open_zip(path: &Path) -> io::Result<Archive> {
-    let file = files::open(path)?;
-    let size = file.metadata()?.len();
-    Archive::open(rawzip::FileReader::from(file), size)
 }

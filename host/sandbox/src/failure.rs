@@ -5,7 +5,7 @@
 pub enum Failure {
     #[error("is not a valid WebAssembly module: {0}")]
     Invalid(String),
-    #[error("is over the limit `{name}`: it needs {needed}, and may have {limit}")]
+    #[error("is over the limit `{name}`: it needs at least {needed}, and may have {limit}")]
     OverLimit { name: &'static str, needed: u64, limit: u64 },
     #[error(
         "imports `{0}`, but a plugin has no files, network, clock or randomness. \
@@ -25,6 +25,8 @@ pub enum Failure {
     SlowToCompile,
     #[error("was still running when its time was up (`milliseconds`)")]
     OutOfTime,
+    #[error("was not started, since the time for all plugins was up")]
+    TooLate,
     #[error("used up its {0} `stack_bytes`. Look for recursion that never ends")]
     StackOverflow(u64),
     #[error("reached outside its memory. Look for deep recursion, or very large local variables")]

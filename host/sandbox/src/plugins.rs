@@ -98,7 +98,7 @@ impl Plugins {
             let own_settings = settings.iter().find(|(key, _)| plugin_name(Path::new(key)) == *name);
             subject.input.exercise_mut().settings = own_settings.map(|(_, value)| value.clone()).unwrap_or_default();
             let (output, usage) = match code {
-                Code::Linked(_) if deadline.is_some_and(|it| it <= Instant::now()) => (Err(Failure::OutOfTime), None),
+                Code::Linked(_) if deadline.is_some_and(|it| it <= Instant::now()) => (Err(Failure::TooLate), None),
                 Code::Linked(plugin) => (run_linked(*plugin, &subject.input), None),
                 Code::Wasm(plugin) => {
                     let (now, waiting) = (Instant::now(), (self.named.len() - position) as u32);

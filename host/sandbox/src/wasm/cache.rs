@@ -22,7 +22,7 @@ impl CompileCache {
     pub(super) fn open(&self) -> Option<Cache> {
         let mut config = CacheConfig::new();
         config.with_directory(std::path::absolute(&self.0).ok()?);
-        // Otherwise a much used entry is compressed harder in the background, which takes some 200 MB.
+        // Otherwise a much used entry is compressed harder in the background, which takes over 100 MB.
         config.with_optimized_compression_usage_counter_threshold(u64::MAX);
         Cache::new(config).ok()
     }

@@ -190,7 +190,7 @@ fn a_linked_plugin_is_not_started_after_the_deadline() {
     plugins.link("late", &Silent);
     let project = project(GREETER);
     let reports = plugins.run(&mut Subject::new(&project, Purpose::Lint), &Settings::new(), Some(Instant::now()));
-    assert_eq!(reports[0].failure, Some(Failure::OutOfTime));
+    assert_eq!(reports[0].failure, Some(Failure::TooLate));
 }
 
 #[test]

@@ -63,8 +63,9 @@ fn of_kind(kind: &BlockKind) -> usize {
     }
 }
 
+/// A text counts twice, because compiling copies it.
 fn of_scalar(value: &Scalar) -> usize {
-    if let Scalar::Text(text) = value { of_text(text) } else { 0 }
+    if let Scalar::Text(text) = value { of_text(text) + text.len() } else { 0 }
 }
 
 fn of_text(text: &str) -> usize {

@@ -123,7 +123,7 @@ fn pictures_blocks_and_values_share_one_allowance_and_sounds_take_none() {
     };
     assert!(fits("show", "a.png"));
     for text in
-        ["show\n".repeat(60), format!("say [{}]", "x".repeat(6000)), format!("//List: l = {}", "(1)".repeat(250))]
+        ["show\n".repeat(60), format!("say [{}]", "x".repeat(3000)), format!("//List: l = {}", "(1)".repeat(250))]
     {
         assert!(fits(&text, "a.wav") && !fits(&text, "a.png"), "{text}");
     }

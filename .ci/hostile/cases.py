@@ -59,6 +59,10 @@ def doubling(times: int, seed: str) -> str:
     return f"set [s v] to [{seed}]\nrepeat ({times})\nset [s v] to (join (s) (s))\nend"
 
 
+def conjunction(depth: int) -> str:
+    return f"<{conjunction(depth - 1)} and {conjunction(depth - 1)}>" if depth else "<(n) = (n)>"
+
+
 def regex(pattern: str) -> str:
     return spec_of_nodes([{"op": "regex", "pattern": pattern, "sup": "a"}])
 
@@ -89,6 +93,9 @@ CASES: dict[str, Callable[[], Case]] = {
     "long-name": lambda: Case("one name", project([], name="x" * 10 * MIB)),
     "long-literal": lambda: Case("xxx", script(f"say [{'x' * 47 * MIB}]")),
     "longest-script": lambda: Case(SILENT, script("set [n v] to (join (n) [a])\n" * 80_000)),
+    "nested-conditions": lambda: Case(
+        SILENT, script("set [n v] to (1)", f"if {'<<> and ' * 470}{conjunction(15)}{'>' * 470} then", "end")
+    ),
     "doubling-text": lambda: Case(MEMORY, script(doubling(100, "ab"))),
     "endless-recursion": lambda: Case(MEMORY, script("f (1)", "", "define f (n)", "f ((n) + (1))", "say (n)")),
     "clones-that-clone": lambda: Case(

@@ -8,7 +8,7 @@ use crate::bytecode::{Code, ListId, Slot};
 use crate::machine::Machine;
 use crate::native::NativeCode;
 use crate::stage::Wardrobe;
-use crate::value::{Constant, Pool};
+use crate::value::{Constant, Pool, heap};
 use crate::{Host, Limits, Outcome, Setup, compile};
 
 /// A project, compiled once to be run many times, from any number of threads.
@@ -57,7 +57,9 @@ impl Program {
     /// Clicks the green flag on a fresh copy of the project.
     pub fn run(&self, setup: &Setup, limits: &Limits, host: Host<'_>) -> Outcome {
         let player = host.player.map(|player| -> &mut dyn crate::Player { player });
-        Machine::new(self, setup, *limits, Host { interrupt: host.interrupt, player }).run()
+        let outcome = Machine::new(self, setup, *limits, Host { interrupt: host.interrupt, player }).run();
+        heap::free_spares();
+        outcome
     }
 }
 

@@ -241,7 +241,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn insert(&mut self, list: ListId, position: Slot, item: Slot) -> Result<(), Cut> {
+    pub(crate) fn insert(&mut self, list: ListId, position: Slot, item: Slot) -> Result<(), Cut> {
         let Some(index) = self.index(list, position, 1)? else { return Ok(()) };
         let item = self.slot(item).clone();
         list::insert(&mut self.lists[list as usize], index, item, &mut self.budget)

@@ -45,6 +45,11 @@ pub(super) extern "C" fn item_number(machine: &mut Machine<'_>, pc: Pc, to: Slot
     go_on(machine, pc, result)
 }
 
+pub(super) extern "C" fn insert(machine: &mut Machine<'_>, pc: Pc, list: ListId, position: Slot, item: Slot) -> u32 {
+    let result = machine.insert(list, position, item);
+    go_on(machine, pc, result)
+}
+
 pub(super) extern "C" fn pick_random(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {
     let result = machine.pick_random(to, a, b);
     go_on(machine, pc, result)

@@ -58,9 +58,8 @@ pub(crate) fn insert(list: &mut List, index: usize, item: Value, budget: &mut Bu
 }
 
 pub(crate) fn remove(list: &mut List, index: usize, budget: &mut Budget<'_>) -> Result<(), Cut> {
-    let is_last = index + 1 == list.len();
     let moved = list.remove(index);
-    budget.charge(if is_last { 0 } else { 15 + moved / 3 })
+    budget.charge(if moved == 0 { 0 } else { 15 + moved / 3 })
 }
 
 pub(crate) fn clear(list: &mut List, budget: &mut Budget<'_>) -> Result<(), Cut> {

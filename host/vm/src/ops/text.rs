@@ -14,6 +14,10 @@ pub(crate) const JOIN_STEPS: usize = 6;
 /// `target` becomes `target` joined with `tail`.
 #[inline]
 pub(crate) fn append(target: &mut Value, tail: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+    if is_whole_result(tail, target) {
+        *target = tail.clone();
+        return budget.charge(JOIN_STEPS);
+    }
     let mut digits = Digits::new();
     let tail = budget.print(tail, &mut digits)?;
     budget.charge(JOIN_STEPS + tail.len() / 8)?;
@@ -27,6 +31,10 @@ pub(crate) fn append(target: &mut Value, tail: &Value, budget: &mut Budget<'_>) 
 /// `target` becomes `head` joined with `target`.
 #[inline]
 pub(crate) fn prepend(target: &mut Value, head: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+    if is_whole_result(head, target) {
+        *target = head.clone();
+        return budget.charge(JOIN_STEPS);
+    }
     let mut digits = Digits::new();
     let head = budget.print(head, &mut digits)?;
     budget.charge(JOIN_STEPS + head.len() / 8)?;
@@ -47,6 +55,12 @@ pub(crate) fn join(target: &mut Value, left: &Value, right: &Value, budget: &mut
         *target = allocate(left, right, Room::default(), budget)?;
     }
     Ok(())
+}
+
+/// Whether joining them leaves `part` as it is, which is how most words start.
+#[inline]
+fn is_whole_result(part: &Value, other: &Value) -> bool {
+    other.is(Constant::empty()) && part.as_string().is_some()
 }
 
 /// A text that has outgrown its room is likely to go on growing.

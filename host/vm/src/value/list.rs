@@ -20,6 +20,7 @@ impl List {
     pub(crate) const FIRST: usize = offset_of!(Self, first);
     pub(crate) const LENGTH: usize = offset_of!(Self, length);
     pub(crate) const CAPACITY: usize = offset_of!(Self, capacity);
+    pub(crate) const FRONT: usize = offset_of!(Self, front);
 
     fn with_capacity(capacity: usize) -> Self {
         if capacity == 0 {

@@ -87,6 +87,9 @@ fn every_quick_case_agrees_on_awkward_values() {
           for each [j v] in (length of [all v])
             set [a v] to (item (i) of [all v])\nset [b v] to (item (j) of [all v])\n{checks}
             replace item (a) of [grown v] with (join (b) (item (a) of [grown v]))
+            repeat ((j) mod (3))\nadd (join (a) [!]) to [queue v]\nend
+            add (item (1) of [queue v]) to [out v]\ndelete (1) of [queue v]
+            set [word v] to []\nset [word v] to (join (word) (a))\nadd (word) to [words v]
             set [a v] to (join (a) (b))\nset [a v] to (join ((j) mod (12)) (a))\nset [a v] to (join (a) (b))\nadd (a) to [out v]
           end
         end\nsay (length of [all v])"

@@ -78,6 +78,14 @@ fn growing_a_text_leaves_its_copies_alone() {
 }
 
 #[test]
+fn joining_onto_nothing_gives_a_text_of_its_own() {
+    let blocks = "set [part v] to (join [x] [y])\nset [word v] to []\nset [word v] to (join (word) (part))
+        set [word v] to (join (word) [z])\nsay (part)\nsay (word)
+        set [word v] to []\nset [word v] to (join <(1) = (1)> (word))\nsay ((word) + (1))";
+    assert_eq!(says(blocks), "xy xyz 1");
+}
+
+#[test]
 fn growing_an_item_leaves_its_copies_alone() {
     let blocks = "add (join [x] [y]) to [l v]\nadd (item (1) of [l v]) to [l v]
         repeat (2)\nreplace item (1) of [l v] with (join (item (1) of [l v]) (join [+] (item (1) of [l v])))\nend

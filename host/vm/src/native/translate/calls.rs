@@ -8,13 +8,11 @@ use cranelift_codegen::ir::types::I64;
 
 use super::lists::ListPlace;
 use super::slots::Form;
-use super::{Slow, Translator};
+use super::{Slow, Translator, VALUE};
 use crate::budget::Budget;
 use crate::bytecode::{CallSite, Recursion, Routine};
 use crate::machine::{CallRecord, Machine};
 use crate::native::{FRAME_IN_INSTRUCTIONS, RETURNED};
-
-const VALUE: usize = size_of::<crate::value::Value>();
 
 impl Translator<'_, '_> {
     pub(super) fn call(&mut self, number: u32) {

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::slots::Form;
-use super::{Slow, Translator};
+use super::{Slow, Translator, VALUE};
 use crate::bytecode::{ListId, Slot};
 use crate::ops::list::MAX_ITEMS;
 use crate::value::List;
@@ -87,8 +87,36 @@ impl Translator<'_, '_> {
         self.rejoin(slow, &[item], None);
     }
 
-    /// Only the last item.
+    /// A stack deletes its last item, and a queue its first.
     pub(super) fn delete(&mut self, id: ListId, position: Slot) {
+        if self.constant_number(position) == Some(1.0) {
+            self.delete_first(id, position);
+        } else {
+            self.delete_last(id, position);
+        }
+    }
+
+    /// [`List::remove`], which moves the list's start unless the item is also the last.
+    fn delete_first(&mut self, id: ListId, position: Slot) {
+        let ((address, slow), list) = (self.require_item(id, position), self.list(id));
+        let (removed, length) = (self.load(I64, address, 0), self.length_of(list));
+        let shorter = self.builder.ins().iadd_imm_s(length, -1);
+        self.set_length(list, shorter);
+        let block = self.like_this_block();
+        self.when(shorter, block, |this| {
+            for (field, change) in [(List::FIRST, VALUE as i64), (List::FRONT, 1), (List::CAPACITY, -1)] {
+                let old = this.load(I64, list.base, list.offset + field);
+                let new = this.builder.ins().iadd_imm_s(old, change);
+                this.store(new, list.base, list.offset + field);
+            }
+        });
+        if self.around.ownership.list(id) {
+            self.release(removed);
+        }
+        self.rejoin(slow, &[position], None);
+    }
+
+    fn delete_last(&mut self, id: ListId, position: Slot) {
         let (list, index, slow) = (self.list(id), self.index(position), self.slow());
         let (length, next) = (self.length_of(list), self.builder.ins().iadd_imm_s(index, 1));
         for (condition, value) in [(IntCC::UnsignedLessThan, index), (IntCC::Equal, next)] {

@@ -31,6 +31,8 @@ use variables::Variables;
 
 /// Every address that native code uses is valid and aligned.
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+/// The bytes of a slot or an item.
+const VALUE: usize = size_of::<crate::value::Value>();
 
 #[derive(Clone, Copy)]
 pub(super) struct Surroundings<'a> {
@@ -148,7 +150,9 @@ impl Translator<'_, '_> {
             Instruction::Replace { list, position, item } => self.replace(list, position, item),
             Instruction::Delete { list, position } => self.delete(list, position),
             Instruction::Lend { position, .. } => self.interpret(&[position], None),
-            Instruction::Insert { position, item, .. } => self.interpret(&[position, item], None),
+            Instruction::Insert { list, position, item } => {
+                self.direct(helpers::insert, [list, position, item], &[position, item], None);
+            }
             Instruction::ListText { to, .. } | Instruction::Peek { to, .. } => self.interpret(&[], Some(to)),
             Instruction::Clear { .. } | Instruction::Observe { .. } => self.interpret(&[], None),
 

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
 use cranelift_frontend::Variable;
 
-use super::Translator;
+use super::{Translator, VALUE};
 use crate::bytecode::{Slot, SlotKind};
 use crate::value::text::Header;
 use crate::value::{ADDRESS_BITS, BOXED, COUNTED, Constant};
@@ -37,7 +37,7 @@ pub(super) enum Form {
 }
 
 fn offset(slot: Slot) -> usize {
-    slot as usize * size_of::<crate::value::Value>()
+    slot as usize * VALUE
 }
 
 impl Translator<'_, '_> {

@@ -63,6 +63,26 @@ fn the_table_adds_up_a_group_of_numbers() {
 }
 
 #[test]
+fn a_costume_that_waits_for_its_turn_is_not_replaced() {
+    let project = json!({"targets": [{"isStage": true, "name": "Stage"}, {
+        "name": "S",
+        "costumes": [{"name": "c", "md5ext": "c.svg", "rotationCenterX": 20, "rotationCenterY": 20}],
+        "blocks": {
+            "a": {"opcode": "event_whenflagclicked", "topLevel": true, "next": "b"},
+            "b": {"opcode": "motion_setx", "inputs": {"X": [1, [4, "999"]]}, "next": "c"},
+            "c": {"opcode": "looks_say", "inputs": {"MESSAGE": [2, "d"]}},
+            "d": {"opcode": "motion_xposition"},
+        },
+    }]});
+    let costume = r#"<svg viewBox="0 0 40 40"/>"#.to_owned() + &" ".repeat(17 << 20);
+    let file = zip_with(Deflated, &[("project.json", project.to_string().as_bytes()), ("c.svg", costume.as_bytes())]);
+    let spec = json!({"title": "Fence", "categories": [{"title": "All", "tests": [{"expect": {"says": "245"}}]}]});
+    let folder = Folder::new();
+    folder.write("spec.json", spec.to_string()).write("class/a.sb3", &file).write("class/b.sb3", &file);
+    assert_eq!(marks(&folder, "class --jobs 2"), ["class/a.sb3 pass", "class/b.sb3 pass"]);
+}
+
+#[test]
 fn every_format_is_the_same_on_any_number_of_cores() {
     let folder = mixed_class();
     for format in ["text", "json", "csv", "html"] {

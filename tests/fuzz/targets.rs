@@ -33,7 +33,7 @@ pub(crate) fn named(name: &str) -> &'static Target {
 }
 
 /// Low enough that an endless project takes a millisecond.
-const RUN_LIMITS: Limits = Limits { steps: 100_000, frames: 1_000, memory_bytes: 1 << 20 };
+const RUN_LIMITS: Limits = Limits { steps: 100_000, frames: 1_000, memory_bytes: 1 << 20, only_small_costumes: false };
 
 static SOLUTION: LazyLock<Project> = LazyLock::new(|| Project::from_text(samples::SOLUTION).unwrap());
 

@@ -60,8 +60,10 @@ pub(crate) struct RationedRunner<'a> {
 impl Runner for RationedRunner<'_> {
     fn run(&self, setup: &Setup, limits: &greenflag_vm::Limits, interrupt: Option<&AtomicBool>) -> Outcome {
         let Ration { memory_bytes, ref turn, .. } = *self.ration;
-        if turn.get().is_none() && limits.memory_bytes > memory_bytes {
-            let outcome = self.runner.run(setup, &greenflag_vm::Limits { memory_bytes, ..*limits }, interrupt);
+        if turn.get().is_none() {
+            let memory_bytes = memory_bytes.min(limits.memory_bytes);
+            let rationed = greenflag_vm::Limits { memory_bytes, only_small_costumes: true, ..*limits };
+            let outcome = self.runner.run(setup, &rationed, interrupt);
             if !matches!(outcome.end, End::CutShort { cut: Cut::Memory, .. }) {
                 return outcome;
             }

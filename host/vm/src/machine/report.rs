@@ -88,11 +88,11 @@ impl Machine<'_> {
         }
         let limit = self.budget.limits().memory_bytes;
         let (state, bytes) = self.state(if end == Err(Cut::Memory) { limit.min(GLIMPSE_BYTES) } else { limit });
-        if bytes > limit && end.is_ok() {
+        let picture = self.setup.picture.then(|| self.picture());
+        if bytes > limit && end.is_ok() || self.stage.has_refused_a_costume() {
             end = Err(Cut::Memory);
         }
         let end = end.unwrap_or_else(|cut| End::CutShort { cut, block: self.culprit(cut) });
-        let picture = self.setup.picture.then(|| self.picture());
         let snapshots = self.snapshots_in_the_order_asked(&state);
         let record = self.record;
         Outcome {

@@ -35,7 +35,8 @@ impl<'a> Machine<'a> {
             waiting: None,
             threads: Threads::default(),
             instances: Instances::new(program),
-            stage: Stage::new(&program.wardrobe, setup.picture, host.interrupt),
+            stage: Stage::new(&program.wardrobe, setup.picture, host.interrupt)
+                .only_small_costumes(limits.only_small_costumes),
             world: World::new(start.tempo),
             frame: 0,
             needs_redraw: false,

@@ -20,6 +20,8 @@ pub(super) struct Limits {
     pub svg_depth: u32,
     /// An SVG's entities, and as many prefixes of namespaces.
     pub svg_names: usize,
+    /// The primitives of one filter, or the stops of one gradient. usvg searches and weeds them in plain lists.
+    pub svg_parts: usize,
     /// An arc or a circle in an SVG.
     pub arc_radius: f64,
     /// The memory that measuring or drawing one costume takes, with its file.
@@ -52,6 +54,7 @@ pub(super) const LIMITS: Limits = Limits {
     svg_nodes: 100_000,
     svg_depth: 128,
     svg_names: 1000,
+    svg_parts: 1000,
     arc_radius: 1e12,
     costume_bytes: 160 << 20,
     side_by_side_bytes: 16 << 20,

@@ -40,7 +40,7 @@ use crate::PenLine;
 use canvas::Canvas;
 use memo::Memo;
 use pose::Pose;
-use rack::Rack;
+use rack::{BigCostumes, Rack};
 
 const WIDTH: u32 = 480;
 const HEIGHT: u32 = 360;
@@ -65,6 +65,18 @@ impl<'w> Stage<'w> {
     pub(crate) fn new(wardrobe: &'w Wardrobe, wants_picture: bool, interrupt: Option<&'w AtomicBool>) -> Self {
         let canvas = Canvas::new(wants_picture || wardrobe.senses_colors());
         Self { rack: Rack::new(wardrobe, interrupt), canvas, memo: Memo::default(), neighbours: Vec::new() }
+    }
+
+    /// See [`crate::Limits::only_small_costumes`].
+    pub(crate) fn only_small_costumes(mut self, only_small: bool) -> Self {
+        self.rack.big_costumes = if only_small { BigCostumes::Unwelcome } else { BigCostumes::Welcome };
+        self
+    }
+
+    /// If so, its answers have been about the placeholder, and the run must end.
+    #[inline]
+    pub(crate) fn has_refused_a_costume(&self) -> bool {
+        self.rack.big_costumes == BigCostumes::Refused
     }
 
     /// The width and height of the costume at 100%.

@@ -29,6 +29,16 @@ pub(super) struct Rack<'w> {
     /// The pixels fetched since then, for which the run has not yet paid.
     unpaid_bytes: u64,
     turn: Option<Turn>,
+    pub big_costumes: BigCostumes,
+}
+
+/// Those that need a [`Turn`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BigCostumes {
+    Welcome,
+    Unwelcome,
+    /// Unwelcome, and one has been asked for.
+    Refused,
 }
 
 struct Worn<'w> {
@@ -56,6 +66,7 @@ impl<'w> Rack<'w> {
             steps: 0,
             unpaid_bytes: 0,
             turn: None,
+            big_costumes: BigCostumes::Welcome,
         }
     }
 
@@ -110,16 +121,19 @@ impl<'w> Rack<'w> {
         shape
     }
 
-    /// `None` if this block has done enough work already, or the run is interrupted.
+    /// `None` if this block has done enough work already, or the run is about to end.
     fn fetch<T>(&mut self, fetch: impl Fn(&'w Wardrobe, Terms) -> Result<T, Unfinished>) -> Option<T> {
-        while !self.is_overworked() && !self.is_interrupted() {
+        while self.big_costumes != BigCostumes::Refused && !self.is_overworked() && !self.is_interrupted() {
             let room = match self.turn {
                 Some(_) => LIMITS.costume_bytes,
                 None => LIMITS.side_by_side_bytes.saturating_sub(self.unpaid_bytes),
             };
             match fetch(self.wardrobe, Terms { room, interrupt: self.interrupt }) {
                 Ok(fetched) => return Some(fetched),
-                Err(Unfinished::Cramped) => self.turn = Turn::wait(self.interrupt),
+                Err(Unfinished::Cramped) if self.big_costumes == BigCostumes::Welcome => {
+                    self.turn = Turn::wait(self.interrupt);
+                }
+                Err(Unfinished::Cramped) => self.big_costumes = BigCostumes::Refused,
                 Err(Unfinished::Interrupted) => {}
             }
         }

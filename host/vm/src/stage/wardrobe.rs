@@ -7,6 +7,7 @@ use greenflag_project::{Assets, Costume, Opcode, Project};
 
 use super::art::{self, Detail, Drawing, Meter, Shape};
 use super::errand;
+use super::limits::LIMITS;
 use super::look::Look;
 use super::shelf::SharedShelf;
 
@@ -118,7 +119,7 @@ impl Wardrobe {
             let decoded = decode(&costume, &assets, &mut meter);
             if meter.is_cramped() { Err(Unfinished::Cramped) } else { Ok(decoded) }
         };
-        errand::run(interrupt, job).unwrap_or(Err(Unfinished::Interrupted))
+        errand::run(interrupt, room > LIMITS.side_by_side_bytes, job).unwrap_or(Err(Unfinished::Interrupted))
     }
 }
 

@@ -115,7 +115,8 @@ fn layers_and_filters() {
     let clips =
         repeated(12, |n| format!("<clipPath id='c{}' clip-path='url(#c{n})'>{}</clipPath>", n + 1, wide_rect("")));
     check_refused(&[
-        filtered(&"<feGaussianBlur stdDeviation='9'/>".repeat(5000)),
+        filtered(&"<feGaussianBlur stdDeviation='9'/>".repeat(900)),
+        filtered(&"<feOffset/>".repeat(5000)),
         filtered("<feTurbulence baseFrequency='0.1' numOctaves='1000000'/>"),
         filtered(&format!("<feConvolveMatrix order='1 20000' kernelMatrix='{}'/>", "1 ".repeat(20_000))),
         format!("<g filter='{}'>{DOT}</g>", "sepia() ".repeat(200_000)),
@@ -134,6 +135,17 @@ fn room_decides_only_whether_there_is_a_drawing() {
     let draw = |room| wardrobe.drawing(hanger, shape.detail(100.0), terms(room));
     assert!(matches!(draw(LIMITS.side_by_side_bytes), Err(Unfinished::Cramped)));
     assert!(draw(LIMITS.costume_bytes).is_ok_and(|drawing| drawing.raster.probe_color([0.5; 2])[..3] == RED));
+}
+
+#[test]
+fn a_stage_for_small_costumes_says_when_it_has_refused_one() {
+    let wardrobe = wardrobe(&[&square(400, "red"), &square(2048, "red")]);
+    let mut stage = Stage::new(&wardrobe, false, None).only_small_costumes(true);
+    let refusals = [1, 2].map(|target| {
+        stage.bounds(&at(target, 0.0, 0.0));
+        stage.has_refused_a_costume()
+    });
+    assert_eq!(refusals, [false, true]);
 }
 
 #[test]

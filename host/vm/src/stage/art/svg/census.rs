@@ -209,9 +209,8 @@ impl<'a> Census<'_, 'a, '_> {
         )?;
 
         match tag {
-            // Their children are looked up or weeded out in lists.
             "filter" | "linearGradient" | "radialGradient" => {
-                self.add((node.descendants().len() as f64).powi(2) / 4.0, 0.0, visit)
+                (node.descendants().filter(Node::is_element).skip(1).count() <= LIMITS.svg_parts).then_some(())
             }
             // Each may get a clip of its own.
             "svg" | "symbol" | "image" | "feImage" => self.define(3.0, visit),

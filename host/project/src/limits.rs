@@ -7,8 +7,6 @@ pub struct Limits {
     pub file_bytes: usize,
     /// `project.json` or a text project, once unpacked.
     pub unpacked_bytes: usize,
-    /// One costume, once unpacked. A bigger one counts as missing.
-    pub costume_bytes: usize,
     /// Files in an `.sb3`.
     pub entries: usize,
     /// Numbers, texts, arrays and objects in `project.json`.
@@ -39,7 +37,6 @@ impl Default for Limits {
         Self {
             file_bytes: 128 << 20,
             unpacked_bytes: 48 << 20,
-            costume_bytes: 48 << 20,
             entries: 20_000,
             json_values: 4_000_000,
             text_items: 2_000_000,

@@ -19,13 +19,8 @@ pub(crate) const PROJECT_JSON: &str = "project.json";
 pub struct Assets(pub(crate) Arc<Archive>);
 
 impl Assets {
-    /// The file of that name, unless it is missing, damaged or too big.
-    pub fn read(&self, file: &str) -> Option<Vec<u8>> {
-        self.0.read(file, self.0.costume_bytes).ok()?
-    }
-
     /// As much of that file as can be unpacked, up to `most` bytes. Empty if it is missing.
-    pub fn read_start(&self, file: &str, most: u64) -> Vec<u8> {
+    pub fn read(&self, file: &str, most: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
         // What comes before any damage has taken work to unpack, and may be of use.
         let _ = self.0.entries.get(file).map(|entry| self.0.unpack(entry, most, &mut bytes));
@@ -38,13 +33,11 @@ pub(crate) struct Archive {
     bytes: Vec<u8>,
     entries: BTreeMap<String, Entry>,
     unpacked_bytes: usize,
-    costume_bytes: usize,
 }
 
 impl Archive {
     pub(crate) fn open(bytes: Vec<u8>, limits: &Limits) -> Result<Self, LoadError> {
-        let Limits { unpacked_bytes, costume_bytes, .. } = *limits;
-        Ok(Self { entries: directory::read(&bytes, limits)?, bytes, unpacked_bytes, costume_bytes })
+        Ok(Self { entries: directory::read(&bytes, limits)?, bytes, unpacked_bytes: limits.unpacked_bytes })
     }
 
     pub(crate) fn project_json(&self) -> Result<Vec<u8>, LoadError> {

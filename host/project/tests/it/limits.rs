@@ -46,10 +46,10 @@ fn a_stated_size_is_not_believed() {
 }
 
 #[test]
-fn a_picture_that_is_too_big_counts_as_missing() {
-    let sb3 = zipped(&[("project.json", with_sprite(json!({})).as_bytes()), ("a", &[0; 500]), ("b", &[0; 501])]);
-    let project = Project::load(sb3, &Limits { costume_bytes: 500, ..Limits::default() }).unwrap();
-    assert!(project.assets().read("a").is_some() && project.assets().read("b").is_none());
+fn a_picture_is_unpacked_only_as_far_as_it_is_wanted() {
+    let sb3 = zipped(&[("project.json", with_sprite(json!({})).as_bytes()), ("a", &[0; 500])]);
+    let project = Project::load(sb3, &Limits::default()).unwrap();
+    assert_eq!([499, 501].map(|most| project.assets().read("a", most).len()), [499, 500]);
 }
 
 #[test]

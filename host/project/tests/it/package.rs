@@ -114,7 +114,7 @@ fn shrinking_drops_sounds_then_only_the_pictures_that_it_must_and_may() {
         assert_eq!(package.shrink(goal).unwrap(), Shrinking { sounds: 1, pictures }, "{script}");
         let sb3 = package.to_sb3().unwrap();
         let project = load(sb3.clone()).unwrap();
-        assert_eq!(["a.png", "b.png"].map(|file| project.assets().read(file).is_some()), kept, "{script}");
+        assert_eq!(["a.png", "b.png"].map(|file| !project.assets().read(file, 1).is_empty()), kept, "{script}");
         assert_eq!((unzipped(&sb3, "s.wav"), project.to_text()), (None, before));
     }
 }

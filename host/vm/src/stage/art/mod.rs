@@ -138,7 +138,7 @@ pub(super) fn draw(costume: &Costume, assets: &Assets, shape: &Shape, detail: De
 
 /// Empty if it is missing.
 fn read(costume: &Costume, assets: &Assets, meter: &mut Meter) -> Option<Vec<u8>> {
-    let file = assets.read_start(costume.file.as_ref()?, LIMITS.file_bytes.min(meter.room()) + 1);
+    let file = assets.read(costume.file.as_ref()?, LIMITS.file_bytes.min(meter.room()) + 1);
     meter.spend(file.len() as f64)?;
     meter.hold(file.len() as f64)?;
     (file.len() as u64 <= LIMITS.file_bytes).then_some(file)

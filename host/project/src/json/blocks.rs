@@ -172,7 +172,10 @@ impl<'r> Reader<'r, '_> {
             if let Input::Reporter(_) = input {
                 self.allowance.spend(content, false)?;
             }
-            return Ok(input);
+            return Ok(match input {
+                Input::Reporter(block) if is_branch => Input::Stack(vec![*block]),
+                input => input,
+            });
         }
         let Some(index) = self.follow(content) else {
             let missing = Block::new(BlockKind::Missing);

@@ -174,3 +174,11 @@ fn a_definition_that_lacks_its_parameters_prints_as_it_reads_back() {
     let text = load(with_sprite(json!({"blocks": blocks}))).unwrap().to_text();
     assert_eq!(Project::from_text(&text).unwrap().to_text(), text);
 }
+
+#[test]
+fn a_variable_in_a_mouth_is_left_out_of_the_text() {
+    let forever = json!({"opcode": "control_forever", "topLevel": true, "inputs": {"SUBSTACK": [2, [12, "n", "id"]]}});
+    let (text, losses) = with_blocks(json!({"a": forever})).to_text_with_losses();
+    assert_eq!(scripts(&parse(&text)), ["forever\nend"]);
+    assert!(matches!(losses[..], [Loss::DamagedBlocks(_)]), "{losses:?}");
+}

@@ -27,6 +27,7 @@ impl Bench {
         let config = json!({"files": {"test": ["spec.json"], "example": ["x"]}, "custom": {"analyzer": analyzer}});
         bench.write("in/.meta/config.json", config.to_string());
         bench.write("in/solution.scratchblocks", GREETER);
+        bench.write("in/spec.json", spec(&json!([{"input": ["A"], "expect": {"says": "Hi A"}}])));
         bench
     }
 
@@ -90,7 +91,7 @@ fn an_exercises_plugin_joins_the_built_in_ones() {
     let bench = Bench::new(&json!({"plugins": ["mine.wasm"]}));
     bench.write("in/.meta/mine.wasm", commenter());
     bench.analyze("");
-    assert_eq!(bench.comments(), ["mine:actionable", "uses_answer:celebratory"]);
+    assert_eq!(bench.comments(), ["mine:actionable", "fully_exercised:celebratory", "uses_answer:celebratory"]);
     assert_eq!(
         bench.read_json("in/analysis.json")["comments"][0]["params"],
         json!({"code": "\n```scratchblocks\nsay (join [Hi ] (answer))\n```\n", "name": r"\!\[x\]\(http\://a\.b\)"})
@@ -103,21 +104,20 @@ fn an_exercise_turns_checks_off_or_changes_their_type() {
     let bench = Bench::new(&json!({"checks": {"uses_answer": "off", "scratch.two-fer.mine": "informative"}}));
     bench.write("mine.wasm", commenter());
     bench.analyze("--plugin mine.wasm");
-    assert_eq!(bench.comments(), ["mine:informative"]);
+    assert_eq!(bench.comments(), ["mine:informative", "fully_exercised:celebratory"]);
 }
 
 #[test]
 fn a_mistake_in_the_config_is_named() {
     let bench = Bench::new(&json!({"checks": {"uses_answer": "of"}}));
     assert!(bench.analyze("").contains("custom.analyzer.checks.uses_answer: unknown variant `of`"));
-    assert_eq!(bench.comments(), ["uses_answer:celebratory"]);
+    assert_eq!(bench.comments(), ["fully_exercised:celebratory", "uses_answer:celebratory"]);
 }
 
 #[test]
 fn a_misspelt_check_or_plugin_is_named() {
     let checks = json!({"use_answer": "off", "long_script": "off", "scratch.general.spec_message": "off"});
     let bench = Bench::new(&json!({"checks": checks, "settings": {"comment": {}, "tags": {}}}));
-    bench.write("in/spec.json", spec(&json!([{"input": ["A"], "expect": {"says": "Hi A"}}])));
     let log = bench.analyze("");
     assert!(log.contains(r#"checks has "use_answer""#) && log.contains(r#"settings has "comment""#), "{log}");
     assert_eq!(log.lines().count(), 2, "{log}");
@@ -187,7 +187,6 @@ fn plugin_run_tests_with_the_exercises_limits() {
     let bench = Bench::new(&Value::Null);
     let config = json!({"files": {"test": ["spec.json"]}, "custom": {"limits": {"frames": 77}}});
     bench.write("in/.meta/config.json", config.to_string()).write("mine.wasm", commenter());
-    bench.write("in/spec.json", spec(&json!([{"input": ["A"], "expect": {"says": "Hi A"}}])));
     bench.exits("plugin run mine.wasm in/solution.scratchblocks --spec in/spec.json --save-input seen.json", 0);
     assert_eq!(bench.read_json("seen.json")["tests"][0]["frame_limit"], 77);
 }
@@ -200,7 +199,7 @@ fn a_failing_plugin_is_named_and_costs_the_others_nothing() {
     let limits = "--plugin-limits fuel=1000,fuel_per_input_byte=0";
     let log = bench.analyze(&format!("--plugin spinner.wasm --plugin gone.wasm --plugin mine.wasm {limits}"));
     assert!(log.contains(r#"the plugin "spinner" used up its 1000 units"#) && log.contains("cannot read gone.wasm"));
-    assert_eq!(bench.comments(), ["mine:actionable", "uses_answer:celebratory"]);
+    assert_eq!(bench.comments(), ["mine:actionable", "fully_exercised:celebratory", "uses_answer:celebratory"]);
 
     let (found, log) = bench.exits(&format!("lint in/solution.scratchblocks --plugin spinner.wasm {limits}"), 2);
     assert!(found.contains("uses_answer") && log.contains("spinner"));
@@ -255,12 +254,35 @@ fn a_specs_messages_become_comments() {
 #[test]
 fn without_a_usable_spec_only_static_checks_run() {
     let bench = Bench::new(&Value::Null);
-    bench.write("good.json", spec(&json!([{"input": ["A"], "expect": {"says": "Hi A"}}])));
+    bench.write("good.json", bench.read("in/spec.json")).write("in/spec.json", "{");
+    bench.write("in/solution.scratchblocks", format!("{GREETER}\n\nshow"));
     bench.analyze("--spec good.json");
-    assert!(bench.comments().contains(&"fully_exercised:celebratory".to_owned()));
-    bench.write("in/spec.json", "{");
+    assert_eq!(bench.comments(), ["loose_blocks:actionable", "uses_answer:celebratory"]);
     assert!(bench.analyze("").contains("only static checks"));
-    assert_eq!(bench.comments(), ["uses_answer:celebratory"]);
+    assert_eq!(bench.comments(), ["loose_blocks:actionable"]);
+}
+
+#[test]
+fn no_plugin_praises_a_solution_unless_every_test_passes() {
+    let bench = Bench::new(&Value::Null);
+    let praise = json!({"comment": "scratch.two-fer.bravo", "type": "celebratory"});
+    bench
+        .write("mine.wasm", plugin("", &json!({"comments": [praise], "markdown": {"scratch.two-fer.bravo": "Bravo"}})));
+    bench.write("class/ada.scratchblocks", GREETER);
+    let praise_under = |tests: Value| {
+        bench.write("in/spec.json", spec(&tests));
+        bench.analyze("--plugin mine.wasm");
+        bench.run("grade class --spec in/spec.json --out page.html --plugin mine.wasm");
+        (bench.read_json("in/analysis.json"), bench.read("page.html").contains("Well done"))
+    };
+    let test = |said: &str| json!({"title": said, "input": ["A"], "expect": {"says": said}});
+
+    let (analysis, page_praises) = praise_under(json!([test("Hi A")]));
+    assert!(analysis["summary"] == "Well done!" && page_praises, "{analysis}");
+    let unanswered = json!({"title": "No answer", "expect": {"says": "Hi A"}});
+    for failing in [test("Bye A"), unanswered] {
+        assert_eq!(praise_under(json!([test("Hi A"), failing])), (json!({"comments": []}), false));
+    }
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn review(project: &Project, plugins: &Plugins) {
             finding.target(&subject);
             finding.excerpts(&subject);
         }
-        Policy::default().select(report.findings);
+        Policy::default().select(report.findings, true);
     }
 }
 

@@ -124,7 +124,7 @@ impl Reviewer {
         let mut subject = input.finish();
         let reports = self.plugins.run(&mut subject, &self.settings, deadline);
         let found = reports.iter().flat_map(|report| report.findings.iter().cloned());
-        let findings = self.policy.select(messages.into_iter().chain(found));
+        let findings = self.policy.select(messages.into_iter().chain(found), subject.input().all_tests_pass());
         let tags = reports.iter().flat_map(|report| report.tags.iter().cloned()).collect();
         Review { subject, findings, tags, reports }
     }

@@ -72,11 +72,11 @@ impl Analysis {
     }
 }
 
-/// Shown above the comments, of which the most important is of that kind.
+/// Shown above the comments, of which the most important is of that kind. Only praise implies passing tests.
 fn summary(kind: Kind) -> &'static str {
     match kind {
         Kind::Essential => "Something in this project needs fixing. Start with the first comment.",
-        Kind::Actionable => "This project can be made even better. Start with the first comment.",
+        Kind::Actionable => "Something in this project is worth changing. Start with the first comment.",
         Kind::Informative => "Here is something to think about.",
         Kind::Celebratory => "Well done!",
     }

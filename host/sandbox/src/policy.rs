@@ -33,8 +33,13 @@ pub enum Treatment {
 
 impl Policy {
     /// The most important first: one for each pointer, little praise, and each of the spec's messages once.
-    pub fn select(&self, findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
-        let mut findings: Vec<_> = findings.into_iter().filter_map(|finding| self.treat(finding)).collect();
+    ///
+    /// There is no praise unless all tests pass, since any block of a failing project may be the one at fault.
+    pub fn select(&self, findings: impl IntoIterator<Item = Finding>, all_tests_pass: bool) -> Vec<Finding> {
+        let is_allowed = |finding: &Finding| all_tests_pass || finding.kind() != Kind::Celebratory;
+        // Praise keeps its words under another type, so its type counts both before and after an exercise changes it.
+        let treated = findings.into_iter().filter(is_allowed).filter_map(|finding| self.treat(finding));
+        let mut findings: Vec<_> = treated.filter(is_allowed).collect();
         findings.sort_by_key(|finding| (finding.kind(), !finding.is_from_spec));
 
         let mut seen = HashSet::new();

@@ -24,7 +24,7 @@ fn only_comments_bring_a_summary() {
     assert_eq!(
         written(vec![comment(0, "x"), comment(0, "x")]),
         json!({
-            "summary": "This project can be made even better. Start with the first comment.",
+            "summary": "Something in this project is worth changing. Start with the first comment.",
             "comments": [{"comment": "scratch.general.c0", "params": {"text": "x"}, "type": "actionable"}],
         })
     );

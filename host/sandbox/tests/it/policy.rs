@@ -17,7 +17,7 @@ fn findings(list: &str) -> Vec<Finding> {
 
 fn shown(policy: &Policy, findings: Vec<Finding>) -> String {
     let name = |finding: &Finding| finding.pointer().replace("scratch.general.", "");
-    let selected = policy.select(findings);
+    let selected = policy.select(findings, true);
     selected.iter().map(|finding| format!("{}:{}", name(finding), finding.kind().name())).collect::<Vec<_>>().join(" ")
 }
 
@@ -36,6 +36,14 @@ fn the_most_important_few_are_shown_once_each() {
 fn praise_is_rationed() {
     let praise = findings("a:celebratory b:celebratory c:celebratory");
     assert_eq!(shown(&Policy::default(), praise), "a:celebratory b:celebratory");
+}
+
+#[test]
+fn there_is_no_praise_under_any_type_unless_all_tests_pass() {
+    let checks = [("b".to_owned(), Treatment::Informative), ("c".to_owned(), Treatment::Celebratory)];
+    let policy = Policy { checks: checks.into(), ..Policy::default() };
+    let selected = policy.select(findings("a:celebratory b:celebratory c:informative d:informative"), false);
+    assert_eq!(selected.iter().map(Finding::pointer).collect::<Vec<_>>(), ["scratch.general.d"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ const LOOKUP_EXERCISES: &[&str] = &[
     "scrabble-score",
 ];
 
+#[expect(clippy::struct_excessive_bools, reason = "each is a setting of its own")]
 pub(crate) struct Settings {
     /// The longest script that is not too long.
     pub(crate) max_statements: u64,
@@ -22,6 +23,8 @@ pub(crate) struct Settings {
     pub(crate) about_timing: bool,
     /// Whether stored answers are a proper solution.
     pub(crate) lookup: bool,
+    /// Whether the pause before a held key repeats is worth a learner's time.
+    pub(crate) smooth_movement: bool,
 }
 
 impl Settings {
@@ -32,6 +35,7 @@ impl Settings {
             stage_checks: !exercise.is_ask_and_say,
             about_timing: !exercise.is_ask_and_say,
             lookup: LOOKUP_EXERCISES.contains(&exercise.slug.as_str()),
+            smooth_movement: false,
         };
         for (name, value) in exercise.settings.as_object().into_iter().flatten() {
             match (name.as_str(), value.as_u64(), value.as_bool()) {
@@ -39,9 +43,10 @@ impl Settings {
                 ("stage_checks", _, Some(on)) => settings.stage_checks = on,
                 ("about_timing", _, Some(on)) => settings.about_timing = on,
                 ("lookup", _, Some(on)) => settings.lookup = on,
+                ("smooth_movement", _, Some(on)) => settings.smooth_movement = on,
                 _ => output.log(format!(
                     "ignored the setting `{name}`: there are `max_statements` (a whole number), and `stage_checks`, \
-                     `about_timing` and `lookup` (true or false)"
+                     `about_timing`, `lookup` and `smooth_movement` (true or false)"
                 )),
             }
         }

@@ -13,7 +13,8 @@ pub(crate) static SAME_CONDITION_TWICE: Check = Check::new(
          They have the same condition."
     ),
     "Adjacent `if` or `if else` blocks have identical conditions. Exempt: the condition is random, or the first may \
-     change it (writes its data, moves a sensing sprite, asks, calls, or broadcasts and waits).",
+     change it (writes its data, moves a sensing sprite, asks, calls, or broadcasts and waits), or \
+     takes time in which a player or another script may.",
     |facts| {
         let hand_overs = BlockSet::new(facts.input, |block| {
             matches!(block.opcode(), "sensing_askandwait" | "procedures_call" | "event_broadcastandwait")
@@ -25,7 +26,9 @@ pub(crate) static SAME_CONDITION_TWICE: Check = Check::new(
         let adjustments = BlockSet::new(facts.input, |block| {
             block.is_statement() && matches!(block.category(), Category::Sensing | Category::Sound | Category::Music)
         });
+        let pauses = BlockSet::new(facts.input, takes_time);
         let may_change = |first: Block<'_>, part: Block<'_>| match (part.variable(), part.opcode()) {
+            _ if pauses.any_among(&first.walk()) && changes_meanwhile(facts, part) => true,
             (Some(variable), _) => facts.usage[variable].writes.any_among(&first.walk()),
             (_, "sensing_timer" | "sound_volume" | "music_getTempo") => adjustments.any_among(&first.walk()),
             _ => senses_a_sprite(part) && moves.any_among(&first.walk()),
@@ -39,6 +42,21 @@ pub(crate) static SAME_CONDITION_TWICE: Check = Check::new(
             .collect()
     },
 );
+
+/// Whether other scripts get a turn before it is done.
+fn takes_time(block: Block<'_>) -> bool {
+    block.is_loop()
+        || block.slot("SECS").is_some()
+        || matches!(block.opcode(), "control_wait" | "control_wait_until" | "sound_playuntildone")
+}
+
+/// Whether a reporter's value can change while its own script waits.
+fn changes_meanwhile<'a>(facts: &Facts<'a>, part: Block<'a>) -> bool {
+    match part.variable() {
+        Some(variable) => facts.usage[variable].writers.has_another_than(facts.starters.of(part)),
+        None => part.category() == Category::Sensing && !part.is("sensing_answer"),
+    }
+}
 
 fn senses_a_sprite(block: Block<'_>) -> bool {
     super::stage::senses_contact(block)

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use greenflag_sdk::{Block, Exits, Script, Stack};
 
+use super::headings::headings;
 use crate::check::{Check, Finding, comment};
 use crate::facts::{BlockSet, Facts, grouped};
 
@@ -44,13 +45,14 @@ pub(crate) static UNUSED_CUSTOM_BLOCK: Check = Check::new(
         "Use this custom block in a script, or delete it. The blocks under `define` only run when another script \
          uses the custom block, and none does."
     ),
-    "Nothing in its target calls a definition, apart from itself.",
+    "Nothing in its target calls a definition, apart from itself. Exempt: headings, as for `empty_custom_block`.",
     |facts| {
         let calls = facts.all("procedures_call").filter(|call| call.callee() != Some(call.script()));
         let called: HashSet<_> = calls.map(|call| (call.target(), call.signature())).collect();
         let definitions = facts.scripts_under("procedures_definition");
         let is_unused = |script: &Script<'_>| !called.contains(&(script.target(), script.top().signature()));
-        definitions.filter(is_unused).map(Finding::script).collect()
+        let headings = headings(facts);
+        definitions.filter(|script| is_unused(script) && !headings.contains(script)).map(Finding::script).collect()
     },
 )
 .explaining_dead_code();

@@ -21,10 +21,10 @@ pub(crate) static DUPLICATE_SCRIPT: Check = Check::new(
         "Delete one copy of this script. Another in the same sprite is exactly the same, so everything in it \
          happens twice."
     ),
-    "Two non-empty scripts in one target are identical, hats included.",
+    "Two non-empty scripts under an event's hat in one target are identical, hats included.",
     |facts| {
         let mut seen = HashSet::new();
-        let scripts = facts.input.scripts().filter(|script| script.custom_block().is_none());
+        let scripts = facts.input.scripts().filter(|script| script.has_event());
         scripts
             .filter(|script| facts.size(script.body()) > 0)
             .filter(|script| !seen.insert((script.target(), facts.identities.of_stack(script.blocks()))))

@@ -2,6 +2,7 @@
 
 use greenflag_sdk::{Block, Stack};
 
+use super::headings::headings;
 use crate::check::{Check, Finding, comment};
 
 pub(crate) static EMPTY_WAIT_CONDITION: Check = Check::new(
@@ -64,9 +65,14 @@ pub(crate) static EMPTY_CUSTOM_BLOCK: Check = Check::new(
         Actionable,
         "Add blocks under this `define` block, or delete it. Until then, using the custom block does nothing."
     ),
-    "A `define` has nothing under it.",
+    "A `define` has nothing under it. Exempt: headings and notes. Those have a name of their own, and are never \
+     called, or only with typed words, or are set off by marks or capitals, as in `// setup` and `SETUP`.",
     |facts| {
         let definitions = facts.scripts_under("procedures_definition");
-        definitions.filter(|script| script.body().is_empty()).map(Finding::script).collect()
+        let headings = headings(facts);
+        definitions
+            .filter(|script| script.body().is_empty() && !headings.contains(script))
+            .map(Finding::script)
+            .collect()
     },
 );

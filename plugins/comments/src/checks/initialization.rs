@@ -12,12 +12,12 @@ pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
         "variable_not_initialized",
         Actionable,
         "Give the %{data} \"%{name}\" a fresh start with a \"%{remedy}\" block before it is used here, unless it \
-         is meant to carry over, like a high score. The green flag doesn't reset it, so it still holds whatever \
-         the last run left in it."
+         is meant to carry over, like a high score. The green flag doesn't reset it, so it holds whatever it \
+         held before."
     ),
     "On some path from an event's hat, following calls, a variable or list is read or changed before `set` or \
      `delete all`. Exempt: another event's script also sets it; it is a constant, with a saved value and no block \
-     under a hat that writes it; it is a cloud variable.",
+     under a hat that writes it; it is a cloud variable; it is a sprite's own, and only clones write it.",
     |facts| {
         let uses = grouped(uninitialized(facts).map(|early| (early.variable, early.block)));
         let examples = uses.into_iter().filter_map(|blocks| facts.best_example(blocks));
@@ -37,7 +37,16 @@ pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
 
 /// The early uses that nothing else provides for.
 fn uninitialized<'a>(facts: &Facts<'a>) -> impl Iterator<Item = EarlyUse<'a>> {
-    facts.early_uses.iter().copied().filter(|&EarlyUse { script, variable, .. }| {
+    let is_in_clone =
+        |block| matches!(facts.starters.of(block), Starter::Only(it) if it.top().is("control_start_as_clone"));
+    // Each clone gets a copy of the sprite's own, which the green flag deletes with the clone.
+    let ends_with_clones = |&variable: &Variable<'a>| {
+        let writes = &facts.usage[variable].writes;
+        !variable.target().is_stage() && !writes.is_empty() && writes.iter().all(is_in_clone)
+    };
+    let of_clones: HashSet<_> = facts.input.variables().filter(ends_with_clones).collect();
+    let lasting = facts.early_uses.iter().copied().filter(move |early| !of_clones.contains(&early.variable));
+    lasting.filter(|&EarlyUse { script, variable, .. }| {
         let uses = &facts.usage[variable];
         let is_constant = uses.writers == Starter::Nothing && has_saved_value(variable);
         let is_set_elsewhere = uses.setters.has_another_than(Starter::Only(script));
@@ -45,7 +54,7 @@ fn uninitialized<'a>(facts: &Facts<'a>) -> impl Iterator<Item = EarlyUse<'a>> {
     })
 }
 
-fn has_saved_value(variable: Variable<'_>) -> bool {
+pub(super) fn has_saved_value(variable: Variable<'_>) -> bool {
     variable.saved().iter().any(|value| variable.is_list() || !value.is_empty() && value.parse() != Ok(0.0))
 }
 

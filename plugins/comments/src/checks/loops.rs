@@ -85,7 +85,8 @@ pub(crate) static LOOP_CONDITION_NEVER_CHANGES: Check = Check::new(
          condition while the loop runs, so once it has started it can never end."
     ),
     "A `repeat until` with no stop in it reads only data and parameters that nothing writes while it runs. It is \
-     essential if a test timed out there.",
+     essential if a test timed out there. Otherwise a shown variable that no block writes is exempt, since it \
+     may be a slider.",
     |facts| {
         let timeouts = facts.input.tests().iter().filter(|test| test.ending == Ending::TimedOut);
         let stuck: HashSet<_> = timeouts.filter_map(|test| facts.input.block(test.stuck_at?)).collect();
@@ -96,11 +97,17 @@ pub(crate) static LOOP_CONDITION_NEVER_CHANGES: Check = Check::new(
             let Some(callees) = writers.callees_if_none_writes(block, &variables) else { continue };
             let timed_out = stuck.iter().any(|&at| block.contains(at) || callees.contains(&at.script()));
             let kind = if timed_out { Kind::Essential } else { Kind::Actionable };
-            findings.push(Finding::at(block).with("name", name).with_kind(kind));
+            if timed_out || !variables.iter().any(|&variable| may_be_a_slider(facts, variable)) {
+                findings.push(Finding::at(block).with("name", name).with_kind(kind));
+            }
         }
         findings
     },
 );
+
+fn may_be_a_slider<'a>(facts: &Facts<'a>, variable: Variable<'a>) -> bool {
+    variable.is_shown() && !variable.is_list() && facts.usage[variable].writes.is_empty()
+}
 
 /// If a condition depends on data and parameters alone: the name of one of them, and all the data.
 fn data_read_by(condition: Block<'_>) -> Option<(&str, HashSet<Variable<'_>>)> {

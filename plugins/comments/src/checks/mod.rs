@@ -7,6 +7,7 @@ mod default_names;
 pub(crate) mod duplicates;
 pub(crate) mod empty;
 mod hard_coding;
+mod headings;
 pub(crate) mod incidents;
 pub(crate) mod initialization;
 pub(crate) mod literals;
@@ -16,6 +17,7 @@ pub(crate) mod praise;
 pub(crate) mod runs;
 pub(crate) mod scripts;
 pub(crate) mod signals;
+mod sprite_state;
 pub(crate) mod stage;
 pub(crate) mod stops;
 pub(crate) mod variables;
@@ -66,7 +68,7 @@ pub(crate) static REGISTRY: &[(&str, &[&Check])] = &[
             &stops::STOP_AFTER_SAY,
             &runs::SLOW_SCREEN_REFRESH,
             &stage::HIDE_WITHOUT_SHOW,
-            &stage::SPRITE_STATE_NOT_INITIALIZED,
+            &sprite_state::SPRITE_STATE_NOT_INITIALIZED,
             &stage::STUTTERING_MOVEMENT,
             &signals::CLONE_WITHOUT_SCRIPT,
         ],

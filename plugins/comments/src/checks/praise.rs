@@ -27,8 +27,11 @@ pub(crate) static USES_CUSTOM_BLOCK: Check = Check::new(
         Celebratory,
         "Nice custom block! Giving a name to a group of steps makes a script shorter and easier to follow."
     ),
-    "A custom block that is defined in the same target is called.",
-    |facts| facts.best_examples(Block::callee).into_iter().map(Finding::at).collect(),
+    "A custom block that is defined in the same target, and not empty, is called.",
+    |facts| {
+        let calls = facts.best_examples(|block| block.callee().filter(|callee| !callee.body().is_empty()));
+        calls.into_iter().map(Finding::at).collect()
+    },
 );
 
 pub(crate) static USES_PARAMETERS: Check = Check::new(

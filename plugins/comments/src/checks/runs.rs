@@ -14,7 +14,8 @@ pub(crate) static NEVER_EXECUTED: Check = Check::new(
         "Check whether these blocks are needed. All the tests pass, and none of them ran this part of the project."
     ),
     "All tests pass, yet a statement that can run did so in none. Only the outermost is reported. Exempt: scripts \
-     that the tests never start, and checks of the input that only say a message and stop.",
+     that the tests never start, or that were still going when a test ended; what is left to chance; checks of the \
+     input that only say a message and stop.",
     |facts| {
         if !facts.input.all_tests_pass() {
             return Vec::new();
@@ -22,6 +23,7 @@ pub(crate) static NEVER_EXECUTED: Check = Check::new(
         let unrun = facts.statements.iter().filter(|&it| it.times_run() == Some(0) && facts.flow.can_run(it));
         unrun
             .filter(|block| block.previous().or(block.parent()).is_some_and(has_run) && !is_input_check(*block))
+            .filter(|&block| !may_have_been_next(facts, block))
             .map(|block| Finding::at(block).showing(block.onwards()))
             .collect()
     },
@@ -29,6 +31,16 @@ pub(crate) static NEVER_EXECUTED: Check = Check::new(
 
 fn has_run(block: Block<'_>) -> bool {
     block.times_run() > Some(0)
+}
+
+/// Whether more time, another answer or other luck might have led to it.
+fn may_have_been_next<'a>(facts: &Facts<'a>, block: Block<'a>) -> bool {
+    let is_chancy = |parent: Block<'a>| parent.condition().is_some_and(|it| it.walk().any(Block::is_random));
+    facts.is_in_endless_script(block)
+        || match block.previous() {
+            Some(previous) => !facts.flow.exits(previous).may_stop(),
+            None => block.parent().is_some_and(is_chancy),
+        }
 }
 
 /// Whether it starts a branch that turns the input down.
@@ -64,7 +76,8 @@ pub(crate) static SLOW_SCREEN_REFRESH: Check = Check::new(
          ticked. A loop that waits, or changes something on the stage, goes round at most 30 times a second. In \
          the test \"%{test}\" that used over half of the time allowed."
     ),
-    "A loop that redraws or waits each turn used over half of a test's virtual time. Exempt: exercises about timing.",
+    "A loop that redraws or waits each turn used over half of a test's virtual time. Exempt: exercises about timing, \
+     and scripts that go on for ever, such as music.",
     |facts| {
         if facts.settings.about_timing {
             return Vec::new();
@@ -78,7 +91,7 @@ pub(crate) static SLOW_SCREEN_REFRESH: Check = Check::new(
             });
             for waits in grouped(waits) {
                 let (place, frames) = (waits[0].0, waits.iter().map(|(_, frames)| frames).sum::<u64>());
-                if frames > test.frame_limit / 2 && reported.insert(place) {
+                if frames > test.frame_limit / 2 && !facts.is_in_endless_script(place) && reported.insert(place) {
                     findings.push(Finding::at(place).with("test", &test.name));
                 }
             }

@@ -24,11 +24,14 @@ pub(crate) static NO_START_SCRIPT: Check = Check::new(
         "Put a \"%{hat}\" block on top of the blocks that should run first. That is how the tests start the \
          project, and no script begins with it yet."
     ),
-    "There are blocks, but no hat for any event that the tests fire.",
+    "There are blocks, but no hat for any event that the tests fire. Exempt: the tests pass, or started \
+     a script in another way.",
     |facts| {
         let events = &facts.input.exercise().events;
-        let is_started = |script| events.iter().any(|event| starts(event, script));
-        let is_idle = facts.input.blocks().len() > 0 && !facts.input.scripts().any(is_started);
+        let is_started =
+            |script: Script<'_>| script.top().times_run() > Some(0) || events.iter().any(|event| starts(event, script));
+        let input = facts.input;
+        let is_idle = input.blocks().len() > 0 && !input.all_tests_pass() && !input.scripts().any(is_started);
         let main_event = events.iter().min_by_key(|event| event.hat != "event_whenflagclicked").filter(|_| is_idle);
         main_event.map(|event| Finding::default().with("hat", hat_words(event))).into_iter().collect()
     },

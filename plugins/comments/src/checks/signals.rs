@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Script, Signal};
+use greenflag_sdk::{Block, Category, Script, Signal, Target};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::Facts;
@@ -76,17 +76,28 @@ pub(crate) static CLONE_WITHOUT_SCRIPT: Check = Check::new(
         "Give \"%{name}\" a `when I start as a clone` script, if its clones should do something. Without one, each \
          clone stays where it was made."
     ),
-    "A sprite is cloned, and has no hat that clones answer (clone start, click, key, message or backdrop).",
+    "A sprite is cloned, and has no hat that clones answer (clone start, click, key, message or backdrop). \
+     Exempt: scenery, where the sprite has a motion or looks statement that can set its clones apart, and no \
+     `delete this clone`.",
     |facts| {
         let answering = facts.input.scripts().filter(|script| is_answered_by_clones(script.top()));
         let active: HashSet<_> = answering.map(Script::target).collect();
+        let scenery: HashSet<_> = facts.input.sprites().filter(|&sprite| is_scenery(sprite)).collect();
         let clonings = facts.all("control_create_clone_of").filter_map(|block| Some((block, block.named_target()?)));
         clonings
-            .filter(|(_, sprite)| !sprite.is_stage() && !active.contains(sprite))
+            .filter(|(_, sprite)| !sprite.is_stage() && !active.contains(sprite) && !scenery.contains(sprite))
             .map(|(block, sprite)| Finding::at(block).with("name", sprite.name()))
             .collect()
     },
 );
+
+/// Whether its clones can be meant as still copies. A `delete this clone` shows that they were meant to run something.
+fn is_scenery(sprite: Target<'_>) -> bool {
+    let arranges = |block: Block<'_>| {
+        block.is_statement() && !block.is_speech() && matches!(block.category(), Category::Motion | Category::Looks)
+    };
+    sprite.blocks().any(arranges) && !sprite.blocks().any(|block| block.is("control_delete_this_clone"))
+}
 
 pub(super) fn is_answered_by_clones(hat: Block<'_>) -> bool {
     hat.awaits().is_some() || matches!(hat.opcode(), "event_whenthisspriteclicked" | "event_whenkeypressed")

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Category, Target};
+use greenflag_sdk::{Block, Category, Purpose};
 
+use super::sprite_state::{DIRECTION, POSITION};
 use crate::check::{Check, Finding, comment};
-use crate::facts::{BlockSet, Facts, Starter};
+use crate::facts::BlockSet;
 
 pub(crate) static MISSING_RESOURCE: Check = Check::new(
     comment!(
@@ -23,14 +24,18 @@ pub(crate) static SENSING_OUTSIDE_LOOP: Check = Check::new(
     comment!(
         "sensing_outside_loop",
         Actionable,
-        "Put this `if` inside a `forever` loop, so that it keeps checking. At the moment it checks only once, near \
-         the start, and misses whatever happens later."
+        "Put this `if` inside a `forever` loop, so that it keeps checking. At the moment it checks only once, \
+         and misses whatever happens later."
     ),
     "In a flag or clone-start script, an `if` tests touching, a key, the mouse button or distance, with no loop \
-     around it, and no loop, `wait until` or `ask` before it.",
+     around it, and no loop, `wait until`, `glide` or `ask` before it.",
     |facts| {
         let waits = BlockSet::new(facts.input, |block| {
-            block.is_loop() || matches!(block.opcode(), "control_wait_until" | "sensing_askandwait")
+            block.is_loop()
+                || matches!(
+                    block.opcode(),
+                    "control_wait_until" | "sensing_askandwait" | "motion_glideto" | "motion_glidesecstoxy"
+                )
         });
         let senses = |part: Block<'_>| {
             senses_contact(part) || matches!(part.opcode(), "sensing_keypressed" | "sensing_mousedown")
@@ -67,78 +72,21 @@ pub(crate) static STUTTERING_MOVEMENT: Check = Check::new(
     comment!(
         "stuttering_movement",
         Informative,
-        "For smoother movement, try a `forever` loop with `if key pressed?` inside. When a key is held down, \
-         `when key pressed` runs once, pauses, and only then starts to repeat."
+        "This way of steering works. While a key is held down, `when key pressed` runs once, pauses for half a \
+         second, and then repeats. A `forever` loop with `if key pressed?` inside has no such pause."
     ),
-    "A key-press script has one or two blocks, of which one is `move`, `turn`, `change x` or `change y`.",
+    "A key-press script has one or two blocks, of which one is `move`, `turn`, `change x` or `change y`. A learner \
+     is told only with the setting `smooth_movement`.",
     |facts| {
+        if facts.input.purpose() != Purpose::Lint && !facts.settings.smooth_movement {
+            return Vec::new();
+        }
         let moves = |block: Block<'_>| POSITION.is_changed_by(block) || DIRECTION.is_changed_by(block);
         let short = facts.scripts_under("event_whenkeypressed").filter(|script| script.body().len() <= 2);
         short.filter(|script| script.body().iter().any(moves)).map(Finding::script).collect()
     },
 )
 .about_the_stage();
-
-/// Something about a sprite that stays as it is between runs.
-struct Property {
-    name: &'static str,
-    /// The block to suggest.
-    remedy: &'static str,
-    changes: &'static [&'static str],
-    sets: &'static [&'static str],
-}
-
-impl Property {
-    fn is_changed_by(&self, block: Block<'_>) -> bool {
-        self.changes.contains(&block.opcode())
-    }
-}
-
-const POSITION: Property = Property {
-    name: "position",
-    remedy: "go to x y",
-    changes: &["motion_movesteps", "motion_changexby", "motion_changeyby"],
-    sets: &["motion_goto", "motion_gotoxy", "motion_glideto", "motion_glidesecstoxy", "motion_setx", "motion_sety"],
-};
-const DIRECTION: Property = Property {
-    name: "direction",
-    remedy: "point in direction",
-    changes: &["motion_turnright", "motion_turnleft"],
-    sets: &["motion_pointindirection", "motion_pointtowards"],
-};
-const SIZE: Property =
-    Property { name: "size", remedy: "set size to", changes: &["looks_changesizeby"], sets: &["looks_setsizeto"] };
-const COSTUME: Property = Property {
-    name: "costume",
-    remedy: "switch costume to",
-    changes: &["looks_nextcostume"],
-    sets: &["looks_switchcostumeto"],
-};
-
-pub(crate) static SPRITE_STATE_NOT_INITIALIZED: Check = Check::new(
-    comment!(
-        "sprite_state_not_initialized",
-        Informative,
-        "Set this sprite's %{property} at the start, with a \"%{remedy}\" block. The green flag doesn't put a sprite \
-         back as it was, so each run begins with the %{property} that the last one left."
-    ),
-    "Scripts with a hat change a sprite's position, direction, size or costume relatively, and none sets it.",
-    |facts| facts.input.sprites().flat_map(|sprite| unset_properties(facts, sprite)).collect(),
-)
-.about_the_stage();
-
-fn unset_properties<'a>(facts: &Facts<'a>, sprite: Target<'a>) -> Vec<Finding<'a>> {
-    let is_started = |block: &Block<'a>| block.is_statement() && facts.starters.of(*block) != Starter::Nothing;
-    let blocks: Vec<_> = sprite.blocks().filter(is_started).collect();
-    let properties = [POSITION, DIRECTION, SIZE, COSTUME].into_iter();
-    properties
-        .filter(|property| !blocks.iter().any(|block| property.sets.contains(&block.opcode())))
-        .filter_map(|property| {
-            let change = facts.best_example(blocks.iter().copied().filter(|&block| property.is_changed_by(block)))?;
-            Some(Finding::at(change).with("property", property.name).with("remedy", property.remedy))
-        })
-        .collect()
-}
 
 pub(crate) static HIDE_WITHOUT_SHOW: Check = Check::new(
     comment!(

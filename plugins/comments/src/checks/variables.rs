@@ -3,6 +3,7 @@
 use greenflag_sdk::{Block, Message, Variable};
 
 use super::default_names;
+use super::initialization::has_saved_value;
 use crate::check::{Check, Finding, comment};
 
 pub(crate) static UNUSED_VARIABLE: Check = Check::new(
@@ -12,10 +13,12 @@ pub(crate) static UNUSED_VARIABLE: Check = Check::new(
         without blocks,
         "Delete the %{data} \"%{name}\", made for %{owner}, if it isn't needed any more. No block uses it."
     ),
-    "No block names a variable or list. Exempt: the editor's default variable, in any language.",
+    "No block names a variable or list. Exempt: the editor's default variable, in any language; one whose \
+     monitor shows a saved value, such as a list of instructions.",
     |facts| {
         let variables = facts.input.variables().filter(|it| !it.is_used_by_tests() && !has_default_name(*it));
         variables
+            .filter(|&variable| !(variable.is_shown() && has_saved_value(variable)))
             .filter(|&variable| facts.usage[variable].all.is_empty() && !facts.usage[variable].may_be_read)
             .map(|variable| Finding::default().about(variable).with("owner", owner(variable)))
             .collect()
@@ -58,7 +61,7 @@ pub(crate) static DEFAULT_NAME: Check = Check::new(
         let mut findings: Vec<_> = variables
             .filter_map(|it| Some(Finding::at(facts.best_example(facts.usage[it].all.iter())?).about(it)))
             .collect();
-        let has_default_name = |message: &Message<'_>| default_names::MESSAGES.contains(&message.name().trim());
+        let has_default_name = |message: &Message<'_>| default_names::is_message(message.name());
         let uses = facts.best_examples(|block| block.message().filter(has_default_name));
         findings.extend(uses.into_iter().filter_map(|block| {
             Some(Finding::at(block).with("data", "message").with("name", block.message()?.name()))
@@ -68,5 +71,5 @@ pub(crate) static DEFAULT_NAME: Check = Check::new(
 );
 
 fn has_default_name(variable: Variable<'_>) -> bool {
-    !variable.is_list() && default_names::VARIABLES.contains(&variable.name())
+    !variable.is_list() && default_names::is_variable(variable.name())
 }

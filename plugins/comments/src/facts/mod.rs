@@ -3,6 +3,7 @@
 mod assignment;
 mod block_set;
 mod budget;
+mod drift;
 mod identity;
 mod nesting;
 mod starters;
@@ -11,11 +12,12 @@ mod usage;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use greenflag_sdk::{Block, Flow, Input, Purpose, Script, Stack};
+use greenflag_sdk::{Block, Exits, Flow, Input, Purpose, Script, Stack};
 
 pub(crate) use self::assignment::EarlyUse;
 pub(crate) use self::block_set::BlockSet;
 pub(crate) use self::budget::Budget;
+pub(crate) use self::drift::{Drift, Drifts};
 pub(crate) use self::identity::Identity;
 pub(crate) use self::starters::Starter;
 use self::{identity::Identities, nesting::Nesting, starters::Starters, usage::Usage};
@@ -58,6 +60,12 @@ impl<'a> Facts<'a> {
     /// Whether the reader wants to hear about a block: `lint` about any, a learner only about one that can run.
     pub(crate) fn matters(&self, block: Block<'a>) -> bool {
         self.input.purpose() == Purpose::Lint || self.flow.can_run(block)
+    }
+
+    /// Whether only a script that can go on for ever leads to a block. A test's end cuts such a script off anywhere.
+    pub(crate) fn is_in_endless_script(&self, block: Block<'a>) -> bool {
+        let is_endless = |script: Script<'a>| self.flow.stack_exits(script.blocks()).may(Exits::FOREVER);
+        matches!(self.starters.of(block), Starter::Only(script) if is_endless(script))
     }
 
     /// Every block with that opcode.

@@ -49,10 +49,10 @@ fn calls_that_share_more_variables_than_the_budget_covers_raise_no_false_alarm()
 
 #[test]
 fn a_flood_of_findings_is_cut_short_and_hides_no_other_check() {
-    let source = format!("//Sprite: {}\n//Variable: idle\n{}", "n".repeat(300), "repeat (1)\nend\n\n".repeat(26_000));
+    let source = format!("//Sprite: {}\n//Variable: idle\n{}", "n".repeat(300), "repeat (1)\nend\n\n".repeat(34_000));
     let output = Comments.run(Subject::new(&Project::from_text(&source).unwrap(), Purpose::Lint).input());
     let [.., unused, left_out] = &output.comments[..] else { panic!("{:?}", output.comments) };
     assert_eq!((output.comments.len(), &*unused.pointer), (100_002, "scratch.general.unused_variable"));
-    assert_eq!(left_out.params["count"], Param::from(3_999));
+    assert_eq!(left_out.params["count"], Param::from(2_000));
     assert_eq!(unused.params["owner"], Param::from("n".repeat(201)));
 }

@@ -1,0 +1,131 @@
+//! Sprites that a second click of the green flag finds other than the first did.
+
+use std::collections::HashSet;
+
+use greenflag_sdk::{Block, Script, Target};
+
+use crate::check::{Check, Finding, comment};
+use crate::facts::{Drift, Drifts, Facts, Starter};
+
+pub(crate) static SPRITE_STATE_NOT_INITIALIZED: Check = Check::new(
+    comment!(
+        "sprite_state_not_initialized",
+        Informative,
+        "Set this sprite's %{property} at the start, with a \"%{remedy}\" block. The green flag doesn't put a sprite \
+         back as it was, so each run begins with the %{property} that the last one left."
+    ),
+    "In a project with a green-flag script, a script leaves a sprite with another position, direction, size or \
+     costume than it found, and none sets it. Exempt: what only clones change; the position and direction of a \
+     sprite that bounces about; a direction that the sprite never moves in, and a costume, unless a block reads it.",
+    |facts| {
+        if facts.scripts_under("event_whenflagclicked").all(|script| script.body().is_empty()) {
+            return Vec::new();
+        }
+        let drifts = Drifts::new(facts.input, facts.flow.calls());
+        let read = facts.all("sensing_of").filter_map(|it| Some((it.named_target()?, it.choice("PROPERTY")?)));
+        let read = read.collect();
+        facts.input.sprites().flat_map(|sprite| unset_properties(facts, &drifts, &read, sprite)).collect()
+    },
+)
+.about_the_stage();
+
+/// Something about a sprite that stays as it is between runs.
+pub(super) struct Property {
+    name: &'static str,
+    /// The block to suggest.
+    remedy: &'static str,
+    changes: &'static [&'static str],
+    /// The blocks that set it, or show that any start will do.
+    excuses: &'static [&'static str],
+    is_left_changed: fn(&Drift) -> bool,
+    matters: Matters,
+}
+
+/// When it makes a difference how a property starts.
+enum Matters {
+    Always,
+    /// The sprite has one of these blocks, or an `of` block reads one of these choices. Otherwise it is animation.
+    IfUsed {
+        blocks: &'static [&'static str],
+        choices: &'static [&'static str],
+    },
+}
+
+impl Property {
+    pub(super) fn is_changed_by(&self, block: Block<'_>) -> bool {
+        self.changes.contains(&block.opcode())
+    }
+}
+
+pub(super) const POSITION: Property = Property {
+    name: "position",
+    remedy: "go to x y",
+    changes: &["motion_movesteps", "motion_changexby", "motion_changeyby"],
+    excuses: &[
+        "motion_goto",
+        "motion_gotoxy",
+        "motion_glideto",
+        "motion_glidesecstoxy",
+        "motion_setx",
+        "motion_sety",
+        "motion_ifonedgebounce",
+    ],
+    is_left_changed: Drift::moves,
+    matters: Matters::Always,
+};
+pub(super) const DIRECTION: Property = Property {
+    name: "direction",
+    remedy: "point in direction",
+    changes: &["motion_turnright", "motion_turnleft"],
+    excuses: &["motion_pointindirection", "motion_pointtowards", "motion_ifonedgebounce"],
+    is_left_changed: Drift::turns,
+    matters: Matters::IfUsed { blocks: &["motion_movesteps", "motion_direction"], choices: &["direction"] },
+};
+const SIZE: Property = Property {
+    name: "size",
+    remedy: "set size to",
+    changes: &["looks_changesizeby"],
+    excuses: &["looks_setsizeto"],
+    is_left_changed: Drift::grows,
+    matters: Matters::Always,
+};
+const COSTUME: Property = Property {
+    name: "costume",
+    remedy: "switch costume to",
+    changes: &["looks_nextcostume"],
+    excuses: &["looks_switchcostumeto"],
+    is_left_changed: Drift::changes_costume,
+    matters: Matters::IfUsed { blocks: &["looks_costumenumbername"], choices: &["costume #", "costume name"] },
+};
+
+fn unset_properties<'a>(
+    facts: &Facts<'a>,
+    drifts: &Drifts,
+    read: &HashSet<(Target<'a>, &'a str)>,
+    sprite: Target<'a>,
+) -> Vec<Finding<'a>> {
+    let started: Vec<_> = sprite.blocks().filter(|&block| facts.starters.of(block) != Starter::Nothing).collect();
+    let has_any = |opcodes: &[&str]| started.iter().any(|block| opcodes.contains(&block.opcode()));
+    let matters = |property: &Property| match property.matters {
+        Matters::Always => true,
+        Matters::IfUsed { blocks, choices } => {
+            has_any(blocks) || choices.iter().any(|&choice| read.contains(&(sprite, choice)))
+        }
+    };
+    // The green flag deletes all clones, and with them whatever they changed about themselves.
+    let is_original = |script: &Script<'a>| script.has_event() && !script.top().is("control_start_as_clone");
+    let first_change = |property: &Property| {
+        let drifting = sprite.scripts().filter(is_original).filter(|it| (property.is_left_changed)(drifts.of(*it)));
+        let is_change = |block: &Block<'a>| {
+            property.is_changed_by(*block) || block.callee().is_some_and(|it| (property.is_left_changed)(drifts.of(it)))
+        };
+        facts.best_example(drifting.flat_map(Script::walk).filter(is_change))
+    };
+    [POSITION, DIRECTION, SIZE, COSTUME]
+        .iter()
+        .filter(|property| !has_any(property.excuses) && matters(property))
+        .filter_map(|property| {
+            Some(Finding::at(first_change(property)?).with("property", property.name).with("remedy", property.remedy))
+        })
+        .collect()
+}

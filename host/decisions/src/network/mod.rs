@@ -1,6 +1,7 @@
 //! Which requests a spec may send. Only the operator can allow any.
 
 mod http;
+mod path;
 
 use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -73,8 +74,7 @@ impl FromStr for AllowedServer {
 
 impl AllowedServer {
     fn covers(&self, url: &Url) -> bool {
-        let below = url.path().strip_prefix(self.0.path().trim_end_matches('/'));
-        url.origin() == self.0.origin() && below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        url.origin() == self.0.origin() && path::stays_under(url.path(), self.0.path())
     }
 }
 
@@ -111,7 +111,9 @@ impl<'a> Gate<'a> {
         let origin = web_address(server)?.origin();
         let url = web_address(&format!("{}/{}", server.trim_end_matches('/'), route.trim_start_matches('/')))?;
         if url.origin() != origin || !self.allowed.iter().any(|allowed| allowed.covers(&url)) {
-            return Err(NetworkError::ServerNotAllowed(shortened(&origin.ascii_serialization(), QUOTED_BYTES)));
+            let only_the_path_is_wrong = self.allowed.iter().any(|allowed| allowed.0.origin() == origin);
+            let refused = origin.ascii_serialization() + if only_the_path_is_wrong { url.path() } else { "" };
+            return Err(NetworkError::ServerNotAllowed(shortened(&refused, QUOTED_BYTES)));
         }
         if !server_is_fixed() {
             return Err(NetworkError::ServerNotFixed);

@@ -74,6 +74,48 @@ fn only_what_the_operator_allowed_is_sent() {
     assert_eq!(read(&json!({"server": "https://school.test"}), &["url"], &options), "network_policy_other");
 }
 
+#[test]
+fn no_spelling_of_a_route_leaves_the_allowed_path() {
+    let recorder = Recorder::default();
+    let allowed_servers = ["https://school.test/api/", "https://whole.test"].map(|it| it.parse().unwrap()).into();
+    let options = Options { network: &recorder, allowed_servers, ..Options::default() };
+    let ask = |server: &str, route: &str| read(&json!({"server": server, "route": route}), &["url"], &options);
+    let escapes = [
+        "api/..%2fadmin",
+        "api/..%2Fadmin",
+        "api/%2e%2e/admin",
+        "api/%2e%2e%2fadmin",
+        "api/.%2e%5cadmin",
+        "api/a%2f..%2f..%2fadmin",
+        "api/a%5c..%5c..%5cadmin",
+        r"api\..\admin",
+        "api/%252e%252e%252fadmin",
+        "api/%25252e%25252e/admin",
+        "api/%%32%65%%32%65/admin",
+        "api/..;/admin",
+        "api/..%3bx=1/admin",
+        "api/..%00/admin",
+        "api/.. /admin",
+        "api/.%09./admin",
+        "api/%c0%ae%c0%ae/admin",
+        "api/%u002e%u002e/admin",
+        "api/\u{ff0e}\u{ff0e}\u{ff0f}admin",
+        "api%2f..%2fadmin",
+        "api;/admin",
+        "api-admin",
+    ];
+    for route in escapes {
+        assert_eq!(ask("https://school.test", route), "network_policy_serverNotAllowed", "{route}");
+    }
+    assert_eq!(ask("https://school.test/api/..%2fadmin", "check"), "network_policy_serverNotAllowed");
+    assert!(recorder.0.lock().unwrap().is_empty());
+
+    for route in ["api", "api/a%2Fb", "api/v1.2/wait...", "api/.known/caf%C3%A9%20100%25", "api/check?file=../a"] {
+        assert_eq!(ask("https://school.test", route), format!("https://school.test/{route}"));
+    }
+    assert_eq!(ask("https://whole.test", "a/..%2fb"), "https://whole.test/a/..%2fb");
+}
+
 #[cfg(feature = "http")]
 #[test]
 fn the_real_client_keeps_to_its_limits() {

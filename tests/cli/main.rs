@@ -8,6 +8,8 @@ mod exercise;
 mod golden;
 mod grade;
 mod hostile;
+#[cfg(feature = "http")]
+mod https;
 mod outputs;
 mod report_page;
 mod support;

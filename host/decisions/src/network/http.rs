@@ -10,6 +10,7 @@ pub struct Http;
 impl Network for Http {
     fn send(&self, request: &Request<'_>) -> Result<Reply, String> {
         let agent = ureq::Agent::config_builder()
+            .tls_config(super::tls::config())
             .max_redirects(0)
             // Only the allowed server is contacted, whatever the environment names.
             .proxy(None)

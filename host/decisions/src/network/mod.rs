@@ -2,6 +2,8 @@
 
 mod http;
 mod path;
+#[cfg(feature = "http")]
+mod tls;
 
 use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::signature::{self, Piece};
 use crate::table::SlotKind;
-use crate::{Opcode, Scalar, Shape};
+use crate::{Extension, Opcode, Scalar, Shape};
 
 /// A block's number within its [`crate::Project`], which assigns it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +32,7 @@ pub enum BlockKind {
     Builtin(Opcode),
     Define(Box<Definition>),
     Call(Box<Call>),
-    /// An opcode that is not in the table, such as another extension's.
+    /// An opcode that is not in the table, such as one of `TurboWarp`'s.
     Unknown(Box<str>),
     /// Where a damaged file refers to a block that isn't there. It ends the script.
     Missing,
@@ -131,6 +131,8 @@ pub struct Call {
     pub signature: String,
     /// The names of its inputs, in the order of the signature's slots.
     pub parameter_ids: Vec<String>,
+    /// What it gives, if it is one of `TurboWarp`'s custom reporters.
+    pub returns: Option<ParameterKind>,
 }
 
 impl Block {
@@ -162,9 +164,28 @@ impl Block {
 
     /// Its outline as the editor draws it. Blocks that are not in the table count as stack blocks.
     pub fn shape(&self) -> Shape {
-        match self.opcode() {
-            Some(Opcode::Stop) if self.choice("STOP_OPTION").starts_with("other scripts") => Shape::Stack,
-            opcode => opcode.map_or(Shape::Stack, Opcode::shape),
+        match &self.kind {
+            BlockKind::Builtin(Opcode::Stop) if self.choice("STOP_OPTION").starts_with("other scripts") => Shape::Stack,
+            BlockKind::Call(call) => call.returns.map_or(Shape::Stack, |kind| kind.reporter().shape()),
+            _ => self.opcode().map_or(Shape::Stack, Opcode::shape),
+        }
+    }
+
+    /// False for a block that a run skips or has only a stand-in value for: an unknown one, an [`Extension`]'s, or a
+    /// custom reporter.
+    pub fn is_supported(&self) -> bool {
+        !matches!(self.kind, BlockKind::Unknown(_)) && self.extension().is_none() && !self.is_custom_reporter()
+    }
+
+    pub fn extension(&self) -> Option<Extension> {
+        self.opcode()?.extension()
+    }
+
+    /// Whether it is a call that gives a value, or the `return` in its definition. Only `TurboWarp` has those.
+    pub fn is_custom_reporter(&self) -> bool {
+        match &self.kind {
+            BlockKind::Call(call) => call.returns.is_some(),
+            _ => self.opcode_name() == Some("procedures_return"),
         }
     }
 

@@ -4,6 +4,7 @@ mod archive;
 mod block;
 mod error;
 mod excerpt;
+mod extension;
 mod footprint;
 #[cfg(feature = "generate")]
 pub mod generate;
@@ -25,6 +26,7 @@ pub use archive::Assets;
 pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Parameter, ParameterKind, Walk};
 pub use error::LoadError;
 pub use excerpt::{clipped, is_disruptive, shortened};
+pub use extension::Extension;
 pub use limits::Limits;
 pub use load::Format;
 pub use package::{Package, Shrinking};

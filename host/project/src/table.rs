@@ -1,4 +1,6 @@
-//! The one table of blocks: every core block, pen and music.
+//! The one table of blocks: every core block, and those of Scratch's own extensions.
+
+use crate::Extension;
 
 /// The palette that a block comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +17,8 @@ pub enum Category {
     Custom,
     Pen,
     Music,
+    /// Its blocks are read and written, but not run.
+    Extension(Extension),
 }
 
 /// A block's outline. A C-block is a `Stack` or `Cap` that has a [`SlotKind::Branch`].
@@ -60,9 +64,21 @@ pub enum SlotKind {
 }
 
 impl Opcode {
+    /// The extension that it belongs to, unless it is a core block or one of pen or music.
+    pub fn extension(self) -> Option<Extension> {
+        if let Category::Extension(extension) = self.category() { Some(extension) } else { None }
+    }
+
     /// Whether it is a C-block.
     pub(crate) fn has_mouth(self) -> bool {
         self.slots().iter().any(|slot| slot.kind == SlotKind::Branch)
+    }
+}
+
+impl Category {
+    /// Whether the editor has it without adding an extension.
+    pub fn is_core(self) -> bool {
+        !matches!(self, Self::Pen | Self::Music | Self::Extension(_))
     }
 }
 
@@ -82,7 +98,7 @@ impl SlotKind {
 }
 
 macro_rules! blocks {
-    ($($category:ident { $(
+    ($($category:ident $(($extension:ident))? { $(
         $opcode:ident $name:literal $shape:ident $words:literal
         [$($slot:ident: $kind:ident $(($menu:literal))?),*]
     )* })*) => {
@@ -103,7 +119,7 @@ macro_rules! blocks {
             }
 
             pub fn category(self) -> Category {
-                match self { $($(Self::$opcode => Category::$category,)*)* }
+                match self { $($(Self::$opcode)|* => Category::$category $((Extension::$extension))?,)* }
             }
 
             pub fn shape(self) -> Shape {
@@ -238,6 +254,7 @@ blocks! {
         PropertyOf "sensing_of" Reporter "_ of _" [PROPERTY: Field, OBJECT: Menu("sensing_of_object_menu")]
         Current "sensing_current" Reporter "current _" [CURRENTMENU: Field]
         DaysSince2000 "sensing_dayssince2000" Reporter "days since 2000" []
+        Online "sensing_online" Boolean "online?" []
         Username "sensing_username" Reporter "username" []
         UserId "sensing_userid" Reporter "user id" []
     }
@@ -313,5 +330,100 @@ blocks! {
         SetTempo "music_setTempo" Stack "set tempo to _" [TEMPO: Number]
         ChangeTempo "music_changeTempo" Stack "change tempo by _" [TEMPO: Number]
         Tempo "music_getTempo" Reporter "tempo" []
+    }
+    // Of two blocks with the same words the earlier is meant, so these are in the order that renderers use.
+    Extension(VideoSensing) {
+        WhenVideoMotion "videoSensing_whenMotionGreaterThan" Hat "when video motion > _" [REFERENCE: Number]
+        VideoOn "videoSensing_videoOn" Reporter "video _ on _" [ATTRIBUTE: Menu("videoSensing_menu_ATTRIBUTE"), SUBJECT: Menu("videoSensing_menu_SUBJECT")]
+        TurnVideo "videoSensing_videoToggle" Stack "turn video _" [VIDEO_STATE: Menu("videoSensing_menu_VIDEO_STATE")]
+        SetVideoTransparency "videoSensing_setVideoTransparency" Stack "set video transparency to _" [TRANSPARENCY: Number]
+    }
+    Extension(FaceSensing) {
+        GoToFacePart "faceSensing_goToPart" Stack "go to _" [PART: Field]
+        PointInFaceTilt "faceSensing_pointInFaceTiltDirection" Stack "point in direction of face tilt" []
+        SetSizeToFaceSize "faceSensing_setSizeToFaceSize" Stack "set size to face size" []
+        WhenFaceTilts "faceSensing_whenTilted" Hat "when face tilts _" [DIRECTION: Field]
+        WhenTouchingFacePart "faceSensing_whenSpriteTouchesPart" Hat "when this sprite touches a _" [PART: Field]
+        WhenFaceDetected "faceSensing_whenFaceDetected" Hat "when a face is detected" []
+        FaceDetected "faceSensing_faceIsDetected" Boolean "a face is detected?" []
+        FaceTilt "faceSensing_faceTilt" Reporter "face tilt" []
+        FaceSize "faceSensing_faceSize" Reporter "face size" []
+    }
+    Extension(TextToSpeech) {
+        Speak "text2speech_speakAndWait" Stack "speak _" [WORDS: Text]
+        SetVoice "text2speech_setVoice" Stack "set voice to _" [VOICE: Menu("text2speech_menu_voices")]
+        SetSpokenLanguage "text2speech_setLanguage" Stack "set language to _" [LANGUAGE: Menu("text2speech_menu_languages")]
+    }
+    Extension(Translate) {
+        Translate "translate_getTranslate" Reporter "translate _ to _" [WORDS: Text, LANGUAGE: Menu("translate_menu_languages")]
+        ViewerLanguage "translate_getViewerLanguage" Reporter "language" []
+    }
+    Extension(MakeyMakey) {
+        MakeyWhenKeyPressed "makeymakey_whenMakeyKeyPressed" Hat "when _ key pressed" [KEY: Menu("makeymakey_menu_KEY")]
+        MakeyWhenPressedInOrder "makeymakey_whenCodePressed" Hat "when _ pressed in order" [SEQUENCE: Menu("makeymakey_menu_SEQUENCE")]
+    }
+    Extension(MicroBit) {
+        MicroBitWhenButton "microbit_whenButtonPressed" Hat "when _ button pressed" [BTN: Menu("microbit_menu_buttons")]
+        MicroBitButtonPressed "microbit_isButtonPressed" Boolean "_ button pressed?" [BTN: Menu("microbit_menu_buttons")]
+        MicroBitWhenGesture "microbit_whenGesture" Hat "when _" [GESTURE: Menu("microbit_menu_gestures")]
+        MicroBitDisplay "microbit_displaySymbol" Stack "display _" [MATRIX: Menu("matrix")]
+        MicroBitDisplayText "microbit_displayText" Stack "display text _" [TEXT: Text]
+        MicroBitClearDisplay "microbit_displayClear" Stack "clear display" []
+        MicroBitWhenTilted "microbit_whenTilted" Hat "when tilted _" [DIRECTION: Menu("microbit_menu_tiltDirectionAny")]
+        MicroBitTilted "microbit_isTilted" Boolean "tilted _ ?" [DIRECTION: Menu("microbit_menu_tiltDirectionAny")]
+        MicroBitTiltAngle "microbit_getTiltAngle" Reporter "tilt angle _" [DIRECTION: Menu("microbit_menu_tiltDirection")]
+        MicroBitWhenPin "microbit_whenPinConnected" Hat "when pin _ connected" [PIN: Menu("microbit_menu_touchPins")]
+    }
+    Extension(Ev3) {
+        Ev3TurnThisWay "ev3_motorTurnClockwise" Stack "motor _ turn this way for _ seconds" [PORT: Menu("ev3_menu_motorPorts"), TIME: Number]
+        Ev3TurnThatWay "ev3_motorTurnCounterClockwise" Stack "motor _ turn that way for _ seconds" [PORT: Menu("ev3_menu_motorPorts"), TIME: Number]
+        Ev3SetPower "ev3_motorSetPower" Stack "motor _ set power _ %" [PORT: Menu("ev3_menu_motorPorts"), POWER: Number]
+        Ev3MotorPosition "ev3_getMotorPosition" Reporter "motor _ position" [PORT: Menu("ev3_menu_motorPorts")]
+        Ev3WhenButton "ev3_whenButtonPressed" Hat "when button _ pressed" [PORT: Menu("ev3_menu_sensorPorts")]
+        Ev3WhenDistance "ev3_whenDistanceLessThan" Hat "when distance < _" [DISTANCE: Number]
+        Ev3WhenBrightness "ev3_whenBrightnessLessThan" Hat "when brightness < _" [DISTANCE: Number]
+        Ev3ButtonPressed "ev3_buttonPressed" Boolean "button _ pressed?" [PORT: Menu("ev3_menu_sensorPorts")]
+        Ev3Distance "ev3_getDistance" Reporter "distance" []
+        Ev3Brightness "ev3_getBrightness" Reporter "brightness" []
+        Ev3Beep "ev3_beep" Stack "beep note _ for _ secs" [NOTE: Note, TIME: Number]
+    }
+    Extension(WeDo) {
+        WeDoMotorOnFor "wedo2_motorOnFor" Stack "turn _ on for _ seconds" [MOTOR_ID: Menu("wedo2_menu_MOTOR_ID"), DURATION: Number]
+        WeDoMotorOn "wedo2_motorOn" Stack "turn _ on" [MOTOR_ID: Menu("wedo2_menu_MOTOR_ID")]
+        WeDoMotorOff "wedo2_motorOff" Stack "turn _ off" [MOTOR_ID: Menu("wedo2_menu_MOTOR_ID")]
+        WeDoSetPower "wedo2_startMotorPower" Stack "set _ power to _" [MOTOR_ID: Menu("wedo2_menu_MOTOR_ID"), POWER: Number]
+        WeDoSetDirection "wedo2_setMotorDirection" Stack "set _ direction to _" [MOTOR_ID: Menu("wedo2_menu_MOTOR_ID"), MOTOR_DIRECTION: Menu("wedo2_menu_MOTOR_DIRECTION")]
+        WeDoSetLight "wedo2_setLightHue" Stack "set light color to _" [HUE: Number]
+        WeDoPlayNote "wedo2_playNoteFor" Stack "play note _ for _ seconds" [NOTE: Number, DURATION: Number]
+        WeDoWhenDistance "wedo2_whenDistance" Hat "when distance _ _" [OP: Menu("wedo2_menu_OP"), REFERENCE: Number]
+        WeDoWhenTilted "wedo2_whenTilted" Hat "when tilted _" [TILT_DIRECTION_ANY: Menu("wedo2_menu_TILT_DIRECTION_ANY")]
+        WeDoDistance "wedo2_getDistance" Reporter "distance" []
+        WeDoTilted "wedo2_isTilted" Boolean "tilted _ ?" [TILT_DIRECTION_ANY: Menu("wedo2_menu_TILT_DIRECTION_ANY")]
+        WeDoTiltAngle "wedo2_getTiltAngle" Reporter "tilt angle _" [TILT_DIRECTION: Menu("wedo2_menu_TILT_DIRECTION")]
+    }
+    Extension(GoDirect) {
+        GoDirectWhenGesture "gdxfor_whenGesture" Hat "when _" [GESTURE: Menu("gdxfor_menu_gestureOptions")]
+        GoDirectWhenForce "gdxfor_whenForcePushedOrPulled" Hat "when force sensor _" [PUSH_PULL: Menu("gdxfor_menu_pushPullOptions")]
+        GoDirectForce "gdxfor_getForce" Reporter "force" []
+        GoDirectWhenTilted "gdxfor_whenTilted" Hat "when tilted _" [TILT: Menu("gdxfor_menu_tiltAnyOptions")]
+        GoDirectTilted "gdxfor_isTilted" Boolean "tilted _ ?" [TILT: Menu("gdxfor_menu_tiltAnyOptions")]
+        GoDirectTiltAngle "gdxfor_getTilt" Reporter "tilt angle _" [TILT: Menu("gdxfor_menu_tiltOptions")]
+        GoDirectFalling "gdxfor_isFreeFalling" Boolean "falling?" []
+        GoDirectSpinSpeed "gdxfor_getSpinSpeed" Reporter "spin speed _" [DIRECTION: Menu("gdxfor_menu_axisOptions")]
+        GoDirectAcceleration "gdxfor_getAcceleration" Reporter "acceleration _" [DIRECTION: Menu("gdxfor_menu_axisOptions")]
+    }
+    Extension(Boost) {
+        BoostMotorOnFor "boost_motorOnFor" Stack "turn motor _ for _ seconds" [MOTOR_ID: Menu("boost_menu_MOTOR_ID"), DURATION: Number]
+        BoostMotorRotations "boost_motorOnForRotation" Stack "turn motor _ for _ rotations" [MOTOR_ID: Menu("boost_menu_MOTOR_ID"), ROTATION: Number]
+        BoostMotorOn "boost_motorOn" Stack "turn motor _ on" [MOTOR_ID: Menu("boost_menu_MOTOR_ID")]
+        BoostMotorOff "boost_motorOff" Stack "turn motor _ off" [MOTOR_ID: Menu("boost_menu_MOTOR_ID")]
+        BoostSetSpeed "boost_setMotorPower" Stack "set motor _ speed to _ %" [MOTOR_ID: Menu("boost_menu_MOTOR_ID"), POWER: Number]
+        BoostSetDirection "boost_setMotorDirection" Stack "set motor _ direction _" [MOTOR_ID: Menu("boost_menu_MOTOR_ID"), MOTOR_DIRECTION: Menu("boost_menu_MOTOR_DIRECTION")]
+        BoostMotorPosition "boost_getMotorPosition" Reporter "motor _ position" [MOTOR_REPORTER_ID: Menu("boost_menu_MOTOR_REPORTER_ID")]
+        BoostWhenColor "boost_whenColor" Hat "when _ brick seen" [COLOR: Menu("boost_menu_COLOR")]
+        BoostSeeingColor "boost_seeingColor" Boolean "seeing _ brick?" [COLOR: Menu("boost_menu_COLOR")]
+        BoostWhenTilted "boost_whenTilted" Hat "when tilted _" [TILT_DIRECTION_ANY: Menu("boost_menu_TILT_DIRECTION_ANY")]
+        BoostTiltAngle "boost_getTiltAngle" Reporter "tilt angle _" [TILT_DIRECTION: Menu("boost_menu_TILT_DIRECTION")]
+        BoostSetLight "boost_setLightHue" Stack "set light color to _" [HUE: Number]
     }
 }

@@ -21,6 +21,7 @@ pub enum Profile {
     /// Several sprites whose scripts start, stop and wait for one another, with every block that the official
     /// VM can judge without a browser. That leaves out:
     /// - chance and the date, on which no two runs need agree;
+    /// - `online?` and the extensions that need a device, a camera or a network;
     /// - touching and bouncing, which need real pixels;
     /// - `switch backdrop and wait`, on which the official VM throws.
     Scripts,

@@ -80,18 +80,20 @@ pub(super) fn read(variable: Field) -> Block {
 
 /// The blocks that [`Profile::Scripts`] leaves out, for the reasons given there.
 fn is_beyond_judging(opcode: Opcode) -> bool {
-    matches!(
-        opcode,
-        O::Random
-            | O::Current
-            | O::DaysSince2000
-            | O::Touching
-            | O::WhenTouching
-            | O::TouchingColor
-            | O::ColorTouchingColor
-            | O::Bounce
-            | O::SwitchBackdropAndWait
-    )
+    opcode.extension().is_some()
+        || matches!(
+            opcode,
+            O::Random
+                | O::Online
+                | O::Current
+                | O::DaysSince2000
+                | O::Touching
+                | O::WhenTouching
+                | O::TouchingColor
+                | O::ColorTouchingColor
+                | O::Bounce
+                | O::SwitchBackdropAndWait
+        )
 }
 
 impl Author<'_> {
@@ -228,7 +230,10 @@ impl Author<'_> {
         let opcode = match self.dice.between(0, 9) {
             0 | 1 if depth > 0 => *self.dice.pick(&[O::And, O::Or, O::Not]),
             2 => *self.dice.pick(&[O::Contains, O::ListContains]),
-            3 => self.opcode(|opcode| opcode.shape() == Shape::Boolean && opcode.category() == Category::Sensing),
+            3 => self.opcode(|opcode| {
+                opcode.shape() == Shape::Boolean
+                    && matches!(opcode.category(), Category::Sensing | Category::Extension(_))
+            }),
             _ => {
                 let opcode = *self.dice.pick(&[O::Equals, O::LessThan, O::GreaterThan]);
                 return make(

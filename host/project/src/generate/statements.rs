@@ -219,7 +219,7 @@ impl<'a> Author<'a> {
         let callee = self.dice.between(0, self.definitions.len() - 1);
         let Definition { signature, parameters, .. } = self.definitions[callee].clone();
         let parameter_ids = parameters.iter().map(|parameter| parameter.id.clone()).collect();
-        let mut call = Block::new(BlockKind::Call(Box::new(Call { signature, parameter_ids })));
+        let mut call = Block::new(BlockKind::Call(Box::new(Call { signature, parameter_ids, returns: None })));
         for parameter in parameters {
             let input = match parameter.kind {
                 ParameterKind::Boolean if self.dice.percent(20) => continue,

@@ -194,7 +194,13 @@ impl<'r> Reader<'r, '_> {
                 self.allowance.blocks -= 1;
                 input
             }
-            None => Input::Reporter(Box::new(self.block(self.blocks[index], depth)?)),
+            None => {
+                let mut block = self.block(self.blocks[index], depth)?;
+                if let BlockKind::Call(call) = &mut block.kind {
+                    call.returns.get_or_insert(ParameterKind::Value);
+                }
+                Input::Reporter(Box::new(block))
+            }
         };
         self.marks[index] = Mark::Read;
         Ok(input)
@@ -208,7 +214,7 @@ impl<'r> Reader<'r, '_> {
             prototype = self.blocks[index];
         }
         let mutation = prototype.get("mutation");
-        let Call { signature, parameter_ids } = call(mutation);
+        let Call { signature, parameter_ids, .. } = call(mutation);
         self.allowance.spend_slots(parameter_ids.len())?;
         let mut names = embedded_array(mutation.get("argumentnames")).into_iter();
         let mut defaults = embedded_array(mutation.get("argumentdefaults")).into_iter();
@@ -285,7 +291,13 @@ fn is_literal(opcode: &str) -> bool {
 
 fn call(mutation: Json<'_>) -> Call {
     let ids = embedded_array(mutation.get("argumentids"));
-    Call { signature: mutation.get("proccode").text(), parameter_ids: ids.iter().map(Scalar::to_string).collect() }
+    let returns = match mutation.get("return").text().as_str() {
+        "1" | "true" => Some(ParameterKind::Value),
+        "2" => Some(ParameterKind::Boolean),
+        _ => None,
+    };
+    let parameter_ids = ids.iter().map(Scalar::to_string).collect();
+    Call { signature: mutation.get("proccode").text(), parameter_ids, returns }
 }
 
 /// A mutation keeps its arrays as JSON inside a string.

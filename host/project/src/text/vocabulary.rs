@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::menus::Menu;
 use crate::signature::{self, Piece};
-use crate::{Category, Opcode};
+use crate::{Category, Extension, Opcode};
 
 /// Stands for a slot in a [`Key`]. Words are lower-cased, so none can hold it.
 pub(super) const SLOT: &str = "S";
@@ -72,6 +73,11 @@ impl Entry {
     pub(super) fn is_alias(self) -> bool {
         self.words != self.opcode.words()
     }
+
+    /// Whether a custom block with the same words goes before it.
+    pub(super) fn yields_to_custom_block(self) -> bool {
+        self.is_alias() || self.opcode.extension().is_some()
+    }
 }
 
 /// The blocks that have words of their own.
@@ -134,6 +140,12 @@ const SHORT_FORMS: &[(&str, Opcode, &str)] = &[
     ("stop this script", Opcode::Stop, "this script"),
 ];
 
+/// Whether `go to` with this choice could be the block of face sensing.
+pub(super) fn is_face_part(label: &str) -> bool {
+    let parts = Menu::of(Opcode::GoToFacePart, Opcode::GoToFacePart.slots()[0]).choices;
+    parts.iter().any(|(_, part)| part.eq_ignore_ascii_case(label))
+}
+
 /// Whether scratchblocks renderers know the block. They draw the others right only with a `::` mark.
 pub(super) fn renderers_know(opcode: Opcode) -> bool {
     use Opcode as O;
@@ -162,8 +174,8 @@ pub(super) fn renderers_know(opcode: Opcode) -> bool {
     )
 }
 
-/// The word after `::` that names each category.
-pub(super) const CATEGORY_MARKS: [(&str, Category); 12] = [
+/// The words after `::` that name a category. The first for each is the one that is printed.
+pub(super) const CATEGORY_MARKS: &[(&str, Category)] = &[
     ("motion", Category::Motion),
     ("looks", Category::Looks),
     ("sound", Category::Sound),
@@ -176,6 +188,23 @@ pub(super) const CATEGORY_MARKS: [(&str, Category); 12] = [
     ("custom", Category::Custom),
     ("pen", Category::Pen),
     ("music", Category::Music),
+    ("video", Category::Extension(Extension::VideoSensing)),
+    ("faceSensing", Category::Extension(Extension::FaceSensing)),
+    ("tts", Category::Extension(Extension::TextToSpeech)),
+    ("translate", Category::Extension(Extension::Translate)),
+    ("makeymakey", Category::Extension(Extension::MakeyMakey)),
+    ("microbit", Category::Extension(Extension::MicroBit)),
+    ("ev3", Category::Extension(Extension::Ev3)),
+    ("wedo", Category::Extension(Extension::WeDo)),
+    ("gdxfor", Category::Extension(Extension::GoDirect)),
+    ("boost", Category::Extension(Extension::Boost)),
+    ("videoSensing", Category::Extension(Extension::VideoSensing)),
+    ("text2speech", Category::Extension(Extension::TextToSpeech)),
+    ("wedo2", Category::Extension(Extension::WeDo)),
+    ("custom-arg", Category::Custom),
+    ("variable", Category::Variables),
+    ("lists", Category::Lists),
+    ("event", Category::Events),
 ];
 
 pub(super) fn category_mark(category: Category) -> &'static str {

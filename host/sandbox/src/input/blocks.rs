@@ -70,7 +70,8 @@ impl<'p> Flattener<'p> {
         let blocks = self.stack(&script.blocks, Shape::Stack);
         let Some(&top) = blocks.first() else { return };
         if let BlockKind::Unknown(opcode) = &script.blocks[0].kind {
-            self.document.blocks[top].shape = shape_on_top(opcode);
+            // By convention, extensions name their hats like `makeymakey_whenMakeyKeyPressed`.
+            self.document.blocks[top].shape = if opcode.contains("_when") { Shape::Hat } else { Shape::Other };
         }
         if let Some(definition) = script.definition() {
             self.document.blocks[top].custom_block = Some(self.document.custom_blocks.len() as u32);
@@ -110,7 +111,7 @@ impl<'p> Flattener<'p> {
     fn known(&mut self, block: &'p Block, opcode: Opcode) -> wire::Block {
         let mut record = wire::Block {
             opcode: opcode.name().into(),
-            shape: shape(block, opcode),
+            shape: shape(block),
             category: category(opcode),
             ..wire::Block::default()
         };
@@ -226,9 +227,9 @@ fn names_a_target(opcode: Opcode) -> bool {
     matches!(opcode, CreateClone | DistanceTo | GlideTo | GoTo | PointTowards | PropertyOf | Touching | WhenTouching)
 }
 
-fn shape(block: &Block, opcode: Opcode) -> Shape {
+fn shape(block: &Block) -> Shape {
     use greenflag_project::Shape as Table;
-    match opcode.shape() {
+    match block.shape() {
         Table::Cap if block.field("STOP_OPTION").is_some_and(|what| what.value.starts_with("other")) => Shape::Stack,
         Table::Cap => Shape::Cap,
         Table::Hat => Shape::Hat,
@@ -253,6 +254,7 @@ fn category(opcode: Opcode) -> Category {
         Table::Custom => Category::Custom,
         Table::Pen => Category::Pen,
         Table::Music => Category::Music,
+        Table::Extension(_) => Category::Other,
     }
 }
 
@@ -267,18 +269,5 @@ fn slot_kind(kind: TableSlot) -> SlotKind {
         Table::Branch => SlotKind::Branch,
         Table::Menu(_) | Table::MessageMenu => SlotKind::Menu,
         Table::Field | Table::VariableField | Table::ListField | Table::MessageField => SlotKind::Field,
-    }
-}
-
-/// Of a block that is not in the table, at the top of a script.
-fn shape_on_top(opcode: &str) -> Shape {
-    /// Their hats are all named like `makeymakey_whenMakeyKeyPressed`, so no other block of theirs is one.
-    const SCRATCH_EXTENSIONS: [&str; 9] =
-        ["boost", "ev3", "faceSensing", "gdxfor", "makeymakey", "microbit", "text2speech", "videoSensing", "wedo2"];
-    match opcode.split_once('_') {
-        _ if opcode.contains("_when") => Shape::Hat,
-        Some((extension, _)) if SCRATCH_EXTENSIONS.contains(&extension) => Shape::Stack,
-        Some(("translate", _)) => Shape::Reporter,
-        _ => Shape::Other,
     }
 }

@@ -6,6 +6,7 @@ mod bubbles;
 mod color;
 mod control;
 mod events;
+mod extensions;
 mod looks;
 mod motion;
 mod music;
@@ -43,6 +44,7 @@ pub(crate) fn find(opcode: Opcode) -> Option<Primitive> {
         Category::Sound => sound::find(opcode),
         Category::Events => events::find(opcode),
         Category::Control => control::find(opcode),
+        Category::Sensing if opcode == Opcode::Online => extensions::find(opcode),
         Category::Sensing => questions::find(opcode).or_else(|| sensing::find(opcode)),
         // Showing and hiding monitors.
         Category::Variables | Category::Lists => {
@@ -52,6 +54,7 @@ pub(crate) fn find(opcode: Opcode) -> Option<Primitive> {
         Category::Operators | Category::Custom => None,
         Category::Pen => pen::find(opcode),
         Category::Music => music::find(opcode),
+        Category::Extension(_) => extensions::find(opcode),
     }
 }
 

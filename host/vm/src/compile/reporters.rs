@@ -84,8 +84,10 @@ impl<'p> Compiler<'p> {
     }
 
     fn reporter(&mut self, block: &'p Block, to: Option<Slot>) -> Option<Slot> {
-        if let BlockKind::Unknown(_) = block.kind {
+        if !block.is_supported() {
             self.observe(Probe::Unsupported);
+        }
+        if let BlockKind::Unknown(_) = block.kind {
             // Scratch takes a block it has no code for, with one field and no inputs, for a menu.
             return match (&*block.fields, &*block.inputs) {
                 ([(_, field)], []) => Some(self.out.text(&field.value)),
@@ -118,6 +120,7 @@ impl<'p> Compiler<'p> {
                 self.list_reporter(block, opcode, to)
             }
             Opcode::PropertyOf => self.property(block, to),
+            Opcode::ViewerLanguage => self.out.text("English"),
             _ => self.primitive(block, to, Wake::InCaller),
         })
     }

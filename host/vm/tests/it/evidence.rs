@@ -47,10 +47,11 @@ fn is_unsupported(kind: BlockKind, shape: Shape) -> bool {
 }
 
 #[test]
-fn every_block_of_the_table_has_an_implementation() {
-    assert!(is_unsupported(BlockKind::Unknown("wedo2_motorOn".into()), Shape::Stack));
+fn every_block_of_the_table_runs_unless_it_needs_a_device() {
+    assert!(is_unsupported(BlockKind::Unknown("robot_motorOn".into()), Shape::Stack));
     for &opcode in Opcode::ALL.iter().filter(|opcode| opcode.shape() != Shape::Hat && **opcode != Opcode::Call) {
-        assert!(!is_unsupported(BlockKind::Builtin(opcode), opcode.shape()), "{opcode:?}");
+        let is_skipped = is_unsupported(BlockKind::Builtin(opcode), opcode.shape());
+        assert_eq!(is_skipped, opcode.extension().is_some(), "{opcode:?}");
     }
 }
 
@@ -72,7 +73,7 @@ fn every_hat_of_the_table_can_start() {
     let outcome =
         Program::instrumented(&project).run(&Setup { events, ..Setup::default() }, &Limits::default(), Host::default());
     let runs = outcome.evidence.unwrap().runs;
-    for &hat in Opcode::ALL.iter().filter(|opcode| opcode.shape() == Shape::Hat) {
+    for &hat in Opcode::ALL.iter().filter(|opcode| opcode.shape() == Shape::Hat && opcode.extension().is_none()) {
         assert!(project.blocks().any(|block| block.opcode() == Some(hat) && runs[block.id.index()] > 0), "{hat:?}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod engines;
 mod evidence;
+mod extensions;
 mod limits;
 mod scheduler;
 mod setup;

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
 use greenflag_decisions::Spellings;
-use greenflag_project::{BlockKind, Project};
+use greenflag_project::Project;
 use greenflag_vm::{Event, Host, Program, Randoms, Setup};
 
 use crate::engine::EngineArgs;
@@ -98,7 +98,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn warn_of_skipped_blocks(project: &Project) {
-    let unknown = project.blocks().filter(|block| matches!(block.kind, BlockKind::Unknown(_)));
+    let unknown = project.blocks().filter(|block| !block.is_supported());
     let opcodes: std::collections::BTreeSet<_> = unknown.filter_map(|block| block.opcode_name()).collect();
     if !opcodes.is_empty() {
         let names: Vec<_> = opcodes.into_iter().take(20).map(terminal::harmless).collect();

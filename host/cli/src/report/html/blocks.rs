@@ -141,7 +141,7 @@ fn palette(block: &Block) -> &'static str {
         Some(Category::Variables) => "variables",
         Some(Category::Lists) => "lists",
         Some(Category::Custom) => "custom",
-        Some(Category::Pen | Category::Music) => "extension",
+        Some(Category::Pen | Category::Music | Category::Extension(_)) => "extension",
         None => "unknown",
     }
 }

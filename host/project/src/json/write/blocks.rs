@@ -170,8 +170,8 @@ impl Writer<'_> {
                 let message = self.messages.iter().find(|message| message.name == name);
                 return json!([MESSAGE, name, message.map_or("message", |message| &message.id)]);
             }
-            (SlotKind::Menu(opcode @ "pen_menu_colorParam"), _) => (opcode, "colorParam"),
-            (SlotKind::Menu(opcode), _) => (opcode, slot.name),
+            // An extension's menu has a field of its own name, and a core menu one named after the slot.
+            (SlotKind::Menu(opcode), _) => (opcode, opcode.split_once("_menu_").map_or(slot.name, |(_, name)| name)),
             (SlotKind::Note, _) => ("note", "NOTE"),
             (_, Scalar::Bool(_)) => ("text", "TEXT"),
             (kind, _) => {
@@ -211,7 +211,7 @@ impl Writer<'_> {
         let parameter_ids = parameters.iter().map(|parameter| parameter.id.clone()).collect();
         let names: Value = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
         let defaults: Value = parameters.iter().map_while(|it| it.default.as_ref()).map(scalar).collect();
-        json["mutation"] = mutation(&Call { signature: signature.clone(), parameter_ids }, *warp);
+        json["mutation"] = mutation(&Call { signature: signature.clone(), parameter_ids, returns: None }, *warp);
         json["mutation"]["argumentnames"] = names.to_string().into();
         json["mutation"]["argumentdefaults"] = defaults.to_string().into();
         (self.emit)(&id, json);
@@ -227,13 +227,17 @@ fn entry(opcode: &str, parent: Option<&str>, is_shadow: bool) -> Value {
 }
 
 fn mutation(call: &Call, warp: bool) -> Value {
-    json!({
+    let mut json = json!({
         "tagName": "mutation",
         "children": [],
         "proccode": call.signature,
         "argumentids": json!(call.parameter_ids).to_string(),
         "warp": warp.to_string(),
-    })
+    });
+    if let Some(kind) = call.returns {
+        json["return"] = if kind == ParameterKind::Boolean { "2" } else { "1" }.into();
+    }
+    json
 }
 
 fn data_reporter(block: &Block) -> Option<Value> {

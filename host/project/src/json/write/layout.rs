@@ -32,8 +32,7 @@ fn height(block: &Block) -> usize {
 }
 
 fn icon(block: &Block) -> usize {
-    let is_core = |opcode: crate::Opcode| !matches!(opcode.category(), crate::Category::Pen | crate::Category::Music);
-    if block.opcode().is_some_and(is_core) { 0 } else { ICON }
+    if block.opcode().is_some_and(|opcode| opcode.category().is_core()) { 0 } else { ICON }
 }
 
 fn levels(block: &Block) -> usize {

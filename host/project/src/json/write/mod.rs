@@ -3,6 +3,7 @@
 mod blocks;
 mod layout;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -10,7 +11,7 @@ use self::blocks::Table;
 use super::escapes;
 use crate::project::layer_ranks;
 use crate::stand_ins::{Silences, StandIn};
-use crate::{Block, Category, Costume, Opcode, Project, Scalar, Sound, Target};
+use crate::{Block, Costume, Opcode, Project, Scalar, Sound, Target};
 
 impl Project {
     /// As `project.json`, with the scripts laid out in a column. It names stand-ins for all sounds, and for
@@ -22,12 +23,11 @@ impl Project {
             rest: target(it, layer, &silences),
             blocks: Table { target: it, messages: &self.stage().messages },
         });
-        let uses = |category| self.blocks().filter_map(Block::opcode).any(|it: Opcode| it.category() == category);
-        let extensions = [(Category::Pen, "pen"), (Category::Music, "music")];
-        let extensions: Vec<_> = extensions.into_iter().filter(|(it, _)| uses(*it)).map(|(_, name)| name).collect();
+        let added = self.blocks().filter_map(Block::opcode).filter(|opcode| !opcode.category().is_core());
+        let extensions: IndexSet<_> = added.filter_map(|opcode| Some(opcode.name().split_once('_')?.0)).collect();
         let rest = object([
             ("monitors", monitors(self.targets())),
-            ("extensions", extensions.into()),
+            ("extensions", extensions.into_iter().collect()),
             ("meta", json!({"semver": "3.0.0", "vm": "0.2.0", "agent": "greenflag"})),
         ]);
         let json = serde_json::to_string(&SavedProject { targets: targets.collect(), rest });

@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use super::Budget;
 use super::error::{Failure, mistake};
 use super::lookup;
+use super::marks::Role;
 use super::names::{DataKind, Names};
-use super::phrase::{Item, ItemKind, Outline, Phrase, Role, signature_of};
+use super::phrase::{Item, ItemKind, Outline, Phrase, signature_of};
 use crate::table::SlotKind;
 use crate::text::spelling::typed_value;
 use crate::text::vocabulary::{Entry, Key};
@@ -27,7 +28,7 @@ pub(super) struct Reader<'r, 'l> {
 /// Declares the variables and lists that a phrase names in its menus, so that `(name)` finds them from anywhere.
 pub(super) fn declare_data(names: &mut Names, target: usize, phrase: &Phrase<'_>) {
     if phrase.slots().any(|item| item.choice().is_some())
-        && let Some(Entry { opcode, implied: None, .. }) = lookup::builtin(phrase, &phrase.key())
+        && let Some(Entry { opcode, implied: None, .. }) = lookup::builtin(phrase, &phrase.key(), names)
     {
         for (slot, item) in opcode.slots().iter().zip(phrase.slots()) {
             if let Some(kind) = DataKind::of(slot.kind)
@@ -63,9 +64,8 @@ impl Reader<'_, '_> {
             return Ok(block);
         }
         let key = phrase.key();
-        let entry = lookup::builtin(phrase, &key);
-        let may_be_call = phrase.outline == Outline::Line && entry.is_none_or(Entry::is_alias);
-        if may_be_call && let Some(signature) = self.called(phrase, &key, entry.is_some()) {
+        let entry = lookup::builtin(phrase, &key, self.names).filter(|entry| !self.is_slip(*entry, phrase, &key));
+        if let Some(signature) = self.called(phrase, &key, entry) {
             return self.call(signature, phrase, depth);
         }
         match entry {
@@ -90,6 +90,7 @@ impl Reader<'_, '_> {
                 mistake(&item.span, "this is not a name for an input")
                     .hint("write only names here, like `define jump (height) <fast>`")
             })?;
+            self.names.note_value(&name);
             let kind = item.parameter_kind();
             let default = Some(kind.usual_default());
             parameters.push(Parameter { id: parameter_id(index), name: name.into_owned(), kind, default });
@@ -105,6 +106,7 @@ impl Reader<'_, '_> {
         let parameter = if is_round { Opcode::Parameter } else { Opcode::BooleanParameter };
         let (names, target) = (&mut *self.names, self.target);
         let (opcode, field) = match phrase.marks.category {
+            _ if phrase.marks.role == Some(Role::Call) => return None,
             Some(Category::Custom) => (parameter, Field::new(&name)),
             Some(Category::Variables) => (Opcode::Variable, names.find_or_declare(target, DataKind::Variable, &name)),
             Some(Category::Lists) => (Opcode::ListContents, names.find_or_declare(target, DataKind::List, &name)),
@@ -119,10 +121,25 @@ impl Reader<'_, '_> {
         Some(Block::named_reporter(opcode, field))
     }
 
-    /// The signature that a line calls. With `:: custom` it needs no definition.
-    fn called(&self, phrase: &Phrase<'_>, key: &Key, is_builtin_too: bool) -> Option<String> {
-        let is_marked = phrase.marks.category == Some(Category::Custom);
-        if is_builtin_too && phrase.marks.category.is_some() {
+    /// Whether an unmarked `(distance)` or the like is far likelier a variable or parameter that is misspelled or out
+    /// of reach than an extension's reporter.
+    fn is_slip(&self, entry: Entry, phrase: &Phrase<'_>, key: &Key) -> bool {
+        entry.opcode.extension().is_some()
+            && phrase.outline != Outline::Line
+            && phrase.marks.category.is_none()
+            && self.names.has_value_worded(key)
+    }
+
+    /// The signature that a phrase calls. With `:: custom` it needs no definition, and only so can it give a value.
+    fn called(&self, phrase: &Phrase<'_>, key: &Key, builtin: Option<Entry>) -> Option<String> {
+        let mark = phrase.marks.category;
+        let is_marked = mark == Some(Category::Custom);
+        let is_builtin = |entry: Entry| match mark {
+            _ if !entry.yields_to_custom_block() => true,
+            Some(category) => entry.is_alias() || category == entry.opcode.category(),
+            None => false,
+        };
+        if builtin.is_some_and(is_builtin) || (phrase.outline != Outline::Line && !is_marked) {
             return None;
         }
         let written = signature_of(&phrase.items);
@@ -137,7 +154,12 @@ impl Reader<'_, '_> {
             parameter_ids.push(parameter_id(index));
             inputs.extend(self.value(kind.slot_kind(), item, depth)?.map(|input| (parameter_id(index).into(), input)));
         }
-        Ok(Block { inputs, ..Block::new(BlockKind::Call(Box::new(Call { signature, parameter_ids }))) })
+        let returns = match phrase.outline {
+            Outline::Line => None,
+            Outline::Round => Some(ParameterKind::Value),
+            Outline::Pointed => Some(ParameterKind::Boolean),
+        };
+        Ok(Block { inputs, ..Block::new(BlockKind::Call(Box::new(Call { signature, parameter_ids, returns }))) })
     }
 
     fn builtin(&mut self, entry: Entry, phrase: &Phrase<'_>, depth: usize) -> Result<Block, Failure> {
@@ -161,22 +183,33 @@ impl Reader<'_, '_> {
         Ok(block)
     }
 
-    /// A block that is not in the table, written as `prefix_opcode NAME: (value) :: extension`.
+    /// An unknown block or an extension's, written as `prefix_opcode NAME: (value) :: extension`.
     fn foreign(&mut self, phrase: &Phrase<'_>, depth: usize) -> Result<Option<Block>, Failure> {
         let opcode = phrase.items.first().and_then(Item::word).filter(|_| phrase.marks.role == Some(Role::Extension));
-        let Some(opcode) = opcode.filter(|name| name.contains('_') && Opcode::from_name(name).is_none()) else {
+        let Some(opcode) = opcode.filter(|name| name.contains('_')) else {
             return Ok(None);
         };
-        let mut block = Block::new(BlockKind::Unknown(opcode.into()));
+        let mut block = Block::new(match Opcode::from_name(opcode) {
+            None => BlockKind::Unknown(opcode.into()),
+            Some(known) if known.extension().is_some() || known == Opcode::Online => BlockKind::Builtin(known),
+            Some(_) => return Ok(None),
+        });
+        let slots = block.opcode().map_or(&[][..], Opcode::slots);
         for pair in phrase.items[1..].chunks(2) {
             let Some((name, item)) = pair[0].word().and_then(|word| word.strip_suffix(':')).zip(pair.get(1)) else {
                 return Ok(None);
             };
+            let is_square = matches!(item.kind, ItemKind::SquareMenu(_));
+            let is_field = slots.iter().find(|slot| slot.name == name).map_or(is_square, |slot| slot.kind.is_field());
             let name = Cow::Owned(name.to_owned());
             match &item.kind {
                 ItemKind::Word(_) => return Ok(None),
-                ItemKind::SquareMenu(choice) => block.fields.push((name, Field::new(choice))),
-                ItemKind::RoundMenu(choice) => block.inputs.push((name, Input::Menu(Field::new(choice)))),
+                ItemKind::SquareMenu(choice) | ItemKind::RoundMenu(choice) if is_field => {
+                    block.fields.push((name, Field::new(choice)))
+                }
+                ItemKind::SquareMenu(choice) | ItemKind::RoundMenu(choice) => {
+                    block.inputs.push((name, Input::Menu(Field::new(choice))))
+                }
                 _ => block.inputs.extend(self.value(SlotKind::Text, item, depth)?.map(|input| (name, input))),
             }
         }

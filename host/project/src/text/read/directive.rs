@@ -1,7 +1,8 @@
 //! The comments that say what scripts cannot: `//Sprite:`, `//Variable:` and the like.
 
 use super::error::{Failure, Span, mistake, quote};
-use super::phrase::{Item, ItemKind, Phrase, Role};
+use super::marks::Role;
+use super::phrase::{Item, ItemKind, Phrase};
 use super::{Budget, hints, lexer};
 use crate::text::STAGE;
 use crate::text::spelling::{is_space, single_spaced, typed_value, unescape};

@@ -3,12 +3,10 @@
 use std::borrow::Cow;
 
 use super::Budget;
-use super::error::{Failure, mistake, quote};
-use super::hints;
-use super::phrase::{Item, ItemKind, Marks, Outline, Phrase, Role};
-use crate::Category;
+use super::error::{Failure, mistake};
+use super::marks::Marks;
+use super::phrase::{Item, ItemKind, Outline, Phrase};
 use crate::text::spelling::{is_color, is_number, is_space, typed_value, unescape};
-use crate::text::vocabulary::CATEGORY_MARKS;
 
 /// In bytes. A menu's name with brackets of its own is read twice, and menus could be nested.
 const MAX_BRACKETED_NAME: usize = 200;
@@ -71,6 +69,7 @@ impl<'a> Lexer<'a, '_, '_> {
                     return Ok(Phrase { items, marks, outline, span: start..end });
                 }
                 (Some('<' | '>'), _) if follows_operand => self.comparison()?,
+                (Some('<'), Outline::Line) if is_in_a_hat(&items, rest) => self.comparison()?,
                 (Some('!'), _) if follows_operand && rest.starts_with("!=") => return Err(lacks(at, "!=", '=')),
                 (Some(')'), Outline::Round) | (Some('>'), Outline::Pointed) => {
                     self.at += 1;
@@ -169,31 +168,24 @@ impl<'a> Lexer<'a, '_, '_> {
     }
 
     fn marks(&mut self, outline: Outline) -> Result<Marks, Failure> {
-        const ROLES: [(&str, Role); 4] =
-            [("stack", Role::Stack), ("extension", Role::Extension), ("warp", Role::Warp), ("shown", Role::Shown)];
-        const SYNONYMS: [(&str, Category); 3] =
-            [("custom-arg", Category::Custom), ("variable", Category::Variables), ("lists", Category::Lists)];
-        const ONLY_FOR_DRAWING: [&str; 10] =
-            ["hat", "cap", "reporter", "boolean", "loop", "cat", "grey", "gray", "obsolete", "reset"];
         self.at += "::".len();
         let mut marks = Marks::default();
         loop {
             self.skip_spaces();
             let start = self.at;
-            let word = self.word(outline).to_lowercase();
+            let word = self.word(outline);
             if word.is_empty() {
                 return Ok(marks);
-            } else if let Some((_, category)) = CATEGORY_MARKS.iter().chain(&SYNONYMS).find(|(mark, _)| *mark == word) {
-                marks.category = Some(*category);
-            } else if let Some((_, role)) = ROLES.iter().find(|(mark, _)| *mark == word) {
-                marks.role = Some(*role);
-            } else if !ONLY_FOR_DRAWING.contains(&word.as_str()) && !is_color(&word) {
-                let known = CATEGORY_MARKS.iter().map(|(mark, _)| *mark).chain(ROLES.map(|(mark, _)| mark));
-                let hint = hints::did_you_mean(&word, known).unwrap_or("remove it, with the `::`".to_owned());
-                return Err(mistake(&(start..self.at), format!("{} means nothing after `::`", quote(&word))).hint(hint));
             }
+            marks.add(word, &(start..self.at))?;
         }
     }
+}
+
+/// Whether the `<` that `rest` starts with is the word in a hat like `when distance < (5)`.
+fn is_in_a_hat(before: &[Item<'_>], rest: &str) -> bool {
+    let is_when = |item: &Item<'_>| item.word().is_some_and(|word| word.eq_ignore_ascii_case("when"));
+    matches!(before, [first, second] if is_when(first) && second.word().is_some()) && !rest.contains('>')
 }
 
 fn unclosed(outline: Outline, start: usize) -> Failure {

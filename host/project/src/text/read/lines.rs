@@ -2,7 +2,8 @@
 
 use super::directive::{self, Directive};
 use super::error::{Failure, Source, mistake};
-use super::phrase::{Item, Phrase, Role};
+use super::marks::Role;
+use super::phrase::{Item, Phrase};
 use super::wrappers::Unwrapper;
 use super::{Budget, lexer};
 use crate::Category;

@@ -8,6 +8,7 @@ mod hints;
 mod lexer;
 mod lines;
 mod lookup;
+mod marks;
 mod names;
 mod phrase;
 mod scripts;

@@ -27,6 +27,8 @@ pub(super) struct Names {
     messages: IndexSet<String>,
     /// Names with unusual spaces that the text writes with escapes somewhere, and so means.
     oddly_spaced: HashSet<String>,
+    /// The words of those variables, lists and parameters that are worded like a built-in block.
+    worded_values: HashSet<Key>,
     /// The targets' places, by sprite name.
     pub(super) sprites: HashMap<String, usize>,
 }
@@ -51,6 +53,15 @@ impl Names {
         }
     }
 
+    /// Notes the name of a variable, list or parameter.
+    pub(super) fn note_value(&mut self, name: &str) {
+        self.worded_values.extend(Some(Key::of_name(name)).filter(|key| !key.entries().is_empty()));
+    }
+
+    pub(super) fn has_value_worded(&self, key: &Key) -> bool {
+        self.worded_values.contains(key)
+    }
+
     /// The name that a menu picks. A stray space or a capital `V` must not make it another name.
     pub(super) fn chosen_by<'i>(&self, item: &'i Item<'_>) -> Option<Cow<'i, str>> {
         match &item.kind {
@@ -68,6 +79,7 @@ impl Names {
 
     /// False if the target has one of that name already.
     pub(super) fn declare_variable(&mut self, target: usize, name: String, value: Scalar, shown: bool) -> bool {
+        self.note_value(&name);
         let variables = &mut self.scopes[target].variables;
         let id = format!("variable-{target}-{}", variables.len());
         variables.insert(name.clone(), Variable { id, name, value, shown }).is_none()
@@ -75,6 +87,7 @@ impl Names {
 
     /// False if the target has one of that name already.
     pub(super) fn declare_list(&mut self, target: usize, name: String, items: Vec<Scalar>, shown: bool) -> bool {
+        self.note_value(&name);
         let lists = &mut self.scopes[target].lists;
         let id = format!("list-{target}-{}", lists.len());
         lists.insert(name.clone(), List { id, name, items, shown }).is_none()

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::error::Span;
+use super::marks::Marks;
 use crate::signature::{self, Piece};
 use crate::text::vocabulary::Key;
-use crate::{Category, ParameterKind, Scalar};
+use crate::{ParameterKind, Scalar};
 
 /// A line, or what stands between one pair of brackets.
 #[derive(Debug)]
@@ -21,24 +22,6 @@ pub(super) enum Outline {
     Line,
     Round,
     Pointed,
-}
-
-/// What the words after `::` say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Marks {
-    pub(super) category: Option<Category>,
-    pub(super) role: Option<Role>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    /// A cap that does not end its script.
-    Stack,
-    /// A block that is not in the table.
-    Extension,
-    Warp,
-    /// A variable or list whose monitor is on the stage.
-    Shown,
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use super::blocks::Reader;
 use super::error::{Failure, mistake, quote};
 use super::hints::{self, Template};
-use super::lookup::outline_of;
+use super::lookup::{is_vague, outline_of};
 use super::phrase::{Item, Outline, Phrase};
 use crate::Opcode;
 use crate::menus::Menu;
@@ -44,9 +44,9 @@ impl Reader<'_, '_> {
     /// The outline of whatever has these words.
     fn right_outline(&self, phrase: &Phrase<'_>, key: &Key) -> Option<Outline> {
         let is_data = |name: &str| self.names.data_names(self.target).any(|known| known == name);
-        (key.entries().first().map(|entry| outline_of(entry.opcode)))
-            .or_else(|| phrase.name().filter(|name| is_data(name)).map(|_| Outline::Round))
+        (phrase.name().filter(|name| is_data(name)).map(|_| Outline::Round))
             .or_else(|| self.names.called(self.target, "", key).map(|_| Outline::Line))
+            .or_else(|| key.entries().first().map(|entry| outline_of(entry.opcode)))
     }
 
     /// All that could be written here with this outline.
@@ -58,11 +58,13 @@ impl Reader<'_, '_> {
             names.extend(self.parameters.iter().map(String::as_str));
             names.extend(self.names.data_names(self.target).filter(|_| outline == Outline::Round));
         }
-        let builtins = worded_blocks().filter(move |opcode| outline_of(*opcode) == outline).map(Template::builtin);
+        let builtins = worded_blocks().filter(move |opcode| outline_of(*opcode) == outline && !is_vague(*opcode));
         let customs = self.names.signatures(self.target).filter(move |_| outline == Outline::Line);
         let is_short = |text: &&str| text.len() <= hints::MAX_BYTES;
         let names = names.into_iter().filter(is_short).map(Template::name);
-        builtins.chain(names).chain(customs.filter(is_short).map(Template::custom))
+        let (core, added): (Vec<_>, Vec<_>) = builtins.partition(|opcode| opcode.extension().is_none());
+        let own = names.chain(customs.filter(is_short).map(Template::custom));
+        core.into_iter().map(Template::builtin).chain(own).chain(added.into_iter().map(Template::builtin))
     }
 }
 

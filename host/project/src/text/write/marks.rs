@@ -6,7 +6,7 @@ use crate::menus::Menu;
 use crate::signature::{self, Piece};
 use crate::table::SlotKind;
 use crate::text::spelling::{Place, escape, is_color, typed_value};
-use crate::text::vocabulary::{Key, category_mark, renderers_know};
+use crate::text::vocabulary::{Key, category_mark, is_face_part, renderers_know};
 use crate::{Block, BlockKind, Call, Definition, Input, Opcode, ParameterKind, Scalar, Script, Shape, Target};
 
 /// The names that a target's blocks can be confused with.
@@ -15,6 +15,7 @@ pub(super) struct Scope<'a> {
     locals: HashSet<&'a str>,
     /// By signature, whether the `define` has only plain names.
     definitions: HashMap<&'a str, bool>,
+    custom_words: HashSet<Key>,
 }
 
 pub(super) fn variable_and_list_names(target: &Target) -> HashSet<&str> {
@@ -30,8 +31,9 @@ impl<'a> Scope<'a> {
                 && definition.parameters.iter().all(|it| is_plain_name(&it.name))
         };
         let definitions = target.scripts.iter().filter_map(Script::definition);
+        let custom_words = definitions.clone().map(|definition| Key::of_signature(&definition.signature)).collect();
         let definitions = definitions.map(|definition| (definition.signature.as_str(), is_plain(definition))).collect();
-        Self { globals, locals: variable_and_list_names(target), definitions }
+        Self { globals, locals: variable_and_list_names(target), definitions, custom_words }
     }
 }
 
@@ -47,6 +49,7 @@ impl Context<'_> {
     pub(super) fn mark(&self, block: &Block) -> Option<&'static str> {
         match &block.kind {
             BlockKind::Builtin(opcode) => self.builtin_mark(*opcode, block),
+            BlockKind::Call(call) if call.returns.is_some() => Some("custom call"),
             BlockKind::Call(call) if starts_like_a_definition(&call.signature) => Some("custom stack"),
             BlockKind::Call(call) => self.is_unclear(call).then_some("custom"),
             BlockKind::Define(_) => None,
@@ -68,9 +71,19 @@ impl Context<'_> {
             }
             Opcode::WhenTouching => return Some("events hat"),
             Opcode::PropertyOf => looks_like_maths(block),
+            Opcode::GoTo => matches!(block.input("TO"), Some(Input::Menu(to)) if is_face_part(&to.value)),
+            _ if opcode.extension().is_some() => self.has_namesake(opcode) || has_unlisted_choice(opcode, block),
             _ => !renderers_know(opcode) || self.is_hidden_by_a_name(opcode) || has_unlisted_choice(opcode, block),
         };
         is_needed.then(|| category_mark(opcode.category()))
+    }
+
+    /// Whether the words of an extension's block could also be another block, or a name.
+    fn has_namesake(&self, opcode: Opcode) -> bool {
+        let key = Key::of_words(opcode.words());
+        key.entries().len() > 1
+            || (matches!(opcode.shape(), Shape::Reporter | Shape::Boolean) && opcode.slots().is_empty())
+            || self.scope.is_some_and(|scope| scope.custom_words.contains(&key))
     }
 
     fn is_hidden_by_a_name(&self, opcode: Opcode) -> bool {

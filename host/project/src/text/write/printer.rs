@@ -161,6 +161,8 @@ impl<'a> Printer<'a> {
 
     fn part(&mut self, part: &Part<'_>, detail: Detail) {
         match part {
+            // Outside a comparison, renderers take a bare `<` for a bracket.
+            Part::Words(words) if words.ends_with(" <") => self.out.push_str(&words.replace('<', r"\<")),
             Part::Words(words) => self.out.push_str(words),
             Part::Name(name) => self.escaped("", name, "", detail),
             Part::Literal(value, kind) => self.literal(value, *kind, detail),

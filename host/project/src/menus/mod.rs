@@ -19,6 +19,8 @@ macro_rules! choices {
     (@label $value:literal $label:literal) => { $label };
 }
 
+mod extensions;
+
 impl Menu {
     /// Has no choices for a menu that lists only the project's own names.
     pub(crate) fn of(opcode: Opcode, slot: Slot) -> Self {
@@ -28,6 +30,7 @@ impl Menu {
         let keys: &[Choice] = choices!["space", "up arrow", "down arrow", "right arrow", "left arrow", "enter", "any"];
         match opcode {
             _ if !matches!(slot.kind, SlotKind::Field | SlotKind::Menu(_)) => exact(&[]),
+            _ if opcode.extension().is_some() => exact(extensions::choices(opcode, slot)),
             O::GoTo | O::GlideTo | O::PointTowards => exact(match opcode {
                 O::PointTowards => choices!["_mouse_" as "mouse-pointer", "_random_" as "random direction"],
                 _ => choices!["_mouse_" as "mouse-pointer", "_random_" as "random position"],
@@ -86,7 +89,7 @@ impl Menu {
     /// The choice that a person means by `typed`, whatever its letter case, spaces and punctuation.
     pub(crate) fn meant_by(self, typed: &str) -> Option<Choice> {
         fn letters(text: &str) -> impl Iterator<Item = char> {
-            text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+            text.chars().filter(|c| c.is_alphanumeric() || "<>".contains(*c)).map(|c| c.to_ascii_lowercase())
         }
         let is_it = |(value, label): &Choice| letters(label).eq(letters(typed)) || value.eq_ignore_ascii_case(typed);
         self.choices.iter().copied().find(is_it)

@@ -1,0 +1,51 @@
+//! The words after `::`.
+
+use super::error::{Failure, Span, mistake, quote};
+use super::hints;
+use crate::Category;
+use crate::text::vocabulary::CATEGORY_MARKS;
+
+/// What the words after `::` say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Marks {
+    pub(super) category: Option<Category>,
+    pub(super) role: Option<Role>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// A cap that does not end its script.
+    Stack,
+    /// A block that is written with its opcode.
+    Extension,
+    /// A custom reporter, which could otherwise be a parameter.
+    Call,
+    Warp,
+    /// A variable or list whose monitor is on the stage.
+    Shown,
+}
+
+const ROLES: [(&str, Role); 5] = [
+    ("stack", Role::Stack),
+    ("extension", Role::Extension),
+    ("call", Role::Call),
+    ("warp", Role::Warp),
+    ("shown", Role::Shown),
+];
+
+/// A slip in one of these would silently change what the text means.
+const DECISIVE: [&str; 7] = ["variables", "list", "custom", "custom-arg", "stack", "warp", "shown"];
+
+impl Marks {
+    /// Any other word, such as a colour, a shape or `+`, only tells a renderer how to draw the block.
+    pub(super) fn add(&mut self, word: &str, span: &Span) -> Result<(), Failure> {
+        if let Some((_, category)) = CATEGORY_MARKS.iter().find(|(mark, _)| mark.eq_ignore_ascii_case(word)) {
+            self.category = Some(*category);
+        } else if let Some((_, role)) = ROLES.iter().find(|(mark, _)| mark.eq_ignore_ascii_case(word)) {
+            self.role = Some(*role);
+        } else if let Some(hint) = hints::did_you_mean(word, DECISIVE) {
+            return Err(mistake(span, format!("{} means nothing after `::`", quote(word))).hint(hint));
+        }
+        Ok(())
+    }
+}

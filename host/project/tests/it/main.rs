@@ -1,9 +1,11 @@
 //! The project crate, through its public interface.
 
 mod archive;
+mod extensions;
 mod json;
 mod limits;
 mod mistakes;
+mod other_tools;
 mod package;
 mod printing;
 mod reading;
@@ -11,7 +13,7 @@ mod round_trip;
 
 use std::io::{Cursor, Write};
 
-use greenflag_project::{Limits, LoadError, Project};
+use greenflag_project::{Block, Limits, LoadError, Opcode, Project};
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
@@ -22,6 +24,17 @@ fn load(bytes: impl Into<Vec<u8>>) -> Result<Project, LoadError> {
 #[track_caller]
 fn parse(text: &str) -> Project {
     Project::from_text(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// `typed` is the same project as `clean`.
+#[track_caller]
+fn same(typed: &str, clean: &str) {
+    assert_eq!(load(typed).unwrap_or_else(|error| panic!("{error}")).targets(), parse(clean).targets(), "{typed:?}");
+}
+
+#[track_caller]
+fn last_opcode(text: &str) -> Opcode {
+    parse(text).blocks().last().and_then(Block::opcode).unwrap()
 }
 
 /// A `project.json` with an empty stage and one sprite, `Cat`, that has these keys.

@@ -1,19 +1,8 @@
 //! What text means.
 
-use greenflag_project::{Block, Input, Opcode, RotationStyle, Scalar};
+use greenflag_project::{Input, Opcode, RotationStyle, Scalar};
 
-use crate::{load, parse, scripts};
-
-/// `typed` is the same project as `clean`.
-#[track_caller]
-fn same(typed: &str, clean: &str) {
-    assert_eq!(load(typed).unwrap_or_else(|error| panic!("{error}")).targets(), parse(clean).targets(), "{typed:?}");
-}
-
-#[track_caller]
-fn last_opcode(text: &str) -> Opcode {
-    parse(text).blocks().last().and_then(Block::opcode).unwrap()
-}
+use crate::{last_opcode, load, parse, same, scripts};
 
 const CLEAN: &str = "\
 //Sprite: Cat

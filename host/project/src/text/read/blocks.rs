@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use super::Budget;
 use super::error::{Failure, mistake};
 use super::lookup;
-use super::marks::Role;
+use super::marks::{Marks, Role};
 use super::names::{DataKind, Names};
 use super::phrase::{Item, ItemKind, Outline, Phrase, signature_of};
 use crate::table::SlotKind;
-use crate::text::spelling::typed_value;
+use crate::text::spelling::unescape;
 use crate::text::vocabulary::{Entry, Key};
 use crate::{Block, BlockKind, Call, Category, Definition, Field, Input, Opcode, Parameter, ParameterKind};
 
@@ -83,7 +83,16 @@ impl Reader<'_, '_> {
                 ItemKind::Text(name) => Some(name.clone()),
                 ItemKind::Number(name) => Some(Cow::from(*name)),
                 ItemKind::EmptyCondition => Some(Cow::from("")),
-                ItemKind::Block(phrase) => phrase.name(),
+                // A name may have brackets of its own, like `(time (s))`.
+                ItemKind::Block(phrase) => phrase.name().or_else(|| {
+                    let inside = &self.line[item.span.start + 1..item.span.end - 1];
+                    phrase
+                        .items
+                        .first()?
+                        .word()
+                        .filter(|_| phrase.marks == Marks::default())
+                        .map(|_| unescape(inside.trim()))
+                }),
                 _ => None,
             };
             let name = name.ok_or_else(|| {
@@ -216,16 +225,15 @@ impl Reader<'_, '_> {
         Ok(Some(block))
     }
 
-    /// Whether `(word)` is a number that Scratch spells with letters, like `Infinity`, and names nothing.
-    pub(super) fn is_spelled_number(&self, phrase: &Phrase<'_>) -> bool {
-        let is_free = |name: &str| {
+    /// The word in `(word)`, if it names no parameter, variable or list.
+    pub(super) fn free_word<'i>(&self, item: &'i Item<'_>) -> Option<&'i str> {
+        let ItemKind::Block(phrase) = &item.kind else { return None };
+        let [only] = &phrase.items[..] else { return None };
+        let is_free = |name: &&str| {
             let finds = |kind| self.names.find(self.target, kind, name).is_some();
-            !self.parameters.contains(name) && !finds(DataKind::Variable) && !finds(DataKind::List)
+            !self.parameters.contains(*name) && !finds(DataKind::Variable) && !finds(DataKind::List)
         };
-        let is_number = |name: &str| matches!(typed_value(name), Some(crate::Scalar::Number(_)));
-        phrase.outline == Outline::Round
-            && phrase.marks.category.is_none()
-            && matches!(&phrase.items[..], [only] if only.word().is_some_and(|word| is_number(word) && is_free(word)))
+        only.word().filter(|_| phrase.outline == Outline::Round && phrase.marks.category.is_none()).filter(is_free)
     }
 }
 

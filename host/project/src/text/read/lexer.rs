@@ -15,9 +15,15 @@ const COMPARISON_HINT: &str =
 
 /// Reads a line from byte `start` on. Also gives the comment at its end, which may be empty.
 pub(super) fn lex<'a>(line: &'a str, start: usize, budget: &mut Budget<'_>) -> Result<(Phrase<'a>, &'a str), Failure> {
-    let mut lexer = Lexer { line, at: start, budget };
-    lexer.skip_spaces();
-    let phrase = lexer.phrase(Outline::Line, lexer.at, 0)?;
+    let start = line.len() - line[start..].trim_start_matches(is_space).len();
+    let mut lexer = Lexer { line, at: start, budget, escapes_only_closers: false };
+    let phrase = match lexer.phrase(Outline::Line, start, 0) {
+        Err(failure @ Failure::Mistake(_)) if line.contains('\\') => {
+            (lexer.at, lexer.escapes_only_closers) = (start, true);
+            lexer.phrase(Outline::Line, start, 0).map_err(|_| failure)?
+        }
+        first_try => first_try?,
+    };
     Ok((phrase, lexer.rest().trim_start_matches('/').trim()))
 }
 
@@ -38,6 +44,8 @@ struct Lexer<'a, 'b, 'l> {
     line: &'a str,
     at: usize,
     budget: &'b mut Budget<'l>,
+    /// Some printers write the variable `time (s)` as `(time (s\))`.
+    escapes_only_closers: bool,
 }
 
 impl<'a> Lexer<'a, '_, '_> {
@@ -59,6 +67,16 @@ impl<'a> Lexer<'a, '_, '_> {
     fn phrase(&mut self, outline: Outline, start: usize, depth: usize) -> Result<Phrase<'a>, Failure> {
         self.budget.check_depth(depth)?;
         let (mut items, mut marks) = (Vec::<Item<'a>>::with_capacity(1), Marks::default());
+        if self.escapes_only_closers
+            && outline == Outline::Round
+            && let Some(name) = half_escaped_name(self.rest())
+        {
+            items.push(Item {
+                kind: ItemKind::Word(unescape(name.trim_matches(is_space))),
+                span: self.at..self.at + name.len(),
+            });
+            self.at += name.len();
+        }
         loop {
             let end = self.at;
             self.skip_spaces();
@@ -178,8 +196,20 @@ impl<'a> Lexer<'a, '_, '_> {
                 return Ok(marks);
             }
             marks.add(word, &(start..self.at))?;
+            if marks.is_crossed_out && outline != Outline::Line {
+                let failure = mistake(&(start..self.at), "a `-` here marks a block in a slot as crossed out");
+                return Err(failure.hint("remove the `-` to keep the block, or else put something else in the slot"));
+            }
         }
     }
+}
+
+/// The name that `rest` starts with, if it opens brackets and closes each of them with an escape.
+fn half_escaped_name(rest: &str) -> Option<&str> {
+    let rest = &rest[..rest.floor_char_boundary(MAX_BRACKETED_NAME)];
+    let name = take_until(rest, |character, rest| ")]>".contains(character) || rest.starts_with("::"));
+    let (opened, closed) = (name.matches(['(', '[', '<']).count(), name.matches([')', ']', '>']).count());
+    (opened > 0 && opened == closed).then_some(name)
 }
 
 /// Whether the `<` that `rest` starts with is the word in a hat like `when distance < (5)`.

@@ -40,6 +40,8 @@ pub(super) enum Content<'a> {
     Code(Code<'a>),
     Directive(Directive),
     Comment,
+    /// A block that a lesson shows as removed.
+    CrossedOut,
     /// With a comment at the end of its line.
     CommentedCode(Code<'a>),
 }
@@ -70,10 +72,15 @@ pub(super) fn read<'a>(line: &'a str, is_damaged: bool, budget: &mut Budget<'_>)
         return Ok(Content::Directive(directive));
     }
     if trimmed.starts_with('-') {
-        let failure = mistake(&(start..start + 1), "a `-` here marks a block as crossed out");
-        return Err(failure.hint("remove the `-` to keep the block, or else the whole line"));
+        return Ok(Content::CrossedOut);
     }
     let (phrase, comment) = lexer::lex(line, start + usize::from(trimmed.starts_with('+')), budget)?;
+    if phrase.marks.is_crossed_out {
+        return Ok(Content::CrossedOut);
+    }
+    if phrase.span.is_empty() {
+        return Ok(if comment.is_empty() { Content::Code(Code::Blank) } else { Content::Comment });
+    }
     check_encoding(&line[..phrase.span.end])?;
     let code = code(phrase, comment)?;
     let is_remark = !comment.is_empty() && !matches!(code, Code::Define { warp: true, .. });

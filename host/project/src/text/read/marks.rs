@@ -10,6 +10,7 @@ use crate::text::vocabulary::CATEGORY_MARKS;
 pub(super) struct Marks {
     pub(super) category: Option<Category>,
     pub(super) role: Option<Role>,
+    pub(super) is_crossed_out: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,8 @@ impl Marks {
             self.category = Some(*category);
         } else if let Some((_, role)) = ROLES.iter().find(|(mark, _)| mark.eq_ignore_ascii_case(word)) {
             self.role = Some(*role);
+        } else if word == "-" {
+            self.is_crossed_out = true;
         } else if let Some(hint) = hints::did_you_mean(word, DECISIVE) {
             return Err(mistake(span, format!("{} means nothing after `::`", quote(word))).hint(hint));
         }

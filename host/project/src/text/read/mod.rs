@@ -90,6 +90,7 @@ struct File<'a, 'l> {
     budget: Budget<'l>,
     errors: TextErrors,
     has_comments: bool,
+    first_crossed_out: Option<Source<'a>>,
 }
 
 struct Section<'a> {
@@ -104,7 +105,15 @@ impl<'a, 'l> File<'a, 'l> {
     fn new(limits: &'l Limits) -> Self {
         let budget = Budget { limits, items: 0, blocks: 0, copied_bytes: 0 };
         let (names, errors) = (Names::default(), TextErrors::default());
-        let mut file = Self { sections: Vec::new(), current: None, names, budget, errors, has_comments: false };
+        let mut file = Self {
+            sections: Vec::new(),
+            current: None,
+            names,
+            budget,
+            errors,
+            has_comments: false,
+            first_crossed_out: None,
+        };
         file.add_section(Target::new(STAGE, FIRST_BACKDROP));
         file
     }
@@ -141,6 +150,10 @@ impl<'a, 'l> File<'a, 'l> {
         let last_line = self.current.and_then(|index| self.sections[index].lines.last());
         match content {
             Content::Comment => self.has_comments = true,
+            Content::CrossedOut => {
+                self.has_comments = true;
+                self.first_crossed_out.get_or_insert(source);
+            }
             Content::CommentedCode(code) => {
                 self.has_comments = true;
                 self.add(source, Content::Code(code))?;
@@ -220,6 +233,11 @@ impl<'a, 'l> File<'a, 'l> {
             let reader = Reader { names, budget, target: index, parameters: BTreeSet::new(), line: "" };
             target.scripts = Stacker::new(reader, &mut self.errors).stack(lines)?;
             targets.push(target);
+        }
+        // Where every block has a `-`, they are more likely the bullets of a list.
+        if let Some(line) = self.first_crossed_out.filter(|_| targets.iter().all(|target| target.scripts.is_empty())) {
+            let failure = mistake(&(0..line.text.len()), "a `-` marks a block as crossed out, and no other is left");
+            self.errors.add(line, failure.hint("remove the `-` from each block that you want to keep"))?;
         }
         if !self.errors.errors.is_empty() {
             return Err(LoadError::Text(self.errors));

@@ -66,6 +66,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
             Code::Block { phrase, has_brace } => {
                 match self.reader.block(lone_reporter(&phrase).unwrap_or(&phrase), self.open.len()) {
                     Ok(block) => self.add(source, block, &phrase, has_brace)?,
+                    Err(Failure::Mistake(_)) if is_ellipsis(&phrase) => {}
                     Err(failure) => {
                         self.skip(source)?;
                         return Err(failure);
@@ -197,8 +198,13 @@ fn lone_reporter<'p, 'a>(line: &'p Phrase<'a>) -> Option<&'p Phrase<'a>> {
     }
 }
 
+/// Lessons write `...` for blocks that they don't show.
+fn is_ellipsis(line: &Phrase<'_>) -> bool {
+    line.name().is_some_and(|words| matches!(words.as_ref(), "..." | ". . ." | "…"))
+}
+
 fn first_word(line: Source<'_>) -> Span {
-    let code = line.text.trim_start_matches(is_space);
+    let code = line.text.trim_start_matches(|c| is_space(c) || c == '+');
     let start = line.text.len() - code.len();
     start..start + code.find(|c: char| !c.is_alphabetic()).unwrap_or(code.len())
 }

@@ -7,8 +7,11 @@ use super::names::DataKind;
 use super::phrase::{Item, ItemKind};
 use crate::menus::Menu;
 use crate::table::{Slot, SlotKind};
-use crate::text::spelling::is_number;
+use crate::text::spelling::{is_number, typed_value};
 use crate::{Field, Input, Opcode, Scalar};
+
+/// The words that Scratch takes for a position in a list.
+const POSITIONS: [&str; 4] = ["all", "last", "random", "any"];
 
 impl Reader<'_, '_> {
     /// A fixed menu. A block with a `::` mark may choose what the editor doesn't offer.
@@ -50,6 +53,9 @@ impl Reader<'_, '_> {
         item: &Item<'_>,
         depth: usize,
     ) -> Result<Option<Input>, Failure> {
+        if let Some(word) = self.free_word(item).filter(|word| slot.name == "INDEX" && POSITIONS.contains(word)) {
+            return Ok(Some(Input::Literal(word.into())));
+        }
         let typed = if let ItemKind::Number(number) = item.kind { Some(number) } else { item.choice() };
         let chosen = self.names.chosen_by(item).filter(|_| slot.kind == SlotKind::MessageMenu || item.menu().is_some());
         Ok(Some(match (slot.kind, typed, chosen.as_deref()) {
@@ -74,9 +80,12 @@ impl Reader<'_, '_> {
 
     fn menu_value<'t>(&self, opcode: Opcode, slot: Slot, typed: &'t str) -> &'t str {
         if matches!(opcode, Opcode::PlayDrum | Opcode::PlayMidiDrum | Opcode::SetInstrument) {
-            // The editor shows `(1) Snare Drum` and stores the number.
+            // The editor shows `(1) Snare Drum` and stores the number. Some printers escape the `)` twice.
             let numbered = typed.strip_prefix('(').and_then(|rest| rest.split_once(") "));
-            return numbered.map(|(number, _)| number).filter(|number| is_number(number)).unwrap_or(typed);
+            return numbered
+                .map(|(number, _)| number.trim_end_matches('\\'))
+                .filter(|number| is_number(number))
+                .unwrap_or(typed);
         }
         match Menu::of(opcode, slot).meant_by(typed) {
             Some((value, label)) if label == typed || value == label || !self.names.sprites.contains_key(typed) => {
@@ -94,10 +103,10 @@ impl Reader<'_, '_> {
             ItemKind::Text(text) | ItemKind::Word(text) => Input::Literal(text.as_ref().into()),
             ItemKind::Number(number) => Input::Literal((*number).into()),
             ItemKind::Typed(value) => Input::Literal(value.clone()),
-            ItemKind::Block(phrase) if self.is_spelled_number(phrase) => {
-                Input::Literal(Scalar::Text(phrase.name().unwrap_or_default().into_owned()))
-            }
-            ItemKind::Block(phrase) => Input::Reporter(Box::new(self.block(phrase, depth + 1)?)),
+            ItemKind::Block(phrase) => match self.free_word(item).filter(|word| is_typed_number(word)) {
+                Some(word) => Input::Literal(word.into()),
+                None => Input::Reporter(Box::new(self.block(phrase, depth + 1)?)),
+            },
             ItemKind::SquareMenu(name) | ItemKind::RoundMenu(name) => {
                 let (variable, text) = (quote(&format!("({name})")), quote(&format!(r"[{name} \v]")));
                 let hint = format!("write {variable} for a variable, or {text} for text that ends in v");
@@ -105,6 +114,11 @@ impl Reader<'_, '_> {
             }
         }))
     }
+}
+
+/// Whether it is a number that Scratch spells with letters, like `Infinity`, or what is left of one without its digits.
+fn is_typed_number(word: &str) -> bool {
+    matches!(word, "-" | "." | "-.") || matches!(typed_value(word), Some(Scalar::Number(_)))
 }
 
 fn not_in_menu(item: &Item<'_>, typed: &str) -> Failure {

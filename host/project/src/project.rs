@@ -11,6 +11,8 @@ pub struct Project {
     assets: Assets,
     block_ids: usize,
     pub(crate) has_comments: bool,
+    /// Whether its stage shows a monitor that [`Variable::shown`] and [`List::shown`] don't describe.
+    pub(crate) has_special_monitors: bool,
 }
 
 impl Project {
@@ -24,7 +26,7 @@ impl Project {
                 block.number(&mut next);
             }
         }
-        Self { targets, assets, block_ids: next as usize, has_comments: false }
+        Self { targets, assets, block_ids: next as usize, has_comments: false, has_special_monitors: false }
     }
 
     /// The stage, then the sprites in file order.

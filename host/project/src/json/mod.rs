@@ -6,10 +6,10 @@ pub(crate) mod escapes;
 mod targets;
 mod write;
 
-use self::document::Document;
+use self::document::{Document, Json};
 use crate::archive::Archive;
 use crate::load::decode;
-use crate::{Assets, Limits, LoadError, Project, size};
+use crate::{Assets, Limits, LoadError, Opcode, Project, size};
 
 /// Each form of the project is dropped as soon as the next one exists.
 pub(crate) fn read(json: Vec<u8>, archive: Archive, limits: &Limits) -> Result<Project, LoadError> {
@@ -18,11 +18,20 @@ pub(crate) fn read(json: Vec<u8>, archive: Archive, limits: &Limits) -> Result<P
     drop(json);
     let (stage, sprites) = targets::read(document.root(), limits)?;
     let has_comments = document.root().get("targets").items().any(|it| it.get("comments").entries().len() > 0);
+    let has_special_monitors = document.root().get("monitors").items().any(is_special_monitor);
     drop(document);
     let mut project = Project::new(stage, sprites, Assets(archive.into()));
     project.has_comments = has_comments;
+    project.has_special_monitors = has_special_monitors;
     size::check(&project, limits)?;
     Ok(project)
+}
+
+fn is_special_monitor(monitor: Json<'_>) -> bool {
+    let opcode = monitor.get("opcode").as_str().and_then(Opcode::from_name);
+    let is_plain = matches!(opcode, Some(Opcode::Variable | Opcode::ListContents))
+        && !matches!(monitor.get("mode").as_str(), Some("slider" | "large"));
+    monitor.get("visible").is_true() && !is_plain
 }
 
 fn parse(json: &[u8], limits: &Limits) -> Result<Document, LoadError> {

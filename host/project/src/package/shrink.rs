@@ -68,14 +68,20 @@ fn pictures<'a>(targets: impl Iterator<Item = &'a Target>) -> BTreeSet<String> {
     targets.flat_map(|target| &target.costumes).filter_map(|costume| costume.file.clone()).collect()
 }
 
-/// A picture's pixels matter to touching and stamping, and its size to where a sprite can go and how big it can be.
+/// A picture's pixels matter to touching, stamping and the mouse, and its size to where a sprite can go and how big it
+/// can be.
 fn needed_pictures(targets: &[Target]) -> BTreeSet<String> {
     let has = |target: &Target, wanted: fn(Opcode) -> bool| {
         target.scripts.iter().flat_map(Script::walk).filter_map(Block::opcode).any(wanted)
     };
     let anywhere = |wanted| targets.iter().any(|target| has(target, wanted));
     let sees_colors = anywhere(|opcode| matches!(opcode, Opcode::TouchingColor | Opcode::ColorTouchingColor));
-    let sees_sprites = anywhere(|opcode| matches!(opcode, Opcode::Touching | Opcode::WhenTouching));
+    // Any sprite can be in the way of a click or a drag.
+    let sees_sprites = targets.iter().any(|target| target.placement.draggable)
+        || anywhere(|opcode| {
+            use Opcode::{SetDragMode, Touching, WhenSpriteClicked, WhenStageClicked, WhenTouching};
+            matches!(opcode, Touching | WhenTouching | WhenSpriteClicked | WhenStageClicked | SetDragMode)
+        });
     let uses_own_picture = |opcode: Opcode| {
         let moves = opcode.category() == Category::Motion && opcode.shape() == Shape::Stack;
         moves || matches!(opcode, Opcode::SetSize | Opcode::ChangeSize | Opcode::Stamp)

@@ -81,6 +81,28 @@ fn an_id_that_leads_nowhere_ends_the_script() {
     assert_eq!(losses, [Loss::DamagedBlocks("Cat".to_owned())]);
 }
 
+#[test]
+fn what_text_cannot_say_is_listed() {
+    let project = with_blocks(json!({
+        "a": {"opcode": "looks_say", "next": "b", "topLevel": true},
+        "b": {"opcode": "looks_say", "inputs": {"MESSAGE": [3, [12, "n", "gone"], [10, ""]]}, "next": "c"},
+        "c": {"opcode": "event_broadcast", "inputs": {"BROADCAST_INPUT": [1, [11, "go", "gone too"]]}},
+    }));
+    let expected = [Loss::AbsentValues("Cat".into()), Loss::Undeclared("go".into()), Loss::Undeclared("n".into())];
+    assert_eq!(project.to_text_with_losses().1, expected);
+    for (opcode, mode, is_lost) in
+        [("data_variable", "default", false), ("data_variable", "slider", true), ("sensing_timer", "default", true)]
+    {
+        let monitor = json!({"opcode": opcode, "mode": mode, "visible": true});
+        let json = json!({"targets": [{"isStage": true, "name": "Stage"}], "monitors": [monitor]});
+        assert_eq!(
+            load(json.to_string()).unwrap().to_text_with_losses().1 == [Loss::Monitors],
+            is_lost,
+            "{opcode} {mode}"
+        );
+    }
+}
+
 fn custom_block(warp: &Value, defaults: &str) -> Value {
     json!({
         "define": {"opcode": "procedures_definition", "inputs": {"custom_block": [1, "p"]}, "topLevel": true},
@@ -154,7 +176,10 @@ fn text_follows_ids_and_tells_namesakes_apart() {
     }});
     let (text, losses) = load(json!({"targets": [stage, cat]}).to_string()).unwrap().to_text_with_losses();
     assert_eq!(scripts(&parse(&text)), ["(n)", "(n 2)", "(n 2)", "(new)"]);
-    assert_eq!(losses, [Loss::Renamed { from: "n".to_owned(), to: "n 2".to_owned() }]);
+    assert_eq!(
+        losses,
+        [Loss::Renamed { from: "n".to_owned(), to: "n 2".to_owned() }, Loss::Undeclared("new".to_owned())]
+    );
 }
 
 #[test]

@@ -53,6 +53,12 @@ fn extensions_and_monitors_are_listed() {
 }
 
 #[test]
+fn a_cloud_variable_is_saved_as_one() {
+    let variables = saved("set [☁ best v] to (1)\nset [mine v] to (1)")["targets"][0]["variables"].take();
+    assert_eq!(variables, json!({"variable-0-0": ["☁ best", 0, true], "variable-0-1": ["mine", 0]}));
+}
+
+#[test]
 fn a_reporter_covers_the_slots_own_shadow() {
     let blocks = saved_blocks("go to (answer)\nmove (answer) steps\nwait until <mouse down?>");
     assert_eq!(blocks[0]["inputs"], json!({"TO": [3, "b1", "b2"]}));
@@ -107,6 +113,8 @@ fn shrinking_drops_sounds_then_only_the_pictures_that_it_must_and_may() {
         ("show", 0, [false, false]),
         ("move (1) steps", 0, [true, false]),
         ("say <touching (B v)?>", 0, [true, true]),
+        ("when this sprite clicked", 0, [true, true]),
+        ("//State: draggable = <true>", 0, [true, true]),
     ] {
         let mut package = with_assets(&format!("//Sprite: A\n{script}\n//Sprite: B"));
         let before = package.project().to_text();

@@ -11,7 +11,7 @@ use self::blocks::Table;
 use super::escapes;
 use crate::project::layer_ranks;
 use crate::stand_ins::{Silences, StandIn};
-use crate::{Block, Costume, Opcode, Project, Scalar, Sound, Target};
+use crate::{Block, Costume, Opcode, Project, Scalar, Sound, Target, Variable};
 
 impl Project {
     /// As `project.json`, with the scripts laid out in a column. It names stand-ins for all sounds, and for
@@ -57,7 +57,7 @@ fn object<const N: usize>(entries: [(&str, Value); N]) -> Value {
 /// All but its blocks. The stage has layer 0.
 fn target(target: &Target, layer: usize, silences: &Silences) -> Value {
     let is_stage = layer == 0;
-    let variables = target.variables.iter().map(|it| (it.id.as_str(), json!([it.name, scalar(&it.value)])));
+    let variables = target.variables.iter().map(|it| (it.id.as_str(), variable(it, is_stage)));
     let items = |items: &[Scalar]| items.iter().map(scalar).collect::<Value>();
     let lists = target.lists.iter().map(|it| (it.id.as_str(), Value::Array(vec![json!(it.name), items(&it.items)])));
     let mut json = object([
@@ -91,6 +91,13 @@ fn target(target: &Target, layer: usize, silences: &Silences) -> Value {
         json[key] = value;
     }
     json
+}
+
+/// The editor starts the name of a cloud variable with a cloud, and that name is all that text keeps of it.
+fn variable(variable: &Variable, is_global: bool) -> Value {
+    let mut entry = vec![variable.name.as_str().into(), scalar(&variable.value)];
+    entry.extend((is_global && variable.name.starts_with("☁ ")).then_some(Value::Bool(true)));
+    entry.into()
 }
 
 fn costume(costume: &Costume, is_backdrop: bool) -> Value {

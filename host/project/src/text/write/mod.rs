@@ -19,6 +19,8 @@ pub enum Loss {
     Pictures(usize),
     Sounds(usize),
     Comments,
+    /// Sliders, large readouts, and monitors of anything but a variable or list.
+    Monitors,
     /// Text tells things apart by name alone, so one of two namesakes gets a number.
     Renamed {
         from: String,
@@ -28,6 +30,10 @@ pub enum Loss {
     ForeignBlock(String),
     /// Blocks that the editor cannot show or join, in this target.
     DamagedBlocks(String),
+    /// Slots with no value at all, in this target. Scratch tells those from empty ones, and text cannot.
+    AbsentValues(String),
+    /// A variable, list or message that a block names and the project lacks. In text it is there from the start.
+    Undeclared(String),
 }
 
 impl fmt::Display for Loss {
@@ -38,6 +44,9 @@ impl fmt::Display for Loss {
             Self::Sounds(1) => f.write_str("1 sound (its name and length are kept)"),
             Self::Sounds(count) => write!(f, "{count} sounds (their names and lengths are kept)"),
             Self::Comments => f.write_str("comments"),
+            Self::Monitors => f.write_str("sliders, large readouts, and monitors of anything but variables and lists"),
+            Self::AbsentValues(target) => write!(f, "slots with no value at all in {target:?}: they are now empty"),
+            Self::Undeclared(name) => write!(f, "that blocks name {name:?} though the project lacks it: it now exists"),
             Self::Renamed { from, to } => write!(f, "the name {from:?}, which is used twice: one is now {to:?}"),
             Self::ForeignBlock(opcode) => write!(f, "the wording and menus of the unknown block {opcode:?}"),
             Self::DamagedBlocks(target) => write!(f, "hidden or damaged blocks in {target:?}"),
@@ -59,6 +68,7 @@ impl Project {
         losses.extend((pictures > 0).then_some(Loss::Pictures(pictures)));
         losses.extend((sounds > 0).then_some(Loss::Sounds(sounds)));
         losses.extend(self.has_comments().then_some(Loss::Comments));
+        losses.extend(self.has_special_monitors.then_some(Loss::Monitors));
 
         let mut targets = self.targets().to_vec();
         for target in &mut targets {

@@ -13,7 +13,7 @@ pub(super) fn make_names_unique(targets: &mut [Target], losses: &mut BTreeSet<Lo
     renamer.separate(targets[1..].iter_mut().map(|sprite| &mut sprite.name).collect(), |_| false, |_| false);
     rename_data::<Variable>(targets, &mut renamer);
     rename_data::<List>(targets, &mut renamer);
-    name_messages(targets);
+    name_messages(targets, renamer.losses);
     for target in targets {
         rename_custom_blocks(target, &mut renamer);
     }
@@ -126,7 +126,10 @@ fn rename_data<D: Data>(targets: &mut [Target], renamer: &mut Renamer<'_>) {
             Some((0, _)) => {}
             Some((_, place)) => _ = used_globals.insert(global.names[place].as_str()),
             // Scratch makes it when the block first runs.
-            None => own.add(field.id.as_deref(), &field.value),
+            None => {
+                renamer.losses.insert(Loss::Undeclared(field.value.clone()));
+                own.add(field.id.as_deref(), &field.value);
+            }
         });
         let names = own.names.iter_mut().collect();
         renamer.separate(names, |name| used_globals.contains(name), |name| global_names.contains(name));
@@ -149,13 +152,17 @@ fn rename_data<D: Data>(targets: &mut [Target], renamer: &mut Renamer<'_>) {
 }
 
 /// A broadcast goes by its id, even if the name beside it is out of date.
-fn name_messages(targets: &mut [Target]) {
+fn name_messages(targets: &mut [Target], losses: &mut BTreeSet<Loss>) {
     let names: HashMap<_, _> = targets[0].messages.iter().map(|it| (it.id.clone(), it.name.clone())).collect();
     for target in targets {
-        for_each_field(&mut target.scripts, SlotKind::MessageMenu, &mut |field| {
-            if let Some(name) = field.id.as_ref().and_then(|id| names.get(id)) {
-                field.value.clone_from(name);
-            }
+        for_each_field(&mut target.scripts, SlotKind::MessageMenu, &mut |field| match field
+            .id
+            .as_ref()
+            .map(|id| names.get(id))
+        {
+            Some(Some(name)) => field.value.clone_from(name),
+            Some(None) => _ = losses.insert(Loss::Undeclared(field.value.clone())),
+            None => {}
         });
     }
 }

@@ -16,17 +16,18 @@ pub(super) fn simplify(target: &mut Target, losses: &mut BTreeSet<Loss>) {
     for definition in target.scripts.iter().filter_map(Script::definition) {
         definitions.entry(definition.signature.clone()).or_insert_with(|| definition.clone());
     }
-    let mut simplifier = Simplifier { definitions: &definitions, losses, has_dropped: false };
+    let mut simplifier = Simplifier { definitions: &definitions, losses, has_dropped: false, has_filled: false };
     target.scripts.retain_mut(|script| simplifier.script(script));
-    if simplifier.has_dropped {
-        losses.insert(Loss::DamagedBlocks(target.name.clone()));
-    }
+    let Simplifier { has_dropped, has_filled, .. } = simplifier;
+    losses.extend(has_dropped.then(|| Loss::DamagedBlocks(target.name.clone())));
+    losses.extend(has_filled.then(|| Loss::AbsentValues(target.name.clone())));
 }
 
 struct Simplifier<'a> {
     definitions: &'a HashMap<String, Definition>,
     losses: &'a mut BTreeSet<Loss>,
     has_dropped: bool,
+    has_filled: bool,
 }
 
 impl Simplifier<'_> {
@@ -61,6 +62,7 @@ impl Simplifier<'_> {
     }
 
     fn block(&mut self, block: &mut Block) {
+        self.has_filled |= lacks_a_value(block);
         for (_, input) in &mut block.inputs {
             match input {
                 Input::Stack(blocks) => self.stack(blocks),
@@ -108,6 +110,13 @@ impl Simplifier<'_> {
             BlockKind::Missing => {}
         }
     }
+}
+
+fn lacks_a_value(block: &Block) -> bool {
+    let slots = block.opcode().map_or(&[][..], Opcode::slots).iter();
+    slots.filter(|slot| !matches!(slot.kind, SlotKind::Condition | SlotKind::Branch)).any(|slot| {
+        block.field(slot.name).is_none() && block.input(slot.name).is_none_or(|input| *input == Input::Empty)
+    })
 }
 
 fn is_reporter(block: &Block) -> bool {

@@ -100,9 +100,10 @@ fn a_slip_is_not_taken_for_an_extensions_block() {
 #[test]
 fn a_custom_reporter_survives_text() {
     let call = |signature, ids, returns| json!({"proccode": signature, "argumentids": ids, "return": returns});
+    let odd = call("odd %s", r#"["n"]"#, "2");
     let blocks = json!({
         "a": {"opcode": "procedures_return", "inputs": {"VALUE": [3, "b", [10, ""]]}, "topLevel": true},
-        "b": {"opcode": "procedures_call", "inputs": {"n": [3, "c", [10, ""]]}, "mutation": call("odd %s", r#"["n"]"#, "2")},
+        "b": {"opcode": "procedures_call", "inputs": {"n": [3, "c", [10, ""]]}, "mutation": odd},
         "c": {"opcode": "procedures_call", "mutation": call("next", "[]", "1")},
     });
     let text = load(with_sprite(json!({"blocks": blocks}))).unwrap().to_text();

@@ -23,16 +23,32 @@ fn a_position_may_be_a_word_unless_it_names_a_value() {
 }
 
 #[test]
-fn brackets_in_names_may_be_escaped_in_part() {
+fn a_number_slot_takes_the_slips_that_the_editor_lets_in() {
+    for slip in ["-", ".", "0..5", "--5", "10-", "1e"] {
+        same(&format!("move ({slip}) steps"), &format!("move [{slip}] steps"));
+    }
+    for mistake in ["move (5-1) steps", "move (e) steps", "say (0..5)"] {
+        assert!(load(mistake).is_err(), "{mistake}");
+    }
+}
+
+#[test]
+fn names_may_be_escaped_in_part() {
     for (typed, clean) in [
         (r"say (join (time (s\)::variables) ([x\]::list))", r"say (join (time \(s\) :: variables) (\[x\] :: list))"),
         ("define nap (time (s))\nsay (time (s\\)::custom)", "define nap (time \\(s\\))\nsay (time \\(s\\))"),
         (r"play drum [(2\\\) Bass Drum v] for (1) beats", "play drum (2 v) for (1) beats"),
         (r"when distance [\\\> v] (1)", "when distance [> v] (1)"),
-        ("move (-) steps", "move [-] steps"),
+        ("//Sprite: A\\u0020\ngo to [A  v]", "//Sprite: A\\u0020\ngo to (A\\u0020 v)"),
     ] {
         same(typed, clean);
     }
+}
+
+#[test]
+fn a_marked_call_may_start_with_define() {
+    same("define Define stats\n\nshow\nDefine stats::custom", "define Define stats\n\nshow\n\\Define stats");
+    same("define stats :: custom", "define stats");
 }
 
 #[test]

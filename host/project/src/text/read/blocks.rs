@@ -139,6 +139,11 @@ impl Reader<'_, '_> {
             && self.names.has_value_worded(key)
     }
 
+    /// Whether it has `:: custom` and the words of a custom block, whose own name may start with `define`.
+    pub(super) fn is_marked_call(&self, phrase: &Phrase<'_>) -> bool {
+        phrase.marks.category == Some(Category::Custom) && self.names.called(self.target, "", &phrase.key()).is_some()
+    }
+
     /// The signature that a phrase calls. With `:: custom` it needs no definition, and only so can it give a value.
     fn called(&self, phrase: &Phrase<'_>, key: &Key, builtin: Option<Entry>) -> Option<String> {
         let mark = phrase.marks.category;

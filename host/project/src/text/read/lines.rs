@@ -26,8 +26,9 @@ pub(super) enum Code<'a> {
     End {
         is_stack: bool,
     },
+    /// Its first item is the word `define`.
     Define {
-        items: Vec<Item<'a>>,
+        phrase: Phrase<'a>,
         warp: bool,
     },
     Block {
@@ -96,7 +97,7 @@ fn code<'a>(mut phrase: Phrase<'a>, comment: &str) -> Result<Code<'a>, Failure> 
         [first, ..] if is_keyword(first, "define") => {
             let says_warp = comment.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
             let warp = says_warp.starts_with(WARP_COMMENT) || phrase.marks.role == Some(Role::Warp);
-            Code::Define { items: phrase.items.split_off(1), warp }
+            Code::Define { phrase, warp }
         }
         [only] if !is_call && (is_keyword(only, "end") || is_keyword(only, "}")) => {
             Code::End { is_stack: phrase.marks.role == Some(Role::Stack) }

@@ -28,7 +28,7 @@ use self::scripts::Stacker;
 use super::STAGE;
 use super::spelling::COMPOSER;
 use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME};
-use crate::{Assets, Costume, Limits, LoadError, Project, Target, size};
+use crate::{Assets, Costume, Limits, LoadError, Project, Sound, Target, size};
 
 /// Owns the text above the first `//Sprite:` line.
 const FIRST_SPRITE: &str = "Sprite1";
@@ -161,8 +161,8 @@ impl<'a, 'l> File<'a, 'l> {
             Content::Code(Code::Blank) if last_line.is_none_or(|line| matches!(line.code, Code::Blank)) => {}
             Content::Code(code) => {
                 let target = self.current_index()?;
-                if let Code::Define { items, .. } = &code {
-                    self.names.define(target, phrase::signature_of(items));
+                if let Code::Define { phrase, .. } = &code {
+                    self.names.define(target, phrase::signature_of(&phrase.items[1..]));
                 }
                 self.budget.spend_item()?;
                 self.sections[target].lines.push(Line { source, code });
@@ -176,7 +176,12 @@ impl<'a, 'l> File<'a, 'l> {
     }
 
     fn follow(&mut self, source: Source<'a>, directive: Directive) -> Result<(), Failure> {
-        if let Directive::Variable { name, .. } | Directive::List { name, .. } | Directive::Costume(name) = &directive {
+        if let Directive::Variable { name, .. }
+        | Directive::List { name, .. }
+        | Directive::Costume(name)
+        | Directive::Sprite(name)
+        | Directive::Sound(Sound { name, .. }) = &directive
+        {
             self.names.keep_spacing_of(name);
         }
         let mut is_new = true;

@@ -59,9 +59,12 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
             Code::Unreadable => self.skip(source)?,
             Code::Else => self.start_else(source)?,
             Code::End { is_stack } => self.close(source, is_stack)?,
-            Code::Define { items, warp } => {
+            Code::Define { phrase, .. } if self.reader.is_marked_call(&phrase) => {
+                self.line(source, Code::Block { phrase, has_brace: false })?;
+            }
+            Code::Define { phrase, warp } => {
                 self.end_script()?;
-                self.blocks.push(self.reader.definition(&items, warp)?);
+                self.blocks.push(self.reader.definition(&phrase.items[1..], warp)?);
             }
             Code::Block { phrase, has_brace } => {
                 match self.reader.block(lone_reporter(&phrase).unwrap_or(&phrase), self.open.len()) {

@@ -103,7 +103,10 @@ impl Reader<'_, '_> {
             ItemKind::Text(text) | ItemKind::Word(text) => Input::Literal(text.as_ref().into()),
             ItemKind::Number(number) => Input::Literal((*number).into()),
             ItemKind::Typed(value) => Input::Literal(value.clone()),
-            ItemKind::Block(phrase) => match self.free_word(item).filter(|word| is_typed_number(word)) {
+            ItemKind::Block(phrase) => match self
+                .free_word(item)
+                .filter(|word| is_spelled_number(word) || (kind.is_number() && is_mistyped_number(word)))
+            {
                 Some(word) => Input::Literal(word.into()),
                 None => Input::Reporter(Box::new(self.block(phrase, depth + 1)?)),
             },
@@ -116,9 +119,15 @@ impl Reader<'_, '_> {
     }
 }
 
-/// Whether it is a number that Scratch spells with letters, like `Infinity`, or what is left of one without its digits.
-fn is_typed_number(word: &str) -> bool {
-    matches!(word, "-" | "." | "-.") || matches!(typed_value(word), Some(Scalar::Number(_)))
+/// Whether it is a number that Scratch spells with letters, like `Infinity`.
+fn is_spelled_number(word: &str) -> bool {
+    matches!(typed_value(word), Some(Scalar::Number(_)))
+}
+
+/// Whether it is a slip that the editor lets into a number slot, like `-` or `0..5`, and neither a name nor a sum.
+fn is_mistyped_number(word: &str) -> bool {
+    let is_sum = word.trim_matches('-').contains('-');
+    word.bytes().all(|byte| byte.is_ascii_digit() || b"e.-".contains(&byte)) && !word.starts_with('e') && !is_sum
 }
 
 fn not_in_menu(item: &Item<'_>, typed: &str) -> Failure {

@@ -23,7 +23,7 @@ impl Reader<'_, '_> {
         let (message, last_resort) = match (&name, phrase.outline) {
             (Some(name), Outline::Round) => (
                 format!("there is no variable called {}", quote(name)),
-                "give it a value with `set`, or write text like `[this]`, or a menu's choice like `(this v)`",
+                "give it a value with `set` or `//Variable:`, or write text like `[this]`, or a choice like `(this v)`",
             ),
             (_, Outline::Line) => (
                 format!("{written} is not a block"),

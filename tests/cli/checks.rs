@@ -49,7 +49,7 @@ fn failing_tests_show_what_went_wrong() {
     assert_gets(&format!("{START}say (letter (2) of (answer))"), "index_out_of_range", "actionable", "double 1");
     assert_gets(&format!("{START}say ((answer) * [two])"), "text_used_as_number", "actionable", "two");
     assert_gets(&format!("{START}say ((4) / ((answer) - (2)))"), "division_by_zero", "actionable", "double 2");
-    let stuck = format!("{START}set [i v] to (0)\nrepeat until <(i) > (1)>\nset [j v] to (i)\nend");
+    let stuck = format!("{START}set [i v] to (0)\nrepeat until <(i) > (1)>\nset [j v] to (i)\nend\nsay (j)");
     assert_gets(&stuck, "loop_condition_never_changes", "essential", "repeat until");
     assert_gets("when this sprite clicked\nsay [2]", "no_start_script", "essential", "when green flag clicked");
 }

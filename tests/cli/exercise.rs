@@ -130,6 +130,20 @@ fn every_committed_exercise_is_sound() {
 }
 
 #[test]
+fn every_example_passes_beside_a_sprite_that_never_stops() {
+    const DANCER: &str = "\n\n//Sprite: Dancer\n//Sound: Tune = (8)\nwhen green flag clicked\nforever\n\
+        play sound (Tune v) until done\nend\n\nwhen green flag clicked\nforever\n\
+        turn right (pick random (1) to (15)) degrees\nmove (3) steps\nend\n";
+    for exercise in folders_in("specs") {
+        let folder = Folder::copy_of(&exercise);
+        let files = &folder.read_json(".meta/config.json")["files"];
+        let example = files["example"][0].as_str().or(files["exemplar"][0].as_str()).unwrap();
+        let ran = folder.write(example, folder.read(example) + DANCER).run("exercise verify .");
+        assert_eq!(ran.code, Some(0), "{}: {}", slug(&exercise), ran.stdout);
+    }
+}
+
+#[test]
 fn the_committed_specs_are_what_their_cases_give() {
     let generated: Vec<_> =
         folders_in("specs").into_iter().filter(|path| path.join(".meta/cases.json").exists()).collect();

@@ -12,5 +12,6 @@ mod hostile;
 mod https;
 mod outputs;
 mod report_page;
+mod run;
 mod support;
 mod test;

@@ -68,7 +68,7 @@ fn exercisms_tools_need_no_standard_streams() {
 #[test]
 fn a_reader_that_has_gone_ends_the_command_quietly() {
     let folder = Folder::with_spec();
-    folder.write("a.sb3", RIGHT).write("endless.sb3", ENDLESS.replace("forever", "say [Hello]\nforever"));
+    folder.write("a.sb3", RIGHT).write("endless.sb3", ENDLESS.replace("repeat until", "say [Hello]\nrepeat until"));
     for command in ["grade a.sb3 --spec spec.json", "run endless.sb3 --frames 0 --max-steps 0", "completions bash"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

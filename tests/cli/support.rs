@@ -11,7 +11,8 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 /// Solutions to [`spec`]: they pass two, one and none of its tests.
 pub(crate) const RIGHT: &str = "when green flag clicked\nask [Number?] and wait\nsay ((answer) * (2))";
 pub(crate) const HALF_RIGHT: &str = "when green flag clicked\nask [Number?] and wait\nsay ((answer) + (2))";
-pub(crate) const ENDLESS: &str = "when green flag clicked\nforever\nchange [n v] by (1)\nend";
+pub(crate) const ENDLESS: &str =
+    "when green flag clicked\nrepeat until <(n) < (m)>\nchange [n v] by (1)\nchange [m v] by (1)\nend\nsay (n)";
 
 /// A `results.json` that a learner submitted, or an earlier run left.
 pub(crate) const STALE_PASS: &str = r#"{"version": 1, "status": "pass"}"#;

@@ -40,7 +40,7 @@ fn writes_each_tests_result_to_a_new_folder() {
 #[test]
 fn an_endless_test_is_an_error_by_itself() {
     let folder = Folder::with_spec();
-    folder.write("mine.scratchblocks", format!("{RIGHT}\nwait until <(answer) = (5)>"));
+    folder.write("mine.scratchblocks", RIGHT.replace("\nsay", "\nwait until <(answer) = (5)>\nsay"));
     assert_eq!(statuses(&results(&folder, "")), ["error", "pass"]);
 }
 

@@ -80,7 +80,8 @@ pub(crate) fn options_of(exercise: &Exercise, limits: &Limits) -> Result<Options
 }
 
 fn plain_options(limits: &Limits) -> Options<'static> {
-    Options { limits: limits.spec, cores: Some(cores::usable(None, limits)), ..Options::default() }
+    let (today, cores) = (Some(jiff::ZonedDateTime::now().date()), Some(cores::usable(None, limits)));
+    Options { limits: limits.spec, today, cores, ..Options::default() }
 }
 
 /// Reads a spec, and warns of the keys in it that are ignored.

@@ -3,6 +3,9 @@
 //! Every job first goes as far as it can on runs that fit the allowance. The jobs left over then draw on the
 //! pool in order, each run taking at most half of what remains.
 //!
+//! A run that uses up its share has probably met a loop that never ends. A later run that is still in the same loop
+//! after [`SECOND_CHANCE_STEPS`] is stopped there, unless its test asks for a number of steps.
+//!
 //! A job that starts before the earlier ones have finished assumes that they will take all they can, and uses only
 //! a share of the memory. A run that ends by itself within those smaller limits would have ended the same way
 //! within its true ones. Any other waits for its turn, and is repeated if its true limits turn out to be larger.
@@ -19,6 +22,8 @@ use crate::{LimitChanges, Limits};
 
 /// Quick runs stay on the caller's thread until they have taken this many steps in all.
 const STEPS_WORTH_THREADS: u64 = 10_000_000;
+/// What a run gets in a loop that has used up the share of an earlier one.
+const SECOND_CHANCE_STEPS: u64 = 30_000_000;
 /// Enough for the deepest script and the deepest criterion.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -68,7 +73,12 @@ impl Budget<'_> {
     /// Advances each job, and returns those that were postponed.
     fn round<'j, J: Job>(&self, jobs: Vec<&'j mut J>, pool: Option<u64>) -> Vec<&'j mut J> {
         let count = jobs.len();
-        let accounts = jobs.iter().map(|job| Account { draws: Vec::new(), runs_to_come: job.most_runs(), open: true });
+        let accounts = jobs.iter().map(|job| Account {
+            draws: Vec::new(),
+            endless: Vec::new(),
+            runs_to_come: job.most_runs(),
+            open: true,
+        });
         let round = Round {
             budget: self,
             has_pool: pool.is_some(),
@@ -135,6 +145,8 @@ struct Ledger {
 struct Account {
     /// The steps that each of its long runs would take from a bottomless pool.
     draws: Vec<u64>,
+    /// The loops in which its runs used up their share.
+    endless: Vec<BlockId>,
     runs_to_come: usize,
     open: bool,
 }
@@ -169,31 +181,65 @@ impl Runs<'_> {
         let limits = budget.limits.with(changes);
         let run = |granted| (!is_set(budget.interrupt)).then(|| runner.run(setup, &granted, budget.interrupt));
 
-        let granted = self.grant(&lock(ledger), &limits);
+        let endless_so_far = |ledger: &Ledger| {
+            let accounts = ledger.accounts[..=self.place].iter().filter(|_| *has_pool && changes.steps.is_none());
+            accounts.flat_map(|account| &account.endless).copied().collect::<Vec<_>>()
+        };
+        let second_chance = |granted: greenflag_vm::Limits| greenflag_vm::Limits {
+            steps: granted.steps.min(SECOND_CHANCE_STEPS),
+            ..granted
+        };
+
+        let (mut granted, is_suspect) = {
+            let ledger = lock(ledger);
+            (self.grant(&ledger, &limits), !endless_so_far(&ledger).is_empty())
+        };
+        if is_suspect {
+            granted = second_chance(granted);
+        }
         let Some(mut outcome) = run(granted) else { return Ok(None) };
-        let may_get_more = match cut(&outcome) {
+        let may_differ = match cut(&outcome) {
             Some(Cut::Steps) => *has_pool && granted.steps < limits.run_steps,
             Some(Cut::Memory) => granted.memory_bytes < limits.memory_bytes,
             _ => false,
         };
-        if may_get_more {
-            let my_turn = turn_passed.wait_while(lock(ledger), |ledger| ledger.turn < self.place);
-            let due = self.grant(&my_turn.unwrap_or_else(PoisonError::into_inner), &limits);
-            if due.steps > granted.steps || (cut(&outcome) == Some(Cut::Memory) && due != granted) {
-                drop(outcome);
-                let Some(repeated) = run(due) else { return Ok(None) };
-                outcome = repeated;
+        let mut had_second_chance = false;
+        if may_differ || outcome.steps > SECOND_CHANCE_STEPS {
+            let (due, endless) = {
+                let my_turn = turn_passed.wait_while(lock(ledger), |ledger| ledger.turn < self.place);
+                let ledger = my_turn.unwrap_or_else(PoisonError::into_inner);
+                (self.grant(&ledger, &limits), endless_so_far(&ledger))
+            };
+            let short = (!endless.is_empty()).then(|| second_chance(due)).filter(|short| *short != due);
+            for limits in short.into_iter().chain([due]) {
+                let ends_alike = match cut(&outcome) {
+                    Some(Cut::Steps) => limits.steps == granted.steps,
+                    Some(Cut::Memory) => limits == granted,
+                    _ => outcome.steps <= limits.steps,
+                };
+                if !ends_alike {
+                    drop(outcome);
+                    let Some(repeated) = run(limits) else { return Ok(None) };
+                    (outcome, granted) = (repeated, limits);
+                }
+                had_second_chance = limits != due && stopped_in(&outcome).is_some_and(|block| endless.contains(&block));
+                if had_second_chance {
+                    break;
+                }
             }
         }
 
         steps_taken.fetch_add(outcome.steps.min(limits.allowance_steps), Ordering::Relaxed);
-        let wanted = if cut(&outcome) == Some(Cut::Steps) { limits.run_steps } else { outcome.steps };
+        let wanted =
+            if cut(&outcome) == Some(Cut::Steps) && !had_second_chance { limits.run_steps } else { outcome.steps };
         if wanted > limits.allowance_steps {
             if let (false, End::CutShort { cut: Cut::Steps, block }) = (*has_pool, &outcome.end) {
                 return Err(Postponed { block: *block });
             }
             let account = &mut lock(ledger).accounts[self.place];
             account.draws.push(wanted);
+            let is_new = !had_second_chance && outcome.steps > SECOND_CHANCE_STEPS;
+            account.endless.extend(stopped_in(&outcome).filter(|_| is_new));
             account.runs_to_come = account.runs_to_come.saturating_sub(1);
         }
         Ok(Some(outcome))
@@ -235,8 +281,13 @@ pub(crate) fn is_set(interrupt: Option<&AtomicBool>) -> bool {
 fn cut(outcome: &Outcome) -> Option<Cut> {
     match outcome.end {
         End::CutShort { cut, .. } => Some(cut),
-        End::Finished | End::Frames => None,
+        End::Finished | End::Settled { .. } | End::Frames => None,
     }
+}
+
+/// The loop that a run was in when its steps or its virtual time ran out.
+fn stopped_in(outcome: &Outcome) -> Option<BlockId> {
+    if let End::CutShort { cut: Cut::Steps | Cut::Frames, block } = outcome.end { block } else { None }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use greenflag_project::Project;
 use greenflag_vm::{Engine, Program};
+use jiff::civil::Date;
 
 use crate::budget::{Budget, Runner};
 use crate::network::Gate;
@@ -31,6 +32,8 @@ pub struct Options<'a> {
     pub allowed_servers: Vec<AllowedServer>,
     pub network: &'a dyn Network,
     pub engine: Engine,
+    /// The day for tests that fix none. They start at its midnight. Without it, that is 1 January 2020.
+    pub today: Option<Date>,
     /// Once this is set, finished tests keep their verdicts and the rest become errors.
     pub interrupt: Option<&'a AtomicBool>,
     /// `None` is all of them. The report is the same with any number.
@@ -45,6 +48,7 @@ impl Default for Options<'_> {
             allowed_servers: Vec::new(),
             network: &Http,
             engine: Engine::Auto,
+            today: None,
             interrupt: None,
             cores: None,
         }
@@ -122,6 +126,7 @@ fn context<'a>(spec: &Spec, project: &Project, options: &'a Options<'a>) -> Cont
         limits,
         params: Value::record([("doc", Value::record([("blockcount", blockcount)])), ("my", own)]),
         spellings: Spellings::of(project),
+        today: options.today,
         network: Gate::new(&options.allowed_servers, options.network),
         patterns: Patterns::default(),
         interrupt: options.interrupt,

@@ -1,6 +1,7 @@
 //! Why a node has no result.
 
-use crate::{NetworkError, Operand, Source, Value};
+use crate::node::Selector;
+use crate::{NetworkError, Node, Operand, Source, Value};
 
 /// An error, and where it was raised.
 #[derive(Clone, Debug)]
@@ -10,6 +11,15 @@ pub struct Failure {
     pub node: Operand,
     /// The innermost criterion that was being checked.
     pub criterion: Option<Operand>,
+}
+
+impl Failure {
+    /// Whether a saying was looked for, and there were too few.
+    pub(crate) fn is_about_silence(&self) -> bool {
+        let reads_said = matches!(*self.node, Node::ErrorSaid { .. })
+            || Selector::of(&self.node).is_some_and(|selector| selector.source == Source::Said);
+        reads_said && matches!(self.problem, Problem::NoItem { .. })
+    }
 }
 
 /// What went wrong. Texts and values in here are shortened.

@@ -7,6 +7,7 @@ mod evaluate;
 mod failure;
 mod limits;
 mod network;
+mod noise;
 mod report;
 mod run_data;
 mod scope;
@@ -21,11 +22,14 @@ pub use evaluate::{Options, evaluate, evaluate_with};
 pub use failure::{Failure, NameKind, Problem, Type};
 pub use limits::{LimitChanges, Limits};
 pub use network::{AllowedServer, Http, Network, NetworkError, Reply, Request};
+pub use noise::without_noise;
 pub use report::{
     Attempt, CategoryReport, Check, Difference, Ending, Finding, HookResult, HookRun, Message, Report, RunRecord,
     Status, TestReport, Verdict,
 };
 pub use spec::node::{self, Node, Operand, Severity, Source};
-pub use spec::{Category, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_events, read_json};
+pub use spec::{
+    Category, Form, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_date, read_events, read_json,
+};
 pub use spelling::{Spellings, composed};
 pub use value::{Items, Key, Mapping, Value};

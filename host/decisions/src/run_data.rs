@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use greenflag_project::{Scalar, shortened};
-use greenflag_vm::{Outcome, PenLine, Saying, SayingKind, State, TargetState};
+use greenflag_vm::{DataName, Outcome, PenLine, Saying, SayingKind, State, TargetState};
 
 use crate::value::MappingKind;
-use crate::{Items, Limits, NameKind, RunRecord, Source, Test, Value};
+use crate::{Items, Key, Limits, NameKind, RunRecord, Source, Test, Value};
 
 /// The sources that a report shows.
 const REPORTED: [Source; 5] = [Source::Input, Source::Output, Source::Randoms, Source::Lists, Source::Variables];
+
+/// Beside `said`, each moment holds under this key what the speech bubbles showed of it. No selector reads that.
+pub(crate) const BUBBLES: &str = "bubbles";
 
 /// Turns an outcome into a mapping from each [`Source`]'s name to its value, and the record that a report
 /// keeps in about `room` bytes.
@@ -47,6 +50,7 @@ pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize
         steps: outcome.steps,
         frames: outcome.frames,
         missing: outcome.missing,
+        extra_question: outcome.extra_question,
         last_said: sayings.said.last().and_then(Value::text).map(|text| short(&text)),
         thoughts,
         questions,
@@ -61,30 +65,40 @@ pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize
 struct Sayings {
     output: Items,
     said: Items,
+    bubbles: Items,
     /// Where each of `said` is in `output`.
     places: Vec<usize>,
 }
 
 impl Sayings {
-    fn new(sayings: Vec<Saying>) -> Self {
+    fn new(mut sayings: Vec<Saying>) -> Self {
         let places: Vec<_> = (0..sayings.len()).filter(|place| sayings[*place].counts_as_said()).collect();
+        let shortened: Vec<_> = places.iter().map(|place| sayings[*place].shortened.take()).collect();
         let output = Items::from(sayings.into_iter().map(|saying| saying.text.into()).collect::<Vec<_>>());
-        let said = places.iter().map(|place| output[*place].clone()).collect::<Vec<_>>().into();
-        Self { output, said, places }
+        let said = Items::from(places.iter().map(|place| output[*place].clone()).collect::<Vec<_>>());
+        let bubbles = if shortened.iter().all(Option::is_none) {
+            said.clone()
+        } else {
+            let shown =
+                shortened.into_iter().zip(&*said).map(|(short, whole)| short.map_or(whole.clone(), Value::from));
+            shown.collect::<Vec<_>>().into()
+        };
+        Self { output, said, bubbles, places }
     }
 
-    fn said_among_first(&self, count: usize) -> Items {
-        self.said.first_few(self.places.partition_point(|place| *place < count))
+    fn said_among_first(&self, count: usize) -> usize {
+        self.places.partition_point(|place| *place < count)
     }
 }
 
 /// The sources that differ from one moment to the next.
-fn moment(state: State, sayings: &Sayings, limits: &Limits) -> [(&'static str, Value); 6] {
+fn moment(state: State, sayings: &Sayings, limits: &Limits) -> [(&'static str, Value); 8] {
     let mut clones = BTreeMap::<&str, usize>::new();
     for clone in &state.clones {
         *clones.entry(&clone.name).or_default() += 1;
     }
-    // Later entries of a mapping win, so going backwards lets the stage and then the earlier sprite win a clash.
+    // Later entries of a mapping win, so going backwards lets the stage and then the earlier sprite win a clash that
+    // the run has not decided.
     let sprites: Vec<_> = (state.targets.into_iter().rev())
         .map(|target| {
             let clones = clones.get(target.name.as_str()).copied().unwrap_or(0);
@@ -96,14 +110,27 @@ fn moment(state: State, sayings: &Sayings, limits: &Limits) -> [(&'static str, V
             Some(Value::Mapping(own)) => Some(own.entries.clone()),
             _ => None,
         });
-        (source.name(), Value::mapping(MappingKind::Names(kind), entries.flatten()))
+        let written = state.shared_names.iter().filter_map(|(name, target)| {
+            let ((DataName::Variable(name), NameKind::Variable) | (DataName::List(name), NameKind::List)) =
+                (name, kind)
+            else {
+                return None;
+            };
+            let (_, owner) = &sprites[sprites.len() - 1 - target];
+            Some((Key::from(name.as_str()), owner.get(source.name())?.get(name)?.clone()))
+        });
+        (source.name(), Value::mapping(MappingKind::Names(kind), entries.flatten().chain(written)))
     };
+    let said = sayings.said_among_first(state.sayings);
+    let reply = sayings.said[..said].last().filter(|_| !state.is_silent);
     [
         of_all_sprites(Source::Variables, NameKind::Variable),
         of_all_sprites(Source::Lists, NameKind::List),
         (Source::Sprites.name(), Value::mapping(MappingKind::Names(NameKind::Sprite), sprites)),
         (Source::Output.name(), Value::Array(sayings.output.first_few(state.sayings))),
-        (Source::Said.name(), Value::Array(sayings.said_among_first(state.sayings))),
+        (Source::Said.name(), Value::Array(sayings.said.first_few(said))),
+        (BUBBLES, Value::Array(sayings.bubbles.first_few(said))),
+        (Source::Reply.name(), reply.cloned().unwrap_or_else(|| "".into())),
         (Source::Pen.name(), pen(&state.pen_lines, limits)),
     ]
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use greenflag_project::Project;
-use greenflag_vm::{Action, Setup};
+use greenflag_vm::{Action, DataName, Ending, Read, Setup};
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use crate::NameKind;
@@ -36,11 +36,19 @@ impl Spellings {
     }
 
     /// The setup, with its names as the project spells them.
-    pub fn applied_to<'s>(&self, setup: &'s Setup) -> Cow<'s, Setup> {
+    pub fn applied_to(&self, mut setup: Setup) -> Setup {
         if [&self.variables, &self.lists, &self.sprites, &self.costumes].iter().all(|names| names.0.is_empty()) {
-            return Cow::Borrowed(setup);
+            return setup;
         }
-        let mut setup = setup.clone();
+        for name in &mut setup.results {
+            match name {
+                DataName::Variable(name) => self.variables.respell(name),
+                DataName::List(name) => self.lists.respell(name),
+            }
+        }
+        if let Ending::Settled { reads, .. } = &mut setup.ending {
+            *reads = std::mem::take(reads).into_iter().map(|read| self.respelt(read)).collect();
+        }
         setup.variables.iter_mut().for_each(|(name, _)| self.variables.respell(name));
         setup.lists.iter_mut().for_each(|(name, _)| self.lists.respell(name));
         for sprite in &mut setup.sprites {
@@ -52,7 +60,17 @@ impl Spellings {
                 self.sprites.respell(sprite);
             }
         }
-        Cow::Owned(setup)
+        setup
+    }
+
+    fn respelt(&self, mut read: Read) -> Read {
+        match &mut read {
+            Read::Variable(Some(name)) => self.variables.respell(name),
+            Read::List(Some(name)) => self.lists.respell(name),
+            Read::Sprite { name: Some(name), .. } => self.sprites.respell(name),
+            _ => {}
+        }
+        read
     }
 
     /// The project's spelling of a name, if that is another one.

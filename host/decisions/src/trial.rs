@@ -1,14 +1,14 @@
 //! One main test on its way to a verdict: its hooks, its run and its alternatives.
 
 use greenflag_project::BlockId;
-use greenflag_vm::{Cut, End};
+use greenflag_vm::{Cut, End, Missing};
 
 use crate::budget::{Job, Postponed, Runner, Runs};
 use crate::run_data::digest;
 use crate::scope::Scope;
 use crate::spec::Level;
 use crate::step::{Context, Stage, Stop};
-use crate::{Attempt, Ending, MainTest, Order, Status, Test, TestReport, Value, Verdict};
+use crate::{Attempt, Ending, Form, MainTest, Order, Status, Test, TestReport, Value, Verdict};
 
 const MAIN: usize = 0;
 const INTERRUPTED: Status = Status::CutShort { cut: Cut::Interrupted, block: None };
@@ -123,12 +123,30 @@ impl<'a> Trial<'a> {
     /// Runs the project and checks the criterion. Returns the run's data.
     fn attempt(&mut self, index: usize, runs: &Runs<'_>) -> Result<Value, Halt> {
         let run = self.run(index, runs)?;
-        let criterion = &self.test_at(index).criterion;
-        self.attempts[index].status = match self.attempts[index].run.as_ref().map(|record| &record.end) {
-            Some(&End::CutShort { cut, block }) => Status::CutShort { cut, block },
-            _ => match stage(self.context, &mut self.scope, index, Some(&run)).check(criterion) {
-                Ok(check) => Status::Checked(check),
+        let test = self.test_at(index);
+        let record = self.attempts[index].run.as_ref();
+        let stuck = match record.map(|record| &record.end) {
+            Some(&End::CutShort { cut, block }) => {
+                self.attempts[index].status = Status::CutShort { cut, block };
+                return Ok(run);
+            }
+            Some(End::Settled { stuck: Some(block) }) => {
+                Some(Status::CutShort { cut: Cut::Endless, block: Some(*block) })
+            }
+            _ => None,
+        };
+        let unwritten = record.iter().flat_map(|record| &record.missing).find_map(|missing| match missing {
+            Missing::Writer(name) => Some(name.clone()),
+            _ => None,
+        });
+        self.attempts[index].status = match stuck {
+            Some(stuck) if test.form == Form::Criterion => stuck,
+            _ => match stage(self.context, &mut self.scope, index, Some(&run)).check(&test.criterion) {
+                Ok(check) => unwritten.filter(|_| check.fulfilled).map_or(Status::Checked(check), Status::NeverWritten),
                 Err(stop) if stop.is_interruption() => return Err(Halt::Interrupted(None)),
+                Err(Stop::Failed(failure)) if test.form == Form::Expect && failure.is_about_silence() => {
+                    stuck.unwrap_or(Status::NothingSaid(failure))
+                }
                 Err(Stop::Failed(failure)) => Status::Failed(failure),
                 Err(Stop::Ended(ending)) => return Err(Halt::Ended(ending)),
             },
@@ -138,7 +156,7 @@ impl<'a> Trial<'a> {
 
     fn run(&mut self, index: usize, runs: &Runs<'_>) -> Result<Value, Halt> {
         let test = self.test_at(index);
-        let setup = self.context.spellings.applied_to(&test.setup);
+        let setup = test.setup_for(&self.context.spellings, self.context.today);
         let outcome = runs.run(self.runner, &setup, &test.limits).map_err(Halt::Postponed)?;
         let outcome = outcome.ok_or(Halt::Interrupted(None))?;
         if let End::CutShort { cut: Cut::Interrupted, block } = outcome.end {

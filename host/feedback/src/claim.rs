@@ -1,10 +1,9 @@
 //! What a comparison asks for, as in "Cat's x should be above 0".
 
-use greenflag_decisions::node::Comparison;
+use greenflag_decisions::node::{Comparison, Selector, short_constant};
 use greenflag_decisions::{Node, Operand, Source, Value};
 
 use crate::noun::Nouns;
-use crate::selector::{Selector, short_constant};
 use crate::words;
 
 const MOST_PARTS: usize = 12;
@@ -26,9 +25,10 @@ pub(crate) enum Relation<'a> {
     /// With words such as "above".
     Order(&'static str),
     Near(&'a Operand),
+    RoundsTo,
     List,
     ListInAnyOrder,
-    /// The things said are none.
+    /// The project's reply is the empty text.
     Silence,
     Error,
     ContainsText,
@@ -60,7 +60,14 @@ impl<'a> Claim<'a> {
             Node::AtMost(sides) => order(sides, "at most", "at least"),
             Node::AtLeast(sides) => order(sides, "at least", "at most"),
             Node::Near { l, r, within, .. } => claim((l, 0), (r, 1), Relation::Near(within)),
-            Node::EqualLists { l, r, .. } if wanted && is_silence(l, r) => claim((l, 0), (r, 1), Relation::Silence),
+            Node::SameValue(Comparison { l, r, .. }) => {
+                let relation = match r.constant() {
+                    Some(Value::Number(number)) if number.fract() != 0.0 => Relation::RoundsTo,
+                    Some(Value::Text(text)) if wanted && text.is_empty() && is_reply(l) => Relation::Silence,
+                    _ => Relation::Equal,
+                };
+                claim((l, 0), (r, 1), relation)
+            }
             Node::EqualLists { l, r, .. } => claim((l, 0), (r, 1), Relation::List),
             Node::SameItems(sides) => claim((&sides.l, 0), (&sides.r, 1), Relation::ListInAnyOrder),
             Node::ErrorSaid { .. } => error(wanted),
@@ -126,6 +133,7 @@ impl<'a> Claim<'a> {
             Relation::Order(order) => format!("be {order} {standard}"),
             Relation::Near(_) if self.is_about_position() => format!("be {standard}"),
             Relation::Near(within) => format!("be {standard} (give or take {})", nouns.of(within)),
+            Relation::RoundsTo => format!("be {standard}, or round to that"),
             Relation::List => self.holding(nouns, values, ""),
             Relation::ListInAnyOrder => self.holding(nouns, values, ", in any order"),
             Relation::Silence => return "your project should say nothing, or only an empty text".to_owned(),
@@ -178,9 +186,8 @@ impl<'a> Claim<'a> {
     }
 }
 
-fn is_silence(list: &Node, wanted: &Node) -> bool {
-    list.selection().is_some_and(|(source, keys)| source == Source::Said && keys.is_empty())
-        && wanted.constant().is_some_and(|items| items.items().is_empty())
+fn is_reply(node: &Node) -> bool {
+    Selector::of(node).is_some_and(|selector| selector.source == Source::Reply)
 }
 
 pub(crate) fn shown_or_hidden(visible: &Value) -> &'static str {

@@ -1,6 +1,6 @@
 //! Why and where a run was stopped.
 
-use greenflag_decisions::{RunRecord, Test};
+use greenflag_decisions::{Form, RunRecord, Test};
 use greenflag_project::Opcode;
 use greenflag_vm::Cut;
 
@@ -12,6 +12,10 @@ pub(crate) fn describe(test: &Test, cut: Cut, place: Option<&Place<'_>>, run: Op
     let (why, advice) = match cut {
         Cut::NeedsAnswer => needs_answer(test, place, run),
         Cut::ForbiddenRandom => forbidden_random(test),
+        Cut::Endless => {
+            let why = if opcode == Some(Opcode::WaitUntil) { "have kept waiting" } else { "have kept running" };
+            (format!("Your project would {why} for ever, so the test stopped it."), how_to_end(test, cut, opcode))
+        }
         Cut::Steps | Cut::Frames => {
             let why = match (cut, opcode) {
                 (_, Some(Opcode::WaitUntil | Opcode::Wait)) | (Cut::Frames, None) => "kept waiting",
@@ -57,12 +61,19 @@ fn needs_answer(test: &Test, place: Option<&Place<'_>>, run: Option<&RunRecord>)
     }
     let given = words::listing(answers.iter().map(|answer| words::text(answer)), answers.len());
     let count = words::count(answers.len(), "answer");
-    let why = format!("Your project asked {asked}, but the test had no answer left.\nIt gives only {count}:{given}");
+    let why = format!(
+        "Your project asked once too often. The test had no answer left for {asked}.\nIt gives only {count}:{given}"
+    );
     if place.is_some_and(|place| place.is_in_forever) {
-        return (
-            why,
-            "That block is inside a \"forever\" loop, so it keeps asking. Your project has to come to an end.",
-        );
+        let advice = match test.form {
+            Form::Expect => {
+                "The test looks at your result when your project asks again, so it has to be right by then."
+            }
+            Form::Criterion => {
+                "That block is inside a \"forever\" loop, so it keeps asking. It has to stop after the last answer."
+            }
+        };
+        return (why, advice);
     }
     (why, "Ask once for each answer, and leave out any other question. To use an answer again, keep it in a variable.")
 }
@@ -70,7 +81,7 @@ fn needs_answer(test: &Test, place: Option<&Place<'_>>, run: Option<&RunRecord>)
 fn forbidden_random(test: &Test) -> (String, &'static str) {
     match test.setup.randoms.predefined.len() {
         0 => (
-            "Your project picked a random number, but this test does not allow that.".to_owned(),
+            "Your result depends on a random number, but this test does not allow that.".to_owned(),
             "Work the result out without \"pick random\".",
         ),
         allowed => (
@@ -83,7 +94,7 @@ fn forbidden_random(test: &Test) -> (String, &'static str) {
 fn how_to_end(test: &Test, cut: Cut, opcode: Option<Opcode>) -> &'static str {
     match opcode {
         Some(Opcode::Forever) if test.setup.frames.is_none() => {
-            "A \"forever\" loop never ends by itself, and the test waits until all scripts have ended. \
+            "A \"forever\" loop never ends by itself, and the test waits until your result can no longer change. \
              Try \"repeat until\", or use a \"stop\" block when the work is done."
         }
         Some(Opcode::RepeatUntil) => {

@@ -6,10 +6,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use greenflag_decisions::budget::{Budget, Job, Postponed, Runs};
 use greenflag_decisions::{
-    LimitChanges, MainTest, Options, Report, RunRecord, Spec, Spellings, Test, TestReport, Verdict,
+    LimitChanges, MainTest, Options, Report, RunRecord, Spec, Spellings, Test, TestReport, Verdict, without_noise,
 };
 use greenflag_project::{BlockId, Project, shortened};
-use greenflag_vm::{Cut, End, Incident, Outcome, Program, Setup, Variation};
+use greenflag_vm::{Cut, End, Ending, Incident, IncidentKind, Outcome, Program, Read, Setup, Variation};
+use jiff::civil::Date;
 
 use crate::Limits;
 use crate::facts::{self, Names};
@@ -38,7 +39,7 @@ pub struct Evidence {
 pub struct Observation {
     /// Whether the run was watched to the end that it had in the test. If not, this holds what happened before.
     pub is_complete: bool,
-    /// The first few, in the order in which they happened.
+    /// The first few: the skipped blocks, and then the others in the order in which they happened.
     pub incidents: Vec<Incident>,
     /// The loops and waits in which most frames went by, with their number.
     pub waits: Vec<(BlockId, u64)>,
@@ -83,6 +84,7 @@ impl Evidence {
         let lab = Lab {
             project,
             spellings: Spellings::of(project),
+            today: options.today,
             budget: &budget,
             limits,
             instrumented: OnceLock::new(),
@@ -118,6 +120,7 @@ fn deciding_run<'a>(test: &'a MainTest, report: &'a TestReport) -> Option<(&'a T
 struct Lab<'a> {
     project: &'a Project,
     spellings: Spellings,
+    today: Option<Date>,
     budget: &'a Budget<'a>,
     limits: &'a Limits,
     instrumented: OnceLock<Program>,
@@ -169,7 +172,7 @@ impl Study<'_> {
             matches!(record.end, End::CutShort { cut: Cut::Steps, .. }) || record.steps > budget.limits.pool_steps / 2;
         let steps = if is_too_long { record.steps.min(budget.limits.allowance_steps) } else { u64::MAX };
         let program = instrumented.get_or_init(|| Program::instrumented(project));
-        let setup = self.lab.spellings.applied_to(&test.setup);
+        let setup = test.setup_for(&self.lab.spellings, self.lab.today);
         let outcome = runs.run(program, &setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
         let Some(mut outcome) = outcome.filter(|run| !matches!(run.end, End::CutShort { cut: Cut::Interrupted, .. }))
         else {
@@ -177,6 +180,8 @@ impl Study<'_> {
         };
 
         let mut evidence = outcome.evidence.take().unwrap_or_default();
+        // A skipped block must not be crowded out, since a failure has to name it.
+        evidence.incidents.sort_by_key(|incident| incident.kind != IncidentKind::Unsupported);
         evidence.incidents.truncate(limits.entries);
         let mut waits: Vec<_> =
             (0..).map(BlockId).zip(evidence.frames_waited).filter(|(_, frames)| *frames > 0).collect();
@@ -205,7 +210,7 @@ impl Study<'_> {
         let Lab { project, limits, plain, engine, .. } = self.lab;
         let program = plain.get_or_init(|| Program::new(project).with_engine(*engine));
         let changes = LimitChanges { steps: Some(u64::MAX), ..test.limits };
-        let setup = Setup { variation, ..self.lab.spellings.applied_to(&test.setup).into_owned() };
+        let setup = Setup { variation, ..test.setup_for(&self.lab.spellings, self.lab.today) };
         let outcome = runs.run(program, &setup, &changes)?;
         let finished = outcome.filter(|outcome| !matches!(outcome.end, End::CutShort { .. }));
         Ok(finished
@@ -229,8 +234,11 @@ fn said(outcome: &Outcome) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 fn last_said(outcome: &Outcome, limits: &Limits) -> Vec<String> {
-    let mut last: Vec<_> =
-        said(outcome).rev().take(limits.entries).map(|text| shortened(text, limits.text_bytes)).collect();
+    let mut last: Vec<_> = said(outcome)
+        .rev()
+        .take(limits.entries)
+        .map(|text| shortened(&without_noise(text), limits.text_bytes))
+        .collect();
     last.reverse();
     last
 }
@@ -239,7 +247,12 @@ fn last_said(outcome: &Outcome, limits: &Limits) -> Vec<String> {
 fn fingerprint(test: &Test, outcome: &Outcome) -> u64 {
     let names = Names::read_by(facts::criteria(test));
     let mut hasher = DefaultHasher::new();
-    said(outcome).for_each(|text| text.hash(&mut hasher));
+    if matches!(outcome.end, End::Settled { .. }) {
+        // Scripts that go on for ever say more or less, by when the run happens to be stopped.
+        said(outcome).next_back().filter(|_| reads_last_said(test)).hash(&mut hasher);
+    } else {
+        said(outcome).for_each(|text| text.hash(&mut hasher));
+    }
     for target in &outcome.state.targets {
         for (name, value) in target.variables.iter().filter(|(name, _)| names.variables.contains(name)) {
             (name, value.to_string()).hash(&mut hasher);
@@ -257,4 +270,8 @@ fn fingerprint(test: &Test, outcome: &Outcome) -> u64 {
         }
     }
     hasher.finish()
+}
+
+fn reads_last_said(test: &Test) -> bool {
+    matches!(&test.setup.ending, Ending::Settled { reads, .. } if reads.contains(&Read::LastSaid))
 }

@@ -6,8 +6,10 @@ use greenflag_decisions::{
     Attempt, MainTest, Message, Options, Report, Severity, Spec, Status, Test, TestReport, Verdict, evaluate,
 };
 use greenflag_project::{Project, shortened};
+use greenflag_vm::{Cut, End};
 
 use crate::hints::Hints;
+use crate::missing::never_written;
 use crate::test_code::test_code;
 use crate::words::{self, harmless_lines};
 use crate::{Evidence, Limits, Observation, Scope, cut_short, mismatch};
@@ -122,14 +124,25 @@ fn failure(
             check.explanation.iter().map(ToString::to_string).chain([found]).collect()
         }
         Status::Ended(ending) => vec![ending.explanation.to_string(), unexplained(main, attempt)],
-        Status::Failed(failure) => vec![mismatch::unchecked(main, failure)],
+        Status::Failed(failure) | Status::NothingSaid(failure) => vec![mismatch::unchecked(main, failure)],
+        Status::NeverWritten(name) => vec![never_written(name)],
         Status::CutShort { cut, block } => {
             let place = block.and_then(|block| hints.places.find(block));
             vec![cut_short::describe(main, *cut, place, attempt.run.as_ref())]
         }
     };
     paragraphs.retain(|paragraph| !paragraph.trim().is_empty());
-    if matches!(attempt.status, Status::Checked(_) | Status::Failed(_)) && !result.alternatives.is_empty() {
+    let was_judged = !matches!(attempt.status, Status::Ended(_) | Status::CutShort { .. });
+    if let Some(run) = attempt.run.as_ref().filter(|_| was_judged) {
+        if let Some(ask) = run.extra_question {
+            paragraphs.push(cut_short::describe(main, Cut::NeedsAnswer, hints.places.find(ask), Some(run)));
+        }
+        if let End::Settled { stuck: Some(block) } = run.end {
+            paragraphs.push(cut_short::describe(main, Cut::Endless, hints.places.find(block), Some(run)));
+        }
+    }
+    paragraphs.extend(hints.unsupported.paragraphs(attempt, observation, &mut hints.places));
+    if was_judged && !result.alternatives.is_empty() {
         let ways = words::count(result.alternatives.len(), "other way");
         paragraphs.push(format!("The test also tried {ways} to pass, without success."));
     }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use greenflag_decisions::node::Selector;
 use greenflag_decisions::{MainTest, NameKind, Operand, Source, Spec, Test, Value};
 use greenflag_project::shortened;
 use greenflag_vm::{Action, Setup};
 
 use crate::Limits;
 use crate::claim::{Claim, Relation};
-use crate::selector::Selector;
 
 /// Names that tests set up or look at.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl Names {
     }
 }
 
-pub(crate) fn clicked_sprites(setup: &Setup) -> impl Iterator<Item = &String> {
+fn clicked_sprites(setup: &Setup) -> impl Iterator<Item = &String> {
     setup.events.iter().filter_map(|event| match &event.action {
         Action::Click(sprite) => Some(sprite),
         _ => None,

@@ -1,12 +1,14 @@
 //! Hints: likely causes of a failure, from the project and from what happened in the run.
 
+use greenflag_decisions::node::Selector;
 use greenflag_decisions::{Attempt, Node, Problem, Source, Spec, Status, Test, Value};
 use greenflag_project::{Opcode, Project};
+use greenflag_vm::Missing;
 
 use crate::missing::MissingNames;
 use crate::places::Places;
-use crate::selector::{Selector, compared};
 use crate::survey::Survey;
+use crate::unsupported::Unsupported;
 use crate::{Observation, STUB_TEXT, Upload, incidents, slips, stub};
 
 /// More than this would bury the message.
@@ -17,6 +19,7 @@ const NO_FLAG_SCRIPT: &str =
 
 pub(crate) struct Hints<'p> {
     pub places: Places<'p>,
+    pub unsupported: Unsupported,
     survey: Survey<'p>,
     missing: MissingNames<'p>,
     untouched: Option<String>,
@@ -27,6 +30,7 @@ impl<'p> Hints<'p> {
     pub(crate) fn new(spec: &Spec, project: &'p Project, upload: Option<Upload<'_>>) -> Self {
         Self {
             places: Places::new(project),
+            unsupported: Unsupported::of(project),
             survey: Survey::of(project),
             missing: MissingNames::new(spec, project),
             untouched: stub::untouched(project, upload),
@@ -45,10 +49,10 @@ impl<'p> Hints<'p> {
             return vec![hint.clone()];
         }
         let mut hints = Vec::from_iter(self.leftover_stub.clone().filter(|_| shows_stub(attempt)));
-        if !self.survey.has_flag_script && test.setup.events.is_empty() {
+        if !self.survey.starts_by_itself && test.setup.events.is_empty() {
             hints.push(NO_FLAG_SCRIPT.to_owned());
         }
-        self.add_missing_names(test, attempt, &mut hints);
+        self.add_missing_names(attempt, &mut hints);
         if hints.is_empty() {
             hints.extend(slips::find(&self.survey, test, attempt));
         }
@@ -61,15 +65,16 @@ impl<'p> Hints<'p> {
         hints
     }
 
-    fn add_missing_names(&mut self, test: &Test, attempt: &Attempt, hints: &mut Vec<String>) {
+    fn add_missing_names(&mut self, attempt: &Attempt, hints: &mut Vec<String>) {
         if let Status::Failed(failure) = &attempt.status
             && let Problem::NoSuchName { kind, name } = &failure.problem
         {
             hints.push(self.missing.how_to_supply(*kind, name));
         }
-        let unclickable = self.missing.unclickable(test);
-        for missing in attempt.run.iter().flat_map(|run| &run.missing).chain(&unclickable).take(MOST_HINTS) {
-            let hint = self.missing.hint(missing);
+        let is_told = matches!(attempt.status, Status::NeverWritten(_));
+        let missing = attempt.run.iter().flat_map(|run| &run.missing);
+        let missing = missing.filter(|missing| !(is_told && matches!(missing, Missing::Writer(_))));
+        for hint in missing.filter_map(|missing| self.missing.hint(missing)).take(MOST_HINTS) {
             // The test's criterion may have stumbled over the same name.
             if !hints.iter().any(|earlier| hint.ends_with(earlier)) {
                 hints.push(hint);
@@ -79,16 +84,17 @@ impl<'p> Hints<'p> {
 
     /// For a test that needs something said, when nothing was.
     fn silence(&self, attempt: &Attempt) -> Option<String> {
-        let run = attempt.run.as_ref().filter(|run| run.last_said.is_none())?;
+        // A script that was stopped at a question has its own explanation.
+        let run = attempt.run.as_ref().filter(|run| run.last_said.is_none() && run.extra_question.is_none())?;
         let reads = |node: &Node| match Selector::of(node) {
             Some(selector) if selector.source == Source::Output => run.thoughts.is_empty(),
             Some(selector) => selector.source == Source::Said,
             None => matches!(node, Node::ErrorSaid { .. }),
         };
         let is_needed = match &attempt.status {
-            Status::Failed(failure) => reads(&failure.node),
-            Status::Checked(check) => check.findings.iter().flat_map(|found| compared(found)).any(|node| reads(node)),
-            Status::Ended(_) | Status::CutShort { .. } => false,
+            Status::Failed(failure) | Status::NothingSaid(failure) => reads(&failure.node),
+            Status::Checked(check) => check.findings.iter().flat_map(|found| found.compared()).any(|node| reads(node)),
+            Status::Ended(_) | Status::NeverWritten(_) | Status::CutShort { .. } => false,
         };
         let hint = if !run.thoughts.is_empty() {
             "\"think\" does not count as saying. Use a \"say\" block for your result."

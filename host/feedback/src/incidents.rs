@@ -2,34 +2,32 @@
 
 use std::collections::BTreeSet;
 
+use greenflag_decisions::without_noise;
 use greenflag_vm::{Incident, IncidentKind};
 
 use crate::places::Places;
 use crate::words;
 
-/// A block that was skipped comes first. What happened in the same way at several blocks is told once.
+/// What happened in the same way at several blocks is told once.
 pub(crate) fn hints(incidents: &[Incident], places: &mut Places<'_>) -> impl Iterator<Item = String> {
-    let mut incidents: Vec<_> = incidents.iter().collect();
-    incidents.sort_by_key(|incident| incident.kind != IncidentKind::Unsupported);
     let mut told = BTreeSet::new();
-    incidents.into_iter().filter_map(move |incident| {
-        let what = Some(describe(&incident.kind)).filter(|what| told.insert(what.clone()))?;
+    incidents.iter().filter_map(move |incident| {
+        let what = describe(&incident.kind).filter(|what| told.insert(what.clone()))?;
         Some(format!("{what}\nLook {}", places.find(incident.block)?.with_line()))
     })
 }
 
-fn describe(kind: &IncidentKind) -> String {
-    match kind {
+/// A skipped block has a paragraph of its own.
+fn describe(kind: &IncidentKind) -> Option<String> {
+    Some(match kind {
         IncidentKind::ListPosition { position, length } => out_of_range("item", "list", position, *length),
         IncidentKind::LetterPosition { position, length } => out_of_range("letter", "text", position, *length),
         IncidentKind::TextAsNumber { text } => {
-            format!("The text {} was used as a number, so Scratch took it as 0.", words::quoted(text))
+            format!("The text {} was used as a number, so Scratch took it as 0.", words::quoted(&without_noise(text)))
         }
         IncidentKind::DivisionByZero => "A number was divided by 0.".to_owned(),
-        IncidentKind::Unsupported => {
-            "The tests cannot run one of your blocks, so they skipped it. Try to do without it.".to_owned()
-        }
-    }
+        IncidentKind::Unsupported => return None,
+    })
 }
 
 fn out_of_range(part: &str, whole: &str, position: &str, length: usize) -> String {

@@ -29,12 +29,12 @@ mod mismatch;
 mod missing;
 mod noun;
 mod places;
-mod selector;
 mod slips;
 mod stub;
 mod survey;
 mod test_code;
 mod timeline;
+mod unsupported;
 mod words;
 
 pub use diagnosis::{diagnose_project, diagnose_spec};

@@ -1,10 +1,12 @@
 //! What was expected and what was found, when a criterion is not fulfilled or cannot be checked.
 
-use greenflag_decisions::{Check, Difference, Failure, Finding, Node, Operand, Problem, Source, Test, Type, Value};
+use greenflag_decisions::node::Selector;
+use greenflag_decisions::{
+    Check, Difference, Failure, Finding, Node, Operand, Problem, Source, Test, Type, Value, without_noise,
+};
 
 use crate::claim::{Claim, Relation, shown_or_hidden};
 use crate::noun::{self, Nouns};
-use crate::selector::Selector;
 use crate::{contrast, timeline, words};
 
 /// How many criteria are looked at to learn what was wanted of the one that raised an error.
@@ -22,20 +24,18 @@ pub(crate) fn unfulfilled(test: &Test, check: &Check) -> Option<String> {
 
 fn finding(test: &Test, finding: &Finding) -> Option<String> {
     let claim = Claim::of(&finding.criterion, !finding.holds)?;
+    let finding = &without_noise_in(finding);
     let found = claim.found(&finding.values)?;
     let expectation = expectation(test, &claim, &finding.values);
-    if let Some(difference) = &finding.difference
-        && !matches!(claim.relation, Relation::Silence)
-    {
+    if let Some(difference) = &finding.difference {
         let stop = if claim.ends_in_list(&finding.values) { "" } else { "." };
         return Some(format!("{expectation}{stop}\n{}", other_items(found, difference)));
     }
     let reality = match (claim.relation, found) {
         _ if claim.shown_sprite().is_some() => format!("it is {}", shown_or_hidden(found)),
         (Relation::Equal | Relation::List | Relation::ListInAnyOrder, _) if !claim.wanted => "it is".to_owned(),
-        (Relation::Error | Relation::Silence, _) if !claim.wanted || finding.difference.is_some() => {
-            format!("it said {}", words::value(found))
-        }
+        (Relation::Error, _) if !claim.wanted => format!("it said {}", words::value(found)),
+        (Relation::Silence, _) => format!("it said {}", words::value(found)),
         (_, Value::Array(items)) if items.is_empty() => "there are none".to_owned(),
         (_, Value::Array(_)) => format!("they are {}", words::value(found)),
         _ => format!("it is {}", words::value(found)),
@@ -56,6 +56,17 @@ fn finding(test: &Test, finding: &Finding) -> Option<String> {
     };
     let sentence = but(&expectation, claim.ends_in_list(&finding.values), &reality);
     Some(note.into_iter().fold(sentence, |sentence, note| format!("{sentence}\n{note}")))
+}
+
+/// Texts are compared letter by letter from here on, and noise is no difference.
+fn without_noise_in(finding: &Finding) -> Finding {
+    let clean = |value: &Value| value.text().map_or_else(|| value.clone(), |text| (*without_noise(&text)).into());
+    let difference = finding.difference.as_ref().map(|difference| Difference {
+        found: difference.found.as_ref().map(clean),
+        wanted: difference.wanted.as_ref().map(clean),
+        ..*difference
+    });
+    Finding { values: finding.values.iter().map(clean).collect(), difference, ..finding.clone() }
 }
 
 fn contains(whole: &Value, part: &Value) -> bool {

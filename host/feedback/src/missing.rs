@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use greenflag_decisions::{NameKind, Spec, Test, composed, nearest};
+use greenflag_decisions::{NameKind, Spec, composed, nearest};
 use greenflag_project::Project;
-use greenflag_vm::Missing;
+use greenflag_vm::{DataName, Missing};
 
-use crate::facts::{Names, clicked_sprites};
+use crate::facts::Names;
 use crate::words;
 
 /// How many of the project's names a hint lists.
@@ -45,22 +45,35 @@ impl<'p> MissingNames<'p> {
         Self { project, own: own.into(), known: BTreeMap::new(), renamer: Renamer { comparisons: MOST_COMPARISONS } }
     }
 
-    /// The first sprite that the test clicks but the project lacks.
-    pub(crate) fn unclickable(&self, test: &Test) -> Option<Missing> {
-        let is_absent = |name: &&String| *name != "Stage" && !self.has(NameKind::Sprite, name);
-        clicked_sprites(&test.setup).find(is_absent).cloned().map(Missing::Sprite)
-    }
-
     /// What is missing, and how to supply it.
-    pub(crate) fn hint(&mut self, missing: &Missing) -> String {
+    pub(crate) fn hint(&mut self, missing: &Missing) -> Option<String> {
         let (kind, name) = match missing {
             Missing::Variable(name) => (NameKind::Variable, name),
             Missing::List(name) => (NameKind::List, name),
             Missing::Sprite(name) => (NameKind::Sprite, name),
-            Missing::Costume { sprite, costume } => return self.costume(sprite, costume),
+            Missing::Costume { sprite, costume } => return Some(self.costume(sprite, costume)),
+            Missing::Writer(data) => {
+                let is_there = match data {
+                    DataName::Variable(name) => self.has(NameKind::Variable, name),
+                    DataName::List(name) => self.has(NameKind::List, name),
+                };
+                return is_there.then(|| never_written(data));
+            }
+            Missing::VisibleSprite(name) => {
+                let name = words::plain(name);
+                return Some(format!(
+                    "The test tried to click {name}, but it was hidden. Nobody can click a hidden sprite."
+                ));
+            }
+            // A picture has a paragraph of its own.
+            Missing::Picture { .. } => return None,
         };
         let advice = self.how_to_supply(kind, name);
-        format!("The test uses a {} named {}, but your project has none. {advice}", kind.word(), words::quoted(name))
+        Some(format!(
+            "The test uses a {} named {}, but your project has none. {advice}",
+            kind.word(),
+            words::quoted(name)
+        ))
     }
 
     pub(crate) fn how_to_supply(&mut self, kind: NameKind, name: &str) -> String {
@@ -116,5 +129,16 @@ impl Renamer {
         }
         let own: Vec<_> = own.iter().map(|name| words::quoted(name)).collect();
         format!("{how_to_make} So far you have {}.", words::joined(&own))
+    }
+}
+
+pub(crate) fn never_written(name: &DataName) -> String {
+    match name {
+        DataName::Variable(name) => {
+            format!("None of your scripts sets or changes the variable {}, so it holds no result.", words::quoted(name))
+        }
+        DataName::List(name) => {
+            format!("None of your scripts fills or empties the list {}, so it holds no result.", words::quoted(name))
+        }
     }
 }

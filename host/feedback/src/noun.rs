@@ -1,10 +1,9 @@
 //! Names for the values that a spec looks at, such as "the last thing said" or "Cat's x".
 
-use greenflag_decisions::node::{Property, View};
+use greenflag_decisions::node::{Property, Selector, View, short_constant};
 use greenflag_decisions::{Node, Operand, Source, Test, Value};
 use greenflag_project::{Opcode, shortened};
 
-use crate::selector::{Selector, short_constant};
 use crate::words;
 
 /// Beyond this depth, or this many parts, a calculation is no longer spelt out.
@@ -119,6 +118,7 @@ impl<'a> Nouns<'a> {
             (Source::Lists, []) => format!("{owner} lists"),
             (Source::Lists, [key]) => format!("{owner} list {}", name(key)),
             (Source::Lists, [key, index]) => format!("{} of {owner} list {}", self.item(index, depth), name(key)),
+            (Source::Reply, []) => "the last thing said since the last answer".to_owned(),
             (Source::Sprites, []) => "the sprites".to_owned(),
             (Source::Sprites, [key]) => format!("the sprite {}", name(key)),
             (Source::Sprites, [_, _]) => sprite_property(&selector.key(0)?, &selector.key(1)?),

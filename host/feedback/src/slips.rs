@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use greenflag_decisions::node::Selector;
 use greenflag_decisions::{Attempt, Finding, RunRecord, Source, Status, Test, Value};
 use greenflag_project::Opcode;
 use greenflag_vm::{Action, End, Setup};
 
 use crate::claim::{Claim, Relation};
-use crate::selector::{Selector, compared};
 use crate::survey::Survey;
 use crate::words;
 
@@ -31,7 +31,7 @@ pub(crate) fn find(survey: &Survey<'_>, test: &Test, attempt: &Attempt) -> Optio
 
 fn unasked(test: &Test, run: &RunRecord) -> Option<String> {
     let answers = test.setup.answers.len();
-    if run.end != End::Finished || run.questions >= answers {
+    if !matches!(run.end, End::Finished | End::Settled { stuck: None }) || run.questions >= answers {
         return None;
     }
     Some(match run.questions {
@@ -95,19 +95,16 @@ fn ignores_held_key(survey: &Survey<'_>, test: &Test, finding: &Finding) -> Opti
         selector.source == Source::Sprites && matches!(selector.key(1).as_deref(), Some("x" | "y" | "direction"))
     });
     let loops = [Forever, Repeat, RepeatUntil, While, WaitUntil].into_iter().any(|opcode| survey.uses(opcode));
-    let slip = match (survey.uses(WhenKeyPressed), survey.uses(KeyPressed)) {
-        // On a real keyboard a held key repeats, so such a project seems to work.
-        (true, false) => "In the tests, holding a key starts \"when key pressed\" only once.",
-        (false, true) if !loops => "Your project looks at the keys only once, and then it is over.",
-        _ => return None,
-    };
-    (is_about_motion && holds_a_key(&test.setup)).then(|| {
-        format!("{slip} To keep going while the key is held, put \"if key pressed?\" inside a \"forever\" loop.")
+    let looks_once = survey.uses(KeyPressed) && !survey.uses(WhenKeyPressed) && !loops;
+    (looks_once && is_about_motion && holds_a_key(&test.setup)).then(|| {
+        "Your project looks at the keys only once, and then it is over. \
+         To keep going while the key is held, put \"if key pressed?\" inside a \"forever\" loop."
+            .to_owned()
     })
 }
 
 fn selectors(finding: &Finding) -> impl Iterator<Item = Selector<'_>> {
-    compared(finding).filter_map(|node| Selector::of(node))
+    finding.compared().filter_map(|node| Selector::of(node))
 }
 
 /// Whether the first key that goes down stays there for longer than a tap.

@@ -1,9 +1,10 @@
 //! What can be told about a project without running it, as far as hints need it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use greenflag_project::{Block, BlockKind, Input, Opcode, Project, Scalar, Script, Target};
 
+use crate::unsupported::may_be_unsupported_hat;
 use crate::words::{self, LINE_LETTERS};
 
 /// Only so many variables are suspected of a slip, and only values of this size.
@@ -12,7 +13,8 @@ const MOST_VALUE_BYTES: usize = 4_000;
 
 pub(crate) struct Survey<'p> {
     opcodes: BTreeSet<&'static str>,
-    pub has_flag_script: bool,
+    /// Whether a script starts without the player: with the flag, or when a condition comes true.
+    pub starts_by_itself: bool,
     /// Whether a `say` block lies around without a hat.
     pub has_loose_say: bool,
     /// Whether `answer` comes before any question has been asked.
@@ -33,8 +35,8 @@ impl<'p> Survey<'p> {
         let saved_values = variables().map(|variable| variable.value.to_string());
         Self {
             opcodes: hatted().flat_map(Script::walk).filter_map(Block::opcode).map(Opcode::name).collect(),
-            has_flag_script: hatted().any(is_flag_script),
-            has_loose_say: scripts(project).filter(|script| script.hat().is_none()).any(holds_say),
+            starts_by_itself: hatted().any(|script| is_flag_script(script) || waits_for_condition(script)),
+            has_loose_say: scripts(project).filter(|script| is_loose(script)).any(holds_say),
             reads_answer_early: reads_answer_early(project),
             saved_values: saved_values.filter(|value| value.len() <= MOST_VALUE_BYTES).collect(),
             typed_names: hatted()
@@ -56,12 +58,20 @@ pub(crate) fn scripts(project: &Project) -> impl Iterator<Item = &Script> {
     project.targets().iter().flat_map(|target| &target.scripts)
 }
 
+fn is_loose(script: &Script) -> bool {
+    script.hat().is_none() && !may_be_unsupported_hat(&script.blocks[0])
+}
+
 fn is_hatted(script: &Script) -> bool {
-    script.hat().is_some() && script.blocks.len() > 1
+    !is_loose(script) && script.blocks.len() > 1
 }
 
 fn is_flag_script(script: &Script) -> bool {
     script.top_level && script.blocks[0].opcode() == Some(Opcode::WhenFlagClicked)
+}
+
+fn waits_for_condition(script: &Script) -> bool {
+    script.top_level && matches!(script.blocks[0].opcode(), Some(Opcode::WhenGreaterThan | Opcode::WhenTouching))
 }
 
 fn holds_say(script: &Script) -> bool {
@@ -103,8 +113,14 @@ fn unused_definition(target: &Target) -> Option<String> {
 fn unsent_message(project: &Project) -> Option<String> {
     let hatted = || scripts(project).filter(|script| is_hatted(script));
     let sent = hatted().flat_map(Script::walk).filter_map(|block| block.input("BROADCAST_INPUT"));
-    let sent =
-        sent.map(|message| if let Input::Menu(chosen) = message { Some(chosen.value.to_uppercase()) } else { None });
+    // As in Scratch, a broadcast finds its message by id, and the name beside that may be an old one.
+    let names: HashMap<_, _> = project.stage().messages.iter().map(|message| (&message.id, &message.name)).collect();
+    let sent = sent.map(|message| match message {
+        Input::Menu(chosen) => {
+            Some(chosen.id.as_ref().and_then(|id| names.get(id).copied()).unwrap_or(&chosen.value).to_uppercase())
+        }
+        _ => None,
+    });
     let sent = sent.collect::<Option<BTreeSet<_>>>()?;
     let waiting = hatted().find(|script| {
         script.blocks[0].field("BROADCAST_OPTION").is_some_and(|message| !sent.contains(&message.value.to_uppercase()))

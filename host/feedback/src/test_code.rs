@@ -2,7 +2,9 @@
 
 use greenflag_decisions::node::Constant;
 use greenflag_decisions::{MainTest, Node, Operand, Test};
-use greenflag_vm::{Setup, SpriteSetup};
+use greenflag_project::Scalar;
+use greenflag_vm::{DataName, Setup, SpriteSetup};
+use jiff::civil::Time;
 
 use crate::claim::Claim;
 use crate::noun::Nouns;
@@ -54,9 +56,13 @@ fn steps(setup: &Setup) -> Vec<String> {
         lines.extend(steps.take(MOST_STEPS));
         lines.extend((more > 0).then(|| format!("… and {more} more like that.")));
     };
-    add(&mut setup
-        .variables
-        .iter()
+    let cleared = setup.results.iter().filter_map(|name| match name {
+        DataName::Variable(name) => Some((name, &Scalar::Number(0.0))),
+        DataName::List(_) => None,
+    });
+    let variables: Vec<_> = setup.variables.iter().map(|(name, value)| (name, value)).chain(cleared).collect();
+    add(&mut variables
+        .into_iter()
         .map(|(name, value)| format!("Set the variable {} to {}.", words::quoted(name), words::scalar(value))));
     add(&mut setup.lists.iter().map(|(name, items)| match items.len() {
         0 => format!("Empty the list {}.", words::quoted(name)),
@@ -68,7 +74,10 @@ fn steps(setup: &Setup) -> Vec<String> {
     }));
     add(&mut setup.sprites.iter().map(sprite_start));
 
-    let mut start = Vec::new();
+    let mut start = Vec::from_iter(setup.date.map(|date| {
+        let format = if date.time() == Time::midnight() { "%-d %B %Y" } else { "%-d %B %Y, %H:%M:%S" };
+        format!("Pretend that it is {}.", date.strftime(format))
+    }));
     let randoms = &setup.randoms.predefined;
     if !randoms.is_empty() {
         let numbers = randoms.iter().map(|number| words::value(&(*number).into()));
@@ -125,10 +134,7 @@ impl Expectations<'_> {
             (Node::Negated { c, .. }, _) => self.lines(c, !wanted, nesting),
             (Node::Catch(catch), _) => catch.c.as_ref().map(|c| self.lines(c, wanted, nesting)).unwrap_or_default(),
             (Node::AllOf(clauses), true) | (Node::AnyOf(clauses), false) => {
-                // That no error is said goes without saying beside other expectations.
-                let is_worth_saying =
-                    |clause: &&Operand| clauses.a.len() == 1 || !matches!(***clause, Node::NoErrorSaid { .. });
-                self.each(clauses.a.iter().take(MOST_VISITS).filter(is_worth_saying), wanted, nesting).concat()
+                self.each(clauses.a.iter().take(MOST_VISITS), wanted, nesting).concat()
             }
             (Node::AllOf(clauses) | Node::AnyOf(clauses), _) => {
                 let choices = self.each(clauses.a.iter(), wanted, nesting + 1);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use greenflag_decisions::Value;
+use greenflag_decisions::{Value, without_noise};
 use greenflag_project::{Scalar, is_disruptive, number_to_text, shortened};
 
 /// The most of one text that a sentence shows.
@@ -56,6 +56,7 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// In quotes, unless it is a number just as Scratch would print it.
 pub(crate) fn text(text: &str) -> String {
+    let text = &*without_noise(text);
     let is_number = text.len() <= TEXT_BYTES && text.parse().is_ok_and(|number| number_to_text(number) == text);
     match text {
         "" => "\"\" (empty)".to_owned(),
@@ -71,7 +72,7 @@ pub(crate) fn scalar(scalar: &Scalar) -> String {
 pub(crate) fn value(value: &Value) -> String {
     match value {
         Value::Text(letters) => text(letters),
-        Value::Number(number) => number_to_text(*number),
+        Value::Number(number) => without_noise(&number_to_text(*number)).into_owned(),
         Value::Array(items) if items.is_empty() => "nothing".to_owned(),
         Value::Array(items) => shown(items.iter().map(item), None).join(", "),
         Value::Mapping(_) => "a table of values".to_owned(),

@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
-use greenflag_project::BlockId;
+use greenflag_project::{BlockId, Opcode};
 
 use crate::blocks::Primitive;
 use crate::ops::math::Function;
+use crate::program::TriggerId;
 
 /// An index into a run's values.
 pub(crate) type Slot = u32;
@@ -214,6 +215,10 @@ pub(crate) enum Logic {
 }
 
 impl Instruction {
+    pub(crate) fn target(mut self) -> Option<Pc> {
+        self.target_mut().copied()
+    }
+
     pub(crate) fn target_mut(&mut self) -> Option<&mut Pc> {
         match self {
             Self::Jump { target }
@@ -250,6 +255,34 @@ impl Code {
     pub(crate) fn routine_at(&self, pc: Pc) -> usize {
         self.places[pc as usize].routine as usize
     }
+
+    pub(crate) fn sprite_at(&self, pc: Pc) -> usize {
+        self.routines[self.routine_at(pc)].sprite
+    }
+
+    pub(crate) fn primitive_at(&self, pc: Pc) -> Option<&PrimitiveSite> {
+        match self.instructions[pc as usize] {
+            Instruction::Primitive { site } => Some(&self.primitives[site as usize]),
+            _ => None,
+        }
+    }
+
+    /// Whether the instruction is the end of a `wait until`, rather than of a loop.
+    pub(crate) fn is_wait_until(&self, pc: Pc) -> bool {
+        let place = self.places[pc as usize];
+        matches!(self.instructions[pc as usize], Instruction::Retry { .. })
+            && place.in_loop.is_none_or(|around| self.loops[around as usize].block != place.block)
+    }
+
+    /// Innermost first.
+    pub(crate) fn loops_around(&self, pc: Pc) -> impl Iterator<Item = Loop> {
+        let find = |number: Option<u32>| number.map(|number| self.loops[number as usize]);
+        std::iter::successors(find(self.places[pc as usize].in_loop), move |inner| find(inner.outer))
+    }
+
+    pub(crate) fn primitive_sites(&self) -> impl Iterator<Item = (Pc, &PrimitiveSite)> {
+        (0..self.instructions.len() as Pc).filter_map(|pc| Some((pc, self.primitive_at(pc)?)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -274,6 +307,8 @@ pub(crate) struct Place {
 #[derive(Clone, Default)]
 pub(crate) struct Routine {
     pub(crate) code: Range<Pc>,
+    /// The index of the stage or sprite that it belongs to.
+    pub(crate) sprite: usize,
     /// Its parameters, then a counter for each level of loops.
     pub(crate) window: Range<Slot>,
     /// What a call pays.
@@ -333,6 +368,9 @@ pub(crate) enum Wake {
 
 pub(crate) struct PrimitiveSite {
     pub(crate) primitive: Primitive,
+    pub(crate) opcode: Opcode,
+    /// The message of a broadcast that chooses it in the menu.
+    pub(crate) message: Option<TriggerId>,
     /// The block's slots, in the table's order.
     pub(crate) operands: [Slot; 3],
     /// Where a reporter's value goes.

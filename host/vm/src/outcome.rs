@@ -1,6 +1,10 @@
 //! Everything that a run leaves behind.
 
+use std::collections::BTreeMap;
+
 use greenflag_project::{BlockId, Scalar};
+
+use crate::DataName;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
@@ -12,13 +16,15 @@ pub struct Outcome {
     pub sayings: Vec<Saying>,
     /// Each question when it comes up, the unanswered one included.
     pub questions: Vec<String>,
-    /// What each `pick random` returned.
+    /// The first `ask` that got no answer, in a run that allows an extra question.
+    pub extra_question: Option<BlockId>,
+    /// What each `pick random` returned, but for those that are decoration.
     pub randoms: Vec<f64>,
     /// After [`Cut::Memory`], only its first megabyte of values.
     pub state: State,
     /// One for each of [`crate::Setup::snapshots`]. Frames after the end get the final state.
     pub snapshots: Vec<State>,
-    /// What the setup names but the project lacks.
+    /// What the run needed but the project lacks.
     pub missing: Vec<Missing>,
     /// Only from [`crate::Program::instrumented`].
     pub evidence: Option<Evidence>,
@@ -30,6 +36,11 @@ pub struct Outcome {
 pub enum End {
     /// No script is left, and no event is still to come.
     Finished,
+    /// Scripts are left, but they cannot change what the test reads.
+    Settled {
+        /// A loop or wait that never ends, and so keeps its script from blocks that could change it.
+        stuck: Option<BlockId>,
+    },
     /// That was the last of [`crate::Setup::frames`].
     Frames,
     /// With the block at fault: the `ask` or `pick random`, or the loop, wait or call that didn't end.
@@ -41,6 +52,8 @@ pub enum End {
 pub enum Cut {
     NeedsAnswer,
     ForbiddenRandom,
+    /// A loop that cannot end keeps changing what the test reads.
+    Endless,
     Steps,
     Frames,
     Memory,
@@ -80,10 +93,15 @@ pub struct State {
     pub targets: Vec<TargetState>,
     /// Oldest first, without their variables and lists.
     pub clones: Vec<TargetState>,
-    /// What the pen has drawn since the last `erase all`. A dot starts where it ends.
+    /// What the pen has drawn since the last `erase all`, without dots.
     pub pen_lines: Vec<PenLine>,
     /// How many of [`Outcome::sayings`] had been said.
     pub sayings: usize,
+    /// Whether the project's reply is nothing: it has said nothing since its last answer, or an empty text last.
+    /// A typed blank that only takes a bubble down does not count.
+    pub is_silent: bool,
+    /// For each name that several targets use, the index of the one whose value is the result.
+    pub shared_names: BTreeMap<DataName, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,12 +132,24 @@ pub struct PenLine {
     pub color: [f32; 4],
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Missing {
     Variable(String),
     List(String),
     Sprite(String),
-    Costume { sprite: String, costume: String },
+    Costume {
+        sprite: String,
+        costume: String,
+    },
+    /// A script that writes this one of [`crate::Setup::results`].
+    Writer(DataName),
+    /// This sprite was hidden when it was to be clicked.
+    VisibleSprite(String),
+    /// The picture of a costume that the result may depend on. The placeholder stood in for it.
+    Picture {
+        sprite: String,
+        costume: String,
+    },
 }
 
 /// What an instrumented run noticed. It is complete only if the run was not cut short by its own budget.

@@ -1,11 +1,13 @@
 //! A compiled project.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use greenflag_project::{Placement, Project};
 
+use crate::analysis::Analysis;
 use crate::bytecode::{Code, ListId, Slot};
-use crate::machine::Machine;
+use crate::machine::{self, DataByName};
 use crate::native::NativeCode;
 use crate::stage::Wardrobe;
 use crate::value::{Constant, Pool, heap};
@@ -26,6 +28,8 @@ pub struct Program {
     pub(crate) observed_blocks: Option<usize>,
     pub(crate) engine: Engine,
     pub(crate) native: NativeCode,
+    pub(crate) analysis: OnceLock<Analysis>,
+    pub(crate) data_by_name: OnceLock<DataByName>,
 }
 
 /// What runs the bytecode. Every engine gives the same [`Outcome`].
@@ -56,10 +60,14 @@ impl Program {
 
     /// Clicks the green flag on a fresh copy of the project.
     pub fn run(&self, setup: &Setup, limits: &Limits, host: Host<'_>) -> Outcome {
-        let player = host.player.map(|player| -> &mut dyn crate::Player { player });
-        let outcome = Machine::new(self, setup, *limits, Host { interrupt: host.interrupt, player }).run();
+        let outcome = machine::run(self, setup, *limits, host);
         heap::free_spares();
         outcome
+    }
+
+    /// Most runs never need it, so it is made on demand.
+    pub(crate) fn analysis(&self) -> &Analysis {
+        self.analysis.get_or_init(|| Analysis::of(self))
     }
 }
 

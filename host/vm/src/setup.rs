@@ -1,8 +1,12 @@
 //! Everything that enters a run from outside.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
 use greenflag_project::Scalar;
+use jiff::civil::DateTime;
+
+use crate::{DataName, Read};
 
 /// How a run starts, and what happens to it. The default clicks the flag and nothing else.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +17,8 @@ pub struct Setup {
     pub variables: Vec<(String, Scalar)>,
     /// Like `variables`.
     pub lists: Vec<(String, Vec<Scalar>)>,
+    /// What the run has to work out, so a script must write each. The variables start as 0, whatever was saved in them.
+    pub results: Vec<DataName>,
     pub sprites: Vec<SpriteSetup>,
     pub randoms: Randoms,
     pub events: Vec<Event>,
@@ -20,9 +26,29 @@ pub struct Setup {
     pub frames: Option<u64>,
     /// The frames after which to take a [`crate::State`]. Frame 0 is the start.
     pub snapshots: Vec<u64>,
+    /// When the flag is clicked, in local time. The default is the start of 2020.
+    pub date: Option<DateTime>,
+    pub ending: Ending,
     pub variation: Variation,
     /// Whether to paint [`crate::Outcome::picture`].
     pub picture: bool,
+}
+
+/// When a run is over, unless [`Setup::frames`] or a limit ends it first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Ending {
+    /// No script is running, and no event is still to come.
+    #[default]
+    NoScriptRuns,
+    /// As well as that, no hat such as `when timer >` can still start one.
+    NoScriptCanStart,
+    /// Nothing that can still run could change what a test reads. A `pick random` that cannot reach any of that is
+    /// decoration, to which [`Randoms`] does not apply.
+    Settled {
+        reads: BTreeSet<Read>,
+        /// Whether a question with no answer left stops only its own script, rather than cutting the run short.
+        allows_extra_question: bool,
+    },
 }
 
 /// Replaces parts of a sprite's saved state.
@@ -58,7 +84,7 @@ pub struct Event {
 pub enum Action {
     KeyDown(Key),
     KeyUp(Key),
-    /// Starts the click scripts of the sprite of this name, or of `Stage`.
+    /// Moves the pointer onto the sprite of this name, or `Stage`, and presses its button for a frame.
     Click(String),
     Mouse {
         x: f64,

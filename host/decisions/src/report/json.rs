@@ -1,6 +1,6 @@
 //! The report in the shape that the Python client's `SpecReport.from_json` reads.
 
-use greenflag_vm::Cut;
+use greenflag_vm::{Cut, DataName};
 use serde_json::{Map, Value as Json, json};
 
 use super::{Attempt, CategoryReport, Finding, HookResult, HookRun, Message, Report, Status, TestReport, Verdict};
@@ -70,6 +70,10 @@ fn status(status: &Status) -> Json {
             let compared = check.findings.iter().map(|found| finding(found)).collect();
             json!({"criterion": result(check.op, check.fulfilled, check.explanation.as_deref(), compared)})
         }
+        Status::NothingSaid(_) => json!({"criterion": result("expect", false, Some("Nothing was said."), Json::Null)}),
+        Status::NeverWritten(DataName::Variable(name) | DataName::List(name)) => {
+            json!({"criterion": result("expect", false, Some(&format!("No script writes \"{name}\".")), Json::Null)})
+        }
         // The client spells it "explaination".
         Status::Ended(ending) => {
             json!({"ended-by-action": {"mode": status.verdict().name(), "explaination": *ending.explanation}})
@@ -79,6 +83,7 @@ fn status(status: &Status) -> Json {
             let (reason, words) = match cut {
                 Cut::NeedsAnswer => ("needs-answer", "The project asked a question with no answer left."),
                 Cut::ForbiddenRandom => ("forbidden-random", "The project picked a random number that is not allowed."),
+                Cut::Endless => ("endless", "The project would never have ended."),
                 Cut::Steps => ("step-limit", "The project ran too many blocks."),
                 Cut::Frames => ("frame-limit", "The project waited too long."),
                 Cut::Memory => ("memory-limit", "The project used too much memory."),

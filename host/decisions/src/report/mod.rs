@@ -5,7 +5,7 @@ mod json;
 use std::sync::Arc;
 
 use greenflag_project::BlockId;
-use greenflag_vm::{Cut, End, Missing};
+use greenflag_vm::{Cut, DataName, End, Missing};
 
 use crate::{Failure, MainTest, Mapping, Operand, Order, Severity, Test, Value};
 
@@ -63,6 +63,10 @@ pub enum Status {
     Checked(Check),
     /// By `end-this-test`.
     Ended(Ending),
+    /// An `expect` looked for a saying, and there was none.
+    NothingSaid(Arc<Failure>),
+    /// An `expect` held only because this variable or list starts that way: no script writes it.
+    NeverWritten(DataName),
     /// The criterion raised an error.
     Failed(Arc<Failure>),
     CutShort {
@@ -99,6 +103,14 @@ pub struct Finding {
     pub difference: Option<Difference>,
 }
 
+impl Finding {
+    /// The operands that it is mainly about.
+    pub fn compared(&self) -> impl Iterator<Item = &Operand> {
+        const MOST_OPERANDS: usize = 3;
+        self.criterion.operands().take(MOST_OPERANDS)
+    }
+}
+
 /// The first way in which a list differs from the wanted one.
 #[derive(Clone, Debug)]
 pub struct Difference {
@@ -118,8 +130,10 @@ pub struct RunRecord {
     pub end: End,
     pub steps: u64,
     pub frames: u64,
-    /// What the test sets up but the project lacks.
+    /// What the run needed but the project lacks.
     pub missing: Vec<Missing>,
+    /// The first `ask` for which no answer was left.
+    pub extra_question: Option<BlockId>,
     /// The last `say` that was not empty.
     pub last_said: Option<String>,
     /// The first things thought, a line for each.
@@ -201,7 +215,7 @@ impl Status {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Checked(Check { fulfilled: true, .. }) | Self::Ended(Ending { passed: true, .. }) => Verdict::Pass,
-            Self::Checked(_) | Self::Ended(_) => Verdict::Fail,
+            Self::Checked(_) | Self::Ended(_) | Self::NothingSaid(_) | Self::NeverWritten(_) => Verdict::Fail,
             Self::Failed(_) | Self::CutShort { .. } => Verdict::Error,
         }
     }

@@ -26,6 +26,8 @@ pub(super) struct Document {
     /// For the orders `before-all-categories` and `after-all-categories`.
     pub hooks: Option<Hooks>,
     pub limits: Option<LimitChanges>,
+    /// The day on which every test runs, such as "2024-02-29" or "2024-02-29T13:45". Without it, that is today.
+    pub date: Option<String>,
     /// Nodes that operands refer to by number.
     #[serde(default)]
     #[schemars(with = "BTreeMap<u64, Node>")]
@@ -79,6 +81,8 @@ pub(super) struct WrittenTest {
     pub predefined_randoms: Vec<Primitive>,
     /// Allows `pick random` beyond `predefined_randoms`: `true`, or a whole number as the seed.
     pub random_generation: Option<RandomGeneration>,
+    /// The day on which this test runs, in place of the spec's.
+    pub date: Option<String>,
     /// Keys, clicks and mouse moves.
     #[serde(default)]
     pub events: Vec<WrittenEvent>,

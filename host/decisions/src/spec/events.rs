@@ -24,7 +24,7 @@ pub(super) struct WrittenEvent {
     key_down: Option<String>,
     /// A key, as for `key_down`.
     key_up: Option<String>,
-    /// The name of a sprite, or `Stage`.
+    /// The name of a sprite, or `Stage`. The pointer moves onto it, and its button is down for one frame.
     click: Option<String>,
     mouse: Option<Mouse>,
 }

@@ -1,12 +1,16 @@
 //! Turns the written document into a [`Spec`], and checks what its types alone cannot.
 
+use std::collections::BTreeSet;
+
 use greenflag_project::Scalar;
-use greenflag_vm::{Randoms, Setup, SpriteSetup};
+use greenflag_vm::{DataName, Ending, Randoms, Setup, SpriteSetup};
+use jiff::civil::DateTime;
 
 use super::document::{Document, Hooks, Primitive, RandomGeneration, SpriteStart, WrittenCategory, WrittenTest};
-use super::expect::Checks;
+use super::expect::{Checks, Expect};
 use super::link::Linker;
-use super::{Category, Hook, Level, MainTest, Operand, Order, Spec, SpecError, Test, events};
+use super::reads::ReadFinder;
+use super::{Category, Form, Hook, Level, MainTest, Operand, Order, Spec, SpecError, Test, events, read_date};
 use crate::value::is_whole;
 use crate::{Limits, Value};
 
@@ -19,7 +23,8 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
     let has_tests = tests().next().is_some();
 
     let (linker, checks) = (Linker::new(document.nodes, limits)?, Checks::up_to(limits.nodes));
-    let mut lowering = Lowering { linker, checks, limits, warnings, hooks: 0 };
+    let date = document.date.as_deref().map(read_date).transpose().map_err(|error| error.at("date"))?;
+    let mut lowering = Lowering { linker, checks, reads: ReadFinder::default(), date, limits, warnings, hooks: 0 };
     let hooks = lowering.hooks(document.hooks, Level::Spec, "hooks")?;
     let mut categories = Vec::new();
     for (index, category) in document.categories.into_iter().enumerate() {
@@ -42,6 +47,8 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
 struct Lowering<'a> {
     linker: Linker<'a>,
     checks: Checks,
+    reads: ReadFinder,
+    date: Option<DateTime>,
     limits: &'a Limits,
     warnings: &'a mut Vec<SpecError>,
     /// How many there have been so far.
@@ -92,10 +99,8 @@ impl Lowering<'_> {
         }
         self.check_snapshots(&test).map_err(at("snapshots"))?;
 
-        // A project is saved with whatever its lists held last, which must not count as a result.
-        for name in test.expect.iter().flat_map(|expect| expect.list_names()) {
-            test.initial_lists.entry(name.to_owned()).or_default();
-        }
+        let results = take_results(&mut test);
+        let form = if test.expect.is_some() { Form::Expect } else { Form::Criterion };
         let criterion = match (test.criterion, test.expect) {
             (Some(criterion), None) => self.linked(criterion).map_err(at("criterion"))?,
             (None, Some(expect)) => {
@@ -108,11 +113,14 @@ impl Lowering<'_> {
                 return Err(SpecError::new(r#"A test cannot have both "expect" and "criterion"."#).at(path));
             }
         };
+        let hooks = self.hooks(test.hooks, level, &format!("{path}.hooks"))?;
+        let reads = self.reads.find(&criterion, &hooks);
         let scalars = |items: Vec<Primitive>| items.into_iter().map(Scalar::from).collect();
         let setup = Setup {
             answers: test.input.into_iter().map(|answer| Scalar::from(answer).to_string()).collect(),
             variables: test.initial_variables.into_iter().map(|(name, value)| (name, value.into())).collect(),
             lists: test.initial_lists.into_iter().map(|(name, items)| (name, scalars(items))).collect(),
+            results,
             sprites: test.initial_sprites.into_iter().map(sprite_setup).collect(),
             randoms: Randoms {
                 predefined: numbers(test.predefined_randoms).map_err(at("predefined_randoms"))?,
@@ -121,15 +129,18 @@ impl Lowering<'_> {
             events: events::lower(test.events, &format!("{path}.events"))?,
             frames: test.frames,
             snapshots: test.snapshots.values().copied().collect(),
+            date: test.date.as_deref().map(read_date).transpose().map_err(at("date"))?.or(self.date),
+            ending: Ending::Settled { reads, allows_extra_question: form == Form::Expect },
             ..Setup::default()
         };
         Ok(Test {
             title: test.title.filter(|title| !title.trim().is_empty()).unwrap_or(default_title),
             criterion,
+            form,
             setup,
             snapshot_names: test.snapshots.into_keys().collect(),
             limits,
-            hooks: self.hooks(test.hooks, level, &format!("{path}.hooks"))?,
+            hooks,
         })
     }
 
@@ -166,6 +177,21 @@ impl Lowering<'_> {
     fn linked(&mut self, operand: Operand) -> Result<Operand> {
         self.linker.link(&operand).map(|()| operand)
     }
+}
+
+/// What a test expects but does not set up. A project is saved with whatever its variables and lists held last, which
+/// must not count as a result, so those lists start empty.
+fn take_results(test: &mut WrittenTest) -> Vec<DataName> {
+    let mut results = Vec::from_iter(test.expect.iter().flat_map(Expect::names).collect::<BTreeSet<_>>());
+    results.retain(|name| match name {
+        DataName::Variable(name) => !test.initial_variables.contains_key(name),
+        DataName::List(name) => {
+            let is_given = test.initial_lists.contains_key(name);
+            test.initial_lists.entry(name.clone()).or_default();
+            !is_given
+        }
+    });
+    results
 }
 
 fn checked_task(task_id: Option<u32>, path: &str) -> Result<Option<u32>> {

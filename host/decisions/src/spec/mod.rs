@@ -1,5 +1,6 @@
 //! A specification: categories of tests, each a run and a criterion, with hooks around them.
 
+mod date;
 mod document;
 mod error;
 mod events;
@@ -8,18 +9,21 @@ mod link;
 mod lower;
 pub mod node;
 mod reader;
+mod reads;
 mod syntax;
 mod typos;
 
+pub use date::read_date;
 pub use error::{SpecError, nearest};
 pub use events::read_events;
 use greenflag_vm::Setup;
+use jiff::civil::{Date, DateTime};
 use node::{Node, Operand};
 use schemars::JsonSchema;
 use serde::Deserialize;
 pub use syntax::parse as read_json;
 
-use crate::{LimitChanges, Limits};
+use crate::{LimitChanges, Limits, Spellings};
 
 /// A valid spec, which has at least one test.
 #[derive(Clone, Debug)]
@@ -58,11 +62,20 @@ pub struct MainTest {
 pub struct Test {
     pub title: String,
     pub criterion: Operand,
+    pub form: Form,
     pub setup: Setup,
     /// One for each of [`Setup::snapshots`].
     pub snapshot_names: Vec<String>,
     pub limits: LimitChanges,
     pub hooks: Vec<Hook>,
+}
+
+/// How a test is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Expect,
+    /// Bast3St's form, in which a question too many, a script that is stuck and a missing saying are errors.
+    Criterion,
 }
 
 /// An action to perform at some stage, if a criterion is fulfilled.
@@ -113,6 +126,14 @@ impl Spec {
             .chain(tests().flat_map(|test| &test.hooks));
         let criteria = tests().map(|test| &test.criterion);
         Operand::reachable(criteria.chain(hooks.flat_map(|hook| [&hook.criterion, &hook.action])))
+    }
+}
+
+impl Test {
+    /// Its setup with the names as a project spells them, and with today's date unless it has its own.
+    pub fn setup_for(&self, spellings: &Spellings, today: Option<Date>) -> Setup {
+        let date = self.setup.date.or(today.map(DateTime::from));
+        spellings.applied_to(Setup { date, ..self.setup.clone() })
     }
 }
 

@@ -3,9 +3,12 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::numbers::{for_each_number, is_near};
-use super::{Evaluated, Step, Stop, lists, values};
-use crate::node::{Comparison, Constant, Containment};
+use super::lists::Fractions;
+use super::numbers::{for_each_number, is_near, is_same_value, print_alike};
+use super::{Evaluated, NODE_WORK, Step, Stop, lists, values};
+use crate::node::{Comparison, Constant, Containment, Selector};
+use crate::noise::{are_same, without_noise};
+use crate::run_data::BUBBLES;
 use crate::{Check, Difference, Finding, Key, Node, Operand, Source, Type, Value};
 
 /// How many of the comparisons that decided a criterion are kept to explain it.
@@ -77,15 +80,21 @@ impl Step<'_, '_> {
                 let (found, wanted, within) = (self.primitive(l)?, self.number(r)?, self.number(within)?);
                 (is_near(&found, wanted, within), vec![found, wanted.into(), within.into()])
             }
+            Node::SameValue(sides) => {
+                let (found, wanted) = (self.comparable_primitive(&sides.l)?, self.comparable_primitive(&sides.r)?);
+                let is_shown = |bubble: Arc<str>| matches!(&wanted, Value::Text(text) if *text == bubble);
+                (is_same_value(&found, &wanted) || self.bubble(&sides.l)?.is_some_and(is_shown), vec![found, wanted])
+            }
             Node::EqualLists { l, r, within, .. } => {
                 let (found, wanted) = (self.comparable_array(l)?, self.comparable_array(r)?);
                 let within = within.as_ref().map(|within| self.number(within)).transpose()?;
-                difference = lists::first_difference(found.items(), wanted.items(), within);
+                let fractions = within.map_or_else(|| fractions_in(r), Fractions::Within);
+                difference = lists::first_difference(found.items(), wanted.items(), fractions);
                 (difference.is_none(), vec![found, wanted])
             }
             Node::SameItems(sides) => {
                 let (found, wanted) = (self.comparable_array(&sides.l)?, self.comparable_array(&sides.r)?);
-                difference = lists::difference_in_any_order(found.items(), wanted.items());
+                difference = lists::difference_in_any_order(found.items(), wanted.items(), fractions_in(&sides.r));
                 (difference.is_none(), vec![found, wanted])
             }
             Node::ErrorSaid { .. } => {
@@ -99,7 +108,12 @@ impl Step<'_, '_> {
             }
             Node::ContainText(parts) => {
                 let (part, whole) = (self.comparable_text(&parts.sub)?, self.comparable_text(&parts.sup)?);
-                (whole.contains(&*part), vec![Value::Text(part), Value::Text(whole)])
+                let is_there = whole.contains(&*part)
+                    || self
+                        .other_readings(&parts.sup, &whole)?
+                        .iter()
+                        .any(|text| text.contains(&*without_noise(&part)));
+                (is_there, vec![Value::Text(part), Value::Text(whole)])
             }
             Node::ContainWgap { sup, a, .. } => self.contains_in_order(sup, a)?,
             Node::ContainNum(parts) => self.contains_number(parts, |equal, _| equal > 0)?,
@@ -117,12 +131,20 @@ impl Step<'_, '_> {
             (Value::Text(left), Value::Text(right)) => left == right,
             _ => left.number().is_some_and(|left| right.number() == Some(left)),
         };
+        let is_nearly_equal = || match (&left, &right) {
+            (Value::Text(_), Value::Text(_)) => print_alike(&left, &right),
+            _ => left.number().zip(right.number()).is_some_and(|(left, right)| are_same(left, right)),
+        };
+        let equal = equal || is_nearly_equal() && self.reads_run(&[&sides.l, &sides.r])?;
         Ok((equal == wanted, vec![left, right]))
     }
 
     fn order(&mut self, sides: &Comparison, wanted: fn(Ordering) -> bool) -> Evaluated<(bool, Vec<Value>)> {
         let (left, right) = (self.comparable_primitive(&sides.l)?, self.comparable_primitive(&sides.r)?);
         let order = match (left.number(), right.number(), &left, &right) {
+            (Some(left), Some(right), ..) if left != right && are_same(left, right) => {
+                if self.reads_run(&[&sides.l, &sides.r])? { Some(Ordering::Equal) } else { left.partial_cmp(&right) }
+            }
             (Some(left), Some(right), ..) => left.partial_cmp(&right),
             (.., Value::Text(left), Value::Text(right)) => Some(left.cmp(right)),
             (None, ..) => return Err(self.wrong_type(&sides.l, Type::Number, Some(&left))),
@@ -133,10 +155,11 @@ impl Step<'_, '_> {
 
     fn contains_in_order(&mut self, whole: &Operand, parts: &[Operand]) -> Evaluated<(bool, Vec<Value>)> {
         let whole = self.comparable_text(whole)?;
-        let mut rest = &*whole;
+        let cleaned = without_noise(&whole);
+        let mut rest = &*cleaned;
         for part in parts {
             let part = self.comparable_text(part)?;
-            match rest.split_once(&*part) {
+            match rest.split_once(&*without_noise(&part)) {
                 Some((_, after)) => rest = after,
                 None => return Ok((false, vec![Value::Text(whole), Value::Text(part)])),
             }
@@ -153,16 +176,50 @@ impl Step<'_, '_> {
         let (number, whole) = (self.number(&parts.sub)?, self.text(&parts.sup)?);
         let (mut equal, mut all) = (0, 0);
         for_each_number(&whole, |found| {
-            equal += usize::from(found == number);
+            equal += usize::from(are_same(found, number));
             all += 1;
         });
         Ok((wanted(equal, all), vec![number.into(), Value::Text(whole)]))
     }
+
+    /// Only what a project has worked out is forgiven its noise. A spec's own arithmetic is exact, as in Bast3St.
+    fn reads_run(&mut self, operands: &[&Operand]) -> Evaluated<bool> {
+        for node in Operand::reachable(operands.iter().copied()) {
+            self.spend(node, NODE_WORK)?;
+            if node.selection().is_some_and(|(source, _)| source.is_from_run()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// What the speech bubble showed, if the operand selects one of the things said.
+    fn bubble(&mut self, operand: &Operand) -> Evaluated<Option<Arc<str>>> {
+        let (Some(selector), Some(run)) = (Selector::of(operand), self.stage.run) else { return Ok(None) };
+        let (Source::Said, [index]) = (selector.source, selector.keys.as_slice()) else { return Ok(None) };
+        let moment = match &selector.snapshot {
+            Some(name) => run.get(Source::Snapshots.name()).and_then(|snapshots| snapshots.get(name)),
+            None => Some(run),
+        };
+        let index = self.key(index)?;
+        let shown = moment.and_then(|moment| values::item(moment.get(BUBBLES)?, &index).ok()?.text());
+        shown.map(|text| self.compose(operand, text)).transpose()
+    }
+
+    /// What else a teacher would take a text for: itself without noise, and what its bubble showed.
+    pub(super) fn other_readings(&mut self, operand: &Operand, text: &str) -> Evaluated<Vec<Arc<str>>> {
+        let cleaned = without_noise(text);
+        Ok(self.bubble(operand)?.into_iter().chain([cleaned.into()]).filter(|other| **other != *text).collect())
+    }
+}
+
+/// Only a fraction that the spec writes has a number of decimals to round to.
+fn fractions_in(wanted: &Operand) -> Fractions {
+    if wanted.constant().is_some() { Fractions::Rounded } else { Fractions::Exact }
 }
 
 fn is_error(said: &Value) -> bool {
-    const START: &str = "error";
-    said.text().is_some_and(|text| text.get(..START.len()).is_some_and(|start| start.eq_ignore_ascii_case(START)))
+    said.text().is_some_and(|text| greenflag_vm::is_error(&text))
 }
 
 impl Finding {

@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use jiff::civil::Date;
 pub(crate) use patterns::Patterns;
 
 use crate::budget::is_set;
@@ -39,6 +40,7 @@ pub(crate) struct Context<'a> {
     pub limits: Limits,
     pub params: Value,
     pub spellings: Spellings,
+    pub today: Option<Date>,
     pub network: Gate<'a>,
     pub patterns: Patterns,
     pub interrupt: Option<&'a AtomicBool>,

@@ -1,13 +1,30 @@
 //! Numbers that a project says: finding them in a text, and allowing for rounding.
 
 use crate::Value;
+use crate::noise::{are_same, cleaned, rounds_to, without_noise};
+use crate::value::is_whole;
 
 pub(super) fn is_near(found: &Value, wanted: f64, within: f64) -> bool {
     // In binary, 0.36 - 0.35 is a hair above 0.01.
     let slack = wanted.abs().max(within) * f64::EPSILON * 4.0;
-    found
-        .number()
-        .is_some_and(|found| found == wanted || (wanted.is_finite() && (found - wanted).abs() <= within + slack))
+    found.number().is_some_and(|found| {
+        let is_within = |found: f64| (found - wanted).abs() <= within + slack;
+        are_same(found, wanted) || wanted.is_finite() && (is_within(found) || is_within(cleaned(found)))
+    })
+}
+
+/// Whether two values print the same, but for noise.
+pub(super) fn print_alike(a: &Value, b: &Value) -> bool {
+    a.text().zip(b.text()).is_some_and(|(a, b)| a == b || without_noise(&a) == without_noise(&b))
+}
+
+/// The rule of `same-value`.
+pub(super) fn is_same_value(found: &Value, wanted: &Value) -> bool {
+    match *wanted {
+        Value::Number(whole) if is_whole(whole) => found.number().is_some_and(|found| are_same(found, whole)),
+        Value::Number(fraction) => found.number().is_some_and(|found| rounds_to(found, fraction)),
+        _ => print_alike(found, wanted),
+    }
 }
 
 /// Visits the numbers in a text. One comma is a decimal point; several separate numbers, as do several dots.
@@ -19,7 +36,10 @@ pub(super) fn for_each_number(text: &str, mut visit: impl FnMut(f64)) {
     let mut next = 0;
     while let Some(start) = (next..bytes.len()).find(|at| is_digit(*at)) {
         let mut end = after_digits(start);
-        let mut separators = 0;
+        // A point starts the number unless it ends a word, a number or a row of dots.
+        let ends_something = |letter: char| letter.is_alphanumeric() || letter == '.';
+        let has_point = text[..start].strip_suffix('.').is_some_and(|before| !before.ends_with(ends_something));
+        let (start, mut separators) = if has_point { (start - 1, 1) } else { (start, 0) };
         while matches!(bytes.get(end), Some(b'.' | b',')) && is_digit(end + 1) {
             separators += 1;
             end = after_digits(end + 1);

@@ -7,7 +7,7 @@ use greenflag_project::shortened;
 
 use super::{Evaluated, QUOTED_BYTES, Step, Stop};
 use crate::value::{VALUE_BYTES, is_whole};
-use crate::{Key, Operand, Problem, Type, Value, composed};
+use crate::{Key, Operand, Problem, Type, Value, composed, without_noise};
 
 impl Step<'_, '_> {
     pub(super) fn wrong_type(&self, operand: &Operand, wanted: Type, found: Option<&Value>) -> Stop {
@@ -59,7 +59,7 @@ impl Step<'_, '_> {
 
     /// A text that the report keeps, such as a message.
     pub(super) fn kept_text(&mut self, operand: &Operand) -> Evaluated<Arc<str>> {
-        Ok(shortened(&self.text(operand)?, self.stage.context.limits.text_bytes).into())
+        Ok(shortened(&without_noise(&self.text(operand)?), self.stage.context.limits.text_bytes).into())
     }
 
     /// A text, a number or the items of an array, with accents in the one form in which texts are compared.
@@ -90,7 +90,7 @@ impl Step<'_, '_> {
         self.text(operand).and_then(|text| self.compose(operand, text))
     }
 
-    fn compose(&mut self, operand: &Operand, text: Arc<str>) -> Evaluated<Arc<str>> {
+    pub(super) fn compose(&mut self, operand: &Operand, text: Arc<str>) -> Evaluated<Arc<str>> {
         if text.is_ascii() {
             return Ok(text);
         }

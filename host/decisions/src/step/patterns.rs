@@ -118,7 +118,13 @@ impl Step<'_, '_> {
         sup: &Operand,
     ) -> Evaluated<(bool, Vec<Value>)> {
         let (regex, haystack) = self.search(node, pattern, sup)?;
-        let found = texts(&haystack).any(|text| regex.is_match(&text));
+        let mut found = false;
+        for text in texts(&haystack) {
+            found = regex.is_match(&text) || self.other_readings(sup, &text)?.iter().any(|other| regex.is_match(other));
+            if found {
+                break;
+            }
+        }
         Ok((found, vec![regex.as_str().into(), haystack]))
     }
 

@@ -1,5 +1,6 @@
 //! Sharing steps, memory and cores, with runs that only pretend to work.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,6 +8,7 @@ use std::thread::{self, ThreadId};
 
 use greenflag_decisions::Verdict::{Error, Pass};
 use greenflag_decisions::{Options, Report, Runner, evaluate_with};
+use greenflag_project::BlockId;
 use greenflag_vm::{Cut, End, Limits, Outcome, Setup, State};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
@@ -40,14 +42,24 @@ impl Runner for Pretender {
         } else {
             ((steps > limits.steps).then_some(Cut::Steps), steps.min(limits.steps))
         };
+        // The bytes also choose the loop that it is in, if any.
+        let block = (bytes % 3).checked_sub(1).map(|id| BlockId(id as u32));
         Outcome {
-            end: cut.map_or(End::Finished, |cut| End::CutShort { cut, block: None }),
+            end: cut.map_or(End::Finished, |cut| End::CutShort { cut, block }),
             frames: 1,
             steps,
             sayings: Vec::new(),
             questions: Vec::new(),
+            extra_question: None,
             randoms: Vec::new(),
-            state: State { targets: Vec::new(), clones: Vec::new(), pen_lines: Vec::new(), sayings: 0 },
+            state: State {
+                targets: Vec::new(),
+                clones: Vec::new(),
+                pen_lines: Vec::new(),
+                sayings: 0,
+                is_silent: true,
+                shared_names: BTreeMap::new(),
+            },
             snapshots: Vec::new(),
             missing: Vec::new(),
             evidence: None,

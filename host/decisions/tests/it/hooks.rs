@@ -89,7 +89,8 @@ fn the_report_has_the_clients_shape() {
          "hooks": {"before-main": [[{"op": "no-error-said"}, set(&["a"], "")]], "after-main": send("category")},
          "alternatives": [{"criterion": {"op": "==", "l": select("lists", &["l"]), "r": ""}, "input": [1],
                            "hooks": {"before-alt": send("maintest"), "after-alt": send("alttest")}}]},
-        {"title": "no answer", "expect": {"says": 1}},
+        {"title": "no answer", "criterion": {"op": "error-said"}},
+        {"title": "nothing said", "expect": {"says": 1}},
     ]));
     spec["hooks"] = json!({"after-all-categories": send("category")});
     let report = report(&spec, "ask [] and wait\nsay (answer)");

@@ -1,9 +1,14 @@
 mod budget;
+mod decoration;
+mod endless;
 mod expect;
 mod hooks;
 mod language;
 mod network;
+mod numbers;
+mod player;
 mod reading;
+mod results;
 
 use greenflag_decisions::{Limits, Options, Report, Spec, Verdict, evaluate};
 use greenflag_project::Project;
@@ -29,6 +34,18 @@ fn report(document: &Json, blocks: &str) -> Report {
 
 fn verdicts(report: &Report) -> Vec<Verdict> {
     report.tests().map(|test| test.verdict).collect()
+}
+
+/// Checks the verdict of each project, given as the blocks under its first green flag, in its test.
+#[track_caller]
+fn check(cases: &[(&str, Json, Verdict)]) {
+    let wrong = cases.iter().filter_map(|(blocks, test, wanted)| {
+        let report = report(&document(&json!([test])), blocks);
+        let status = &report.categories[0].tests[0].main.status;
+        (verdicts(&report) != [*wanted]).then(|| format!("{blocks}\n{test}\nshould be {wanted:?}, but is {status:?}"))
+    });
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
 }
 
 fn lit(value: impl Into<Json>) -> Json {

@@ -8,7 +8,7 @@ use super::text::{self, Side};
 pub(crate) enum Expected {
     /// The last thing said.
     Text(String),
-    /// The last thing said, within a tolerance.
+    /// The last thing said, once it is rounded.
     Fraction(f64),
     /// The last thing said starts with `error`.
     Error,

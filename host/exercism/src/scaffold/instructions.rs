@@ -76,7 +76,7 @@ fn results(suite: &Suite) -> Option<String> {
         ),
         (
             any(|expected| matches!(expected, Expected::Fraction(_))),
-            "A number with decimals may be off by 0.01.".into(),
+            "A number with decimals is rounded before it is compared, so more decimals do no harm.".into(),
         ),
         (
             any(|expected| matches!(expected, Expected::Items(_))),

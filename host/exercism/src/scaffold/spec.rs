@@ -46,8 +46,8 @@ fn expect(expected: &Expected) -> Value {
         Expected::Text(text) => json!({"says": text}),
         Expected::Fraction(number) => json!({"says": number}),
         Expected::Error => json!({"error": true}),
-        Expected::Items(items) => json!({"lists": {RESULT_LIST: items}}),
-        Expected::Fields(items) => json!({"lists_in_any_order": {RESULT_LIST: items}}),
+        Expected::Items(items) => json!({"lists": {RESULT_LIST: items}, "error": false}),
+        Expected::Fields(items) => json!({"lists_in_any_order": {RESULT_LIST: items}, "error": false}),
     }
 }
 

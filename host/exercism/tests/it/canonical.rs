@@ -91,8 +91,11 @@ fn each_kind_of_result_has_its_expectation() {
         (json!(31.69), json!({"says": 31.69})),
         (json!(null), json!({"says": "none"})),
         (json!({"error": "why"}), json!({"error": true})),
-        (json!([[1, 2], null]), json!({"lists": {"result": ["1 2", "none"]}})),
-        (fields, json!({"lists_in_any_order": {"result": ["at.x: 1", "best: none", "pairs: 1 9, 3 3", "rest:"]}})),
+        (json!([[1, 2], null]), json!({"lists": {"result": ["1 2", "none"]}, "error": false})),
+        (
+            fields,
+            json!({"lists_in_any_order": {"result": ["at.x: 1", "best: none", "pairs: 1 9, 3 3", "rest:"]}, "error": false}),
+        ),
     ] {
         assert_eq!(column(&[case("a", json!({}), expected)], None, "expect"), json!([expect]));
     }

@@ -25,7 +25,8 @@ fn passing_tests_are_observed_only_on_request() {
 
 #[test]
 fn counts_are_withheld_if_a_run_was_not_watched_to_its_end() {
-    let evidence = gather("forever\nchange [n v] by (1)\nend", &json!([says("1")]), Scope::Everything);
+    let evidence =
+        gather("repeat (9999999)\nchange [n v] by (1)\nend\nsay (n)", &json!([says("1")]), Scope::Everything);
     assert!(!evidence.tests[0].is_complete);
     assert_eq!(evidence.times_run, None);
 }

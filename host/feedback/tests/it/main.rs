@@ -2,6 +2,7 @@
 
 mod evidence;
 mod messages;
+mod unsupported;
 
 use greenflag_decisions::{Options, Spec};
 use greenflag_project::Project;
@@ -24,6 +25,6 @@ fn project(blocks: &str) -> Project {
 fn options() -> Options<'static> {
     let mut options = Options::default();
     let limits = &mut options.limits;
-    (limits.allowance_steps, limits.pool_steps, limits.frames, limits.memory_bytes) = (100_000, 400_000, 300, 50_000);
+    (limits.allowance_steps, limits.pool_steps, limits.frames, limits.memory_bytes) = (400_000, 800_000, 300, 100_000);
     options
 }

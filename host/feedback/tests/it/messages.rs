@@ -55,7 +55,7 @@ fn wrong_sayings() {
         ("nothing expected", "say [cat]", says("")),
         ("fraction", "say [31.5]", says(31.69)),
         ("error expected", "say [0]", json!({"expect": {"error": true}})),
-        ("error not expected", "say [Error: too big]", json!({"expect": {"lists": {"l": []}}})),
+        ("error not expected", "say [Error: too big]", json!({"expect": {"lists": {"l": []}, "error": false}})),
         ("in a sentence", "say [Leap year: false.]", says("false")),
         ("control characters", "say [a\u{1b}\u{202e}b]", says("c")),
     ]));
@@ -131,9 +131,12 @@ fn runs_that_are_cut_short() {
     let with = |key: &str, value| json!({"expect": {"says": 1}, key: value});
     let recursion = "again\n\ndefine again // run without screen refresh\nagain\nchange [n v] by (1)";
     assert_snapshot!(messages(&[
-        ("endless loop", "repeat until <(n) = (-1)>\nchange [n v] by (1)\nend", says(1)),
-        ("forever", "forever\nmove (1) steps\nend", says(1)),
-        ("endless wait", "wait until <key (space v) pressed?>", says(1)),
+        ("endless loop", "repeat until <(n) = (-1)>\nchange [n v] by (1)\nend\nsay (n)", says(1)),
+        ("seems endless", "repeat until <(n) < (m)>\nchange [n v] by (1)\nchange [m v] by (1)\nend\nsay (n)", says(1)),
+        ("wrong, then endless", "say [0]\nrepeat until <(1) = (2)>\nend\nsay [1]", says(1)),
+        ("forever", "if <(1) = (1)> then\nforever\nmove (1) steps\nend\nend\nsay [1]", says(1)),
+        ("endless wait", "wait until <key (space v) pressed?>\nsay [1]", says(1)),
+        ("wrong, then asks again", "forever\nask [Year?] and wait\nsay [2]\nend", with("input", json!([1996]))),
         ("no answer left", "ask [Year?] and wait\nask [Year again?] and wait", with("input", json!([1996]))),
         ("asks forever", "forever\nask [Year?] and wait\nend", with("input", json!([1996]))),
         ("no answers at all", "ask [Name?] and wait", says(1)),
@@ -200,7 +203,6 @@ fn common_slips() {
         ("old value", "set [r v] to (join (r) [tac])\nsay (r)", says("tac")),
         ("ten times too much", "set [r v] to (1)\nsay (50)", says(5)),
         ("another word", "say [One for answer, one for me.]", says("One for Aunt Rosa, one for me.")),
-        ("held key", steering, press(10)),
         ("looks once", "if <key (a v) pressed?> then\nchange x by (4)\nend", press(10)),
         ("tapped key", steering, press(1)),
         ("pen up", "move (50) steps", json!({"expect": {"pen_lines": 1}})),
@@ -363,4 +365,17 @@ fn shortening_is_not_taken_for_the_difference() {
     let start = "a".repeat(5_000);
     let message = feedback(&project(&format!("say [{start}b]")), &says(format!("{start}c"))).message;
     assert!(message.ends_with("\nThe difference comes later than what is shown here."), "{message}");
+}
+
+#[test]
+fn what_the_project_did_not_do() {
+    let score = |value| json!({"expect": {"variables": {"score": value}}});
+    let click = json!({"events": [{"frame": 2, "click": "Sprite1"}], "expect": {"says": "ouch"}});
+    insta::assert_snapshot!(messages(&[
+        ("never set", "show\n\n//Variable: score = (3)", score(0)),
+        ("only saved", "show\n\n//Variable: score = (3)", score(3)),
+        ("hidden", "hide\n\nwhen this sprite clicked\nsay [ouch]", click),
+        ("noise", "say (join ((100) * (1.1)) [ cm])", says("111 cm")),
+        ("not silent", "say [Hi]", says("")),
+    ]));
 }

@@ -55,10 +55,19 @@ impl InputBuilder<'_> {
         let Some(run) = &attempt.run else { return };
         (test.frames, test.steps) = (run.frames, run.steps);
         test.said.extend(run.last_said.clone());
+        let has_failed = test.verdict != sdk::Verdict::Pass;
         test.ending = match run.end {
-            End::Finished | End::Frames => Ending::Finished,
+            End::Settled { stuck: Some(block) } if has_failed => {
+                test.stuck_at = self.index_of(block);
+                Ending::TimedOut
+            }
+            _ if has_failed && let Some(ask) = run.extra_question => {
+                test.stuck_at = self.index_of(ask);
+                Ending::NeedsAnswer
+            }
+            End::Finished | End::Settled { .. } | End::Frames => Ending::Finished,
             End::CutShort { cut, .. } => match cut {
-                Cut::Steps | Cut::Frames => Ending::TimedOut,
+                Cut::Endless | Cut::Steps | Cut::Frames => Ending::TimedOut,
                 Cut::Memory => Ending::OutOfMemory,
                 Cut::NeedsAnswer => Ending::NeedsAnswer,
                 Cut::ForbiddenRandom => Ending::ForbiddenRandom,

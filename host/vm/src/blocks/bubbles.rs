@@ -4,6 +4,7 @@ use greenflag_project::Opcode;
 
 use super::{DONE, Primitive, Reply};
 use crate::budget::ALLOCATION_BYTES;
+use crate::bytecode::{PrimitiveSite, SlotKind};
 use crate::machine::{InstanceId, Machine, Stop};
 use crate::value::{Digits, Value};
 use crate::{Cut, Saying, SayingKind};
@@ -39,6 +40,12 @@ impl Bubble {
 fn say(machine: &mut Machine<'_>, kind: SayingKind, message: &Value, seconds: Option<&Value>) -> Reply {
     let saying = Saying { kind, text: machine.keep_text(message)?, shortened: shortened(message) };
     machine.budget.hold(size_of::<Saying>() + saying.shortened.as_ref().map_or(0, String::len))?;
+    machine.note_saying(&saying)?;
+    if saying.counts_as_said() {
+        (machine.record.last_said, machine.record.is_silent) = (Some(machine.record.sayings.len()), false);
+    } else if kind == SayingKind::Say && !machine.only_clears_bubble() {
+        machine.record.is_silent = true;
+    }
     machine.set_bubble(machine.me, kind, saying.bubble());
     if let Some(player) = &mut machine.player {
         player.hear(&saying);
@@ -62,6 +69,13 @@ pub(super) fn shortened(message: &Value) -> Option<String> {
 }
 
 impl Machine<'_> {
+    /// Whether the running `say` is a typed blank that takes a bubble down.
+    fn only_clears_bubble(&self) -> bool {
+        let code = &self.program.code;
+        let is_typed = |site: &PrimitiveSite| code.slot_kinds[site.operands[0] as usize] == SlotKind::Constant;
+        !self.me().bubble.text.is_empty() && code.primitive_at(self.stopped_at).is_some_and(is_typed)
+    }
+
     /// A value's text, paid for and held until the run ends.
     pub(super) fn keep_text(&mut self, value: &Value) -> Result<String, Cut> {
         let length = value.to_units(&mut Digits::new()).len();

@@ -5,13 +5,15 @@
 mod bubbles;
 mod color;
 mod control;
+mod date;
+mod devices;
 mod events;
 mod extensions;
 mod looks;
 mod motion;
+mod mouse;
 mod music;
 mod pen;
-mod player;
 mod questions;
 mod random;
 mod sensing;
@@ -45,7 +47,7 @@ pub(crate) fn find(opcode: Opcode) -> Option<Primitive> {
         Category::Events => events::find(opcode),
         Category::Control => control::find(opcode),
         Category::Sensing if opcode == Opcode::Online => extensions::find(opcode),
-        Category::Sensing => questions::find(opcode).or_else(|| sensing::find(opcode)),
+        Category::Sensing => questions::find(opcode).or_else(|| date::find(opcode)).or_else(|| sensing::find(opcode)),
         // Showing and hiding monitors.
         Category::Variables | Category::Lists => {
             matches!(opcode, Opcode::ShowVariable | Opcode::HideVariable | Opcode::ShowList | Opcode::HideList)

@@ -3,7 +3,7 @@
 use greenflag_project::{Opcode, RotationStyle};
 
 use super::{DONE, Primitive, Reply, done, no_effect, number};
-use crate::machine::{Machine, Poll, STAGE, Stop, Waiting};
+use crate::machine::{InstanceId, Machine, Poll, STAGE, Stop, Waiting};
 use crate::ops::math::{degrees, radians, round, wrap};
 use crate::value::Value;
 
@@ -143,14 +143,18 @@ impl Machine<'_> {
     }
 
     fn move_to(&mut self, to: [f64; 2]) {
-        if self.me == STAGE {
-            return;
+        if self.me != STAGE && self.dragged() != Some(self.me) {
+            self.place(self.me, to);
         }
-        let from = self.position();
-        let look = &mut self.instances[self.me].look;
+    }
+
+    /// Moves a sprite as far as the fence lets it.
+    pub(super) fn place(&mut self, instance: InstanceId, to: [f64; 2]) {
+        let look = &mut self.instances[instance].look;
+        let from = [look.x, look.y];
         [look.x, look.y] = self.stage.fence(look, to);
-        self.redraw_if_visible(self.me);
-        self.draw_if_pen_is_down(from);
+        self.redraw_if_visible(instance);
+        self.draw_if_pen_is_down(instance, from);
     }
 
     fn point_in(&mut self, direction: f64) {

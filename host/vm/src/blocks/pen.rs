@@ -5,7 +5,7 @@ use greenflag_project::Opcode;
 use super::color::to_color;
 use super::{DONE, Primitive, Reply, done};
 use crate::PenLine;
-use crate::machine::Machine;
+use crate::machine::{Instance, InstanceId, Machine};
 use crate::ops::math::{clamp, wrap};
 use crate::stage::Hsv;
 use crate::value::Value;
@@ -22,7 +22,7 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
         },
         Opcode::PenDown => |machine, _| {
             machine.me_mut().pen.is_down = true;
-            done(machine.draw_if_pen_is_down(machine.position()))
+            done(machine.draw_if_pen_is_down(machine.me, machine.position()))
         },
         Opcode::PenUp => |machine, _| with_pen(machine, |pen| pen.is_down = false),
         Opcode::SetPenColor => |machine, [color, ..]| with_pen(machine, |pen| pen.set_color(color)),
@@ -147,10 +147,10 @@ impl Pen {
 
 impl Machine<'_> {
     /// Draws from a place to where the sprite now is.
-    pub(super) fn draw_if_pen_is_down(&mut self, from: [f64; 2]) {
-        let Pen { is_down, size, color, .. } = self.me().pen;
+    pub(super) fn draw_if_pen_is_down(&mut self, instance: InstanceId, from: [f64; 2]) {
+        let Instance { pen: Pen { is_down, size, color, .. }, look, .. } = self.instances[instance];
         if is_down {
-            self.stage.draw_line(PenLine { from, to: self.position(), size, color });
+            self.stage.draw_line(PenLine { from, to: [look.x, look.y], size, color });
             self.request_redraw();
         }
     }
@@ -179,8 +179,8 @@ mod tests {
             ("change pen shade by (-85)", [7, 31, 255, 255]),
             ("set pen color to (join [0x80] [ff0000])", [255, 0, 0, 128]),
         ];
-        let dots = lines(&changes.map(|(blocks, _)| format!("{blocks}\npen down")).join("\n"));
-        let colors: Vec<_> = dots.iter().map(|dot| dot.color.map(|part| (part * 255.0).round() as u8)).collect();
+        let drawn = lines(&changes.map(|(blocks, _)| format!("{blocks}\npen down\nchange x by (1)")).join("\n"));
+        let colors: Vec<_> = drawn.iter().map(|line| line.color.map(|part| (part * 255.0).round() as u8)).collect();
         assert_eq!(colors, changes.map(|(_, color)| color));
     }
 
@@ -188,6 +188,6 @@ mod tests {
     fn a_line_ends_where_the_fence_stops_the_sprite() {
         let drawn = lines("set pen size to (5000)\npen down\nset x to (1000)\npen up\nset y to (9)");
         let drawn: Vec<_> = drawn.iter().map(|line| (line.from, line.to, line.size)).collect();
-        assert_eq!(drawn, [([0.0; 2], [0.0; 2], 1200.0), ([0.0; 2], [289.0, 0.0], 1200.0)]);
+        assert_eq!(drawn, [([0.0; 2], [289.0, 0.0], 1200.0)]);
     }
 }

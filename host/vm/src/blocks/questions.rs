@@ -32,7 +32,12 @@ fn ask(machine: &mut Machine<'_>, [question, ..]: &[Value; 3]) -> Reply {
     let answers_needed = machine.world.answers_used + machine.world.questions.len() + 1;
     if machine.player.is_none() && answers_needed > machine.setup.answers.len() {
         machine.record.questions.push(text);
-        return Err(Cut::NeedsAnswer.into());
+        if !machine.allows_extra_question() {
+            return Err(Cut::NeedsAnswer.into());
+        }
+        machine.record.extra_question.get_or_insert(machine.program.code.places[machine.stopped_at as usize].block);
+        machine.threads.leave_unanswered(machine.thread);
+        return Err(Stop::Park);
     }
     let has_bubble = machine.me != STAGE && machine.me().look.visible;
     let bubble =
@@ -49,7 +54,11 @@ fn ask(machine: &mut Machine<'_>, [question, ..]: &[Value; 3]) -> Reply {
 impl World {
     /// The `ask` whose question is showing.
     pub(crate) fn asking_at(&self) -> Option<Pc> {
-        self.questions.front().map(|question| question.pc)
+        self.open_questions().next()
+    }
+
+    pub(crate) fn open_questions(&self) -> impl Iterator<Item = Pc> {
+        self.questions.iter().map(|question| question.pc)
     }
 }
 
@@ -86,6 +95,7 @@ impl Machine<'_> {
             return;
         };
         self.world.answer = answer;
+        self.record.is_silent = true;
         self.world.released.push(question.thread);
         if question.bubble.is_some() {
             self.clear_bubble(question.instance);

@@ -1,7 +1,7 @@
 //! `pick random`.
 
 use crate::Cut;
-use crate::bytecode::Slot;
+use crate::bytecode::{Pc, Slot};
 use crate::machine::Machine;
 use crate::ops::math::Function;
 use crate::value::{Constant, Value};
@@ -10,22 +10,22 @@ use crate::value::{Constant, Value};
 const MAX_RECORDED: usize = 1_000_000;
 
 impl Machine<'_> {
-    pub(crate) fn pick_random(&mut self, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+    pub(crate) fn pick_random(&mut self, pc: Pc, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+        let is_counted = self.counts_pick(pc);
         let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
         self.budget.charge(16 + a.letters().map_or(0, <[u16]>::len) + b.letters().map_or(0, <[u16]>::len))?;
         let randoms = &self.setup.randoms;
+        let dice = if is_counted { &mut self.world.dice } else { &mut self.world.decoration_dice };
         let picked = match randoms.predefined.get(self.world.picks) {
-            Some(predefined) => *predefined,
-            None if randoms.forbid_more => return Err(Cut::ForbiddenRandom),
-            None => between(
-                self.budget.number(a)?,
-                self.budget.number(b)?,
-                is_whole(a) && is_whole(b),
-                self.world.dice.f64(),
-            ),
+            Some(predefined) if is_counted => *predefined,
+            None if is_counted && randoms.forbid_more => return Err(Cut::ForbiddenRandom),
+            _ => between(self.budget.number(a)?, self.budget.number(b)?, is_whole(a) && is_whole(b), dice.f64()),
         };
-        self.world.picks += 1;
         self.set(to, Value::number(picked));
+        if !is_counted {
+            return Ok(());
+        }
+        self.world.picks += 1;
         if self.record.randoms.len() < MAX_RECORDED {
             self.record.randoms.push(picked);
             self.budget.hold(size_of::<f64>())?;

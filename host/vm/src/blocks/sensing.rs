@@ -1,4 +1,4 @@
-//! The sensing palette, but for questions.
+//! The sensing palette, but for questions and the date.
 
 use greenflag_project::Opcode;
 
@@ -12,11 +12,6 @@ use crate::value::{Constant, Value};
 pub(super) const NO_MICROPHONE: f64 = -1.0;
 /// The distance to something that isn't there.
 const FAR: f64 = 10_000.0;
-const DAY: u64 = 24 * 60 * 60 * 1000;
-/// The flag is clicked on Wednesday, 1 January 2020, at 00:00 UTC.
-const START_YEAR: u64 = 2020;
-const START_WEEKDAY: u64 = 3;
-const START_DAYS_SINCE_2000: u64 = 7305;
 
 pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
     Some(match opcode {
@@ -29,7 +24,7 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
             number(machine.place_of(place).filter(|_| machine.me != STAGE).map_or(FAR, distance))
         },
         Opcode::KeyPressed => |machine, [key, ..]| Ok(Value::boolean(machine.world.devices.is_pressed(key))),
-        Opcode::MouseDown => |machine, _| Ok(Value::boolean(machine.world.devices.is_mouse_down)),
+        Opcode::MouseDown => |machine, _| Ok(Value::boolean(machine.world.devices.press.is_some())),
         Opcode::MouseX => |machine, _| number(machine.world.devices.reported_pointer()[0]),
         Opcode::MouseY => |machine, _| number(machine.world.devices.reported_pointer()[1]),
         Opcode::Loudness => |_, _| number(NO_MICROPHONE),
@@ -40,18 +35,18 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
             DONE
         },
         Opcode::PropertyOf => property_of,
-        Opcode::Current => |machine, [unit, ..]| number(current(unit, machine.world.now) as f64),
-        Opcode::DaysSince2000 => {
-            |machine, _| number((START_DAYS_SINCE_2000 * DAY + machine.world.now) as f64 / DAY as f64)
-        }
         Opcode::Username => |_, _| Ok(Constant::empty().into()),
-        Opcode::SetDragMode | Opcode::UserId => no_effect,
+        Opcode::SetDragMode => |machine, [mode, ..]| {
+            machine.me_mut().is_draggable = machine.me != STAGE && mode.spells("draggable");
+            DONE
+        },
+        Opcode::UserId => no_effect,
         _ => return None,
     })
 }
 
 pub(super) fn touching(machine: &mut Machine<'_>, [what, ..]: &[Value; 3]) -> Reply {
-    let (instances, me) = (&machine.instances, machine.me);
+    let (instances, me, dragged) = (&machine.instances, machine.me, machine.dragged());
     let is_touching = if what.spells("_mouse_") {
         machine.stage.touches_point(&instances[me].look, machine.world.devices.pointer)
     } else if what.spells("_edge_") {
@@ -63,7 +58,7 @@ pub(super) fn touching(machine: &mut Machine<'_>, [what, ..]: &[Value; 3]) -> Re
     } else if let Some(sprite) = machine.sprite_named(what) {
         machine.budget.charge(2 * instances.clones.len())?;
         let clones = instances.clones.iter().copied().filter(|clone| instances[*clone].sprite() == sprite);
-        let others = std::iter::once(sprite).chain(clones).filter(|other| *other != me);
+        let others = std::iter::once(sprite).chain(clones).filter(|other| *other != me && Some(*other) != dragged);
         machine.stage.touches(&instances[me].look, others.map(|other| &instances[other].look))
     } else {
         false
@@ -118,32 +113,4 @@ fn property_of(machine: &mut Machine<'_>, [property, object, _]: &[Value; 3]) ->
     }
     let local = look_up(&machine.sprite_of(owner).variables_by_name, property);
     Ok(local.map_or(Value::ZERO, |local| machine.local(owner, local).clone()))
-}
-
-fn current(unit: &Value, now: u64) -> u64 {
-    let (days, seconds) = (now / DAY, now % DAY / 1000);
-    let (mut year, mut month, mut day) = (START_YEAR, 1, days);
-    while day >= days_in(year, month) {
-        day -= days_in(year, month);
-        (year, month) = if month == 12 { (year + 1, 1) } else { (year, month + 1) };
-    }
-    let readings = [
-        ("year", year),
-        ("month", month),
-        ("date", day + 1),
-        ("dayofweek", (START_WEEKDAY + days) % 7 + 1),
-        ("hour", seconds / 3600),
-        ("minute", seconds / 60 % 60),
-        ("second", seconds % 60),
-    ];
-    readings.into_iter().find(|(name, _)| unit.spells_in_any_case(name)).map_or(0, |(_, reading)| reading)
-}
-
-fn days_in(year: u64, month: u64) -> u64 {
-    match month {
-        2 if year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400)) => 29,
-        2 => 28,
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::player::Devices;
+use super::devices::Devices;
 use super::questions::Question;
 use super::sound::AwaitedSound;
 use crate::machine::{Handle, InstanceId, Machine};
@@ -18,8 +18,10 @@ pub(crate) struct World {
     /// For `pick random`, apart from other chance so that those blocks don't change its numbers.
     pub(super) dice: fastrand::Rng,
     pub(super) picks: usize,
+    /// For the picks that cannot reach what a test reads.
+    pub(super) decoration_dice: fastrand::Rng,
     pub(crate) chance: fastrand::Rng,
-    pub(super) devices: Devices,
+    pub(crate) devices: Devices,
     pub(super) counter: f64,
     pub(super) tempo: f64,
     /// How often `stop all` has run.
@@ -27,7 +29,7 @@ pub(crate) struct World {
 
     /// The first is showing.
     pub(super) questions: VecDeque<Question>,
-    pub(super) answers_used: usize,
+    pub(crate) answers_used: usize,
     pub(super) next_answer: Option<Constant>,
     pub(super) answer: Constant,
     pub(super) bubbles_made: u64,
@@ -53,6 +55,7 @@ impl World {
             timer_start: 0,
             dice: fastrand::Rng::with_seed(0),
             picks: 0,
+            decoration_dice: fastrand::Rng::with_seed(1),
             chance: fastrand::Rng::with_seed(0),
             devices: Devices::default(),
             counter: 0.0,
@@ -83,11 +86,16 @@ impl World {
     }
 
     /// Changes whenever a block uses chance.
-    pub(crate) fn luck(&self) -> (usize, u64) {
-        (self.picks, self.chance.get_seed())
+    pub(crate) fn luck(&self) -> (usize, u64, u64) {
+        (self.picks, self.chance.get_seed(), self.decoration_dice.get_seed())
     }
 
-    pub(super) fn timer(&self) -> f64 {
+    /// The instances whose bubble a timeout may yet take down.
+    pub(crate) fn timed_bubbles(&self) -> impl Iterator<Item = InstanceId> {
+        self.timeouts.iter().map(|Reverse(timeout)| timeout.instance)
+    }
+
+    pub(crate) fn timer(&self) -> f64 {
         (self.now - self.timer_start) as f64 / 1000.0
     }
 

@@ -18,6 +18,8 @@ pub(super) struct Emitter<'p> {
     pub(super) start: StartState,
     /// The block that the next instruction comes from.
     pub(super) block: BlockId,
+    /// The stage or sprite that the next routine belongs to.
+    pub(super) sprite: usize,
     /// The steps of the instructions that nothing pays for yet.
     pub(super) unpaid: u32,
     routine: u32,
@@ -116,7 +118,7 @@ impl<'p> Emitter<'p> {
             self.slot(SlotKind::Named, Constant::ZERO);
         }
         let window = first..self.start.slots.len() as Slot;
-        self.code.routines.push(Routine { window, warp, ..Routine::default() });
+        self.code.routines.push(Routine { window, warp, sprite: self.sprite, ..Routine::default() });
         self.code.routines.len() as u32 - 1
     }
 

@@ -10,6 +10,7 @@ mod reporters;
 mod statements;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use greenflag_project::{Block, Opcode, Project, Script, Target, utf16};
 
@@ -62,6 +63,8 @@ pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
         wardrobe: Wardrobe::new(project),
         observed_blocks: instrumented.then(|| project.block_ids()),
         engine: Engine::default(),
+        analysis: OnceLock::new(),
+        data_by_name: OnceLock::new(),
     }
 }
 
@@ -105,6 +108,7 @@ impl<'p> Compiler<'p> {
     /// Returns the target's scripts.
     fn target(&mut self, index: usize, target: &'p Target) -> Vec<(TriggerId, u32)> {
         self.names.enter(index);
+        self.out.sprite = index;
         self.procedures = Procedures::declare(target, &mut self.out);
         for (routine, script) in self.procedures.bodies() {
             self.procedure(routine, script);

@@ -51,6 +51,8 @@ impl<'p> Compiler<'p> {
         let to = self.compute(to, |_| Instruction::Primitive { site });
         self.out.code.primitives.push(PrimitiveSite {
             primitive,
+            opcode,
+            message: None,
             operands,
             to,
             reads_variables: opcode == Opcode::PropertyOf,

@@ -209,7 +209,9 @@ impl<'p> Compiler<'p> {
         } else if let Some(name) = id.and_then(|id| self.names.message(id)) {
             let trigger = self.trigger(Trigger::Message(name.to_uppercase()));
             let number = self.out.number(trigger.number.into());
+            let site = self.out.code.primitives.len();
             self.use_primitive(opcode, blocks::known_broadcast(opcode), [number; 3], None, wake);
+            self.out.code.primitives[site].message = Some(trigger);
         }
     }
 

@@ -19,7 +19,7 @@ impl Machine<'_> {
         match cut {
             Cut::NeedsAnswer if !is_in_turn => self.world.asking_at().map(block_at),
             Cut::NeedsAnswer | Cut::ForbiddenRandom | Cut::Memory => is_in_turn.then(|| block_at(self.stopped_at)),
-            Cut::Steps | Cut::Frames | Cut::Interrupted => {
+            Cut::Endless | Cut::Steps | Cut::Frames | Cut::Interrupted => {
                 // A thread that only waits for others is not the one at fault.
                 let running = is_in_turn.then_some((self.stopped_at, &*self.stack));
                 let others = self.threads.alive().map(|thread| (thread.stopped_at, self.calls_of(thread)));
@@ -49,9 +49,6 @@ impl Machine<'_> {
         const NEAREST_CALLS: usize = 32;
         let code = &self.program.code;
         let places = std::iter::once(pc).chain(callers(code, stack).take(NEAREST_CALLS).map(|site| site.pc));
-        let find = |number: Option<u32>| number.map(|number| code.loops[number as usize]);
-        places.flat_map(move |pc| {
-            std::iter::successors(find(code.places[pc as usize].in_loop), move |inner| find(inner.outer))
-        })
+        places.flat_map(|pc| code.loops_around(pc))
     }
 }

@@ -21,6 +21,7 @@ pub(crate) struct Instance {
     pub(crate) pen: Pen,
     pub(crate) volume: f64,
     pub(crate) pitch: f64,
+    pub(crate) is_draggable: bool,
     /// Its variables and lists, while another instance has its sprite's slots.
     locals: List,
     lists: Vec<List>,
@@ -36,6 +37,7 @@ impl Instance {
             pen: Pen::default(),
             volume: 100.0,
             pitch: 0.0,
+            is_draggable: false,
             locals: List::default(),
             lists: Vec::new(),
             threads: vec![Handle::default(); sprite.scripts.len()],
@@ -79,7 +81,11 @@ impl Instances {
                 visible: saved.visible,
                 effects: [0.0; 7],
             };
-            Instance { volume: sprite.volume, ..Instance::new(look, sprite) }
+            Instance {
+                volume: sprite.volume,
+                is_draggable: saved.draggable && target != STAGE,
+                ..Instance::new(look, sprite)
+            }
         };
         let residents: Vec<_> = (0..program.sprites.len()).collect();
         let mut layers = residents.clone();
@@ -186,6 +192,7 @@ impl<'a> Machine<'a> {
         let instance = Instance {
             pen: original.pen,
             pitch: original.pitch,
+            is_draggable: self.instances[parent].is_draggable,
             locals: (0..sprite.locals.len()).map(|local| self.local(parent, local).clone()).collect(),
             lists: (0..sprite.lists.len()).map(|position| self.own_list(parent, position).clone()).collect(),
             ..Instance::new(self.instances[parent].look, sprite)
@@ -210,6 +217,7 @@ impl<'a> Machine<'a> {
             instances.layers.retain(|other| *other != clone);
             instances.deleted.push(clone);
         }
+        self.stop_dragging(clone);
         self.redraw_if_visible(clone);
     }
 

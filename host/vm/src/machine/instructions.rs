@@ -24,7 +24,7 @@ impl Machine<'_> {
             Instruction::Divide { to, a, b } => self.arithmetic(Arithmetic::Divide, to, a, b)?,
             Instruction::Modulo { to, a, b } => self.arithmetic(Arithmetic::Modulo, to, a, b)?,
             Instruction::Math { function, to, x } => self.math(function, to, x)?,
-            Instruction::Random { to, a, b } => self.pick_random(to, a, b)?,
+            Instruction::Random { to, a, b } => self.pick_random(pc, to, a, b)?,
             Instruction::Logic { operator, to, a, b } => self.logic(operator, to, a, b)?,
 
             Instruction::Join { to, a, b } => self.join(to, a, b)?,
@@ -120,7 +120,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn pay_for_stage(&mut self) -> Result<(), Cut> {
+    pub(crate) fn pay_for_stage(&mut self) -> Result<(), Cut> {
         if self.stage.has_refused_a_costume() {
             return Err(Cut::Memory);
         }

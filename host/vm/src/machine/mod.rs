@@ -2,19 +2,29 @@
 
 mod calls;
 mod culprit;
+mod cycles;
+mod decoration;
+mod ending;
 mod evidence;
 mod hats;
 mod instances;
 mod instructions;
 mod interpreter;
+mod outlook;
 mod report;
+mod results;
 mod scheduler;
 mod start;
+mod thread_places;
 mod threads;
 mod turn;
+mod watch;
 
 pub(crate) use calls::CallRecord;
 pub(crate) use instances::{Instance, InstanceId, STAGE};
+pub(crate) use results::DataByName;
+pub(crate) use scheduler::run;
+pub(crate) use thread_places::ThreadPlace;
 pub(crate) use threads::{Handle, Status};
 pub(crate) use turn::{Poll, Waiting};
 
@@ -55,6 +65,10 @@ pub(crate) struct Machine<'a> {
     stage_bytes: u64,
     pub(crate) record: report::Record,
     witness: Option<evidence::Witness>,
+    progress: ending::Progress<'a>,
+    decoration: decoration::Decoration,
+    /// Sorted by name.
+    namesakes: Vec<results::Namesake>,
 
     pub(crate) program: &'a Program,
     pub(crate) setup: &'a Setup,

@@ -1,8 +1,8 @@
 //! What a run leaves behind, copied out of its values.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use greenflag_project::Scalar;
+use greenflag_project::{BlockId, Scalar};
 
 use super::{InstanceId, Machine, STAGE};
 use crate::budget::ALLOCATION_BYTES;
@@ -16,11 +16,16 @@ const GLIMPSE_BYTES: u64 = 1 << 20;
 /// What has happened so far.
 #[derive(Default)]
 pub(crate) struct Record {
-    pub(super) frames: u64,
+    pub(crate) frames: u64,
     pub(crate) sayings: Vec<Saying>,
+    /// Where in `sayings` the last `say` is that was not empty.
+    pub(crate) last_said: Option<usize>,
+    /// See [`State::is_silent`].
+    pub(crate) is_silent: bool,
     pub(crate) questions: Vec<String>,
+    pub(crate) extra_question: Option<BlockId>,
     pub(crate) randoms: Vec<f64>,
-    pub(super) missing: Vec<Missing>,
+    pub(crate) missing: Vec<Missing>,
     /// The frames that snapshots are wanted of, ascending, and those taken so far.
     snapshot_frames: Vec<u64>,
     snapshots: Vec<State>,
@@ -30,12 +35,20 @@ impl Record {
     pub(super) fn new(setup: &Setup) -> Self {
         let mut snapshot_frames = setup.snapshots.clone();
         snapshot_frames.sort_unstable();
-        Self { snapshot_frames, ..Self::default() }
+        Self { snapshot_frames, is_silent: true, ..Self::default() }
     }
 
     pub(super) fn start_again(&mut self) {
         let (missing, snapshot_frames) = (std::mem::take(&mut self.missing), std::mem::take(&mut self.snapshot_frames));
-        *self = Self { missing, snapshot_frames, ..Self::default() };
+        *self = Self { missing, snapshot_frames, is_silent: true, ..Self::default() };
+    }
+
+    pub(super) fn last_said(&self) -> Option<&str> {
+        self.last_said.map(|place| &*self.sayings[place].text)
+    }
+
+    pub(super) fn has_snapshots_to_come(&self) -> bool {
+        self.snapshot_frames.last().is_some_and(|last| *last > self.frames)
     }
 }
 
@@ -88,6 +101,8 @@ impl Machine<'_> {
         }
         let limit = self.budget.limits().memory_bytes;
         let (state, bytes) = self.state(if end == Err(Cut::Memory) { limit.min(GLIMPSE_BYTES) } else { limit });
+        let pictures = self.missing_pictures();
+        self.record.missing.extend(pictures);
         let picture = self.setup.picture.then(|| self.picture());
         if bytes > limit && end.is_ok() || self.stage.has_refused_a_costume() {
             end = Err(Cut::Memory);
@@ -101,6 +116,7 @@ impl Machine<'_> {
             steps: self.budget.steps(),
             sayings: record.sayings,
             questions: record.questions,
+            extra_question: record.extra_question,
             randoms: record.randoms,
             state,
             snapshots,
@@ -124,7 +140,7 @@ impl Machine<'_> {
                 ..*target
             };
             let (targets, clones) = (last.targets.iter().map(outline).collect(), last.clones.clone());
-            State { targets, clones, pen_lines: Vec::new(), sayings: last.sayings }
+            State { targets, clones, pen_lines: Vec::new(), shared_names: BTreeMap::new(), ..*last }
         };
         let taken = self.record.snapshots.drain(..).chain(std::iter::repeat_with(outline));
         let mut states: Vec<_> = order.into_iter().zip(taken).collect();
@@ -141,7 +157,7 @@ impl Machine<'_> {
             (0..self.program.sprites.len()).map(|sprite| self.with_data(sprite, &mut copier)).collect();
         // No block can reach what the setup had to create, so it is as the setup left it.
         let stage = &mut targets[STAGE];
-        let missing: HashSet<_> = self.record.missing.iter().collect();
+        let missing: BTreeSet<_> = self.record.missing.iter().collect();
         let is_missing = |name| missing.contains(&name);
         let variables = self.setup.variables.iter().filter(|(name, _)| is_missing(Missing::Variable(name.clone())));
         stage.variables.extend(variables.cloned());
@@ -153,7 +169,8 @@ impl Machine<'_> {
             let data = target.variables.iter().map(|(name, _)| name).chain(target.lists.iter().map(|(name, _)| name));
             data.chain([&target.name, &target.costume, &target.bubble]).for_each(|text| copier.count(text));
         }
-        (State { targets, clones, pen_lines, sayings: self.record.sayings.len() }, copier.bytes)
+        let (sayings, is_silent) = (self.record.sayings.len(), self.record.is_silent);
+        (State { targets, clones, pen_lines, sayings, is_silent, shared_names: self.shared_names() }, copier.bytes)
     }
 
     fn with_data(&self, original: InstanceId, copier: &mut Copier) -> TargetState {

@@ -1,10 +1,12 @@
 //! Frames and passes on the virtual clock.
 
+use super::decoration::ReadSayings;
+use super::ending::Progress;
 use super::turn::Activity;
 use super::{Machine, Status};
 use crate::budget::{FRAME_WORK, Solo};
 use crate::program::Trigger;
-use crate::{Cut, End, Event, Outcome, Variation};
+use crate::{Cut, End, Ending, Event, Host, Limits, Outcome, Player, Program, Read, Setup, Variation};
 
 const FRAMES_A_SECOND: u64 = 30;
 const FRAME_STEPS: usize = 60;
@@ -20,14 +22,33 @@ struct Pass {
     was_idle: bool,
 }
 
-impl Machine<'_> {
-    pub(crate) fn run(mut self) -> Outcome {
-        let mut end = self.click_flag_and_play();
-        if self.setup.variation == Variation::SecondClick && end.is_ok() {
-            self.record.start_again();
-            end = self.click_flag_and_play();
+pub(crate) fn run(program: &Program, setup: &Setup, limits: Limits, mut host: Host<'_>) -> Outcome {
+    // Where every pick is allowed and none is looked at, it makes no difference which are decoration.
+    let reads_picks = matches!(&setup.ending, Ending::Settled { reads, .. } if reads.contains(&Read::Randoms));
+    let has_rules = setup.randoms.forbid_more || !setup.randoms.predefined.is_empty() || reads_picks;
+    let mut sayings = if has_rules { ReadSayings::Only(Vec::new()) } else { ReadSayings::All };
+    let mut steps = 0;
+    loop {
+        let player = host.player.as_mut().map(|player| -> &mut dyn Player { *player });
+        let mut machine = Machine::new(program, setup, limits, Host { interrupt: host.interrupt, player }, sayings);
+        let end = machine.budget.charge(steps as usize).and_then(|()| machine.play_all());
+        let has_met_a_limit = matches!(end, Err(Cut::Steps | Cut::Frames | Cut::Memory | Cut::Interrupted));
+        match machine.sayings_for_repeat().filter(|_| !has_met_a_limit) {
+            Some(read) => (sayings, steps) = (read, machine.budget.steps()),
+            None => return machine.into_outcome(end),
         }
-        self.into_outcome(end)
+    }
+}
+
+impl Machine<'_> {
+    fn play_all(&mut self) -> Result<End, Cut> {
+        let end = self.click_flag_and_play()?;
+        if self.setup.variation != Variation::SecondClick {
+            return Ok(end);
+        }
+        self.record.start_again();
+        self.progress = Progress::default();
+        self.click_flag_and_play()
     }
 
     fn click_flag_and_play(&mut self) -> Result<End, Cut> {
@@ -49,15 +70,19 @@ impl Machine<'_> {
             self.budget.charge(FRAME_STEPS + 2 * self.threads.len())?;
             let now = self.frame * 1000 / FRAMES_A_SECOND;
             self.before_frame(now);
+            self.hold_or_release_mouse()?;
             while let Some(event) = events.next_if(|event| event.frame <= self.record.frames) {
                 self.deliver(&event.action)?;
             }
+            self.repeat_key()?;
             if self.play_frame(now)? {
                 timely_frames += 1;
                 self.observe_waiting_threads()?;
             }
-            if self.threads.alive().next().is_none() && events.peek().is_none() {
-                return Ok(End::Finished);
+            if events.peek().is_none()
+                && let Some(end) = self.find_end(timely_frames >= self.budget.limits().frames)?
+            {
+                return Ok(end);
             }
             self.find_answer()?;
         }

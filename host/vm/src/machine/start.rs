@@ -1,9 +1,11 @@
 //! The state that a run starts from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use greenflag_project::utf16;
 
+use super::decoration::{Decoration, ReadSayings};
+use super::ending::Progress;
 use super::evidence::Witness;
 use super::instances::Instances;
 use super::report::Record;
@@ -16,10 +18,16 @@ use crate::ops::math::wrap;
 use crate::program::{Datum, Sprite};
 use crate::stage::Stage;
 use crate::value::{List, Pool, Value};
-use crate::{Host, Limits, Missing, Program, Setup, SpriteSetup};
+use crate::{Action, Host, Limits, Missing, Program, Setup, SpriteSetup};
 
 impl<'a> Machine<'a> {
-    pub(crate) fn new(program: &'a Program, setup: &'a Setup, limits: Limits, host: Host<'a>) -> Self {
+    pub(super) fn new(
+        program: &'a Program,
+        setup: &'a Setup,
+        limits: Limits,
+        host: Host<'a>,
+        sayings: ReadSayings,
+    ) -> Self {
         let budget = Budget::new(limits, host.interrupt);
         let start = &program.start;
         let mut machine = Self {
@@ -43,6 +51,9 @@ impl<'a> Machine<'a> {
             stage_bytes: 0,
             record: Record::new(setup),
             witness: program.observed_blocks.map(Witness::new),
+            progress: Progress::default(),
+            decoration: Decoration::new(sayings),
+            namesakes: Vec::new(),
             program,
             setup,
             player: host.player,
@@ -50,7 +61,9 @@ impl<'a> Machine<'a> {
         };
         machine.set_up_variables();
         machine.set_up_lists();
+        machine.set_up_results();
         setup.sprites.iter().for_each(|sprite| machine.set_up_sprite(sprite));
+        machine.note_absent_click_targets();
         machine
     }
 
@@ -114,6 +127,18 @@ impl<'a> Machine<'a> {
                 None => {
                     self.record.missing.push(Missing::Costume { sprite: setup.name.clone(), costume: costume.clone() });
                 }
+            }
+        }
+    }
+
+    fn note_absent_click_targets(&mut self) {
+        let clicked = self.setup.events.iter().filter_map(|event| match &event.action {
+            Action::Click(name) => Some(name),
+            _ => None,
+        });
+        for name in clicked.collect::<BTreeSet<_>>() {
+            if self.target_named(name).is_none() && !self.setup.sprites.iter().any(|sprite| sprite.name == *name) {
+                self.record.missing.push(Missing::Sprite(name.clone()));
             }
         }
     }

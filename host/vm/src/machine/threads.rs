@@ -70,6 +70,8 @@ pub(crate) struct Thread {
     pub(super) in_warp: bool,
     pub(super) stack: List,
     pub(super) waiting: Option<Waiting>,
+    /// It is parked for good, at a question for which there is no answer.
+    pub(super) is_unanswered: bool,
 }
 
 #[derive(Default)]
@@ -99,6 +101,7 @@ impl Threads {
             in_warp: false,
             stack,
             waiting: None,
+            is_unanswered: false,
         }
     }
 
@@ -146,7 +149,22 @@ impl Threads {
     }
 
     pub(super) fn alive(&self) -> impl Iterator<Item = &Thread> {
-        self.order[self.unlisted..].iter().map(|index| &self.all[*index]).filter(|thread| thread.status.is_alive())
+        self.alive_by_index().map(|(_, thread)| thread)
+    }
+
+    pub(super) fn alive_by_index(&self) -> impl Iterator<Item = (usize, &Thread)> {
+        let listed = self.order[self.unlisted..].iter().map(|index| (*index, &self.all[*index]));
+        listed.filter(|(_, thread)| thread.status.is_alive())
+    }
+
+    pub(super) fn is_any_listed(&self, packed_handles: &[Value]) -> bool {
+        packed_handles.iter().any(|handle| self.status(Handle::unpack(handle)).is_some())
+    }
+
+    pub(crate) fn leave_unanswered(&mut self, handle: Handle) {
+        if let Some(thread) = self.get_mut(handle) {
+            thread.is_unanswered = true;
+        }
     }
 
     pub(crate) fn unpark(&mut self, handle: Handle) {

@@ -5,7 +5,7 @@ use super::{Handle, Machine, Stop};
 use crate::Cut;
 use crate::blocks::Glide;
 use crate::budget::Solo;
-use crate::bytecode::{Instruction, Pc, Wake};
+use crate::bytecode::{Pc, Wake};
 use crate::value::List;
 
 const TURN_STEPS: usize = 60;
@@ -164,9 +164,6 @@ impl Machine<'_> {
     }
 
     fn wake_after(&self, pc: Pc) -> Wake {
-        match self.program.code.instructions[pc as usize] {
-            Instruction::Primitive { site } => self.program.code.primitives[site as usize].wake,
-            _ => Wake::At(pc + 1),
-        }
+        self.program.code.primitive_at(pc).map_or(Wake::At(pc + 1), |site| site.wake)
     }
 }

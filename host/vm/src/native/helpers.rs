@@ -51,7 +51,7 @@ pub(super) extern "C" fn insert(machine: &mut Machine<'_>, pc: Pc, list: ListId,
 }
 
 pub(super) extern "C" fn pick_random(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {
-    let result = machine.pick_random(to, a, b);
+    let result = machine.pick_random(pc, to, a, b);
     go_on(machine, pc, result)
 }
 

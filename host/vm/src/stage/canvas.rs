@@ -13,6 +13,8 @@ use super::{HEIGHT, WIDTH, stroke};
 use crate::PenLine;
 
 const STAGE_PIXELS: f64 = (WIDTH * HEIGHT) as f64;
+/// Going to where a sprite already is moves it by rounding errors at most, and that is no line.
+const LONGEST_DOT: f64 = 1e-6;
 
 #[derive(Default)]
 pub(super) struct Canvas {
@@ -51,10 +53,10 @@ impl Canvas {
     }
 
     pub(super) fn draw_line(&mut self, line: PenLine, rack: &mut Rack) {
-        if self.lines.len() < LIMITS.listed_lines {
+        let length = (line.to[0] - line.from[0]).abs() + (line.to[1] - line.from[1]).abs();
+        if length > LONGEST_DOT && self.lines.len() < LIMITS.listed_lines {
             self.lines.push(line);
         }
-        let length = (line.to[0] - line.from[0]).abs() + (line.to[1] - line.from[1]).abs();
         self.add(Mark::Line(line), (length + line.size + 2.0) * (line.size + 2.0), rack);
     }
 

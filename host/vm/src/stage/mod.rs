@@ -146,6 +146,16 @@ impl<'w> Stage<'w> {
         self.canvas.lines().to_vec()
     }
 
+    /// Changes whenever the pen draws or erases.
+    pub(crate) fn pen_changes(&self) -> u64 {
+        self.canvas.changes()
+    }
+
+    /// The targets and costumes for whose picture this run has used the placeholder.
+    pub(crate) fn replaced_costumes(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.rack.replaced.iter().copied()
+    }
+
     /// Ends a block, and returns its work. That depends on this run alone, whatever other runs have left in caches.
     #[inline]
     pub(crate) fn take_steps(&mut self) -> u64 {

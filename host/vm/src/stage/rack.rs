@@ -1,5 +1,6 @@
 //! The costumes that one run has used. It pays for each as if no other run had come before.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -30,6 +31,8 @@ pub(super) struct Rack<'w> {
     unpaid_bytes: u64,
     turn: Option<Turn>,
     pub big_costumes: BigCostumes,
+    /// The targets and costumes that have a picture for which the placeholder stood in.
+    pub replaced: BTreeSet<(usize, usize)>,
 }
 
 /// Those that need a [`Turn`].
@@ -67,6 +70,7 @@ impl<'w> Rack<'w> {
             unpaid_bytes: 0,
             turn: None,
             big_costumes: BigCostumes::Welcome,
+            replaced: BTreeSet::new(),
         }
     }
 
@@ -105,20 +109,32 @@ impl<'w> Rack<'w> {
         let hanger = self.wardrobe.hanger(look);
         match self.worn.get(hanger) {
             Some(Some(worn)) => worn.shape,
-            _ => self.take_out(hanger),
+            _ => self.take_out(look),
         }
     }
 
     #[cold]
-    fn take_out(&mut self, hanger: usize) -> &'w Shape {
+    fn take_out(&mut self, look: &Look) -> &'w Shape {
+        let hanger = self.wardrobe.hanger(look);
         self.worn.resize_with(self.wardrobe.len(), || None);
         let Some((shape, steps)) = self.fetch(|wardrobe, terms| wardrobe.shape(hanger, terms)) else {
+            self.note_replaced(look);
             return &Shape::PLACEHOLDER;
         };
+        if shape.is_placeholder() {
+            self.note_replaced(look);
+        }
         self.steps += steps;
         let finest = shape.detail(self.wardrobe.opening_size(hanger).unwrap_or(0.0));
         self.worn[hanger] = Some(Worn { shape, finest, outline: None, last_bounds: None });
         shape
+    }
+
+    /// A costume of a text project is meant to be the placeholder.
+    fn note_replaced(&mut self, look: &Look) {
+        if self.wardrobe.names_a_file(self.wardrobe.hanger(look)) {
+            self.replaced.insert((look.target, look.costume));
+        }
     }
 
     /// `None` if this block has done enough work already, or the run is about to end.
@@ -175,8 +191,12 @@ impl<'w> Rack<'w> {
             return Arc::clone(&drawing.raster);
         }
         let Some(drawing) = self.fetch(|wardrobe, terms| wardrobe.drawing(hanger, detail, terms)) else {
+            self.note_replaced(look);
             return art::placeholder();
         };
+        if drawing.is_placeholder {
+            self.note_replaced(look);
+        }
         self.steps += drawing.steps;
         self.unpaid_bytes += drawing.raster.bytes();
         let raster = Arc::clone(&drawing.raster);

@@ -75,6 +75,10 @@ impl Wardrobe {
         self.starts[look.target] + look.costume
     }
 
+    pub(super) fn names_a_file(&self, hanger: usize) -> bool {
+        self.hangers[hanger].costume.file.is_some()
+    }
+
     pub(super) fn opening_size(&self, hanger: usize) -> Option<f64> {
         self.hangers[hanger].opening_size
     }

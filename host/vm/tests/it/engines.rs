@@ -3,9 +3,9 @@
 use greenflag_project::generate::{self, Case, Profile};
 use greenflag_vm::{Action, Engine, Event, Host, Key, Limits, Program, Setup};
 
-use crate::{project, run, run_project, said};
+use crate::{project, run, run_project, said, seeds};
 
-fn setup(case: &Case) -> Setup {
+pub(crate) fn setup(case: &Case) -> Setup {
     let key = |name| Key::from_name(name).unwrap();
     let event = |(frame, event): &(u64, generate::Event)| {
         let action = match event {
@@ -22,12 +22,9 @@ fn setup(case: &Case) -> Setup {
     Setup { answers: case.answers.clone(), events, frames: Some(case.frames), ..Setup::default() }
 }
 
-/// `GREENFLAG_SEEDS=1000..2000` chooses other programs, or more.
 #[test]
 fn generated_programs_give_the_same_outcome() {
-    let seeds = std::env::var("GREENFLAG_SEEDS").unwrap_or_else(|_| "0..120".to_owned());
-    let (first, end) = seeds.split_once("..").expect("a range of seeds");
-    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+    for seed in seeds() {
         let case = generate::case(seed, [Profile::Loops, Profile::Scripts, Profile::Everything][seed as usize % 3]);
         // Some are cut short, at a step or a byte that depends on the seed.
         let limits = match seed % 10 {

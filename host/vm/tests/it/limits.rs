@@ -12,7 +12,7 @@ fn cut(source: &str, limits: Limits) -> Option<(Cut, Option<Opcode>)> {
     let project = project(source);
     match run_project(&project, &Setup::default(), &limits).end {
         End::CutShort { cut, block } => Some((cut, block.and_then(|id| project.find(id)?.2.opcode()))),
-        End::Finished | End::Frames => None,
+        End::Finished | End::Settled { .. } | End::Frames => None,
     }
 }
 

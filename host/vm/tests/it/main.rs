@@ -5,6 +5,7 @@ mod evidence;
 mod extensions;
 mod limits;
 mod scheduler;
+mod settling;
 mod setup;
 mod values;
 
@@ -21,6 +22,13 @@ fn run_project(project: &Project, setup: &Setup, limits: &Limits) -> Outcome {
     let (interpreted, native) = (run(Engine::Interpreter), run(Engine::Native));
     assert_eq!(format!("{interpreted:?}"), format!("{native:?}"), "the engines disagree");
     interpreted
+}
+
+/// For generated programs. `GREENFLAG_SEEDS=1000..2000` chooses others, or more.
+fn seeds() -> std::ops::Range<u64> {
+    let seeds = std::env::var("GREENFLAG_SEEDS").unwrap_or_else(|_| "0..120".to_owned());
+    let (first, end) = seeds.split_once("..").expect("a range of seeds");
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn run_with(source: &str, setup: &Setup) -> Outcome {

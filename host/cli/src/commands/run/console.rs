@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use greenflag_vm::{Cut, End, Outcome, Player, Saying, SayingKind};
+use greenflag_vm::{Cut, End, Missing, Outcome, Player, Saying, SayingKind};
 
 use crate::terminal::{self, FAINT, STRONG, harmless, harmless_lines};
 
@@ -55,7 +55,7 @@ impl Player for Console<'_> {
 
 pub(super) fn warn_unless_finished(outcome: &Outcome) {
     let reason = match outcome.end {
-        End::Finished => return,
+        End::Finished | End::Settled { .. } => return,
         End::Frames => "it was still running; --frames lets it go on",
         End::CutShort { cut: Cut::NeedsAnswer, .. } => {
             "it asked a question, and no answer was left; --answer gives one"
@@ -64,4 +64,19 @@ pub(super) fn warn_unless_finished(outcome: &Outcome) {
         End::CutShort { .. } => "it took too many steps; --max-steps lets it go on",
     };
     terminal::warning(&format!("stopped in frame {}: {reason}", outcome.frames));
+}
+
+pub(super) fn warn_of_missing(outcome: &Outcome) {
+    const MOST_WARNINGS: usize = 20;
+    let warnings = outcome.missing.iter().filter_map(|missing| match missing {
+        Missing::Sprite(name) => Some(format!("an event clicks {name:?}, but the project has no sprite of that name")),
+        Missing::VisibleSprite(name) => {
+            Some(format!("an event clicks {name:?} while it is hidden, which does nothing"))
+        }
+        Missing::Picture { sprite, costume } => {
+            Some(format!("the costume {costume:?} of {sprite:?} is missing or unreadable, so it is a grey square"))
+        }
+        _ => None,
+    });
+    warnings.take(MOST_WARNINGS).for_each(|warning| terminal::warning(&warning));
 }

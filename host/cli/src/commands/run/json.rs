@@ -48,7 +48,7 @@ impl Serialize for AsText<'_> {
 pub(super) fn print(outcome: &Outcome) -> io::Result<()> {
     let run = Run {
         end: match outcome.end {
-            End::Finished => "finished",
+            End::Finished | End::Settled { .. } => "finished",
             End::Frames => "frames",
             End::CutShort { cut: Cut::NeedsAnswer, .. } => "needs-answer",
             End::CutShort { .. } => "limit",

@@ -11,7 +11,9 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Context;
 use greenflag_decisions::Spellings;
 use greenflag_project::Project;
-use greenflag_vm::{Event, Host, Program, Randoms, Setup};
+use greenflag_vm::{Ending, Event, Host, Program, Randoms, Setup};
+use jiff::ZonedDateTime;
+use jiff::civil::DateTime;
 
 use crate::engine::EngineArgs;
 use crate::limits::Limits;
@@ -54,6 +56,9 @@ pub(crate) struct Args {
     /// Chooses the random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// When the flag is clicked, such as 2024-02-29 or 2024-02-29T13:45 [default: now; with --json, 2020-01-01]
+    #[arg(long, value_name = "DATE", value_parser = greenflag_decisions::read_date)]
+    date: Option<DateTime>,
     /// Save a picture of the stage as the run leaves it
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
@@ -72,6 +77,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         events: args.events.as_deref().map(|path| read_events(path, &limits)).transpose()?.unwrap_or_default(),
         randoms: Randoms { seed: args.seed, ..Randoms::default() },
         frames: Some(args.frames).filter(|frames| *frames > 0),
+        date: args.date.or_else(|| (!args.json).then(|| ZonedDateTime::now().datetime())),
+        ending: if args.json { Ending::NoScriptRuns } else { Ending::NoScriptCanStart },
         picture: args.screenshot.is_some(),
         ..Setup::default()
     };
@@ -84,7 +91,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut console = Console::new(&args.answers, may_prompt, args.json, &interrupt);
     let program = Program::new(&project).with_engine(args.engine.engine());
     let host = Host { player: Some(&mut console), interrupt: (!setup.picture).then_some(&interrupt) };
-    let outcome = program.run(&Spellings::of(&project).applied_to(&setup), &run_limits, host);
+    let outcome = program.run(&Spellings::of(&project).applied_to(setup), &run_limits, host);
+    console::warn_of_missing(&outcome);
     if let Some((path, picture)) = args.screenshot.as_ref().zip(outcome.picture.as_ref()) {
         files::write(path, picture)?;
     }

@@ -1,6 +1,7 @@
 //! The nodes that an `expect` stands for.
 
 use greenflag_project::number_to_text;
+use greenflag_vm::DataName;
 
 use super::{Bound, Conditions, Expect, Expected, ExpectedSprite};
 use crate::spec::document::Primitive;
@@ -9,25 +10,26 @@ use crate::spec::node::{Clauses, Comparison, Containment, Node, Operand, Source}
 use crate::value::{is_whole, numeric};
 use crate::{SpecError, Value};
 
-/// How far a fraction or a position may be off, unless `within` says otherwise.
+/// How far a position may be off, and `near` unless `within` says otherwise.
 const TOLERANCE: f64 = 0.01;
 
-/// How an expected number is compared.
+/// How an expected whole number is compared.
 #[derive(Clone, Copy)]
 enum Numbers {
-    /// Whole ones as exact text, fractions with the tolerance.
+    /// As exact text.
     Printed,
-    /// Whole ones by value, fractions with the tolerance.
+    /// By value.
     Counted,
-    /// All with the tolerance, since moving at an angle leaves rounding errors.
+    /// With the tolerance, since nobody can see a hundredth of a step.
     Measured,
 }
 
 impl Expect {
-    /// The lists whose items it names.
-    pub(in crate::spec) fn list_names(&self) -> Vec<&str> {
-        let own = self.lists.keys().chain(self.lists_in_any_order.keys()).map(String::as_str);
-        own.chain(self.snapshots.values().flat_map(Self::list_names)).collect()
+    /// The variables and lists that it names.
+    pub(in crate::spec) fn names(&self) -> Vec<DataName> {
+        let lists = self.lists.keys().chain(self.lists_in_any_order.keys()).cloned().map(DataName::List);
+        let own = self.variables.keys().cloned().map(DataName::Variable).chain(lists);
+        own.chain(self.snapshots.values().flat_map(Self::names)).collect()
     }
 
     /// The criterion that it stands for. `snapshots` are the names that the test defines.
@@ -35,8 +37,8 @@ impl Expect {
         match self.error.take() {
             Some(true) => checks.add(Node::ErrorSaid { fexp: None })?,
             None if self.is_empty() => return Err(nothing_expected()),
-            None if self.says.is_some() => {}
-            Some(false) | None => checks.add(Node::NoErrorSaid { fexp: None })?,
+            Some(false) => checks.add(Node::NoErrorSaid { fexp: None })?,
+            None => {}
         }
         for (name, expect) in std::mem::take(&mut self.snapshots) {
             if !snapshots.contains(&name.as_str()) {
@@ -56,8 +58,7 @@ impl Expect {
 
     fn is_empty(&self) -> bool {
         [&self.says, &self.backdrop, &self.pen_lines].iter().all(|expected| expected.is_none())
-            && self.list_names().is_empty()
-            && self.variables.is_empty()
+            && self.names().is_empty()
             && self.sprites.is_empty()
             && self.snapshots.is_empty()
     }
@@ -107,14 +108,13 @@ impl Moment<'_> {
         match expect.says {
             // An empty `say` is not among the things said, so it can never be the last of them.
             Some(Expected::Text(text)) if text.is_empty() => {
-                let (l, r) = (self.select(Source::Said, &[]), items(Vec::new()));
-                self.checks.add(Node::EqualLists { l, r, within: None, fexp: None })?;
+                self.value(Source::Reply, &[], Some(Expected::Text(text)), Numbers::Printed)?;
             }
             says => self.value(Source::Said, &["-1"], says, Numbers::Printed)?,
         }
         for (name, wanted) in expect.lists {
             let (l, r) = (self.select(Source::Lists, &[&name]), items(wanted));
-            self.checks.add(Node::EqualLists { l, r, within: Some(Operand::literal(TOLERANCE)), fexp: None })?;
+            self.checks.add(Node::EqualLists { l, r, within: None, fexp: None })?;
         }
         for (name, wanted) in expect.lists_in_any_order {
             let (l, r) = (self.select(Source::Lists, &[&name]), items(wanted));
@@ -173,15 +173,17 @@ impl Moment<'_> {
             (Expected::Text(text), Numbers::Measured) if let Some(number) = numeric(&text) => Expected::Number(number),
             (expected, _) => expected,
         };
-        let exact: Value = match (expected, numbers) {
+        let wanted: Value = match (expected, numbers) {
             (Expected::Object(conditions), _) => return self.conditions(&found, *conditions),
             (Expected::Text(text), _) => text.into(),
             (Expected::Boolean(value), _) => value.into(),
             (Expected::Number(number), Numbers::Printed) if is_whole(number) => number_to_text(number).into(),
-            (Expected::Number(number), Numbers::Counted) if is_whole(number) => number.into(),
-            (Expected::Number(number), _) => return self.checks.add(near(found, Operand::literal(number), TOLERANCE)),
+            (Expected::Number(number), Numbers::Measured) if is_whole(number) => {
+                return self.checks.add(near(found, Operand::literal(number), TOLERANCE));
+            }
+            (Expected::Number(number), _) => number.into(),
         };
-        self.checks.add(Node::Equal(Comparison { l: found, r: Operand::literal(exact), fexp: None }))
+        self.checks.add(Node::SameValue(Comparison { l: found, r: Operand::literal(wanted), fexp: None }))
     }
 
     fn conditions(&mut self, found: &Operand, conditions: Conditions) -> Result<(), SpecError> {
@@ -191,10 +193,15 @@ impl Moment<'_> {
             return Err(SpecError::new(r#""within" needs "near" beside it."#));
         }
         let sides = |bound: Bound| Comparison { l: found.clone(), r: bound.into(), fexp: None };
+        // Only a fraction that the spec writes has a number of decimals to round to.
+        let same = |bound: Bound| match bound {
+            Bound::Object(_) => Node::Equal(sides(bound)),
+            _ => Node::SameValue(sides(bound)),
+        };
         let ordered = |bound: Bound| sides(bound.by_value());
         let nodes = [
-            is.map(sides).map(Node::Equal),
-            not.map(sides).map(Node::Unequal),
+            is.map(same),
+            not.map(|bound| Node::Negated { c: same(bound).into(), fexp: None }),
             above.map(ordered).map(Node::Above),
             at_least.map(ordered).map(Node::AtLeast),
             below.map(ordered).map(Node::Below),

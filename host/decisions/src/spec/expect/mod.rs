@@ -17,9 +17,9 @@ use super::document::Primitive;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Expect {
-    /// The last thing said, as exact text. A fraction passes within 0.01.
+    /// The last thing said, as exact text. A fraction passes if the result rounds to it.
     says: Option<Expected>,
-    /// Whether the last thing said starts with "error". Without `says`, this is false unless given.
+    /// Whether the last thing said starts with "error".
     error: Option<bool>,
     /// The items of lists, in order. Each is emptied before the run, unless `initial_lists` fills it.
     #[serde(default)]
@@ -29,7 +29,7 @@ pub(super) struct Expect {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Vec<Primitive>>")]
     lists_in_any_order: IndexMap<String, Vec<Primitive>>,
-    /// The values of variables.
+    /// The values of variables. Each starts as 0, unless `initial_variables` sets it.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Expected>")]
     variables: IndexMap<String, Expected>,
@@ -39,7 +39,7 @@ pub(super) struct Expect {
     sprites: IndexMap<String, ExpectedSprite>,
     /// The name of the backdrop.
     backdrop: Option<Expected>,
-    /// How many lines the pen has drawn.
+    /// How many lines the pen has drawn. A dot is not a line.
     pen_lines: Option<Expected>,
     /// What should hold at each of the test's snapshots.
     #[serde(default)]
@@ -47,7 +47,7 @@ pub(super) struct Expect {
     snapshots: IndexMap<String, Expect>,
 }
 
-/// Numbers for `x`, `y`, `direction` and `size` pass within 0.01.
+/// Whole numbers for `x`, `y`, `direction` and `size` pass within 0.01.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ExpectedSprite {

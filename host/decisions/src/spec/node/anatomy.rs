@@ -19,6 +19,7 @@ impl Node {
             Self::ReadInput => Source::Input,
             Self::ReadOutput => Source::Output,
             Self::ReadSaid => Source::Said,
+            Self::ReadReply => Source::Reply,
             Self::ReadQuestions => Source::Questions,
             Self::ReadRandoms => Source::Randoms,
             Self::ReadVariables => Source::Variables,
@@ -44,6 +45,7 @@ impl Node {
             Self::Above(sides) => (">", &sides.fexp),
             Self::AtLeast(sides) => (">=", &sides.fexp),
             Self::Near { fexp, .. } => ("near", fexp),
+            Self::SameValue(sides) => ("same-value", &sides.fexp),
             Self::EqualLists { fexp, .. } => ("equal-lists", fexp),
             Self::SameItems(sides) => ("same-items", &sides.fexp),
             Self::ErrorSaid { fexp } => ("error-said", fexp),
@@ -88,6 +90,7 @@ impl Node {
             | Self::ReadInput
             | Self::ReadOutput
             | Self::ReadSaid
+            | Self::ReadReply
             | Self::ReadQuestions
             | Self::ReadRandoms
             | Self::ReadVariables
@@ -136,6 +139,7 @@ impl Node {
             | Self::AtMost(sides)
             | Self::Above(sides)
             | Self::AtLeast(sides)
+            | Self::SameValue(sides)
             | Self::SameItems(sides) => vec![&sides.l, &sides.r],
             Self::ContainText(parts) | Self::ContainNum(parts) | Self::ContainOnlynum(parts) => {
                 vec![&parts.sub, &parts.sup]

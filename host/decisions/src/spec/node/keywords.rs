@@ -10,6 +10,7 @@ pub enum Source {
     Input,
     Output,
     Said,
+    Reply,
     Questions,
     Randoms,
     #[serde(alias = "vars")]
@@ -23,11 +24,19 @@ pub enum Source {
 }
 
 impl Source {
+    /// Those that differ from one moment to the next.
+    pub(crate) const IN_SNAPSHOT: [Self; 7] =
+        [Self::Output, Self::Said, Self::Reply, Self::Variables, Self::Lists, Self::Sprites, Self::Pen];
+
+    pub(crate) fn is_from_run(self) -> bool {
+        !matches!(self, Self::Input | Self::Flags | Self::Param)
+    }
     pub fn name(self) -> &'static str {
         match self {
             Self::Input => "input",
             Self::Output => "output",
             Self::Said => "said",
+            Self::Reply => "reply",
             Self::Questions => "questions",
             Self::Randoms => "randoms",
             Self::Variables => "variables",

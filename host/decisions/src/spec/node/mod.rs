@@ -3,11 +3,13 @@
 mod anatomy;
 mod keywords;
 mod operand;
+mod selector;
 
 pub use keywords::{Constant, Method, Mode, Property, Recipient, Severity, Source, View, WrittenMode};
 pub use operand::Operand;
 pub(super) use operand::how_to_write_number;
 use schemars::JsonSchema;
+pub use selector::{Selector, short_constant};
 use serde::{Deserialize, Deserializer};
 
 use super::document::Primitive;
@@ -30,6 +32,8 @@ pub enum Node {
     ReadOutput,
     /// Everything said, without thoughts and empty texts.
     ReadSaid,
+    /// The last thing said since the last answer, which may be the empty text.
+    ReadReply,
     /// The questions asked.
     ReadQuestions,
     /// The numbers that `pick random` returned.
@@ -134,9 +138,12 @@ pub enum Node {
     AtLeast(Comparison),
     /// `l` is a number no further than `within` from `r`.
     Near { l: Operand, r: Operand, within: Operand, fexp: Option<Operand> },
-    /// The lists `l` and `r` have the same items, as text. With `within`, a fraction in `r` may be missed by that much.
+    /// `l` is the text or whole number `r`, or rounds to the fraction `r`.
+    SameValue(Comparison),
+    /// The lists `l` and `r` have the same items, as text. An item may round to a fraction that is written in `r`
+    /// or, with `within`, miss it by that much.
     EqualLists { l: Operand, r: Operand, within: Option<Operand>, fexp: Option<Operand> },
-    /// The lists `l` and `r` have the same items, as text, in any order.
+    /// The lists `l` and `r` have the same items as for `equal-lists`, in any order.
     SameItems(Comparison),
     /// The last thing said starts with "error", in any letter case.
     ErrorSaid { fexp: Option<Operand> },

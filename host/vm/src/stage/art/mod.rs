@@ -72,6 +72,10 @@ impl Shape {
         is_sane.then_some(Self { size, centre, reach: (x * x + y * y).sqrt(), gap, medium, source })
     }
 
+    pub(super) fn is_placeholder(&self) -> bool {
+        matches!(self.source, Source::Placeholder)
+    }
+
     /// The detail at which it is drawn at this size in percent: the least that isn't coarser than the stage, within
     /// Scratch's limit of 2048 pixels a side for enlargements, and ours on the number of pixels.
     pub(super) fn detail(&self, percent: f64) -> Detail {
@@ -111,6 +115,7 @@ pub(super) struct Drawing {
     pub raster: Arc<Raster>,
     /// The work of making it.
     pub steps: u64,
+    pub is_placeholder: bool,
 }
 
 pub(super) fn measure(costume: &Costume, assets: &Assets, meter: &mut Meter) -> Shape {
@@ -132,8 +137,9 @@ pub(super) fn draw(costume: &Costume, assets: &Assets, shape: &Shape, detail: De
         Source::Svg { .. } | Source::Nothing => Pixmap::new(1, 1),
         Source::Bitmap { doubled } => bitmap::draw(&read(costume, assets, meter)?, doubled, meter),
     });
+    let is_placeholder = pixmap.is_none();
     let raster = pixmap.map_or_else(placeholder, |pixmap| Arc::new(Raster::new(pixmap)));
-    Drawing { steps: meter.steps() + raster.bytes() / 4, raster }
+    Drawing { steps: meter.steps() + raster.bytes() / 4, raster, is_placeholder }
 }
 
 /// Empty if it is missing.

@@ -77,7 +77,7 @@ fn drawing_for_ever_holds_bounded_memory_and_loses_no_ink() {
     let mut stage = Stage::new(&wardrobe, true, None);
     stage.draw_line(blue_line([0.0, 0.0], [0.0, 0.0], 10.0));
     for _ in 0..3 * LIMITS.listed_lines {
-        stage.draw_line(blue_line([0.0, 500.0], [0.0, 500.0], 1.0));
+        stage.draw_line(blue_line([0.0, 500.0], [1.0, 500.0], 1.0));
         assert!(stage.held_bytes() < 13 << 20);
     }
     assert_eq!(stage.pen_lines().len(), LIMITS.listed_lines);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use greenflag_decisions::node::View;
-use greenflag_decisions::{Finding, Node, Operand, Source, Value};
+use super::{Node, Operand, Source, View};
+use crate::Value;
 
 const MOST_KEYS: usize = 8;
 
 /// A source, and the keys looked up in it.
-pub(crate) struct Selector<'a> {
+pub struct Selector<'a> {
     /// The snapshot that it reads from, if not the end of the run.
     pub snapshot: Option<Arc<str>>,
     /// The sprite whose own variables or lists it reads.
@@ -18,7 +18,7 @@ pub(crate) struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    pub(crate) fn of(node: &'a Node) -> Option<Self> {
+    pub fn of(node: &'a Node) -> Option<Self> {
         Self::within(node, MOST_KEYS)
     }
 
@@ -37,9 +37,7 @@ impl<'a> Selector<'a> {
             return None;
         }
         selector.keys.extend(keys);
-        let inside_snapshot =
-            [Source::Output, Source::Said, Source::Variables, Source::Lists, Source::Sprites, Source::Pen];
-        if let Some(name) = selector.descend(Source::Snapshots, &inside_snapshot) {
+        if let Some(name) = selector.descend(Source::Snapshots, &Source::IN_SNAPSHOT) {
             selector.snapshot = Some(name);
         }
         if let Some(name) = selector.descend(Source::Sprites, &[Source::Variables, Source::Lists]) {
@@ -57,11 +55,11 @@ impl<'a> Selector<'a> {
     }
 
     /// The key at that place, if it is a fixed one.
-    pub(crate) fn key(&self, place: usize) -> Option<Arc<str>> {
+    pub fn key(&self, place: usize) -> Option<Arc<str>> {
         short_constant(self.keys.get(place)?)?.text()
     }
 
-    pub(crate) fn is_array(&self) -> bool {
+    pub fn is_array(&self) -> bool {
         match self.source {
             Source::Input | Source::Output | Source::Said | Source::Questions | Source::Randoms => self.keys.is_empty(),
             Source::Lists => self.keys.len() == 1,
@@ -71,13 +69,7 @@ impl<'a> Selector<'a> {
 }
 
 /// The value of a `lit` that could be a name or a number. Every test can share a huge text, which none should read.
-pub(crate) fn short_constant(node: &Node) -> Option<&Value> {
+pub fn short_constant(node: &Node) -> Option<&Value> {
     const MOST_BYTES: usize = 2 << 10;
     node.constant().filter(|value| !matches!(value, Value::Text(text) if text.len() > MOST_BYTES))
-}
-
-/// The operands that a finding is mainly about.
-pub(crate) fn compared(finding: &Finding) -> impl Iterator<Item = &Operand> {
-    const MOST_OPERANDS: usize = 3;
-    finding.criterion.operands().take(MOST_OPERANDS)
 }

@@ -189,18 +189,15 @@ impl<'r> Reader<'r, '_> {
             return self.stack(index, depth).map(Input::Stack);
         }
         self.enter(index, depth)?;
-        let input = match shadow_input(self.blocks[index]) {
-            Some(input) => {
-                self.allowance.blocks -= 1;
-                input
+        let input = if let Some(input) = shadow_input(self.blocks[index]) {
+            self.allowance.blocks -= 1;
+            input
+        } else {
+            let mut block = self.block(self.blocks[index], depth)?;
+            if let BlockKind::Call(call) = &mut block.kind {
+                call.returns.get_or_insert(ParameterKind::Value);
             }
-            None => {
-                let mut block = self.block(self.blocks[index], depth)?;
-                if let BlockKind::Call(call) = &mut block.kind {
-                    call.returns.get_or_insert(ParameterKind::Value);
-                }
-                Input::Reporter(Box::new(block))
-            }
+            Input::Reporter(Box::new(block))
         };
         self.marks[index] = Mark::Read;
         Ok(input)

@@ -60,19 +60,21 @@ pub(crate) fn flows(program: &Program, pc: Pc) -> Vec<Flow> {
             let passed = code.routines[site.callee as usize].window.clone().zip(&site.arguments);
             return passed.map(|(parameter, argument)| flow(Slot(parameter), &[Slot(*argument)])).collect();
         }
-        Instruction::Primitive { site } => return Site { program, pc, site: &code.primitives[site as usize] }.flows(),
+        Instruction::Primitive { site } => {
+            return BlockAt { program, pc, site: &code.primitives[site as usize] }.flows();
+        }
         Instruction::Charge { .. } | Instruction::Observe { .. } => return Vec::new(),
     };
     vec![only]
 }
 
-struct Site<'p> {
+struct BlockAt<'p> {
     program: &'p Program,
     pc: Pc,
     site: &'p PrimitiveSite,
 }
 
-impl Site<'_> {
+impl BlockAt<'_> {
     fn flows(&self) -> Vec<Flow> {
         let first = constant_in(self.program, self.site.operands[0]);
         let has_pen = self.program.analysis().routines.has_pen[self.program.code.sprite_at(self.pc)];

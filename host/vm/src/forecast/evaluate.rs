@@ -6,8 +6,7 @@ use super::Search;
 use super::values::Values;
 use crate::analysis::{Cell, Global};
 use crate::bytecode::{Instruction, Logic, Pc, Slot};
-use crate::ops::list::MAX_ITEMS;
-use crate::ops::math::Arithmetic;
+use crate::ops::math::{Arithmetic, modulo};
 use crate::value::{Constant, Value};
 
 /// Longer texts are not worked with, so that a search stays quick.
@@ -29,20 +28,24 @@ impl Search<'_, '_> {
             Instruction::Subtract { a, b, .. } => calculate(Arithmetic::Subtract, a, b),
             Instruction::Multiply { a, b, .. } => calculate(Arithmetic::Multiply, a, b),
             Instruction::Divide { a, b, .. } => calculate(Arithmetic::Divide, a, b),
-            Instruction::Modulo { a, b, .. } => calculate(Arithmetic::Modulo, a, b),
+            Instruction::Modulo { a, b, .. } => {
+                self.fixed_remainder(a, b).unwrap_or_else(|| calculate(Arithmetic::Modulo, a, b))
+            }
+            Instruction::Join { a, b, .. } => {
+                Values::long_text(self.values(a).least_letters().saturating_add(self.values(b).least_letters()))
+            }
             Instruction::Math { function, x, .. } => self.values(x).apply(function),
             Instruction::Logic { operator, a, b, .. } => Values::boolean(self.logic(operator, a, b)),
-            Instruction::Length { .. } => Values::between(0.0, f64::from(u32::MAX)),
-            Instruction::ListLength { list, .. } | Instruction::ItemNumber { list, .. } => {
-                Values::between(0.0, self.machine.lists[list as usize].len().max(MAX_ITEMS) as f64)
+            Instruction::Length { text, .. } => Values::between(self.values(text).least_letters() as f64, f64::MAX),
+            Instruction::ListLength { list, .. } => {
+                let (least, most) = self.lengths[list as usize];
+                Values::between(least as f64, most as f64)
             }
+            Instruction::ItemNumber { list, .. } => Values::between(0.0, self.lengths[list as usize].1 as f64),
             Instruction::Letter { position, text, .. } => {
                 self.part(position, self.values(text).one().and_then(Value::letters).map(<[u16]>::len))
             }
-            Instruction::Item { list, position, .. } => {
-                let is_fixed = !self.written.contains(Cell::List(list));
-                self.part(position, is_fixed.then(|| self.machine.lists[list as usize].len()))
-            }
+            Instruction::Item { list, position, .. } => self.part(position, Some(self.lengths[list as usize].1)),
             Instruction::Primitive { .. } if from.contains(&Cell::Global(Global::Clock)) => return self.time(pc, from),
             _ => Values::Any,
         };
@@ -74,6 +77,13 @@ impl Search<'_, '_> {
             Logic::Nor => either(true).map(|is_either| !is_either),
             Logic::And => either(false).map(|is_either| !is_either),
         }
+    }
+
+    /// For a counter that goes in steps of the divisor.
+    fn fixed_remainder(&self, a: Slot, b: Slot) -> Option<Values> {
+        let divisor = self.values(b).one()?.to_number();
+        let number = self.variables[a as usize].as_ref()?.congruent_value(divisor)?;
+        Some(Values::One(Value::number(modulo(number, divisor))))
     }
 
     /// A letter or an item, which is empty at every position outside the text or list.

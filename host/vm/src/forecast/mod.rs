@@ -12,6 +12,7 @@ use greenflag_project::{Opcode, Shape};
 use crate::analysis::{Cell, CellSet, Global, flows};
 use crate::bytecode::{Instruction, Pc, Slot, SlotKind};
 use crate::machine::{InstanceId, Machine, ThreadPlace};
+use crate::ops::list::MAX_ITEMS;
 use crate::value::Value;
 use values::{Values, Variable};
 
@@ -55,6 +56,8 @@ struct Search<'m, 'a> {
     machine: &'m mut Machine<'a>,
     /// By slot. Constants have no entry, nor has a parameter or result before it is set.
     variables: Vec<Option<Variable>>,
+    /// By list: the fewest and the most items that it may have.
+    lengths: Vec<(usize, usize)>,
     /// The cells other than slots that can change.
     written: CellSet,
     has_learnt: bool,
@@ -99,19 +102,23 @@ impl<'m, 'a> Search<'m, 'a> {
         };
         let mut written = CellSet::new(program);
         written.insert(Cell::Global(Global::UnknownVariable));
+        let mut lengths: Vec<_> = machine.lists.iter().map(|list| (list.len(), list.len())).collect();
         for &instance in &machine.instances.layers {
             let sprite = machine.sprite_of(instance);
             sprite.locals.iter().enumerate().for_each(|(local, slot)| add(*slot, machine.local(instance, local)));
             // Each clone has lists of its own, and only one of them is at hand.
             if !machine.instances.is_original(instance) {
-                written.extend(sprite.lists.iter().map(|list| Cell::List(list.place)));
+                for list in &sprite.lists {
+                    written.insert(Cell::List(list.place));
+                    lengths[list.place as usize] = (0, usize::MAX);
+                }
             }
         }
         for thread in threads {
             machine.visit_saved_slots(thread, &mut add);
         }
         let variables = present.into_iter().map(|values| values.map(Variable::new)).collect();
-        Self { machine, variables, written, has_learnt: false, cost }
+        Self { machine, variables, lengths, written, has_learnt: false, cost }
     }
 
     /// Returns the forecast once a whole round has taught it nothing.
@@ -149,6 +156,7 @@ impl<'m, 'a> Search<'m, 'a> {
         let (code, routines) = (&program.code, &program.analysis().routines);
         let instruction = code.instructions[pc as usize];
         let operands = self.apply_flows(pc, &mut round.forecast);
+        self.note_length(instruction);
         if let Some(group) = routines.group_started_at(program, pc) {
             round.forecast.starts.push((pc, group));
             if !std::mem::replace(&mut round.is_started[group as usize], true) {
@@ -218,6 +226,17 @@ impl<'m, 'a> Search<'m, 'a> {
             }
         }
         operands
+    }
+
+    fn note_length(&mut self, instruction: Instruction) {
+        let (list, least, most) = match instruction {
+            Instruction::Push { list, .. } | Instruction::Insert { list, .. } => (list, usize::MAX, MAX_ITEMS),
+            Instruction::Delete { list, .. } | Instruction::Clear { list } => (list, 0, 0),
+            _ => return,
+        };
+        let range = &mut self.lengths[list as usize];
+        let wider = (range.0.min(least), range.1.max(most));
+        self.has_learnt |= std::mem::replace(range, wider) != wider;
     }
 
     /// Returns whether the instruction may give a variable another value.

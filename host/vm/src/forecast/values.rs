@@ -1,7 +1,7 @@
 //! All the values that a slot may hold from now on.
 
 use crate::ops::math::{Arithmetic, Function};
-use crate::value::Value;
+use crate::value::{Digits, Value};
 
 /// No run lasts long enough to change one variable this often, so a loop that needs more rounds counts as endless.
 const MOST_CHANGES: f64 = 1e11;
@@ -13,6 +13,8 @@ pub(super) enum Values {
     One(Value),
     /// Values that calculate and compare as numbers in this range, whether or not they are texts.
     Between(f64, f64),
+    /// Texts of at least this many letters.
+    LongText(usize),
     Any,
 }
 
@@ -43,7 +45,7 @@ impl Values {
         match self {
             Self::One(value) => Some(value.strict_number()).filter(|number| !number.is_nan()).map(|it| (it, it)),
             Self::Between(low, high) => Some((*low, *high)),
-            Self::Any => None,
+            Self::LongText(_) | Self::Any => None,
         }
     }
 
@@ -53,12 +55,26 @@ impl Values {
         self.range().unwrap_or(otherwise)
     }
 
+    /// How many letters each of them has at least.
+    pub(super) fn least_letters(&self) -> usize {
+        match self {
+            Self::One(value) => value.to_units(&mut Digits::new()).len(),
+            Self::LongText(letters) => *letters,
+            Self::Between(..) | Self::Any => 0,
+        }
+    }
+
+    pub(super) fn long_text(letters: usize) -> Self {
+        if letters == 0 { Self::Any } else { Self::LongText(letters) }
+    }
+
     pub(super) fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::One(a), Self::One(b)) => {
                 a.payload() == b.payload() || a.as_string().is_some_and(|units| Some(units) == b.as_string())
             }
             (Self::Between(..), Self::Between(..)) => self.range() == other.range(),
+            (Self::LongText(a), Self::LongText(b)) => a == b,
             (Self::Any, Self::Any) => true,
             _ => false,
         }
@@ -68,7 +84,7 @@ impl Values {
         match self.range().zip(other.range()) {
             _ if self.is_same(other) => self.clone(),
             Some((a, b)) => Self::between(a.0.min(b.0), a.1.max(b.1)),
-            None => Self::Any,
+            None => Self::long_text(self.least_letters().min(other.least_letters())),
         }
     }
 
@@ -118,7 +134,10 @@ impl Values {
             (Some(range), None) | (None, Some(range)) => {
                 range.0.is_finite() && range.1.is_finite() && (is_word(self) || is_word(other))
             }
-            (None, None) => false,
+            // Lower case makes no text shorter, and none more than twice as long.
+            (None, None) => [(self, other), (other, self)]
+                .iter()
+                .any(|(word, long)| is_word(word) && 2 * word.least_letters() < long.least_letters()),
         };
         are_apart.then_some(false)
     }
@@ -130,12 +149,14 @@ pub(super) struct Variable {
     set_to: Values,
     /// The least and the most. The range includes 0.
     changed_by: (f64, f64),
+    /// The greatest whole number that all amounts are multiples of, if there is one. It is 0 before the first.
+    stride: Option<u32>,
     growths: u8,
 }
 
 impl Variable {
     pub(super) fn new(set_to: Values) -> Self {
-        Self { set_to, changed_by: (0.0, 0.0), growths: 0 }
+        Self { set_to, changed_by: (0.0, 0.0), stride: Some(0), growths: 0 }
     }
 
     pub(super) fn values(&self) -> Values {
@@ -144,6 +165,14 @@ impl Variable {
             ((down, up), Some((low, high))) => Values::between(low + down * MOST_CHANGES, high + up * MOST_CHANGES),
             (_, None) => Values::Any,
         }
+    }
+
+    /// A value that leaves the same remainder as all others when it is divided by `divisor`.
+    pub(super) fn congruent_value(&self, divisor: f64) -> Option<f64> {
+        const EXACT: f64 = (1_u64 << 53) as f64;
+        let (start, (low, high)) = (self.set_to.one()?.to_number(), self.values().range()?);
+        let is_exact = start.fract() == 0.0 && divisor.fract() == 0.0 && -EXACT < low && high < EXACT;
+        (is_exact && divisor > 0.0 && f64::from(self.stride?) % divisor == 0.0).then_some(start)
     }
 
     /// These two return whether there is anything new in that.
@@ -165,7 +194,9 @@ impl Variable {
         if new != old {
             self.changed_by = self.widened(old, new);
         }
-        new != old
+        let amount = Some(low.abs() as u32).filter(|amount| low == high && f64::from(*amount) == low.abs());
+        let stride = self.stride.zip(amount).map(|(stride, amount)| greatest_common_divisor(stride, amount));
+        std::mem::replace(&mut self.stride, stride) != stride || new != old
     }
 
     fn widened(&mut self, old: (f64, f64), new: (f64, f64)) -> (f64, f64) {
@@ -178,4 +209,8 @@ impl Variable {
         let low = if new.0 < old.0 { beyond(new.0, f64::NEG_INFINITY) } else { new.0 };
         (low, if new.1 > old.1 { beyond(new.1, f64::INFINITY) } else { new.1 })
     }
+}
+
+fn greatest_common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

@@ -219,10 +219,10 @@ impl Reader<'_, '_> {
             match &item.kind {
                 ItemKind::Word(_) => return Ok(None),
                 ItemKind::SquareMenu(choice) | ItemKind::RoundMenu(choice) if is_field => {
-                    block.fields.push((name, Field::new(choice)))
+                    block.fields.push((name, Field::new(choice)));
                 }
                 ItemKind::SquareMenu(choice) | ItemKind::RoundMenu(choice) => {
-                    block.inputs.push((name, Input::Menu(Field::new(choice))))
+                    block.inputs.push((name, Input::Menu(Field::new(choice))));
                 }
                 _ => block.inputs.extend(self.value(SlotKind::Text, item, depth)?.map(|input| (name, input))),
             }

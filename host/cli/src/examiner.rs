@@ -1,6 +1,7 @@
 //! A spec, made ready to test any number of projects.
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, anyhow};
@@ -8,6 +9,8 @@ use greenflag_decisions::{AllowedServer, LimitChanges, Options, Report, Runner, 
 use greenflag_exercism::{Exercise, LookupError};
 use greenflag_feedback::{Evidence, Scope, TestFeedback};
 use greenflag_project::Project;
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -80,8 +83,8 @@ pub(crate) fn options_of(exercise: &Exercise, limits: &Limits) -> Result<Options
 }
 
 fn plain_options(limits: &Limits) -> Options<'static> {
-    let (today, cores) = (Some(jiff::ZonedDateTime::now().date()), Some(cores::usable(None, limits)));
-    Options { limits: limits.spec, today, cores, ..Options::default() }
+    static TODAY: LazyLock<Date> = LazyLock::new(|| ZonedDateTime::now().date());
+    Options { limits: limits.spec, today: || *TODAY, cores: Some(cores::usable(None, limits)), ..Options::default() }
 }
 
 /// Reads a spec, and warns of the keys in it that are ignored.

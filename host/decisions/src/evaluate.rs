@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use greenflag_project::Project;
+use greenflag_project::{Opcode, Project};
 use greenflag_vm::{Engine, Program};
-use jiff::civil::Date;
+use jiff::civil::{Date, date};
 
 use crate::budget::{Budget, Runner};
 use crate::network::Gate;
@@ -32,8 +32,9 @@ pub struct Options<'a> {
     pub allowed_servers: Vec<AllowedServer>,
     pub network: &'a dyn Network,
     pub engine: Engine,
-    /// The day for tests that fix none. They start at its midnight. Without it, that is 1 January 2020.
-    pub today: Option<Date>,
+    /// Gives the day for tests that fix none, which start at its midnight. It must give the same day each time, and is
+    /// called only for a project that has a date block.
+    pub today: fn() -> Date,
     /// Once this is set, finished tests keep their verdicts and the rest become errors.
     pub interrupt: Option<&'a AtomicBool>,
     /// `None` is all of them. The report is the same with any number.
@@ -48,10 +49,20 @@ impl Default for Options<'_> {
             allowed_servers: Vec::new(),
             network: &Http,
             engine: Engine::Auto,
-            today: None,
+            today: || date(2020, 1, 1),
             interrupt: None,
             cores: None,
         }
+    }
+}
+
+impl Options<'_> {
+    /// Today's date, if the project can tell. Finding the time zone takes longer than most tests do.
+    pub fn today_for(&self, project: &Project) -> Option<Date> {
+        project
+            .blocks()
+            .any(|block| matches!(block.opcode(), Some(Opcode::Current | Opcode::DaysSince2000)))
+            .then(self.today)
     }
 }
 
@@ -126,7 +137,7 @@ fn context<'a>(spec: &Spec, project: &Project, options: &'a Options<'a>) -> Cont
         limits,
         params: Value::record([("doc", Value::record([("blockcount", blockcount)])), ("my", own)]),
         spellings: Spellings::of(project),
-        today: options.today,
+        today: options.today_for(project),
         network: Gate::new(&options.allowed_servers, options.network),
         patterns: Patterns::default(),
         interrupt: options.interrupt,

@@ -84,7 +84,7 @@ impl Evidence {
         let lab = Lab {
             project,
             spellings: Spellings::of(project),
-            today: options.today,
+            today: options.today_for(project),
             budget: &budget,
             limits,
             instrumented: OnceLock::new(),

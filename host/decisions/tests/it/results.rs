@@ -83,7 +83,7 @@ fn silence_is_a_result() {
 fn the_date_is_the_tests_then_the_specs_then_today() {
     let blocks =
         "say (join (current [year v]) (join [ ] (join (current [day of week v]) (join [ ] (current [hour v])))))";
-    let options = Options { today: Some(jiff::civil::date(2031, 5, 4)), ..Options::default() };
+    let options = Options { today: || jiff::civil::date(2031, 5, 4), ..Options::default() };
     let judge = |document| verdicts(&evaluate(&parse(&document), &project(blocks), &options));
     let own = json!({"date": "2024-02-29T13:45", "expect": {"says": "2024 5 13"}});
     assert_eq!(judge(document(&json!([own, {"expect": {"says": "2031 1 0"}}]))), [Pass, Pass]);

@@ -25,7 +25,7 @@ pub(super) fn values(examination: &Examination<'_>) -> Option<Value> {
     let steps = if is_endless { run.steps.min(limits.evidence.pool_steps) } else { run.steps };
     let run_limits =
         Limits { steps, frames: own.frames.max(run.frames), memory_bytes: own.memory_bytes, ..Limits::default() };
-    let setup = Setup { picture: true, ..test.setup_for(&Spellings::of(project), options.today) };
+    let setup = Setup { picture: true, ..test.setup_for(&Spellings::of(project), options.today_for(project)) };
     let png = runner.run(&setup, &run_limits, options.interrupt).picture?;
     Some(context! { png => Value::from_safe_string(BASE64_STANDARD.encode(png)), test => test.title.as_str() })
 }

@@ -14,7 +14,7 @@ pub(crate) const FRAME_WORK: u64 = 10_000;
 /// A thread in warp honours yields again once its turn has used more than this.
 const WARP_WORK: u64 = 200_000;
 /// The steps between two looks at the interrupt flag.
-pub(crate) const STEPS_AT_A_TIME: u64 = 1 << 18;
+const STEPS_AT_A_TIME: u64 = greenflag_stage::INTERRUPT_STEPS;
 
 /// The price of a case that neither engine does itself.
 pub(crate) const UNCOMMON_STEPS: usize = 20;

@@ -1,5 +1,7 @@
 //! Project in, runs out. Nothing here touches a file, a clock, JSON or global randomness.
 
+#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports, reason = "some parts serve only native code"))]
+
 mod analysis;
 mod blocks;
 mod budget;
@@ -7,19 +9,18 @@ mod bytecode;
 mod compile;
 mod forecast;
 mod machine;
+#[cfg_attr(not(feature = "native"), path = "without_native.rs")]
 mod native;
 mod ops;
 mod outcome;
 mod program;
 mod reads;
 mod setup;
-mod stage;
 mod value;
 
+pub use greenflag_stage::{PenLine, SayingKind};
 pub use ops::math::{modulo, round};
-pub use outcome::{
-    Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, PenLine, Saying, SayingKind, State, TargetState,
-};
+pub use outcome::{Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, Saying, State, TargetState};
 pub use program::{Engine, Program};
 pub use reads::{DataName, Read, SpriteProperty, is_error};
 pub use setup::{Action, Ending, Event, Host, Key, Limits, Player, Randoms, Setup, SpriteSetup, Variation};

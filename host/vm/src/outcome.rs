@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use greenflag_project::{BlockId, Scalar};
+use greenflag_stage::{PenLine, SayingKind};
 
 use crate::DataName;
 
@@ -80,12 +81,6 @@ impl Saying {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SayingKind {
-    Say,
-    Think,
-}
-
 /// The stage at one moment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
@@ -121,15 +116,6 @@ pub struct TargetState {
     pub layer: usize,
     /// The text of its speech bubble, or nothing.
     pub bubble: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PenLine {
-    pub from: [f64; 2],
-    pub to: [f64; 2],
-    pub size: f64,
-    /// Red, green, blue and opacity, each from 0 to 1.
-    pub color: [f32; 4],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

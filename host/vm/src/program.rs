@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use greenflag_project::{Placement, Project};
+use greenflag_stage::CostumeStore;
 
 use crate::analysis::Analysis;
 use crate::bytecode::{Code, ListId, Slot};
 use crate::machine::{self, DataByName};
 use crate::native::NativeCode;
-use crate::stage::Wardrobe;
 use crate::value::{Constant, Pool, heap};
 use crate::{Host, Limits, Outcome, Setup, compile};
 
@@ -23,7 +23,7 @@ pub struct Program {
     pub(crate) triggers: BTreeMap<Trigger, TriggerId>,
     /// By lower-case name.
     pub(crate) messages: ByName<TriggerId>,
-    pub(crate) wardrobe: Wardrobe,
+    pub(crate) costumes: CostumeStore,
     /// How many blocks evidence is kept for, if it is instrumented.
     pub(crate) observed_blocks: Option<usize>,
     pub(crate) engine: Engine,

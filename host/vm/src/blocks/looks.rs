@@ -1,13 +1,13 @@
 //! Costumes, backdrops, size, effects, visibility and layers.
 
 use greenflag_project::Opcode;
+use greenflag_stage::Effect;
 
 use super::motion::{HALF_HEIGHT, HALF_WIDTH};
 use super::{DONE, Primitive, Reply, done, look_up, no_effect, number};
 use crate::machine::{Handle, InstanceId, Machine, STAGE, Stop};
 use crate::ops::math::{clamp, round, wrap};
 use crate::program::Trigger;
-use crate::stage::Effect;
 use crate::value::Value;
 
 pub(super) fn find(opcode: Opcode) -> Option<Primitive> {

@@ -138,7 +138,7 @@ impl Machine<'_> {
         [libm::cos(angle), libm::sin(angle)]
     }
 
-    pub(super) fn my_bounds(&mut self) -> crate::stage::Bounds {
+    pub(super) fn my_bounds(&mut self) -> greenflag_stage::Bounds {
         self.stage.bounds(&self.instances[self.me].look)
     }
 

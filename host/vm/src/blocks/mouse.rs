@@ -1,9 +1,10 @@
 //! Clicking and dragging, as on a project's page.
 
+use greenflag_stage::Effect;
+
 use super::motion::{HALF_HEIGHT, HALF_WIDTH};
 use crate::machine::{InstanceId, Machine, STAGE};
 use crate::program::Trigger;
-use crate::stage::Effect;
 use crate::{Cut, Missing};
 
 /// A draggable sprite is picked up once the pointer has moved further than this, or after this many frames.

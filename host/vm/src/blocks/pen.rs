@@ -1,13 +1,13 @@
 //! The pen extension.
 
 use greenflag_project::Opcode;
+use greenflag_stage::Hsv;
 
 use super::color::to_color;
 use super::{DONE, Primitive, Reply, done};
 use crate::PenLine;
 use crate::machine::{Instance, InstanceId, Machine};
 use crate::ops::math::{clamp, wrap};
-use crate::stage::Hsv;
 use crate::value::Value;
 
 pub(super) fn find(opcode: Opcode) -> Option<Primitive> {

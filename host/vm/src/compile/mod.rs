@@ -13,13 +13,13 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use greenflag_project::{Block, Opcode, Project, Script, Target, utf16};
+use greenflag_stage::CostumeStore;
 
 use crate::Engine;
 use crate::blocks;
 use crate::bytecode::{Instruction, Probe, Slot, SlotKind, Wake};
 use crate::native::NativeCode;
 use crate::program::{ByName, Program, Sprite, Trigger, TriggerId};
-use crate::stage::Wardrobe;
 use crate::value::Constant;
 use emitter::Emitter;
 use names::Names;
@@ -60,7 +60,7 @@ pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
         sprites_by_name: first_by_name(project.targets().iter().map(|target| target.name.as_str()).enumerate().skip(1)),
         triggers: compiler.triggers,
         messages,
-        wardrobe: Wardrobe::new(project),
+        costumes: CostumeStore::new(project),
         observed_blocks: instrumented.then(|| project.block_ids()),
         engine: Engine::default(),
         analysis: OnceLock::new(),

@@ -2,12 +2,13 @@
 
 use std::ops::{Index, IndexMut};
 
+use greenflag_stage::Look;
+
 use super::{Handle, Machine};
 use crate::Cut;
 use crate::blocks::{Bubble, Pen};
 use crate::ops::math::wrap;
 use crate::program::{Program, Sprite, Trigger};
-use crate::stage::Look;
 use crate::value::{List, Value};
 
 /// An original has its sprite's index; clones come after those.

@@ -28,10 +28,11 @@ pub(crate) use thread_places::ThreadPlace;
 pub(crate) use threads::{Handle, Status};
 pub(crate) use turn::{Poll, Waiting};
 
+use greenflag_stage::Stage;
+
 use crate::blocks::World;
 use crate::budget::Budget;
 use crate::bytecode::Pc;
-use crate::stage::Stage;
 use crate::value::{List, Pool, Value};
 use crate::{Cut, Player, Program, Setup};
 use instances::Instances;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use greenflag_project::utf16;
+use greenflag_stage::Stage;
 
 use super::decoration::{Decoration, ReadSayings};
 use super::ending::Progress;
@@ -16,7 +17,6 @@ use crate::budget::Budget;
 use crate::bytecode::Instruction;
 use crate::ops::math::wrap;
 use crate::program::{Datum, Sprite};
-use crate::stage::Stage;
 use crate::value::{List, Pool, Value};
 use crate::{Action, Host, Limits, Missing, Program, Setup, SpriteSetup};
 
@@ -43,7 +43,7 @@ impl<'a> Machine<'a> {
             waiting: None,
             threads: Threads::default(),
             instances: Instances::new(program),
-            stage: Stage::new(&program.wardrobe, setup.picture, host.interrupt)
+            stage: Stage::new(&program.costumes, setup.picture, host.interrupt)
                 .only_small_costumes(limits.only_small_costumes),
             world: World::new(start.tempo),
             frame: 0,

@@ -6,8 +6,8 @@ use std::sync::{LazyLock, Mutex};
 
 use greenflag_decisions::{Options, Runner, Spec, evaluate_with, read_events};
 use greenflag_feedback::{Evidence, Scope, diagnose_project, diagnose_spec, explain};
+use greenflag_grader::plugins::{Plugins, Policy, Settings, Subject};
 use greenflag_project::{Package, Project};
-use greenflag_sandbox::{Plugins, Policy, Settings, Subject};
 use greenflag_sdk::{Input, Output, Plugin, Purpose};
 use greenflag_vm::{Engine, Host, Limits, Outcome, Program, Setup};
 
@@ -49,7 +49,7 @@ fn convert_and_review(bytes: &[u8]) -> bool {
     let read_back = Project::from_text(&text).unwrap_or_else(|error| panic!("{error}\nin its own text:\n{text}"));
     assert_eq!(read_back.to_text(), text, "the text changes when it is read back");
 
-    let mut plugins = Plugins::new(greenflag_sandbox::Limits::default(), None);
+    let mut plugins = Plugins::new(greenflag_grader::plugins::Limits::default(), None);
     plugins.link("comments", &greenflag_comments::Comments);
     plugins.link("tags", &greenflag_tags::Tags);
     review(&project, &plugins);
@@ -86,7 +86,7 @@ fn word_comments(bytes: &[u8]) -> bool {
 
     let Ok(output) = serde_json::from_slice(bytes) else { return false };
     *ECHO.0.lock().unwrap() = Some(output);
-    let mut plugins = Plugins::new(greenflag_sandbox::Limits::default(), None);
+    let mut plugins = Plugins::new(greenflag_grader::plugins::Limits::default(), None);
     plugins.link("echo", &ECHO);
     review(&SOLUTION, &plugins);
     true

@@ -7,7 +7,7 @@ pub(crate) struct Limits {
     pub(crate) project: greenflag_project::Limits,
     pub(crate) run: greenflag_vm::Limits,
     pub(crate) spec: greenflag_decisions::Limits,
-    pub(crate) evidence: greenflag_feedback::Limits,
+
     pub(crate) class: crate::class::Limits,
     pub(crate) exercism: greenflag_exercism::Limits,
     /// The backstop for all the tests of one submission. Exercism stops a container after 20 s.
@@ -26,7 +26,7 @@ impl Default for Limits {
             project: greenflag_project::Limits::default(),
             run: greenflag_vm::Limits::default(),
             spec: greenflag_decisions::Limits::default(),
-            evidence: greenflag_feedback::Limits::default(),
+
             class: crate::class::Limits::default(),
             exercism: greenflag_exercism::Limits::default(),
             clock: Duration::from_secs(15),

@@ -1,19 +1,16 @@
 //! The `greenflag` binary: arguments, files and the terminal.
 
+mod analyzer_config;
 mod backstop;
 mod class;
 mod commands;
 mod cores;
 mod engine;
-mod examiner;
 mod files;
-mod findings;
-mod grader;
 mod limits;
 mod plugins;
-mod report;
-mod review;
 mod terminal;
+mod test_options;
 mod threads;
 
 use std::io;

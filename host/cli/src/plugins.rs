@@ -5,13 +5,9 @@ use std::{env, fs};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use greenflag_sandbox::{CompileCache, Limits, Plugins, Report, plugin_name};
-use greenflag_sdk::Plugin;
+use greenflag_grader::plugins::{CompileCache, FIRST_PARTY, Limits, Plugins, Report, plugin_name};
 
 use crate::{files, terminal};
-
-/// The plugins that are part of the binary. A wasm plugin replaces the one of its name.
-const LINKED: &[(&str, &dyn Plugin)] = &[("comments", &greenflag_comments::Comments), ("tags", &greenflag_tags::Tags)];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Plugins")]
@@ -48,10 +44,7 @@ impl PluginArgs {
         let cache = self.sandbox.cache().filter(|cache| {
             !learners.iter().any(|folder| leads_into(cache.folder(), folder) || leads_into(folder, cache.folder()))
         });
-        let mut plugins = Plugins::new(self.sandbox.limits(), cache);
-        for (name, plugin) in LINKED {
-            plugins.link(name, *plugin);
-        }
+        let mut plugins = Plugins::first_party(self.sandbox.limits(), cache);
         let mut errors = Vec::new();
         let listed = given(self.plugin_dir.as_deref()).map_or(Ok(Vec::new()), |folder| modules_in(folder, learners));
         for file in listed.map_err(|error| errors.push(error)).unwrap_or_default().iter().chain(&self.plugin_files) {
@@ -91,7 +84,7 @@ pub(crate) fn add_file(plugins: &mut Plugins, file: &Path) -> anyhow::Result<()>
 
 /// Whether a plugin of this name takes the place of one of greenflag's own.
 pub(crate) fn is_linked(name: &str) -> bool {
-    LINKED.iter().any(|(linked, _)| *linked == name)
+    FIRST_PARTY.iter().any(|(linked, _)| *linked == name)
 }
 
 /// Warns of what went wrong, and passes the plugins' own logs on to `--log info`.

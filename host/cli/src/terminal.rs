@@ -2,14 +2,9 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 pub(crate) use greenflag_feedback::{harmless, harmless_lines};
-
-pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-pub(crate) const STRONG: Style = Style::new().bold();
-pub(crate) const FAINT: Style = Style::new().dimmed();
+pub(crate) use greenflag_grader::report::styles::{BAD, FAINT, GOOD, STRONG, WARNING};
 
 /// Standard output, which drops styles unless it is a terminal that wants them.
 pub(crate) fn stdout() -> impl Write {

@@ -31,3 +31,8 @@ mod tests {
         assert_eq!([clipped("Zoë", 3), clipped("Zoës", 3)], ["Zoë", "Zoë…"]);
     }
 }
+
+/// At most `letters` of a text, with a space for whatever would start a line or reorder the text around it.
+pub fn one_line(text: &str, letters: usize) -> String {
+    clipped(text, letters).replace(is_disruptive, " ").trim().to_owned()
+}

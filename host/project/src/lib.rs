@@ -25,7 +25,7 @@ mod text;
 pub use archive::Assets;
 pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Parameter, ParameterKind, Walk};
 pub use error::LoadError;
-pub use excerpt::{clipped, is_disruptive, shortened};
+pub use excerpt::{clipped, is_disruptive, one_line, shortened};
 pub use extension::Extension;
 pub use limits::Limits;
 pub use load::Format;

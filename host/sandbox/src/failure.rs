@@ -1,5 +1,7 @@
 //! Why a plugin gave no output.
 
+use greenflag_project::one_line;
+
 /// Each message continues a sentence that starts with the plugin's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
@@ -57,4 +59,10 @@ impl Failure {
     pub(crate) fn host(error: impl std::fmt::Display) -> Self {
         Self::Host(format!("{error:#}"))
     }
+}
+
+/// A plugin's own words, made fit for one line of a log.
+pub fn log_line(text: &str) -> String {
+    const LETTERS: usize = 500;
+    one_line(text, LETTERS)
 }

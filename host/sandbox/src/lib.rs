@@ -1,22 +1,27 @@
-//! Runs analyzer plugins, linked or as sandboxed wasm, and checks what they return.
+//! Runs a wasm plugin under wasmtime. All that it can reach is the three functions of the protocol.
 //!
-//! An [`InputBuilder`] turns a project into a [`Subject`]. [`Plugins::run`] gives a [`Report`] for each plugin,
-//! and [`Policy`] picks from their [`Finding`]s what a learner is shown.
+//! Without the feature `wasmtime`, every plugin fails with [`Failure::Host`].
 
-mod check;
+#![cfg_attr(not(feature = "wasmtime"), allow(dead_code, reason = "the limits are never put to use"))]
+
+mod cache;
+#[cfg(feature = "wasmtime")]
+mod compile;
+#[cfg(feature = "wasmtime")]
+mod cost;
+#[cfg(feature = "wasmtime")]
+mod engine;
 mod failure;
-mod finding;
-mod input;
 mod limits;
-mod markdown;
-mod plugins;
-mod policy;
-mod wasm;
+#[cfg_attr(not(feature = "wasmtime"), path = "without_wasmtime.rs")]
+mod plugin;
+mod protocol;
+#[cfg(feature = "wasmtime")]
+mod run;
+#[cfg(feature = "wasmtime")]
+mod scan;
 
-pub use failure::Failure;
-pub use finding::{Finding, SPEC_MESSAGE};
-pub use input::{InputBuilder, Subject};
-pub use limits::Limits;
-pub use plugins::{Plugins, Report, Settings, plugin_name};
-pub use policy::{Policy, Treatment};
-pub use wasm::{CompileCache, Usage};
+pub use cache::CompileCache;
+pub use failure::{Failure, log_line};
+pub use limits::{Limits, Usage};
+pub use plugin::{WasmPlugin, start_compiling};

@@ -73,3 +73,20 @@ impl Limits {
         Duration::from_millis(self.milliseconds.min(u64::from(u32::MAX)))
     }
 }
+
+/// What one run of a wasm plugin used of its [`Limits`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub input_bytes: u64,
+    pub fuel: u64,
+    pub memory_bytes: u64,
+    pub table_elements: u64,
+    pub output_bytes: u64,
+    pub compile_time: Duration,
+    pub run_time: Duration,
+    pub module_bytes: u64,
+    pub functions: u64,
+    pub function_bytes: u64,
+    pub code_bytes: u64,
+    pub compile_bytes: u64,
+}

@@ -1,5 +1,5 @@
+use greenflag_grader::plugins::Subject;
 use greenflag_project::Project;
-use greenflag_sandbox::Subject;
 use greenflag_sdk::{Plugin, Purpose};
 
 use crate::Tags;

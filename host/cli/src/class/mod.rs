@@ -2,6 +2,7 @@
 
 mod archive;
 mod finder;
+mod grading;
 mod names;
 mod ration;
 mod roster;
@@ -9,6 +10,7 @@ mod shard;
 mod spool;
 pub(crate) mod workers;
 
+pub(crate) use grading::ClassGrader;
 pub(crate) use ration::{Ration, RationedRunner};
 pub(crate) use roster::{Roster, Submission};
 pub(crate) use shard::Shard;

@@ -8,14 +8,15 @@ use anyhow::{Context, anyhow};
 use greenflag_decisions::Spec;
 use greenflag_exercism::{Analysis, Comment, Exercise, LookupError, OutputFolder};
 use greenflag_feedback::diagnose_project;
-use greenflag_sandbox::{Report, plugin_name};
+use greenflag_grader::plugins::{Report, plugin_name};
+use greenflag_grader::{GradedProject, Review, Reviewer};
 
 use super::job::JobArgs;
+use crate::analyzer_config::reviewer_for;
 use crate::backstop::Backstop;
-use crate::examiner::{ExaminerArgs, load_spec};
 use crate::limits::Limits;
 use crate::plugins::{self, PluginArgs};
-use crate::review::{Review, Reviewer};
+use crate::test_options::{TestOptionArgs, load_spec};
 use crate::{terminal, threads};
 
 const EXAMPLES: &str = "\
@@ -35,7 +36,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     plugins: PluginArgs,
     #[command(flatten)]
-    examiner: ExaminerArgs,
+    test_options: TestOptionArgs,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -64,12 +65,17 @@ fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analy
     let project = submission.project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
 
     let deadline = Some(start + limits.clock);
-    let tested = spec(args, &exercise, limits).and_then(|spec| {
-        let options = args.examiner.options(Some(&exercise), limits, Some(backstop.flag()))?;
-        Ok(spec.map(|spec| reviewer.test_and_review(&project, &spec, &options, limits, deadline)))
+    let tests = spec(args, &exercise, limits).and_then(|spec| {
+        let options = args.test_options.options(Some(&exercise), limits, Some(backstop.flag()))?;
+        Ok(spec.map(|spec| (spec, options)))
     });
-    let tested = tested.map_err(|error| warn(&error.context("only static checks are run"))).ok().flatten();
-    let Review { subject, findings, tags, reports } = tested.unwrap_or_else(|| reviewer.review(&project, deadline));
+    let tests = tests.map_err(|error| warn(&error.context("only static checks are run"))).ok().flatten();
+    let Review { subject, findings, tags, reports } = match &tests {
+        Some((spec, options)) => {
+            reviewer.review_with_messages(&GradedProject::new(spec, &project, options.clone()), deadline)
+        }
+        None => reviewer.review(&project, deadline),
+    };
     plugins::log(&reports);
     warn_of_idle_keys(&reviewer, &reports);
     let comments = findings.iter().map(|finding| Comment {
@@ -96,7 +102,7 @@ fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Opt
 fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
     let (plugins, errors) = args.plugins.load_avoiding(&[&args.job.input, &args.job.output]);
     errors.iter().for_each(warn);
-    let mut reviewer = Reviewer::for_exercise(exercise, plugins, &args.plugins);
+    let mut reviewer = reviewer_for(exercise, plugins, &args.plugins);
     reviewer.exercise.slug.clone_from(&args.job.slug);
     reviewer
 }

@@ -1,21 +1,24 @@
 //! `greenflag grade`
 
+use std::collections::HashSet;
 use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, ensure};
 use greenflag_decisions::{Spec, Verdict};
 use greenflag_exercism::Exercise;
+use greenflag_feedback::test_names;
+use greenflag_grader::Reviewer;
+use greenflag_grader::report::{Csv, Dialect, Format, Html, Json, Sheet, Table, Text};
 
-use crate::class::{Roster, Shard};
-use crate::examiner::{ExaminerArgs, exercise_of, for_maintainer, load_spec};
-use crate::grader::Grader;
+use crate::analyzer_config::reviewer_for;
+use crate::class::{ClassGrader, Roster, Shard};
 use crate::limits::Limits;
 use crate::plugins::PluginArgs;
-use crate::report::{Csv, Dialect, Format, Html, Json, Sheet, Table, Text};
-use crate::review::Reviewer;
+use crate::test_options::{TestOptionArgs, exercise_of, for_maintainer, load_spec};
 use crate::{cores, files, terminal};
 
 const EXAMPLES: &str = "\
@@ -55,7 +58,7 @@ pub(crate) struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    examiner: ExaminerArgs,
+    test_options: TestOptionArgs,
     #[command(flatten)]
     plugins: PluginArgs,
 }
@@ -76,7 +79,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
     let spec = load_spec(&args.spec, &limits)?;
     let exercise = exercise_of(&args.spec, &limits)?;
-    let options = args.examiner.options(exercise.as_ref(), &limits, None).map_err(for_maintainer)?;
+    let options = args.test_options.options(exercise.as_ref(), &limits, None).map_err(for_maintainer)?;
     let mut roster = Roster::find(&args.paths, &limits)?;
     roster.left_out.retain(|path| !args.is_spec_or_report(Path::new(path)));
     warn_of_left_out(&roster.left_out);
@@ -89,7 +92,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
     let format = format(args, &spec, exercise.as_ref(), is_one_project)?;
     let cores = cores::usable(args.jobs, &limits);
-    let sheet = Grader { spec: &spec, options, limits: &limits, cores }.grade(&roster, args.shard, &*format)?;
+    let (rows, pieces) =
+        ClassGrader { spec: &spec, options, limits: &limits, cores }.grade(&roster, args.shard, &*format)?;
+    let tests = test_names(&spec).collect();
+    let sheet = Sheet { spec: &spec, tests, rows, left_out: &roster.left_out, pieces: &pieces };
     write(&sheet, &*format, args)?;
 
     let is_unusable = is_one_project && sheet.count(Verdict::Error) == 1;
@@ -133,12 +139,23 @@ fn format<'a>(
         FormatName::Csv => Box::new(Csv(if args.semicolons { Dialect::Semicolons } else { Dialect::Commas })),
         FormatName::Html => {
             let plugins = args.plugins.load()?;
-            Box::new(Html::new(match exercise {
-                Some(exercise) => Reviewer::for_exercise(exercise, plugins, &args.plugins),
+            let reviewer = match exercise {
+                Some(exercise) => reviewer_for(exercise, plugins, &args.plugins),
                 None => Reviewer::new(plugins),
-            })?)
+            };
+            Box::new(Html::new(reviewer, Box::new(plugin_warner()))?)
         }
     })
+}
+
+/// Only the first problem of each plugin is a warning, since a broken one has the same with every learner.
+fn plugin_warner() -> impl Fn(&str, &str, &str) {
+    let warned = Mutex::new(HashSet::new());
+    move |path, plugin, problem| {
+        let line = format!("{}: {problem}", terminal::harmless(path));
+        let is_first = warned.lock().unwrap_or_else(PoisonError::into_inner).insert(plugin.to_owned());
+        if is_first { terminal::warning(&line) } else { tracing::warn!("{line}") }
+    }
 }
 
 fn write(sheet: &Sheet<'_>, format: &dyn Format, args: &Args) -> anyhow::Result<()> {

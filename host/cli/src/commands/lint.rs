@@ -4,13 +4,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use greenflag_sandbox::{Finding, Settings, Subject};
+use greenflag_grader::plugins::{Finding, Settings, Subject};
+use greenflag_grader::report::findings;
 use greenflag_sdk::{Kind, Purpose};
 use serde::Serializer;
 
 use crate::limits::Limits;
 use crate::plugins::{self, PluginArgs};
-use crate::{files, findings, terminal};
+use crate::{files, terminal};
 
 const EXAMPLES: &str = "\
 Examples:

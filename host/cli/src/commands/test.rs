@@ -5,12 +5,13 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow};
 use greenflag_decisions::{Spec, Verdict};
 use greenflag_exercism::{Exercise, OutputFolder, Results, Status, TestResult};
-use greenflag_feedback::{TestFeedback, Upload, diagnose_project, diagnose_spec, judge};
+use greenflag_feedback::{diagnose_project, diagnose_spec};
+use greenflag_grader::{GradedProject, Scope, TestFeedback, Upload};
 
 use super::job::JobArgs;
 use crate::backstop::Backstop;
-use crate::examiner::ExaminerArgs;
 use crate::limits::Limits;
+use crate::test_options::TestOptionArgs;
 use crate::{files, threads};
 
 const EXAMPLES: &str = "\
@@ -27,7 +28,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     job: JobArgs,
     #[command(flatten)]
-    examiner: ExaminerArgs,
+    test_options: TestOptionArgs,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -48,14 +49,16 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
     let backstop = Backstop::after(limits.clock)?;
     let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
-    let options = args.examiner.options(Some(&exercise), limits, Some(backstop.flag()))?;
+    let options = args.test_options.options(Some(&exercise), limits, Some(backstop.flag()))?;
     let spec = spec(args, &exercise, limits)?;
 
     let submission = exercise.submission(&limits.project)?;
     let project = submission.project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
     tracing::info!(exercise = args.job.slug, file = submission.name, tests = spec.tests().count(), "testing");
     let upload = Upload { file: &submission.name, has_rival: submission.has_rival };
-    let mut tests: Vec<_> = judge(&spec, &project, &options, Some(upload)).tests.into_iter().map(result).collect();
+    let graded = GradedProject::new(&spec, &project, options);
+    let mut tests: Vec<_> =
+        graded.feedback(&graded.evidence(Scope::FailingTests), Some(upload)).into_iter().map(result).collect();
     let first_failure = tests.iter_mut().find(|test| test.status != Status::Pass);
     if let Some((test, (name, error))) = first_failure.zip(submission.passed_over) {
         test.message = format!("{}\n\n{}", test.message, diagnose_project(&name, &error));

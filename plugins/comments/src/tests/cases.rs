@@ -14,8 +14,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 
+use greenflag_grader::plugins::{Finding, InputBuilder, Limits, Plugins, Settings, Subject};
 use greenflag_project::Project;
-use greenflag_sandbox::{Finding, InputBuilder, Limits, Plugins, Settings, Subject};
 use greenflag_sdk::{Exercise, Purpose};
 
 use crate::{Comments, checks};

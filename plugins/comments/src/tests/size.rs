@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::thread;
 
+use greenflag_grader::plugins::Subject;
 use greenflag_project::Project;
-use greenflag_sandbox::Subject;
 use greenflag_sdk::{Param, Plugin, Purpose};
 
 use crate::Comments;

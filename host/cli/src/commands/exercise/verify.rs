@@ -10,12 +10,12 @@ use greenflag_exercism::{Exercise, Scaffold};
 use greenflag_feedback::judge;
 use greenflag_project::{LoadError, Project};
 
+use crate::analyzer_config::AnalyzerConfig;
 use crate::backstop::Backstop;
-use crate::examiner::{self, for_maintainer};
 use crate::files;
 use crate::limits::Limits;
-use crate::review::AnalyzerConfig;
 use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
+use crate::test_options::{self, for_maintainer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,8 +75,8 @@ impl Check<'_> {
     /// How many tests a sound exercise has. An error says what is wrong with it.
     fn run(&self) -> anyhow::Result<usize> {
         let spec = self.spec()?;
-        let options = examiner::options_of(&self.exercise, self.limits).map_err(for_maintainer)?;
-        examiner::unknown_limits(&self.exercise).for_each(|problem| self.warn(&problem));
+        let options = test_options::options_of(&self.exercise, self.limits).map_err(for_maintainer)?;
+        test_options::unknown_limits(&self.exercise).for_each(|problem| self.warn(&problem));
         if let Err(error) = AnalyzerConfig::of(&self.exercise) {
             self.warn(&error.for_maintainer());
         }

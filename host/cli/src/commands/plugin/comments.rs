@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use greenflag_sandbox::SPEC_MESSAGE;
+use greenflag_grader::plugins::SPEC_MESSAGE;
 
 use crate::plugins::PluginArgs;
 use crate::{files, terminal};

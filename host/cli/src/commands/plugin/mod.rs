@@ -8,8 +8,8 @@ mod run;
 use std::process::ExitCode;
 
 use anyhow::bail;
+use greenflag_grader::plugins::{Plugins, Report, Settings, Subject};
 use greenflag_project::{Assets, Project, Target};
-use greenflag_sandbox::{Plugins, Report, Settings, Subject};
 use greenflag_sdk::Purpose;
 
 use crate::plugins;

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use deunicode::deunicode;
+use greenflag_grader::plugins::{Subject, plugin_name};
 use greenflag_project::{Limits, Project};
-use greenflag_sandbox::{Subject, plugin_name};
 use greenflag_sdk::{Purpose, sources};
 
 use crate::{files, plugins, terminal};

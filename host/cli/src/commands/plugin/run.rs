@@ -4,16 +4,18 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use greenflag_sandbox::{Plugins, Report, Subject, Usage, plugin_name};
+use greenflag_grader::plugins::{Plugins, Report, Subject, Usage, plugin_name};
+use greenflag_grader::report::findings;
+use greenflag_grader::{GradedProject, Reviewer};
 use greenflag_sdk::Value;
 
 use crate::backstop::Backstop;
-use crate::examiner::{ExaminerArgs, exercise_of, load_spec};
 use crate::limits::Limits;
 use crate::plugins::{self, SandboxArgs};
-use crate::review::Reviewer;
+
 use crate::terminal::{STRONG, harmless};
-use crate::{files, findings, terminal};
+use crate::test_options::{TestOptionArgs, exercise_of, load_spec};
+use crate::{files, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +49,7 @@ pub(super) struct Args {
     #[command(flatten)]
     sandbox: SandboxArgs,
     #[command(flatten)]
-    examiner: ExaminerArgs,
+    test_options: TestOptionArgs,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -63,13 +65,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     reviewer.settings.extend(args.settings.clone().map(|settings| (plugin_name(&args.plugin), settings)));
 
     let project = files::load_project(&args.project, &limits.project)?;
+    let (backstop, spec);
     let review = match &args.spec {
         None => reviewer.review(&project, None),
         Some(path) => {
-            let backstop = Backstop::after(limits.analyzer_runs_clock)?;
+            backstop = Backstop::after(limits.analyzer_runs_clock)?;
             let options =
-                args.examiner.options(exercise_of(path, &limits)?.as_ref(), &limits, Some(backstop.flag()))?;
-            reviewer.test_and_review(&project, &load_spec(path, &limits)?, &options, &limits, None)
+                args.test_options.options(exercise_of(path, &limits)?.as_ref(), &limits, Some(backstop.flag()))?;
+            spec = load_spec(path, &limits)?;
+            reviewer.review_with_messages(&GradedProject::new(&spec, &project, options), None)
         }
     };
     if let Some(file) = &args.save_input {
@@ -98,7 +102,7 @@ fn print_output(out: &mut impl Write, report: &Report, subject: &Subject<'_>) ->
     Ok(())
 }
 
-fn print_usage(out: &mut impl Write, usage: &Usage, limits: &greenflag_sandbox::Limits) -> io::Result<()> {
+fn print_usage(out: &mut impl Write, usage: &Usage, limits: &greenflag_grader::plugins::Limits) -> io::Result<()> {
     let rows = [
         ("input_bytes", usage.input_bytes, limits.input_bytes),
         ("fuel", usage.fuel, limits.fuel_for(usage.input_bytes)),

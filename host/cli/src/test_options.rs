@@ -1,0 +1,120 @@
+//! Where a spec and the options for its tests come from: arguments, files and an exercise's config.
+
+use std::path::Path;
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, anyhow};
+use greenflag_decisions::{AllowedServer, LimitChanges, Options, Spec};
+use greenflag_exercism::{Exercise, LookupError};
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::engine::EngineArgs;
+use crate::limits::Limits;
+use crate::{cores, files, terminal};
+
+/// What the operator, and only the operator, decides about a spec's evaluation.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Testing")]
+pub(crate) struct TestOptionArgs {
+    /// Give the spec a `my` parameter. A JSON value is read as one, and anything else is text
+    #[arg(long = "param", value_name = "KEY=VALUE", value_parser = parse_param)]
+    params: Vec<(String, Value)>,
+    /// Let the spec's `network` nodes reach this address and the paths below it. By default they reach nothing
+    #[arg(long = "allow-server", value_name = "URL")]
+    allowed_servers: Vec<AllowedServer>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl TestOptionArgs {
+    /// The arguments, laid over the `custom` settings of the exercise if there is one.
+    pub(crate) fn options<'a>(
+        &self,
+        exercise: Option<&Exercise>,
+        limits: &Limits,
+        interrupt: Option<&'a AtomicBool>,
+    ) -> Result<Options<'a>, LookupError> {
+        let mut options = exercise.map_or_else(|| Ok(plain_options(limits)), |found| options_of(found, limits))?;
+        options.params.extend(self.params.iter().cloned());
+        let allowed_servers = self.allowed_servers.clone();
+        Ok(Options { allowed_servers, engine: self.engine.engine(), interrupt, ..options })
+    }
+}
+
+/// The exercise whose tests the spec is, so that its `custom` settings apply as they do on Exercism.
+pub(crate) fn exercise_of(spec: &Path, limits: &Limits) -> anyhow::Result<Option<Exercise>> {
+    let beside = files::folder_of(spec);
+    let exercise = Exercise::open(beside, &limits.exercism).map_err(for_maintainer);
+    let exercise = exercise.with_context(|| format!("cannot use the exercise in {}", beside.display()))?;
+    let lists_it = |exercise: &Exercise, folder: &Path| {
+        exercise.config().files.test.first().is_some_and(|tests| files::is_same(spec, &folder.join(tests)))
+    };
+    if lists_it(&exercise, beside) {
+        return Ok(Some(exercise));
+    }
+    // For a spec such as `.meta/spec.json`.
+    let above = beside.join("..");
+    Ok(Exercise::open(&above, &limits.exercism).ok().filter(|exercise| lists_it(exercise, &above)))
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]
+pub(crate) fn for_maintainer(error: LookupError) -> anyhow::Error {
+    anyhow!(error.for_maintainer())
+}
+
+/// A line for each key of `custom.limits` that would change nothing, whatever its value.
+pub(crate) fn unknown_limits(exercise: &Exercise) -> impl Iterator<Item = String> {
+    let limits: Map<_, _> = exercise.setting("limits").ok().flatten().unwrap_or_default();
+    let is_unknown = |key: &String| LimitChanges::deserialize(json!({key: 1})).ok() == Some(LimitChanges::default());
+    let unknown = limits.into_iter().map(|(key, _)| key).filter(is_unknown);
+    unknown.map(|key| format!("custom.limits has no key {key:?}, so it is ignored"))
+}
+
+/// With an exercise's own parameters and limits.
+pub(crate) fn options_of(exercise: &Exercise, limits: &Limits) -> Result<Options<'static>, LookupError> {
+    let changed = limits.spec.with(&exercise.setting("limits")?.unwrap_or_default());
+    Ok(Options { limits: changed, params: exercise.params()?, ..plain_options(limits) })
+}
+
+fn plain_options(limits: &Limits) -> Options<'static> {
+    static TODAY: LazyLock<Date> = LazyLock::new(|| ZonedDateTime::now().date());
+    Options { limits: limits.spec, today: || *TODAY, cores: Some(cores::usable(None, limits)), ..Options::default() }
+}
+
+/// Reads a spec, and warns of the keys in it that are ignored.
+pub(crate) fn load_spec(path: &Path, limits: &Limits) -> anyhow::Result<Spec> {
+    let spec = Spec::parse(&files::read(path, limits.spec.file_bytes)?, &limits.spec);
+    let spec = spec.with_context(|| format!("cannot use the spec {}", path.display()))?;
+    for warning in &spec.warnings {
+        terminal::warning(&format!("{}: {warning}", path.display()));
+    }
+    Ok(spec)
+}
+
+fn parse_param(argument: &str) -> anyhow::Result<(String, Value)> {
+    let (key, text) = argument.split_once('=').ok_or_else(|| anyhow!("write KEY=VALUE, such as year=7"))?;
+    // A number that would print differently, such as the version 1.10, is better off as text.
+    let json = serde_json::from_str(text).ok().filter(|value: &Value| match value.as_f64() {
+        Some(number) => greenflag_project::number_to_text(number) == text,
+        None => !value.is_null(),
+    });
+    Ok((key.to_owned(), json.unwrap_or_else(|| text.into())))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn a_param_is_json_or_else_text() {
+        let value = |text: &str| super::parse_param(&format!("key={text}")).unwrap().1;
+        assert_eq!(["7", "[1]", "\"7\""].map(value), [json!(7), json!([1]), json!("7")]);
+        for text in ["", "a=b", "007", "1.10", "null"] {
+            assert_eq!(value(text), json!(text));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Tests and reviews a Scratch project, and writes the reports. Every front end calls this library.
+//!
+//! ```
+//! use greenflag_grader::{GradedProject, Options, Project, Reviewer, Scope, Spec, Verdict};
+//!
+//! let options = Options::default();
+//! let json = br#"{"title": "Hello", "categories": [{"title": "All", "tests": [{"expect": {"says": "Hello"}}]}]}"#;
+//! let spec = Spec::parse(json, &options.limits)?;
+//! // `Project::load` reads the bytes of an .sb3 or a project.json too.
+//! let project = Project::from_text("when green flag clicked\nsay [Hi]\n\nsay [Hello]")?;
+//!
+//! let graded = GradedProject::new(&spec, &project, options);
+//! assert_eq!(graded.report.verdict, Verdict::Fail);
+//!
+//! let evidence = graded.evidence(Scope::Everything);
+//! assert_eq!(graded.feedback(&evidence, None)[0].message, r#"The last thing said should be "Hello", but it is "Hi"."#);
+//!
+//! let review = Reviewer::default().review_graded(&graded, &evidence);
+//! assert_eq!(review.findings[0].pointer(), "scratch.general.loose_blocks");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod graded;
+pub mod plugins;
+pub mod report;
+mod review;
+
+pub use graded::GradedProject;
+pub use greenflag_decisions::{Options, Spec, Verdict};
+pub use greenflag_feedback::{Evidence, Scope, TestFeedback, Upload};
+pub use greenflag_project::Project;
+pub use review::{Review, Reviewer};

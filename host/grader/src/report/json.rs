@@ -1,0 +1,48 @@
+//! The report as JSON: one document for one project, and JSON Lines for a class.
+
+use std::io;
+
+use greenflag_decisions::Verdict;
+use greenflag_feedback::harmless;
+use serde_json::{Map, Value, json};
+
+use super::{Entry, Format};
+
+pub struct Json<'a> {
+    /// The spec's.
+    pub title: &'a str,
+    pub is_class: bool,
+}
+
+impl Format for Json<'_> {
+    fn piece(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
+        let mut report = match entry.graded {
+            Ok(graded) => graded.report.to_json(),
+            Err(failure) => json!({
+                "title": self.title,
+                "verdict": Verdict::Error.name(),
+                "messages": [{"severity": "error", "text": failure.explanation}],
+            }),
+        };
+        let text = if self.is_class {
+            let mut line = Map::from_iter([("path".to_owned(), Value::from(entry.path))]);
+            line.extend(report.as_object_mut().map(std::mem::take).unwrap_or_default());
+            serde_json::to_string(&line)?
+        } else {
+            serde_json::to_string_pretty(&report)?
+        };
+        Ok((with_controls_escaped(text) + "\n").into_bytes())
+    }
+}
+
+/// JSON allows the controls above ASCII as they are, but terminals obey them and some readers split lines at them.
+fn with_controls_escaped(json: String) -> String {
+    let must_escape =
+        |letter: char| letter > '~' && harmless(letter.encode_utf8(&mut [0; 4])).len() > letter.len_utf8();
+    if json.is_ascii() || !json.contains(must_escape) {
+        return json;
+    }
+    let spelt =
+        |letter: char| if must_escape(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() };
+    json.chars().map(spelt).collect()
+}

@@ -1,0 +1,96 @@
+//! What is kept in memory of a whole class: a few bytes for each submission.
+
+use std::cmp::Reverse;
+use std::io;
+
+use greenflag_decisions::{Spec, Verdict};
+use greenflag_feedback::harmless;
+use greenflag_project::clipped;
+
+use super::{Entry, flags};
+
+const REASON_LETTERS: usize = 300;
+const HARDEST_TESTS: usize = 5;
+
+pub struct Sheet<'a> {
+    pub spec: &'a Spec,
+    /// The names of the spec's tests.
+    pub tests: Vec<String>,
+    pub rows: Vec<Row>,
+    /// Files that are not submissions.
+    pub left_out: &'a [String],
+    /// Gives back the piece that the format made for the row with this index. The pieces of a large class need not
+    /// fit in memory.
+    pub pieces: &'a dyn Fn(usize) -> io::Result<Vec<u8>>,
+}
+
+pub struct Row {
+    pub(super) path: String,
+    pub(super) name: String,
+    /// One for each test, or else a line on why there are none.
+    pub(super) verdicts: Result<Vec<Verdict>, String>,
+    /// In a line.
+    pub(super) flags: String,
+    index: usize,
+}
+
+pub(super) struct Hardest<'a> {
+    /// From 1.
+    pub(super) number: usize,
+    pub(super) name: &'a str,
+    pub(super) failures: usize,
+}
+
+impl Sheet<'_> {
+    pub(super) fn piece(&self, row: &Row) -> io::Result<Vec<u8>> {
+        (self.pieces)(row.index)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.rows.iter().filter(|row| row.verdict() == verdict).count()
+    }
+
+    /// The few tests that most learners failed. Submissions that could not be tested don't count.
+    pub(super) fn hardest(&self) -> Vec<Hardest<'_>> {
+        let mut tests: Vec<_> =
+            (1..).zip(&self.tests).map(|(number, name)| Hardest { number, name, failures: 0 }).collect();
+        for verdicts in self.rows.iter().flat_map(|row| &row.verdicts) {
+            for (test, verdict) in tests.iter_mut().zip(verdicts) {
+                test.failures += usize::from(*verdict != Verdict::Pass);
+            }
+        }
+        tests.retain(|test| test.failures > 0);
+        tests.sort_by_key(|test| Reverse(test.failures));
+        tests.truncate(HARDEST_TESTS);
+        tests
+    }
+}
+
+impl Row {
+    pub fn new(entry: &Entry<'_>) -> Self {
+        let verdicts = match entry.graded {
+            Ok(graded) => Ok(graded.report.tests().map(|test| test.verdict).collect()),
+            Err(failure) => {
+                // Indented lines quote and underline a mistake, which makes no sense run together.
+                let sentences = failure.reason.lines().filter(|line| !line.starts_with(' '));
+                let line = sentences.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+                Err(harmless(&clipped(&line, REASON_LETTERS)).into_owned())
+            }
+        };
+        let flags = flags::line(entry);
+        Self { path: entry.path.to_owned(), name: entry.name.to_owned(), verdicts, flags, index: entry.number - 1 }
+    }
+
+    /// `Error` only if no test could run.
+    pub(super) fn verdict(&self) -> Verdict {
+        match &self.verdicts {
+            Ok(verdicts) if self.passed() == verdicts.len() => Verdict::Pass,
+            Ok(_) => Verdict::Fail,
+            Err(_) => Verdict::Error,
+        }
+    }
+
+    pub(super) fn passed(&self) -> usize {
+        self.verdicts.iter().flatten().filter(|verdict| **verdict == Verdict::Pass).count()
+    }
+}

@@ -1,0 +1,82 @@
+//! A class as a table for the terminal.
+
+use std::io::{self, Write};
+
+use greenflag_decisions::Verdict;
+use greenflag_feedback::harmless;
+use unicode_width::UnicodeWidthStr;
+
+use super::text::style;
+use super::{Format, Sheet, sign};
+use crate::report::styles::{FAINT, STRONG};
+
+/// Longer names are not cut, but they don't widen the column.
+const WIDEST_NAME: usize = 60;
+/// With more tests than this, their signs would wrap the line.
+const MOST_SIGNS: usize = 50;
+const NAME_HEADING: &str = "Submission";
+
+pub struct Table;
+
+impl Format for Table {
+    fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{STRONG}{}{STRONG:#}\n", harmless(&sheet.spec.title))?;
+        write_rows(sheet, out)?;
+        write_hardest(sheet, out)?;
+        let [passing, failing, untested] = [Verdict::Pass, Verdict::Fail, Verdict::Error].map(|kind| sheet.count(kind));
+        let count = sheet.rows.len();
+        writeln!(
+            out,
+            "\n{STRONG}Submissions: {count}.{STRONG:#} Passed: {passing}. Failed: {failing}. Could not be tested: {untested}."
+        )
+    }
+}
+
+fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let widths = sheet.rows.iter().map(|row| harmless(&row.name).width()).filter(|width| *width <= WIDEST_NAME);
+    let name_width = widths.fold(NAME_HEADING.len(), usize::max);
+    let total = sheet.tests.len();
+    let score_width = format!("{total}/{total}").len().max("Passed".len());
+    let shows_signs = total <= MOST_SIGNS;
+    let tests = if shows_signs { "  Tests" } else { "" };
+    writeln!(out, "{FAINT}{NAME_HEADING:name_width$}  Verdict  {:>score_width$}{tests}{FAINT:#}", "Passed")?;
+
+    for row in &sheet.rows {
+        let name = harmless(&row.name);
+        let (padding, color) = (name_width.saturating_sub(name.width()), style(row.verdict()));
+        let score = format!("{}/{total}", row.passed());
+        write!(out, "{name}{:padding$}  {color}{:7}{color:#}  {score:>score_width$}", "", row.verdict().name())?;
+        match &row.verdicts {
+            Ok(verdicts) if shows_signs => write_signs(verdicts, out)?,
+            Ok(_) => {}
+            Err(reason) => write!(out, "  {reason}")?,
+        }
+        writeln!(out, "{}{}", if row.flags.is_empty() { "" } else { "  " }, row.flags)?;
+    }
+    Ok(())
+}
+
+/// In fives, so that a test's number can be counted off.
+fn write_signs(verdicts: &[Verdict], out: &mut dyn Write) -> io::Result<()> {
+    write!(out, " ")?;
+    for five in verdicts.chunks(5) {
+        write!(out, " ")?;
+        for same in five.chunk_by(PartialEq::eq) {
+            let color = style(same[0]);
+            write!(out, "{color}{}{color:#}", sign(same[0]).repeat(same.len()))?;
+        }
+    }
+    Ok(())
+}
+
+fn write_hardest(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let hardest = sheet.hardest();
+    let Some(width) = hardest.first().map(|test| test.failures.to_string().len()) else { return Ok(()) };
+    let tested = sheet.rows.len() - sheet.count(Verdict::Error);
+    writeln!(out, "\n{STRONG}Most failed tests{STRONG:#}")?;
+    for test in hardest {
+        let name = harmless(test.name);
+        writeln!(out, "  {:width$} of {tested}  {name} {FAINT}(test {}){FAINT:#}", test.failures, test.number)?;
+    }
+    Ok(())
+}

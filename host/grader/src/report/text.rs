@@ -1,0 +1,105 @@
+//! One project's tests, for the terminal.
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use greenflag_decisions::{Message, Severity, Verdict};
+use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, severity_label};
+use greenflag_project::clipped;
+
+use super::{Entry, Format, flags, messages, sign};
+use crate::GradedProject;
+use crate::report::styles::{BAD, FAINT, GOOD, STRONG, WARNING};
+
+const INDENT: &str = "    ";
+/// A longer message is not printed twice in a row.
+const REPEATED_LINES: usize = 3;
+
+pub struct Text;
+
+impl Format for Text {
+    fn piece(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
+        let mut out = Vec::new();
+        match entry.graded {
+            Ok(graded) => write_report(entry, graded, &mut out)?,
+            Err(failure) => {
+                writeln!(
+                    out,
+                    "{WARNING}{}{WARNING:#} {STRONG}{}{STRONG:#}",
+                    sign(Verdict::Error),
+                    harmless(entry.path)
+                )?;
+                write_indented(&failure.explanation, Style::new(), &mut out)?;
+            }
+        }
+        Ok(out)
+    }
+}
+
+pub(super) fn style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Pass => GOOD,
+        Verdict::Fail => BAD,
+        Verdict::Error => WARNING,
+    }
+}
+
+fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Write) -> io::Result<()> {
+    let report = &graded.report;
+    writeln!(out, "{STRONG}{}{STRONG:#}  {FAINT}{}{FAINT:#}\n", harmless(&report.title), harmless(entry.path))?;
+    let tests = graded.feedback(&graded.evidence(Scope::FailingTests), None);
+    let mut last_message = "";
+    for test in &tests {
+        write_test(test, last_message, out)?;
+        if test.verdict != Verdict::Pass {
+            last_message = &test.message;
+        }
+    }
+    if tests.last().is_some_and(|test| test.verdict == Verdict::Pass) {
+        writeln!(out)?;
+    }
+
+    for Message { severity, text } in messages::without_a_failure(report) {
+        let style = match severity {
+            Severity::Info => STRONG,
+            Severity::Warning => WARNING,
+            Severity::Error => BAD,
+        };
+        let label = severity_label(*severity);
+        writeln!(out, "{style}{label}:{style:#} {}", harmless_lines(text).replace('\n', "\n  "))?;
+    }
+    for (name, value) in flags::brief(entry) {
+        writeln!(out, "{name}: {STRONG}{value}{STRONG:#}")?;
+    }
+    let passed = tests.iter().filter(|test| test.verdict == Verdict::Pass).count();
+    let style = style(report.verdict);
+    writeln!(out, "{style}Tests passed: {passed} of {}{style:#}", tests.len())
+}
+
+fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> io::Result<()> {
+    let (style, sign) = (style(test.verdict), sign(test.verdict));
+    if test.verdict == Verdict::Pass {
+        return writeln!(out, "{style}{sign}{style:#} {}", test.name);
+    }
+    writeln!(out, "{style}{sign} {}{style:#}", test.name)?;
+    write_indented(&test.test_code, FAINT, out)?;
+    writeln!(out)?;
+    let is_repeat = test.message == last_message && test.message.lines().count() > REPEATED_LINES;
+    write_indented(
+        if is_repeat { "This went wrong in the same way as the failure above." } else { &test.message },
+        Style::new(),
+        out,
+    )?;
+    if !test.output.is_empty() {
+        writeln!(out, "\n{INDENT}{FAINT}Thought:{FAINT:#}")?;
+        write_indented(&clipped(&test.output, super::OUTPUT_LETTERS), Style::new(), out)?;
+    }
+    writeln!(out)
+}
+
+fn write_indented(text: &str, style: Style, out: &mut impl Write) -> io::Result<()> {
+    for line in harmless_lines(text).lines() {
+        if line.is_empty() { writeln!(out)? } else { writeln!(out, "{INDENT}{style}{line}{style:#}")? }
+    }
+    Ok(())
+}

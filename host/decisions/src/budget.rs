@@ -198,7 +198,7 @@ impl Runs<'_> {
             granted = second_chance(granted);
         }
         let Some(mut outcome) = run(granted) else { return Ok(None) };
-        let may_differ = match cut(&outcome) {
+        let may_differ = match outcome.end.cut() {
             Some(Cut::Steps) => *has_pool && granted.steps < limits.run_steps,
             Some(Cut::Memory) => granted.memory_bytes < limits.memory_bytes,
             _ => false,
@@ -212,7 +212,7 @@ impl Runs<'_> {
             };
             let short = (!endless.is_empty()).then(|| second_chance(due)).filter(|short| *short != due);
             for limits in short.into_iter().chain([due]) {
-                let ends_alike = match cut(&outcome) {
+                let ends_alike = match outcome.end.cut() {
                     Some(Cut::Steps) => limits.steps == granted.steps,
                     Some(Cut::Memory) => limits == granted,
                     _ => outcome.steps <= limits.steps,
@@ -231,7 +231,7 @@ impl Runs<'_> {
 
         steps_taken.fetch_add(outcome.steps.min(limits.allowance_steps), Ordering::Relaxed);
         let wanted =
-            if cut(&outcome) == Some(Cut::Steps) && !had_second_chance { limits.run_steps } else { outcome.steps };
+            if outcome.end.cut() == Some(Cut::Steps) && !had_second_chance { limits.run_steps } else { outcome.steps };
         if wanted > limits.allowance_steps {
             if let (false, End::CutShort { cut: Cut::Steps, block }) = (*has_pool, &outcome.end) {
                 return Err(Postponed { block: *block });
@@ -276,13 +276,6 @@ impl Drop for Runs<'_> {
 
 pub(crate) fn is_set(interrupt: Option<&AtomicBool>) -> bool {
     interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
-}
-
-fn cut(outcome: &Outcome) -> Option<Cut> {
-    match outcome.end {
-        End::CutShort { cut, .. } => Some(cut),
-        End::Finished | End::Settled { .. } | End::Frames => None,
-    }
 }
 
 /// The loop that a run was in when its steps or its virtual time ran out.

@@ -1,7 +1,7 @@
 //! One main test on its way to a verdict: its hooks, its run and its alternatives.
 
 use greenflag_project::BlockId;
-use greenflag_vm::{Cut, End, Missing};
+use greenflag_vm::{Cut, End, Missing, Stuck};
 
 use crate::budget::{Job, Postponed, Runner, Runs};
 use crate::run_data::digest;
@@ -130,22 +130,27 @@ impl<'a> Trial<'a> {
                 self.attempts[index].status = Status::CutShort { cut, block };
                 return Ok(run);
             }
-            Some(End::Settled { stuck: Some(block) }) => {
-                Some(Status::CutShort { cut: Cut::Endless, block: Some(*block) })
-            }
+            Some(&End::Settled { stuck }) => stuck,
             _ => None,
         };
+        let endless = |stuck: Stuck| Status::CutShort { cut: Cut::Endless, block: Some(stuck.block) };
         let unwritten = record.iter().flat_map(|record| &record.missing).find_map(|missing| match missing {
             Missing::Writer(name) => Some(name.clone()),
             _ => None,
         });
         self.attempts[index].status = match stuck {
-            Some(stuck) if test.form == Form::Criterion => stuck,
+            Some(stuck) if test.form == Form::Criterion => endless(stuck),
             _ => match stage(self.context, &mut self.scope, index, Some(&run)).check(&test.criterion) {
+                Ok(check)
+                    if check.fulfilled
+                        && let Some(stuck) = stuck.filter(|stuck| stuck.is_a_mistake) =>
+                {
+                    endless(stuck)
+                }
                 Ok(check) => unwritten.filter(|_| check.fulfilled).map_or(Status::Checked(check), Status::NeverWritten),
                 Err(stop) if stop.is_interruption() => return Err(Halt::Interrupted(None)),
                 Err(Stop::Failed(failure)) if test.form == Form::Expect && failure.is_about_silence() => {
-                    stuck.unwrap_or(Status::NothingSaid(failure))
+                    stuck.map_or(Status::NothingSaid(failure), endless)
                 }
                 Err(Stop::Failed(failure)) => Status::Failed(failure),
                 Err(Stop::Ended(ending)) => return Err(Halt::Ended(ending)),

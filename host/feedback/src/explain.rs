@@ -137,7 +137,7 @@ fn failure(
         if let Some(ask) = run.extra_question {
             paragraphs.push(cut_short::describe(main, Cut::NeedsAnswer, hints.places.find(ask), Some(run)));
         }
-        if let End::Settled { stuck: Some(block) } = run.end {
+        if let End::Settled { stuck: Some(greenflag_vm::Stuck { block, .. }) } = run.end {
             paragraphs.push(cut_short::describe(main, Cut::Endless, hints.places.find(block), Some(run)));
         }
     }

@@ -10,9 +10,12 @@ use crate::pixel::CLEAR;
 use crate::raster::Raster;
 use crate::run_costumes::RunCostumes;
 use crate::{HEIGHT, WIDTH, stroke};
+
 const STAGE_PIXELS: f64 = (WIDTH * HEIGHT) as f64;
 /// Going to where a sprite already is moves it by rounding errors at most, and that is no line.
 const LONGEST_DOT: f64 = 1e-6;
+/// Other sprites may draw this many lines between two parts of a line that are joined.
+const MOST_LINES_BETWEEN: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PenLine {
@@ -65,6 +68,16 @@ impl Canvas {
             self.lines.push(line);
         }
         self.add(Mark::Line(line), (length + line.size + 2.0) * (line.size + 2.0), costumes);
+    }
+
+    /// Makes the last line a part of the one that began at `start` and ends where it begins.
+    pub(crate) fn join_last_line(&mut self, start: [f64; 2]) {
+        let Some((last, earlier)) = self.lines.split_last_mut() else { return };
+        let mut recent = earlier.iter_mut().rev().take(MOST_LINES_BETWEEN);
+        if let Some(line) = recent.find(|line| line.from == start && line.to == last.from) {
+            line.to = last.to;
+            self.lines.pop();
+        }
     }
 
     pub(crate) fn stamp(&mut self, look: &Look, costumes: &mut RunCostumes) {

@@ -142,6 +142,11 @@ impl<'w> Stage<'w> {
         self.canvas.draw_line(line, &mut self.costumes);
     }
 
+    /// Lists the line that was just drawn as more of the one from `start`. The picture stays the same.
+    pub fn join_last_line(&mut self, start: [f64; 2]) {
+        self.canvas.join_last_line(start);
+    }
+
     pub fn stamp(&mut self, look: &Look) {
         self.canvas.stamp(look, &mut self.costumes);
     }

@@ -20,7 +20,7 @@ mod value;
 
 pub use greenflag_stage::{PenLine, SayingKind};
 pub use ops::math::{modulo, round};
-pub use outcome::{Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, Saying, State, TargetState};
+pub use outcome::{Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, Saying, State, Stuck, TargetState};
 pub use program::{Engine, Program};
 pub use reads::{DataName, Read, SpriteProperty, is_error};
 pub use setup::{Action, Ending, Event, Host, Key, Limits, Player, Randoms, Setup, SpriteSetup, Variation};

@@ -38,14 +38,25 @@ pub enum End {
     /// No script is left, and no event is still to come.
     Finished,
     /// Scripts are left, but they cannot change what the test reads.
-    Settled {
-        /// A loop or wait that never ends, and so keeps its script from blocks that could change it.
-        stuck: Option<BlockId>,
-    },
+    Settled { stuck: Option<Stuck> },
     /// That was the last of [`crate::Setup::frames`].
     Frames,
     /// With the block at fault: the `ask` or `pick random`, or the loop, wait or call that didn't end.
     CutShort { cut: Cut, block: Option<BlockId> },
+}
+
+impl End {
+    pub fn cut(&self) -> Option<Cut> {
+        if let Self::CutShort { cut, .. } = self { Some(*cut) } else { None }
+    }
+}
+
+/// A loop or wait that never ends, and so keeps its script from blocks that could change what the test reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stuck {
+    pub block: BlockId,
+    /// Whether only the loop itself could have ended it. Otherwise it may wait for the player or for another script.
+    pub is_a_mistake: bool,
 }
 
 /// Why a run was cut short.

@@ -15,7 +15,10 @@ pub enum Read {
     Silence,
     Questions,
     Randoms,
-    Pen,
+    /// How many lines the pen has drawn.
+    PenCount,
+    PenLength,
+    PenLines,
     Variable(Option<String>),
     List(Option<String>),
     Sprite {

@@ -33,7 +33,7 @@ impl Command {
     /// An error is printed, and the exit code is 2.
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
-            // The linker then drops all that only they reach, wasmtime above all.
+            // The test runner's image is built without wasmtime, which these need.
             Self::Grade(_) | Self::Analyze(_) | Self::Lint(_) | Self::Plugin(_) if !cfg!(feature = "analyzer") => {
                 anyhow::bail!("this greenflag was built without the `analyzer` feature, which that command needs")
             }

@@ -22,21 +22,22 @@ pub(super) struct ReadFinder {
 impl ReadFinder {
     pub(super) fn find(&mut self, criterion: &Operand, hooks: &[Hook]) -> BTreeSet<Read> {
         let mut reads = BTreeSet::new();
-        self.add(vec![criterion], &mut reads);
+        let reads_blocks = self.add(vec![criterion], &mut reads);
         // A criterion that looks at nothing asks only that the project comes to an end, as Bast3St sees a run.
-        if reads.is_empty() {
+        if reads.is_empty() && !reads_blocks {
             reads.extend([Source::Output, Source::Variables, Source::Lists].into_iter().flat_map(all_of));
         }
         self.add(hooks.iter().flat_map(|hook| [&hook.criterion, &hook.action]).collect(), &mut reads);
         reads
     }
 
-    fn add(&mut self, mut pending: Vec<&Operand>, reads: &mut BTreeSet<Read>) {
-        let mut seen = HashSet::new();
+    /// Returns whether the nodes look at the project itself.
+    fn add(&mut self, mut pending: Vec<&Operand>, reads: &mut BTreeSet<Read>) -> bool {
+        let (mut seen, mut reads_blocks) = (HashSet::new(), false);
         while let Some(node) = pending.pop() {
             if self.visits > MOST_VISITS || self.name_bytes > MOST_NAME_BYTES {
-                return reads
-                    .extend([Source::Snapshots, Source::Questions, Source::Randoms].into_iter().flat_map(all_of));
+                reads.extend([Source::Snapshots, Source::Questions, Source::Randoms].into_iter().flat_map(all_of));
+                break;
             }
             if !seen.insert(std::ptr::from_ref::<Node>(node)) {
                 continue;
@@ -45,6 +46,7 @@ impl ReadFinder {
             if let Some(selector) = Selector::of(node) {
                 self.name_bytes += selector.key(0).map_or(0, |name| name.len());
                 reads.extend(read_by(&selector));
+                reads_blocks |= selector.source == Source::Param && selector.key(0).as_deref() == Some("doc");
                 pending.extend(selector.keys);
             } else {
                 reads.extend(match **node {
@@ -57,6 +59,7 @@ impl ReadFinder {
             }
             self.visits += 1 + pending.len() - before;
         }
+        reads_blocks
     }
 }
 
@@ -67,6 +70,8 @@ fn read_by(selector: &Selector<'_>) -> Vec<Read> {
         Source::Said if is_last => vec![Read::LastSaid],
         Source::Output if is_last => vec![Read::LastOutput],
         Source::Reply if selector.snapshot.is_none() => vec![Read::LastSaid, Read::Silence],
+        Source::Pen if name.as_deref() == Some("count") => vec![Read::PenCount],
+        Source::Pen if name.as_deref() == Some("length") => vec![Read::PenLength],
         Source::Variables => vec![Read::Variable(name)],
         Source::Lists => vec![Read::List(name)],
         Source::Sprites => match selector.key(1).as_deref().and_then(property) {
@@ -88,7 +93,7 @@ fn all_of(source: Source) -> Vec<Read> {
         Source::Variables => vec![Read::Variable(None)],
         Source::Lists => vec![Read::List(None)],
         Source::Sprites => vec![Read::Sprite { name: None, property: None }, Read::Variable(None), Read::List(None)],
-        Source::Pen => vec![Read::Pen],
+        Source::Pen => vec![Read::PenLines],
         Source::Snapshots => Source::IN_SNAPSHOT.into_iter().flat_map(all_of).collect(),
     }
 }

@@ -172,3 +172,65 @@ fn asking_again_ends_an_expect_but_is_an_error_for_a_criterion() {
         (&beside(again, "when green flag clicked\nforever\nturn right (1) degrees\nend"), says("42"), Pass),
     ]);
 }
+
+#[test]
+fn a_pick_is_decoration_if_no_number_changes_the_result() {
+    let harmless = [
+        format!("set [n v] to (pick random (1) to (9))\nturn right (n) degrees\n{DOUBLE}"),
+        "set [n v] to (pick random (1) to (9))\nask [n?] and wait\nset [n v] to (answer)\nsay ((n) * (2))".into(),
+        "tell (pick random (1) to (9))\nask [n?] and wait\ntell ((answer) * (2))\n\ndefine tell (it)\nsay (it)".into(),
+        format!("repeat until <(pick random (1) to (3)) = (2)>\nsay [hm]\nend\n{DOUBLE}"),
+        format!("{DOUBLE}\nwait (pick random (1) to (2)) seconds\nstop [all v]"),
+        format!("wait (pick random (0.1) to (0.5)) seconds\n{DOUBLE}"),
+    ];
+    for blocks in harmless {
+        let timed = json!({"frames": 100, "input": [21], "expect": {"says": 42}});
+        check(&[(&blocks, says("42"), Pass), (&blocks, says("43"), Fail), (&blocks, timed, Pass)]);
+    }
+    let rolling =
+        "repeat (9)\nset [die v] to (pick random (1) to (6))\nend\nset [die v] to (pick random (1) to (6))\nsay (die)";
+    let thrown = |number| json!({"predefined_randoms": [4], "expect": {"says": number}});
+    check(&[(rolling, thrown(4), Pass), (rolling, thrown(5), Fail)]);
+}
+
+#[test]
+fn a_guess_is_refused_however_it_gets_to_the_result() {
+    let guesses = [
+        "say (pick random (42) to (42))",
+        "if <(pick random (1) to (9)) > (0)> then\nsay (42)\nend",
+        "if <(pick random (1) to (10)) = (7)> then\nsay (41)\nelse\nsay (42)\nend",
+        "if <(pick random (1) to (6)) = (pick random (1) to (6))> then\nsay (41)\nelse\nsay (42)\nend",
+        "wait (pick random (0.1) to (2.0)) seconds\nsay (41)\n\nwhen green flag clicked\nwait (1.9) seconds\nsay (42)",
+        "say (42)\nwait (3) seconds\nsay (41)\n\nwhen green flag clicked\nwait (pick random (1) to (4)) seconds\nstop [all v]",
+    ];
+    for blocks in guesses {
+        check(&[(blocks, says("42"), Error), (blocks, says("41"), Error)]);
+    }
+    let hiding = "go to x: (pick random (-200) to (200)) y: (0)\n\nwhen this sprite clicked\nsay [hit]";
+    let press = json!([{"frame": 2, "mouse": {"x": 0, "y": 0, "down": true}}]);
+    check(&[(hiding, json!({"events": press, "expect": {"says": ""}}), Error)]);
+}
+
+#[test]
+fn the_pen_may_have_any_colour_and_start_anywhere_if_lines_are_only_counted() {
+    let square = "go to x: (pick random (-50) to (50)) y: (0)\npen down\nrepeat (4)\n\
+        set pen (color v) to (pick random (1) to (99))\nmove (50) steps\nturn right (90) degrees\nend";
+    let lines = |count| json!({"expect": {"pen_lines": count}});
+    check(&[(square, lines(4), Pass), (square, lines(3), Fail)]);
+}
+
+#[test]
+fn busy_decoration_does_not_cut_a_slow_result_short() {
+    let counting =
+        "set [n v] to (0)\nforever\nif <(n) < (100)> then\nchange [n v] by (1)\nend\nwait (0.1) seconds\nend";
+    let snow = "when green flag clicked\nforever\ncreate clone of (myself v)\nend\n\n\
+        when I start as a clone\nforever\nturn right (5) degrees\nend";
+    check(&[(&beside(counting, snow), json!({"expect": {"variables": {"n": 100}}}), Pass)]);
+}
+
+#[test]
+fn a_test_that_only_counts_blocks_minds_no_decoration() {
+    let total = json!({"op": "cmapitem", "m": "param", "k": ["doc", "blockcount", "total"]});
+    let counting = "forever\nchange [beat v] by (pick random (1) to (9))\nend";
+    check(&[(counting, json!({"criterion": {"op": ">", "l": total, "r": "2"}}), Pass)]);
+}

@@ -4,7 +4,7 @@ use greenflag_decisions::{Attempt, Options, Status, Verdict, evaluate};
 use greenflag_vm::Cut;
 use serde_json::json;
 
-use crate::{document, parse, project, report, verdicts};
+use crate::{check, document, parse, project, report, verdicts};
 
 fn main_attempt(blocks: &str) -> Attempt {
     let test = json!({"input": [7], "expect": {"says": "done"}});
@@ -39,6 +39,8 @@ fn a_loop_that_cannot_end_is_stopped_early_and_named() {
         "repeat until <(length of (n)) = (0)>\nset [n v] to (join [a] (n))\nend",
         "add [a] to [all v]\nrepeat until <(length of [all v]) = (0)>\nadd [a] to [all v]\nend",
         "wait until <(n) = (0)>",
+        "forever\nchange [n v] by (2)\nif <(n) = (2)> then\nsay [done]\nstop [all v]\nend\nend\n\nwhen I receive [no v]",
+        "up (n)\n\ndefine up (k)\nif <(k) = (0)> then\nsay [done]\nelse\nup ((k) + (1))\nend\n\nwhen I receive [no v]",
         "count\nsay [done]\n\ndefine count // run without screen refresh\nforever\nchange [n v] by (1)\nend\n\nwhen I receive [no v]",
         "count\nsay [done]\n\ndefine count\nchange [n v] by (1)\ncount\n\nwhen I receive [no v]",
     ];
@@ -89,4 +91,23 @@ fn a_loop_that_only_seems_endless_uses_up_one_share() {
     };
     assert_eq!(steps_with(1), [20, 3, 3, 3, 0]);
     assert_eq!(steps_with(4), [20, 3, 3, 3, 0]);
+}
+
+#[test]
+fn a_loop_that_only_it_could_end_is_an_error_even_if_the_result_is_right() {
+    let says_one = || json!({"expect": {"says": 1}});
+    let winning = "say (1)\n\nwhen green flag clicked\nrepeat until <(score) = (9)>\nnext costume\nend\nsay [won]\n\n\
+        when green flag clicked\nchange [score v] by (1)";
+    check(&[
+        ("set [i v] to (1)\nrepeat until <(i) > (3)>\nsay (i)\nend", says_one(), Verdict::Error),
+        ("say (1)\nrepeat until <(i) > (3)>\nchange [i v] by (-1)\nend\nsay (2)", says_one(), Verdict::Error),
+        ("say (1)\nrepeat until <key (space v) pressed?>\nnext costume\nend\nsay (2)", says_one(), Verdict::Pass),
+        ("say (1)\nset [i v] to (1)\nrepeat until <(i) > (3)>\nnext costume\nend", says_one(), Verdict::Pass),
+        (
+            "repeat until <(i) = (1)>\nchange [i v] by (2)\nend\nsay [error]",
+            json!({"expect": {"error": false}}),
+            Verdict::Error,
+        ),
+        (winning, says_one(), Verdict::Pass),
+    ]);
 }

@@ -54,6 +54,17 @@ fn a_dot_is_not_a_line() {
 }
 
 #[test]
+fn a_glide_draws_one_line() {
+    let corner = "pen down\nglide (1) secs to x: (90) y: (0)\nglide (1) secs to x: (90) y: (90)";
+    let two_sprites =
+        format!("{corner}\n\n//Sprite: Other\nwhen green flag clicked\npen down\nglide (1) secs to x: (0) y: (9)");
+    check(&[
+        (corner, json!({"expect": {"pen_lines": 2}}), Pass),
+        (&two_sprites, json!({"expect": {"pen_lines": 3}}), Pass),
+    ]);
+}
+
+#[test]
 fn a_timer_hat_keeps_a_test_alive() {
     let blocks = "show\n\nwhen [timer v] > (3)\nsay [Time up]";
     check(&[

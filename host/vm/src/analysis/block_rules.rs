@@ -34,11 +34,15 @@ pub(super) type Rule = (&'static [Term], &'static [Term]);
 
 const POSITION: &[Aspect] = &[X, Y];
 /// All that decides which pixels a sprite covers.
-const OUTLINE: &[Aspect] = &[X, Y, Direction, RotationStyle, Size, Costume, Pictures, Visible, Distortion];
+pub(super) const OUTLINE: &[Aspect] = &[X, Y, Direction, RotationStyle, Size, Costume, Pictures, Visible, Distortion];
 const PEN_MARKS: &[Term] = &[World(Global::PenLines), World(Global::Canvas)];
 /// Every move ends with these. The fence goes by the costume's size, but a costume or size that is chosen at random
 /// is still taken for decoration.
-const MOVE: [Rule; 2] = [(PEN_MARKS, &[Own(&[X, Y, PenDown, PenStyle])]), (&[Own(POSITION)], &[Own(&[Pictures])])];
+const MOVE: [Rule; 3] = [
+    (PEN_MARKS, &[Own(&[X, Y, PenDown])]),
+    (&[World(Global::PenStyles), World(Global::Canvas)], &[Own(&[PenDown, PenStyle])]),
+    (&[Own(POSITION)], &[Own(&[Pictures])]),
+];
 
 /// `first` is the value in the block's first slot, if that is fixed. A block that is missing here changes nothing
 /// that a project or a test can notice, and what it reports depends only on its slots and on the player.
@@ -51,29 +55,35 @@ pub(super) fn rules(opcode: Opcode, first: Option<&Value>) -> &'static [Rule] {
 
 fn motion(opcode: Opcode) -> Option<&'static [Rule]> {
     Some(match opcode {
-        Opcode::MoveSteps => &[(&[Own(POSITION)], &[Argument(0), Own(&[Direction])]), MOVE[0], MOVE[1]],
-        Opcode::GoToXy => &[(&[Own(&[X])], &[Argument(0)]), (&[Own(&[Y])], &[Argument(1)]), MOVE[0], MOVE[1]],
+        Opcode::MoveSteps => &[(&[Own(POSITION)], &[Argument(0), Own(&[Direction])]), MOVE[0], MOVE[1], MOVE[2]],
+        Opcode::GoToXy => &[(&[Own(&[X])], &[Argument(0)]), (&[Own(&[Y])], &[Argument(1)]), MOVE[0], MOVE[1], MOVE[2]],
         Opcode::GoTo => &[
             (&[Own(&[X])], &[Argument(0), Named(0, &[X])]),
             (&[Own(&[Y])], &[Argument(0), Named(0, &[Y])]),
             MOVE[0],
             MOVE[1],
+            MOVE[2],
         ],
-        Opcode::SetX | Opcode::ChangeX => &[(&[Own(&[X])], &[Argument(0), Own(&[Pictures])]), MOVE[0]],
-        Opcode::SetY | Opcode::ChangeY => &[(&[Own(&[Y])], &[Argument(0), Own(&[Pictures])]), MOVE[0]],
+        Opcode::SetX | Opcode::ChangeX => &[(&[Own(&[X])], &[Argument(0), Own(&[Pictures])]), MOVE[0], MOVE[1]],
+        Opcode::SetY | Opcode::ChangeY => &[(&[Own(&[Y])], &[Argument(0), Own(&[Pictures])]), MOVE[0], MOVE[1]],
         Opcode::GlideToXy => &[
             (&[Delay], &[Argument(0)]),
             (&[Own(&[X])], &[Argument(1)]),
             (&[Own(&[Y])], &[Argument(2)]),
             MOVE[0],
             MOVE[1],
+            MOVE[2],
         ],
-        Opcode::GlideTo => {
-            &[(&[Delay], &[Argument(0)]), (&[Own(POSITION)], &[Argument(1), Named(1, POSITION)]), MOVE[0], MOVE[1]]
-        }
+        Opcode::GlideTo => &[
+            (&[Delay], &[Argument(0)]),
+            (&[Own(POSITION)], &[Argument(1), Named(1, POSITION)]),
+            MOVE[0],
+            MOVE[1],
+            MOVE[2],
+        ],
         Opcode::TurnRight | Opcode::TurnLeft | Opcode::PointInDirection => &[(&[Own(&[Direction])], &[Argument(0)])],
         Opcode::PointTowards => &[(&[Own(&[Direction])], &[Argument(0), Own(POSITION), Named(0, POSITION)])],
-        Opcode::Bounce => &[(&[Own(&[X, Y, Direction])], &[Own(OUTLINE)]), MOVE[0]],
+        Opcode::Bounce => &[(&[Own(&[X, Y, Direction])], &[Own(OUTLINE)]), MOVE[0], MOVE[1]],
         Opcode::SetRotationStyle => &[(&[Own(&[RotationStyle])], &[])],
         Opcode::XPosition => &[(&[Report], &[Own(&[X])])],
         Opcode::YPosition => &[(&[Report], &[Own(&[Y])])],

@@ -70,7 +70,10 @@ pub(crate) enum Global {
     Counter,
     /// The order of the sprites.
     Layers,
+    /// Where the pen's lines are.
     PenLines,
+    /// Their colours and sizes.
+    PenStyles,
     /// The pen's lines and stamps, as pixels.
     Canvas,
     /// Whether a block clones a sprite whose name it works out.

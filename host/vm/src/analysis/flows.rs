@@ -2,7 +2,7 @@
 
 use greenflag_project::Opcode;
 
-use super::block_rules::{Term, rules};
+use super::block_rules::{OUTLINE, Term, rules};
 use super::routines::{Named, constant_in, named_by};
 use super::{Aspect, Cell, Global, Owner};
 use crate::Program;
@@ -154,4 +154,9 @@ pub(super) fn own_owners(program: &Program, pc: Pc) -> impl Iterator<Item = Owne
         .into_iter()
         .zip(places)
         .filter_map(|(owner, runs)| runs.then_some(owner))
+}
+
+/// All that decides which pixels are covered by those that an instruction can run in.
+pub(crate) fn outline_at(program: &Program, pc: Pc) -> impl Iterator<Item = Cell> {
+    own_owners(program, pc).flat_map(|owner| OUTLINE.iter().map(move |aspect| Cell::Of(owner, *aspect)))
 }

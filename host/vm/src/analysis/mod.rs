@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use greenflag_project::Opcode;
 
 pub(crate) use cells::{Aspect, Cell, CellSet, Global, Owner};
-pub(crate) use flows::flows;
+pub(crate) use flows::{flows, outline_at};
 pub(crate) use graph::Graph;
 pub(crate) use influence::Influence;
 pub(crate) use reads::{SayingsRead, cells_read};

@@ -11,8 +11,14 @@ use crate::{Program, Read, SpriteProperty};
 /// The cells that hold what is read, but for sayings and random numbers.
 pub(crate) fn cells_read(program: &Program, reads: &BTreeSet<Read>) -> Vec<Cell> {
     let mut cells = Vec::new();
-    let globals =
-        [(Read::Silence, Global::Answer), (Read::Questions, Global::Questions), (Read::Pen, Global::PenLines)];
+    let globals = [
+        (Read::Silence, Global::Answer),
+        (Read::Questions, Global::Questions),
+        (Read::PenCount, Global::PenLines),
+        (Read::PenLength, Global::PenLines),
+        (Read::PenLines, Global::PenLines),
+        (Read::PenLines, Global::PenStyles),
+    ];
     cells.extend(globals.iter().filter(|(read, _)| reads.contains(read)).map(|(_, global)| Cell::Global(*global)));
     let is_read = |read: &dyn Fn(Option<String>) -> Read, name: &String| {
         reads.contains(&read(None)) || reads.contains(&read(Some(name.clone())))

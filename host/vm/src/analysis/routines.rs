@@ -25,7 +25,7 @@ pub(crate) struct Routines {
     pub(crate) started_by_player: Vec<u32>,
     pub(crate) started_by_condition: Vec<u32>,
     /// The scripts under a click's hat.
-    pub(super) started_by_click: Vec<u32>,
+    pub(crate) started_by_click: Vec<u32>,
 }
 
 /// The groups for blocks that work out what they start.

@@ -118,12 +118,21 @@ impl Glide {
     pub(crate) fn advance(self, machine: &mut Machine<'_>) -> Poll {
         let elapsed = (machine.world.now - self.since) as f64;
         if elapsed >= self.milliseconds {
-            machine.move_to(self.to);
+            self.move_on(machine, self.to);
             return Poll::Over;
         }
         let (before, fraction) = (machine.position(), elapsed / self.milliseconds);
-        machine.move_to([0, 1].map(|axis| self.from[axis] + fraction * (self.to[axis] - self.from[axis])));
+        self.move_on(machine, [0, 1].map(|axis| self.from[axis] + fraction * (self.to[axis] - self.from[axis])));
         if machine.position().map(f64::to_bits) == before.map(f64::to_bits) { Poll::Unchanged } else { Poll::Advanced }
+    }
+
+    /// The pen draws one line for the whole glide.
+    fn move_on(self, machine: &mut Machine<'_>, to: [f64; 2]) {
+        let changes = machine.stage.pen_changes();
+        machine.move_to(to);
+        if machine.stage.pen_changes() != changes {
+            machine.stage.join_last_line(self.from);
+        }
     }
 }
 

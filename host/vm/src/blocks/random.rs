@@ -2,7 +2,7 @@
 
 use crate::Cut;
 use crate::bytecode::{Pc, Slot};
-use crate::machine::Machine;
+use crate::machine::{Draw, Machine};
 use crate::ops::math::Function;
 use crate::value::{Constant, Value};
 
@@ -11,18 +11,26 @@ const MAX_RECORDED: usize = 1_000_000;
 
 impl Machine<'_> {
     pub(crate) fn pick_random(&mut self, pc: Pc, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
-        let is_counted = self.counts_pick(pc);
+        let free = self.free_draw(pc);
         let (a, b) = (&self.slots[a as usize], &self.slots[b as usize]);
         self.budget.charge(16 + a.letters().map_or(0, <[u16]>::len) + b.letters().map_or(0, <[u16]>::len))?;
         let randoms = &self.setup.randoms;
-        let dice = if is_counted { &mut self.world.dice } else { &mut self.world.decoration_dice };
-        let picked = match randoms.predefined.get(self.world.picks) {
-            Some(predefined) if is_counted => *predefined,
-            None if is_counted && randoms.forbid_more => return Err(Cut::ForbiddenRandom),
-            _ => between(self.budget.number(a)?, self.budget.number(b)?, is_whole(a) && is_whole(b), dice.f64()),
+        let draw = match (free, randoms.predefined.get(self.world.picks)) {
+            (Some(draw), _) => draw,
+            (None, Some(predefined)) => Draw::Exactly(*predefined),
+            (None, None) if randoms.forbid_more => return Err(Cut::ForbiddenRandom),
+            (None, None) => Draw::Within(self.world.dice.f64()),
+        };
+        let picked = match draw {
+            Draw::Within(part) => {
+                between(self.budget.number(a)?, self.budget.number(b)?, is_whole(a) && is_whole(b), part)
+            }
+            Draw::Below => self.budget.number(a)?.min(self.budget.number(b)?) - 1.0,
+            Draw::Above => self.budget.number(a)?.max(self.budget.number(b)?) + 1.0,
+            Draw::Exactly(number) => number,
         };
         self.set(to, Value::number(picked));
-        if !is_counted {
+        if free.is_some() {
             return Ok(());
         }
         self.world.picks += 1;

@@ -19,7 +19,7 @@ pub(crate) struct World {
     pub(super) dice: fastrand::Rng,
     pub(super) picks: usize,
     /// For the picks that cannot reach what a test reads.
-    pub(super) decoration_dice: fastrand::Rng,
+    pub(crate) decoration_dice: fastrand::Rng,
     pub(crate) chance: fastrand::Rng,
     pub(crate) devices: Devices,
     pub(super) counter: f64,

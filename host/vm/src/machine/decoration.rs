@@ -6,10 +6,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Machine, Waiting};
-use crate::analysis::{Cell, CellSet, Global, SayingsRead, cells_read};
+use super::Machine;
+use super::trials::{Draw, Picks, Plan};
+use crate::analysis::{Cell, CellSet, Global, SayingsRead, cells_read, outline_at};
 use crate::bytecode::{Instruction, Pc};
-use crate::{Cut, Ending, Read, Saying};
+use crate::{Action, Cut, Ending, Read, Saying};
+
+/// No more picks than this are put on trial.
+const MOST_PICKS_LISTED: usize = 32;
 
 /// The sayings that count as read.
 #[derive(Clone)]
@@ -35,11 +39,25 @@ pub(super) struct Decoration {
     /// The block of the last saying, and where all threads were at that moment.
     last_saying: Option<Vec<Pc>>,
     may_ask_again: bool,
+    plan: Option<Plan>,
+    pub(super) ran: Picks,
 }
 
 impl Decoration {
-    pub(super) fn new(sayings: ReadSayings) -> Self {
-        Self { sayings, picks: None, uncounted: Vec::new(), last_saying: None, may_ask_again: true }
+    pub(super) fn new(sayings: ReadSayings, plan: Option<Plan>) -> Self {
+        Self {
+            sayings,
+            picks: None,
+            uncounted: Vec::new(),
+            last_saying: None,
+            may_ask_again: true,
+            plan,
+            ran: Picks::default(),
+        }
+    }
+
+    pub(super) fn is_a_trial(&self) -> bool {
+        self.plan.as_ref().is_some_and(Plan::is_a_trial)
     }
 }
 
@@ -51,23 +69,40 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Whether the setup's rules for random numbers apply to the pick that is about to run.
+    /// What the pick that is about to run returns, unless the setup's rules for random numbers apply to it.
     #[inline]
-    pub(crate) fn counts_pick(&mut self, pc: Pc) -> bool {
-        match self.pick(pc) {
-            Pick::Counted => true,
-            Pick::Delay if self.is_in_a_race() => true,
-            Pick::Delay | Pick::Decoration => {
-                if let Err(place) = self.decoration.uncounted.binary_search(&pc) {
-                    self.decoration.uncounted.insert(place, pc);
-                }
-                false
-            }
+    pub(crate) fn free_draw(&mut self, pc: Pc) -> Option<Draw> {
+        self.reads()?;
+        let (pick, is_counted) = (self.pick(pc), self.is_pick_counted(pc));
+        let Decoration { picks, uncounted, plan, ran, .. } = &mut self.decoration;
+        let list = if is_counted { &mut ran.counted } else { &mut ran.free };
+        if pick != Pick::Decoration && list.len() < MOST_PICKS_LISTED && !list.contains(&pc) {
+            list.push(pc);
         }
+        if is_counted {
+            return None;
+        }
+        if let Err(place) = uncounted.binary_search(&pc) {
+            uncounted.insert(place, pc);
+        }
+        Some(match (plan, picks) {
+            (Some(plan), Some((_, causes))) if pick != Pick::Decoration => {
+                plan.draw(pc, !causes.contains(Cell::Runs(pc)))
+            }
+            _ => Draw::Within(self.world.decoration_dice.f64()),
+        })
     }
 
+    #[inline]
     pub(super) fn is_pick_counted(&mut self, pc: Pc) -> bool {
-        self.pick(pc) == Pick::Counted
+        match (self.pick(pc), &self.decoration.plan) {
+            (pick, None) => pick == Pick::Counted,
+            (Pick::Decoration, _) => false,
+            (_, Some(plan)) => {
+                let free = &self.decoration.ran.free;
+                plan.counted.contains(&pc) || free.len() == MOST_PICKS_LISTED && !free.contains(&pc)
+            }
+        }
     }
 
     #[inline]
@@ -109,20 +144,25 @@ impl<'a> Machine<'a> {
     /// All that can influence the cells. Delays count if the test or the project goes by the clock.
     pub(super) fn influences(&self, cells: &[Cell]) -> CellSet {
         let (setup, influence) = (self.setup, self.program.influence());
-        let causes = influence.causes(cells);
+        let (routines, mut cells) = (&self.program.analysis().routines, cells.to_vec());
+        let mut causes = influence.causes(&cells);
+        // Whether a press of the mouse hits a sprite depends on where that is.
+        if setup.events.iter().any(|event| matches!(event.action, Action::Mouse { down: Some(true), .. })) {
+            let starts =
+                routines.started_by_click.iter().map(|script| self.program.code.routines[*script as usize].code.start);
+            cells.extend(
+                starts
+                    .filter(|start| causes.contains(Cell::Reached(*start)))
+                    .flat_map(|start| outline_at(self.program, start)),
+            );
+            causes = influence.causes(&cells);
+        }
         let is_timed = setup.frames.is_some() || !setup.snapshots.is_empty() || !setup.events.is_empty();
         if is_timed || causes.contains(Cell::Global(Global::Clock)) {
-            influence.causes_and_delays(cells)
+            influence.causes_and_delays(&cells)
         } else {
             causes
         }
-    }
-
-    /// Whether another script is waiting to do something that matters, so that a delay decides which comes first.
-    fn is_in_a_race(&self) -> bool {
-        let Some((_, causes)) = &self.decoration.picks else { return false };
-        let mut sleeping = self.threads.alive().filter(|thread| matches!(thread.waiting, Some(Waiting::Time { .. })));
-        sleeping.any(|thread| causes.contains(Cell::Reached(thread.next())))
     }
 
     /// Notes where the scripts are, in case this saying is the last.

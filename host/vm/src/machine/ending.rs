@@ -2,7 +2,8 @@
 
 use super::Machine;
 use super::cycles::Suspect;
-use super::outlook::{Outlook, stuck_block};
+use super::outlook::Outlook;
+use super::stuck::find_stuck;
 use super::watch::Watched;
 use crate::bytecode::{Instruction, Pc};
 use crate::forecast::Forecast;
@@ -20,6 +21,9 @@ const QUIET_STEPS: u64 = 20_000_000;
 /// It is given up once they have changed it in this many frames, over this many steps.
 const RESTLESS_FRAMES: u64 = 20;
 const RESTLESS_STEPS: u64 = 1_000_000;
+/// Steps say little where decoration takes them too, or a decision may end the changes. Then it takes either of these.
+const RESTLESS_FRAMES_IN_DOUBT: u64 = 10_000;
+const RESTLESS_STEPS_IN_DOUBT: u64 = 30_000_000;
 
 /// From then on, and whenever its steps have doubled, a run looks for a loop that goes round in circles.
 const STEPS_BEFORE_CYCLE_SEARCH: u64 = 100_000;
@@ -47,6 +51,7 @@ struct Watch {
     changed_at: (u64, u64),
     changes: u64,
     may_be_stopped: bool,
+    only_changes: bool,
 }
 
 impl<'a> Machine<'a> {
@@ -146,17 +151,24 @@ impl<'a> Machine<'a> {
             self.progress.next_forecast = 0;
         }
         if is_settled && has_waited || is_done_asking && was_done_asking || is_quiet && !outlook.has_finite_script {
-            return Ok(Some(End::Settled { stuck: stuck_block(self.program, &forecast, watched) }));
+            return Ok(Some(End::Settled { stuck: find_stuck(self.program, &forecast, &threads, watched) }));
         }
 
-        let (frame, steps, may_be_stopped) = (self.record.frames, self.budget.steps(), outlook.may_be_stopped);
+        let (frame, steps) = (self.record.frames, self.budget.steps());
+        let Outlook { may_be_stopped, only_changes, .. } = outlook;
         if outlook.has_finite_script && steps >= self.progress.next_cycle_search.max(STEPS_BEFORE_CYCLE_SEARCH) {
             self.progress.suspect = self.find_suspect(&forecast, &threads, &outlook.finite, steps / 32);
             self.progress.next_cycle_search = 2 * steps;
         }
-        let begun =
-            Watch { fingerprint: None, began_at_step: steps, changed_at: (frame, steps), changes: 0, may_be_stopped };
-        let watch = Watch { may_be_stopped, ..self.progress.watch.take().unwrap_or(begun) };
+        let begun = Watch {
+            fingerprint: None,
+            began_at_step: steps,
+            changed_at: (frame, steps),
+            changes: 0,
+            may_be_stopped,
+            only_changes,
+        };
+        let watch = Watch { may_be_stopped, only_changes, ..self.progress.watch.take().unwrap_or(begun) };
         self.progress.watch = (!outlook.has_finite_script).then_some(watch);
         Ok(None)
     }
@@ -167,14 +179,15 @@ impl<'a> Machine<'a> {
         let (fingerprint, frame, steps) = (self.fingerprint(watched)?, self.record.frames, self.budget.steps());
         if watch.fingerprint.replace(fingerprint).is_some_and(|before| before != fingerprint) {
             (watch.changed_at, watch.changes) = ((frame, steps), watch.changes + 1);
-            if !watch.may_be_stopped
-                && watch.changes >= RESTLESS_FRAMES
-                && steps - watch.began_at_step >= RESTLESS_STEPS
-            {
+            let is_sure = watch.only_changes || watch.changes >= RESTLESS_FRAMES_IN_DOUBT;
+            let patience = if is_sure { RESTLESS_STEPS } else { RESTLESS_STEPS_IN_DOUBT };
+            if !watch.may_be_stopped && watch.changes >= RESTLESS_FRAMES && steps - watch.began_at_step >= patience {
                 return Err(Cut::Endless);
             }
         }
-        let is_quiet = frame - watch.changed_at.0 >= QUIET_FRAMES && steps - watch.changed_at.1 >= QUIET_STEPS;
+        // A trial only has to agree with a run that has waited in full.
+        let quiet_steps = if self.decoration.is_a_trial() { 0 } else { QUIET_STEPS };
+        let is_quiet = frame - watch.changed_at.0 >= QUIET_FRAMES && steps - watch.changed_at.1 >= quiet_steps;
         self.progress.watch = Some(watch);
         Ok(is_quiet)
     }

@@ -13,19 +13,23 @@ mod interpreter;
 mod outlook;
 mod report;
 mod results;
+mod same_results;
 mod scheduler;
 mod start;
+mod stuck;
 mod thread_places;
 mod threads;
+mod trials;
 mod turn;
 mod watch;
 
 pub(crate) use calls::CallRecord;
 pub(crate) use instances::{Instance, InstanceId, STAGE};
 pub(crate) use results::DataByName;
-pub(crate) use scheduler::run;
+
 pub(crate) use thread_places::ThreadPlace;
 pub(crate) use threads::{Handle, Status};
+pub(crate) use trials::{Draw, run};
 pub(crate) use turn::{Poll, Waiting};
 
 use greenflag_stage::Stage;

@@ -1,16 +1,15 @@
 //! What a forecast means for a test: whether what it reads can still change, and which scripts are to blame.
 
-use greenflag_project::{BlockId, Opcode};
+use greenflag_project::Opcode;
 
 use super::ThreadPlace;
 use crate::Program;
-use crate::analysis::{Graph, flows};
-use crate::bytecode::{Instruction, LoopKind, Pc};
+use crate::analysis::Graph;
+use crate::bytecode::{Instruction, Pc};
 use crate::forecast::Forecast;
-use crate::machine::watch::Watched;
 
-/// How many endless loops are searched for blocks that they keep from running.
-const MOST_SUSPECTS: usize = 8;
+/// A project with more blocks than this that change what is read is taken to make decisions about them.
+const MOST_PLAIN_CHANGES: usize = 32;
 
 pub(super) struct Outlook<'t> {
     /// The threads that may come to an end, and that no endless script has started.
@@ -21,6 +20,8 @@ pub(super) struct Outlook<'t> {
     pub(super) finite_scripts_matter: bool,
     /// Whether the run can still be ended by `stop all`, or by running out of answers.
     pub(super) may_be_stopped: bool,
+    /// Whether every script changes what is read, and no decision can make one skip that.
+    pub(super) only_changes: bool,
 }
 
 impl<'t> Outlook<'t> {
@@ -70,52 +71,15 @@ impl<'t> Outlook<'t> {
         let has_finite_script = finite.iter().any(|thread| !thread.waits_for_others);
         let thread_matters =
             |thread: &&ThreadPlace<'_>| thread.is_gliding || thread.continuations().any(|pc| matters[pc as usize]);
+        let is_skipped = |(from, to): &(Pc, Pc)| changing.iter().any(|pc| from < pc && pc < to);
         Self {
+            only_changes: changing.len() <= MOST_PLAIN_CHANGES
+                && threads.iter().all(|thread| thread_matters(&thread))
+                && !forecast.moves.iter().any(is_skipped),
             has_finite_script,
             finite_scripts_matter: has_finite_script && finite.iter().any(thread_matters),
             may_be_stopped: !those(&stops_the_run).is_empty(),
             finite,
         }
     }
-}
-
-/// A loop, wait or call that never ends, and after which come blocks that write what is read.
-pub(super) fn stuck_block(program: &Program, forecast: &Forecast, watched: &Watched<'_>) -> Option<BlockId> {
-    let code = &program.code;
-    let can_run = |pc: Pc| forecast.can_run[pc as usize];
-    let is_in_forever = |pc: Pc| code.loops_around(pc).any(|around| around.kind == LoopKind::Forever);
-    let is_conditional_loop = |pc: Pc| {
-        let Instruction::Round { target, .. } = code.instructions[pc as usize] else { return false };
-        let stops = |instruction: &Instruction| matches!(instruction, Instruction::Finish | Instruction::Return);
-        code.loops_around(pc).next().is_some_and(|own| own.kind != LoopKind::Forever)
-            || code.instructions[target as usize..pc as usize].iter().any(stops)
-    };
-    let is_dead_end = |pc: &Pc| {
-        let is_entered = match code.instructions[*pc as usize] {
-            Instruction::Round { target, .. } => can_run(target),
-            // A game waits like this for the player, who is free never to come.
-            Instruction::Retry { .. } => can_run(*pc) && code.is_wait_until(*pc) && !is_in_forever(*pc),
-            Instruction::Call { .. } => can_run(*pc),
-            _ => false,
-        };
-        let is_last = || code.instructions[*pc as usize + 1] == Instruction::Finish;
-        is_entered && !can_run(pc + 1) && (is_conditional_loop(*pc) || !is_last())
-    };
-    let mut suspects: Vec<_> = (0..code.instructions.len() as Pc).filter(is_dead_end).collect();
-    if suspects.is_empty() {
-        return None;
-    }
-    // A call that never returns is only to blame if no loop is.
-    suspects.sort_by_key(|pc| matches!(code.instructions[*pc as usize], Instruction::Call { .. }));
-    let writes_what_is_read =
-        |pc: &Pc| flows(program, *pc).iter().flat_map(|flow| &flow.to).any(|cell| watched.has(*cell));
-    let mut writers: Vec<_> =
-        (0..code.instructions.len() as Pc).filter(|pc| !can_run(*pc)).filter(writes_what_is_read).collect();
-    writers.extend(watched.sayings.sites(program).into_iter().filter(|pc| !can_run(*pc)));
-    let hides_a_writer = |pc: &Pc| {
-        // A loop with a way out is meant to get somewhere, perhaps to blocks inside it.
-        let later = program.code_after(&[if is_conditional_loop(*pc) { *pc } else { pc + 1 }, pc + 1], true);
-        writers.iter().any(|writer| later[*writer as usize])
-    };
-    suspects.into_iter().take(MOST_SUSPECTS).find(hides_a_writer).map(|pc| code.places[pc as usize].block)
 }

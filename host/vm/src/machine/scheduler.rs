@@ -1,7 +1,8 @@
 //! Frames and passes on the virtual clock.
 
-use super::decoration::ReadSayings;
+use super::decoration::{Decoration, ReadSayings};
 use super::ending::Progress;
+use super::trials::{Picks, Plan};
 use super::turn::Activity;
 use super::{Machine, Status};
 use crate::budget::{FRAME_WORK, Solo};
@@ -22,20 +23,36 @@ struct Pass {
     was_idle: bool,
 }
 
-pub(crate) fn run(program: &Program, setup: &Setup, limits: Limits, mut host: Host<'_>) -> Outcome {
+/// Without a plan, the analysis of the blocks decides which picks are decoration.
+pub(super) fn run_once(
+    program: &Program,
+    setup: &Setup,
+    limits: Limits,
+    mut host: Host<'_>,
+    plan: Option<Plan>,
+) -> (Outcome, Picks) {
     // Where every pick is allowed and none is looked at, it makes no difference which are decoration.
     let reads_picks = matches!(&setup.ending, Ending::Settled { reads, .. } if reads.contains(&Read::Randoms));
     let has_rules = setup.randoms.forbid_more || !setup.randoms.predefined.is_empty() || reads_picks;
-    let mut sayings = if has_rules { ReadSayings::Only(Vec::new()) } else { ReadSayings::All };
+    let mut sayings = if has_rules && plan.is_none() { ReadSayings::Only(Vec::new()) } else { ReadSayings::All };
     let mut steps = 0;
     loop {
         let player = host.player.as_mut().map(|player| -> &mut dyn Player { *player });
-        let mut machine = Machine::new(program, setup, limits, Host { interrupt: host.interrupt, player }, sayings);
+        let mut machine = Machine::new(
+            program,
+            setup,
+            limits,
+            Host { interrupt: host.interrupt, player },
+            Decoration::new(sayings, plan.clone()),
+        );
         let end = machine.budget.charge(steps as usize).and_then(|()| machine.play_all());
         let has_met_a_limit = matches!(end, Err(Cut::Steps | Cut::Frames | Cut::Memory | Cut::Interrupted));
         match machine.sayings_for_repeat().filter(|_| !has_met_a_limit) {
             Some(read) => (sayings, steps) = (read, machine.budget.steps()),
-            None => return machine.into_outcome(end),
+            None => {
+                let picks = std::mem::take(&mut machine.decoration.ran);
+                return (machine.into_outcome(end), if has_rules { picks } else { Picks::default() });
+            }
         }
     }
 }

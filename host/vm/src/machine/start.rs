@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use greenflag_project::utf16;
 use greenflag_stage::Stage;
 
-use super::decoration::{Decoration, ReadSayings};
+use super::decoration::Decoration;
 use super::ending::Progress;
 use super::evidence::Witness;
 use super::instances::Instances;
@@ -26,7 +26,7 @@ impl<'a> Machine<'a> {
         setup: &'a Setup,
         limits: Limits,
         host: Host<'a>,
-        sayings: ReadSayings,
+        decoration: Decoration,
     ) -> Self {
         let budget = Budget::new(limits, host.interrupt);
         let start = &program.start;
@@ -52,7 +52,7 @@ impl<'a> Machine<'a> {
             record: Record::new(setup),
             witness: program.observed_blocks.map(Witness::new),
             progress: Progress::default(),
-            decoration: Decoration::new(sayings),
+            decoration,
             namesakes: Vec::new(),
             program,
             setup,

@@ -94,7 +94,12 @@ impl Machine<'_> {
                 Read::Silence => record.is_silent.hash(&mut hasher),
                 Read::Questions => record.questions.len().hash(&mut hasher),
                 Read::Randoms => record.randoms.len().hash(&mut hasher),
-                Read::Pen | Read::Variable(_) | Read::List(_) | Read::Sprite { .. } => {}
+                Read::PenCount
+                | Read::PenLength
+                | Read::PenLines
+                | Read::Variable(_)
+                | Read::List(_)
+                | Read::Sprite { .. } => {}
             }
         }
         let longest = record.last_said().map_or(0, str::len).max(record.sayings.last().map_or(0, |it| it.text.len()));

@@ -6,7 +6,7 @@ use greenflag_decisions::{Attempt, Limits, MainTest, Report, Spec, Status, Verdi
 use greenflag_feedback::{Evidence, Names, Observation, expected_values, test_names};
 use greenflag_project::{Opcode, Scalar, shortened};
 use greenflag_sdk::{self as sdk, Ending, Event, Preset, Wait};
-use greenflag_vm::{Action, Cut, End, Incident, IncidentKind, Setup};
+use greenflag_vm::{Action, Cut, End, Incident, IncidentKind, Setup, Stuck};
 
 use super::InputBuilder;
 
@@ -57,7 +57,7 @@ impl InputBuilder<'_> {
         test.said.extend(run.last_said.clone());
         let has_failed = test.verdict != sdk::Verdict::Pass;
         test.ending = match run.end {
-            End::Settled { stuck: Some(block) } if has_failed => {
+            End::Settled { stuck: Some(Stuck { block, .. }) } if has_failed => {
                 test.stuck_at = self.index_of(block);
                 Ending::TimedOut
             }

@@ -108,6 +108,11 @@ fn a_loop_that_only_it_could_end_is_an_error_even_if_the_result_is_right() {
             json!({"expect": {"error": false}}),
             Verdict::Error,
         ),
+        (
+            "forever\nsay (1)\nchange [i v] by (1)\nif <(i) = (900000)> then\nstop [all v]\nend\nend",
+            says_one(),
+            Verdict::Pass,
+        ),
         (winning, says_one(), Verdict::Pass),
     ]);
 }

@@ -8,7 +8,7 @@ use super::watch::Watched;
 use crate::bytecode::{Instruction, Pc};
 use crate::forecast::Forecast;
 use crate::program::Trigger;
-use crate::{Cut, End, Ending};
+use crate::{Cut, End, Ending, Stuck};
 
 /// Most runs are over before their first forecast.
 const STEPS_BEFORE_FORECAST: u64 = 4_000;
@@ -18,12 +18,10 @@ const STEPS_FOR_FINITE_SCRIPTS: u64 = 200_000;
 /// two minutes and this many steps, which an idle project takes about an hour over.
 const QUIET_FRAMES: u64 = 2 * 60 * 30;
 const QUIET_STEPS: u64 = 20_000_000;
-/// It is given up once they have changed it in this many frames, over this many steps.
-const RESTLESS_FRAMES: u64 = 20;
-const RESTLESS_STEPS: u64 = 1_000_000;
-/// Steps say little where decoration takes them too, or a decision may end the changes. Then it takes either of these.
-const RESTLESS_FRAMES_IN_DOUBT: u64 = 10_000;
-const RESTLESS_STEPS_IN_DOUBT: u64 = 30_000_000;
+/// It is given up once they have changed it in so many frames, over so many steps, if that is all they do.
+const PLAINLY_RESTLESS: (u64, u64) = (3, 1_000_000);
+/// Steps say little where decoration takes them too, or a decision may end the changes. Then it takes one of these.
+const RESTLESS: [(u64, u64); 2] = [(20, 30_000_000), (10_000, 1_000_000)];
 
 /// From then on, and whenever its steps have doubled, a run looks for a loop that goes round in circles.
 const STEPS_BEFORE_CYCLE_SEARCH: u64 = 100_000;
@@ -154,6 +152,14 @@ impl<'a> Machine<'a> {
             return Ok(Some(End::Settled { stuck: find_stuck(self.program, &forecast, &threads, watched) }));
         }
 
+        // No test passes after such a mistake, so there is nothing to watch for.
+        if !outlook.has_finite_script
+            && self.progress.watch.is_none()
+            && let Some(Stuck { block, is_a_mistake: true }) = find_stuck(self.program, &forecast, &threads, watched)
+        {
+            return Ok(Some(End::CutShort { cut: Cut::Endless, block: Some(block) }));
+        }
+
         let (frame, steps) = (self.record.frames, self.budget.steps());
         let Outlook { may_be_stopped, only_changes, .. } = outlook;
         if outlook.has_finite_script && steps >= self.progress.next_cycle_search.max(STEPS_BEFORE_CYCLE_SEARCH) {
@@ -179,9 +185,10 @@ impl<'a> Machine<'a> {
         let (fingerprint, frame, steps) = (self.fingerprint(watched)?, self.record.frames, self.budget.steps());
         if watch.fingerprint.replace(fingerprint).is_some_and(|before| before != fingerprint) {
             (watch.changed_at, watch.changes) = ((frame, steps), watch.changes + 1);
-            let is_sure = watch.only_changes || watch.changes >= RESTLESS_FRAMES_IN_DOUBT;
-            let patience = if is_sure { RESTLESS_STEPS } else { RESTLESS_STEPS_IN_DOUBT };
-            if !watch.may_be_stopped && watch.changes >= RESTLESS_FRAMES && steps - watch.began_at_step >= patience {
+            let is_past =
+                |(changes, taken): (u64, u64)| watch.changes >= changes && steps - watch.began_at_step >= taken;
+            let is_restless = watch.only_changes && is_past(PLAINLY_RESTLESS) || RESTLESS.into_iter().any(is_past);
+            if is_restless && !watch.may_be_stopped {
                 return Err(Cut::Endless);
             }
         }

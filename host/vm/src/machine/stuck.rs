@@ -63,7 +63,7 @@ pub(super) fn find_stuck(
             program.code_after(&[if is_conditional_loop(pc) || is_recursion() { pc } else { pc + 1 }, pc + 1], true);
         let is_inside = |writer: Pc| body(program, pc).contains(&writer);
         let is_a_mistake = writers.iter().any(|writer| later[*writer as usize] || is_inside(*writer))
-            && is_a_mistake(program, threads, pc);
+            && is_a_mistake(program, forecast, threads, pc);
         (is_a_mistake || writers.iter().any(|writer| later[*writer as usize] && !can_run(*writer)))
             .then(|| Stuck { block: code.places[pc as usize].block, is_a_mistake })
     };
@@ -72,9 +72,12 @@ pub(super) fn find_stuck(
 
 /// Whether the loop that ends here has a condition on variables or lists, which neither the player nor another script
 /// has any say in. Nothing could ever have ended such a loop but itself.
-fn is_a_mistake(program: &Program, threads: &[ThreadPlace<'_>], round: Pc) -> bool {
+fn is_a_mistake(program: &Program, forecast: &Forecast, threads: &[ThreadPlace<'_>], round: Pc) -> bool {
     let code = &program.code;
     let (body, ways_out) = (body(program, round), ways_out(program, round));
+    if ways_out.iter().any(|way| matches!(way, Cell::Runs(stop) if forecast.can_run[*stop as usize])) {
+        return false;
+    }
     let causes = program.influence().causes(&ways_out);
     let routines_of = |thread: &ThreadPlace<'_>| thread.continuations().map(|pc| code.routine_at(pc)).collect();
     let is_in_the_loop = |thread: &&ThreadPlace<'_>| thread.continuations().any(|pc| body.contains(&pc));

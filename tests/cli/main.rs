@@ -13,5 +13,7 @@ mod https;
 mod outputs;
 mod report_page;
 mod run;
+#[cfg(unix)]
+mod signals;
 mod support;
 mod test;

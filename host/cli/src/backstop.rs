@@ -1,10 +1,18 @@
 //! The clock's backstop. Steps bound every run; this is for a machine far slower than they assume.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 use std::{io, thread};
+
+use cpu_time::ProcessTime;
+
+/// How often the time that is spent is added up.
+const TICK: Duration = Duration::from_millis(100);
+
+/// The clocks that share the processor's time.
+static RUNNING: AtomicU32 = AtomicU32::new(0);
 
 /// Raises a flag once its time is up. Dropping it stops the clock.
 pub(crate) struct Backstop {
@@ -12,15 +20,37 @@ pub(crate) struct Backstop {
     pauses: Sender<Pause>,
 }
 
+/// What a backstop counts.
+enum Clock {
+    Wall,
+    /// A fair share of the processor's time, which a busy or sleeping machine does not use up.
+    Processor {
+        stop: Arc<AtomicBool>,
+    },
+}
+
 /// It lasts until its sender is dropped.
 type Pause = Receiver<()>;
 
 impl Backstop {
     pub(crate) fn after(time: Duration) -> io::Result<Self> {
+        Self::start(time, Clock::Wall)
+    }
+
+    /// The flag is also raised soon after `stop` is.
+    pub(crate) fn after_work_of(time: Duration, stop: Arc<AtomicBool>) -> io::Result<Self> {
+        Self::start(time, Clock::Processor { stop })
+    }
+
+    fn start(time: Duration, clock: Clock) -> io::Result<Self> {
         let flag = Arc::new(AtomicBool::new(false));
         let (pauses, asked) = mpsc::channel();
         let raised = Arc::clone(&flag);
-        let watch = move || raised.store(runs_out(time, &asked), Ordering::Relaxed);
+        let watch = move || {
+            RUNNING.fetch_add(1, Ordering::Relaxed);
+            raised.store(runs_out(time, &clock, &asked), Ordering::Relaxed);
+            RUNNING.fetch_sub(1, Ordering::Relaxed);
+        };
         thread::Builder::new().name("backstop".to_owned()).spawn(watch)?;
         Ok(Self { flag, pauses })
     }
@@ -40,14 +70,20 @@ impl Backstop {
 }
 
 /// Waits until the time is up, or else until the [`Backstop`] is dropped.
-fn runs_out(mut time: Duration, pauses: &Receiver<Pause>) -> bool {
+fn runs_out(mut time: Duration, clock: &Clock, pauses: &Receiver<Pause>) -> bool {
     loop {
-        let start = Instant::now();
-        match pauses.recv_timeout(time) {
-            Ok(pause) => {
-                time = time.saturating_sub(start.elapsed());
-                let _ = pause.recv();
+        let (start, work_before) = (Instant::now(), ProcessTime::now());
+        let asked = pauses.recv_timeout(time.clamp(TICK / 10, TICK));
+        time = time.saturating_sub(match clock {
+            Clock::Wall => start.elapsed(),
+            Clock::Processor { stop } if stop.load(Ordering::Relaxed) => time,
+            Clock::Processor { .. } => {
+                start.elapsed().min(work_before.elapsed() / RUNNING.load(Ordering::Relaxed).max(1))
             }
+        });
+        match asked {
+            Ok(pause) => _ = pause.recv(),
+            Err(RecvTimeoutError::Timeout) if !time.is_zero() => {}
             Err(error) => return error == RecvTimeoutError::Timeout,
         }
     }
@@ -71,7 +107,7 @@ mod tests {
     fn time_is_not_up_before_a_pause_ends() {
         let ((pauses, asked), (resume, pause)) = (mpsc::channel(), mpsc::channel());
         pauses.send(pause).unwrap();
-        let clock = thread::spawn(move || runs_out(Duration::ZERO, &asked));
+        let clock = thread::spawn(move || runs_out(Duration::ZERO, &Clock::Wall, &asked));
         thread::sleep(Duration::from_millis(20));
         assert!(!clock.is_finished());
         drop(resume);

@@ -100,6 +100,20 @@ fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().prefix(".greenflag-").make_in(folder_of(path), |draft| File::create_new(draft))
 }
 
+/// Where the rows go of a report that is not complete: `marks.partial.csv` for `marks.csv`. A device has no such place.
+pub(crate) fn partial_of(path: &Path) -> Option<PathBuf> {
+    let mut name = path.file_stem().filter(|_| !is_device(path))?.to_owned();
+    name.push(".partial");
+    Some(path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default()))
+}
+
+/// Starts a file that is written bit by bit. It replaces a link rather than following it.
+pub(crate) fn create(path: &Path) -> anyhow::Result<File> {
+    draft_of(path)
+        .and_then(|draft| Ok(draft.persist(path)?))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Such as `/dev/null` or `/dev/stdout`, which renaming would replace.
 fn is_device(path: &Path) -> bool {
     let is_among_devices = ["/dev", "/dev/fd", "/dev/pts"].map(Path::new).contains(&folder_of(path));

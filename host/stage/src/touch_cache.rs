@@ -35,7 +35,7 @@ struct Entry {
 impl TouchCache {
     const GROUP_BITS: u32 = 7;
     const WAYS: usize = 4;
-    /// Crowds aren't remembered, which keeps the touch_cache under two megabytes.
+    /// Crowds aren't remembered, which keeps the cache under two megabytes.
     const MOST_NEIGHBOURS: usize = 32;
 
     pub(crate) fn recall(&self, situation: Situation) -> Option<bool> {

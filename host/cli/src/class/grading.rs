@@ -1,9 +1,13 @@
 //! Takes each submission of a class from its bytes to its row.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use anyhow::Context;
 use greenflag_decisions::{Options, Spec};
 use greenflag_feedback::diagnose_project;
 use greenflag_grader::GradedProject;
@@ -12,7 +16,7 @@ use greenflag_project::Project;
 use greenflag_vm::Program;
 
 use crate::backstop::Backstop;
-use crate::class::{Ration, RationedRunner, Roster, Shard, Spool, Submission, Ticket, workers};
+use crate::class::{LineWriter, Ration, RationedRunner, Roster, Shard, Spool, Submission, Ticket, workers};
 use crate::limits::Limits;
 use crate::threads;
 
@@ -21,6 +25,8 @@ pub(crate) struct ClassGrader<'a> {
     pub(crate) options: Options<'a>,
     pub(crate) limits: &'a Limits,
     pub(crate) cores: NonZeroUsize,
+    /// Once it is set, no further submission is finished.
+    pub(crate) stop: Arc<AtomicBool>,
 }
 
 impl<'a> ClassGrader<'a> {
@@ -30,12 +36,17 @@ impl<'a> ClassGrader<'a> {
         roster: &'a Roster,
         shard: Option<Shard>,
         format: &dyn Format,
+        lines: Option<LineWriter>,
     ) -> anyhow::Result<(Vec<Row>, impl Fn(usize) -> io::Result<Vec<u8>> + use<>)> {
         let submissions = shard.unwrap_or(Shard::WHOLE).select(&roster.submissions);
         let workers = self.cores.get().min(submissions.len()).max(1);
         let shared_folders = roster.shared_folders().len();
-        let pieces = Spool::new();
+        let (pieces, lines) = (Spool::new(), Mutex::new(lines));
+        let is_stopped = || self.stop.load(Ordering::Relaxed);
         let rows = workers::map(&submissions, workers, |index, submission| {
+            if is_stopped() {
+                return Ok(None);
+            }
             let (number, path) = (index + 1, submission.path.as_str());
             let record = |graded: Result<&GradedProject<'_>, &LoadFailure>| {
                 let entry = Entry { number, path, name: &path[shared_folders..], graded };
@@ -43,11 +54,23 @@ impl<'a> ClassGrader<'a> {
                 Ok((Row::new(&entry), piece))
             };
             // A bug that one project brings out must not cost the others their marks.
-            panic::catch_unwind(AssertUnwindSafe(|| self.grade_one(roster, submission, workers, record)))
-                .unwrap_or_else(|_| record(Err(&LoadFailure::plain(threads::BUG.to_owned()))))
+            let (row, piece) =
+                panic::catch_unwind(AssertUnwindSafe(|| self.grade_one(roster, submission, workers, record)))
+                    .unwrap_or_else(|_| record(Err(&LoadFailure::plain(threads::BUG.to_owned()))))?;
+            // Its tests may have been cut short.
+            if is_stopped() {
+                return Ok(None);
+            }
+            if let Some(lines) = &mut *lines.lock().unwrap_or_else(PoisonError::into_inner) {
+                lines.add(index, piece, &pieces).context("cannot write the report")?;
+            }
+            Ok(Some((row, (index, piece))))
         })?;
-        let (rows, tickets): (_, Vec<_>) = rows.into_iter().unzip();
-        Ok((rows, move |index: usize| pieces.fetch(tickets[index])))
+        if let Some(lines) = lines.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            lines.finish(&pieces).context("cannot write the report")?;
+        }
+        let (rows, tickets): (_, BTreeMap<_, _>) = rows.into_iter().unzip();
+        Ok((rows, move |index: usize| pieces.fetch(tickets[&index])))
     }
 
     fn grade_one(
@@ -65,7 +88,7 @@ impl<'a> ClassGrader<'a> {
             Err(failure) => return record(Err(&failure)),
         };
 
-        let backstop = Backstop::after(limits.clock)?;
+        let backstop = Backstop::after_work_of(limits.clock, Arc::clone(&self.stop))?;
         let cores = NonZeroUsize::new(self.cores.get() / workers);
         let options = Options { interrupt: Some(backstop.flag()), cores, ..self.options.clone() };
         let program = Program::new(&project).with_engine(options.engine);

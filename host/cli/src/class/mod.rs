@@ -3,6 +3,7 @@
 mod archive;
 mod finder;
 mod grading;
+mod line_writer;
 mod names;
 mod ration;
 mod roster;
@@ -11,6 +12,7 @@ mod spool;
 pub(crate) mod workers;
 
 pub(crate) use grading::ClassGrader;
+pub(crate) use line_writer::LineWriter;
 pub(crate) use ration::{Ration, RationedRunner};
 pub(crate) use roster::{Roster, Submission};
 pub(crate) use shard::Shard;

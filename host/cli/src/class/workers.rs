@@ -3,23 +3,25 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::threads;
 
-/// The result of `work` for each item and its index, in order. The first error ends it.
+/// The result of `work` for each item and its index, in order. The first error ends it, and so does the first `None`.
 pub(crate) fn map<T: Sync, R: Send>(
     items: &[T],
     workers: usize,
-    work: impl Fn(usize, &T) -> anyhow::Result<R> + Sync,
+    work: impl Fn(usize, &T) -> anyhow::Result<Option<R>> + Sync,
 ) -> anyhow::Result<Vec<R>> {
     let progress = progress_bar(items.len());
     // Items are taken one at a time, so that an endless one holds up no other.
     let next = AtomicUsize::new(0);
     let work_through = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let results = indices.map_while(|index| Some(work(index, items.get(index)?).map(|result| (index, result))));
+        let results =
+            indices.map_while(|index| Some(work(index, items.get(index)?).transpose()?.map(|result| (index, result))));
         let results = results.inspect(|_| progress.inc(1)).collect::<anyhow::Result<Vec<_>>>();
         results.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
     };
@@ -43,6 +45,12 @@ fn progress_bar(length: usize) -> ProgressBar {
     if length < 2 {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}").expect("the template is valid");
-    ProgressBar::new(length as u64).with_style(style)
+    let style =
+        ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}, {eta} left").expect("the template is valid");
+    let bar = ProgressBar::new(length as u64).with_style(style);
+    if !bar.is_hidden() {
+        // The first submission may take seconds.
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
+    bar
 }

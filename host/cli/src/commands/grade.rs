@@ -5,7 +5,8 @@ use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, ensure};
 use greenflag_decisions::{Spec, Verdict};
@@ -13,9 +14,10 @@ use greenflag_exercism::Exercise;
 use greenflag_feedback::test_names;
 use greenflag_grader::Reviewer;
 use greenflag_grader::report::{Csv, Dialect, Format, Html, Json, Sheet, Table, Text};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::analyzer_config::reviewer_for;
-use crate::class::{ClassGrader, Roster, Shard};
+use crate::class::{ClassGrader, LineWriter, Roster, Shard};
 use crate::limits::Limits;
 use crate::plugins::PluginArgs;
 use crate::test_options::{TestOptionArgs, exercise_of, for_maintainer, load_spec};
@@ -30,7 +32,11 @@ Examples:
   greenflag grade school/ --spec spec.json --format json --shard 1/4
 
 Exits with 0 if every submission passes every test, with 1 if not, and with 2 if the spec
-or the call is unusable, or the one project that is named cannot be loaded.";
+or the call is unusable, or the one project that is named cannot be loaded. Ctrl-C keeps
+the rows that are finished, and exits with 130.";
+
+/// What a shell reports after Ctrl-C.
+const STOPPED: u8 = 130;
 
 /// Test one project or a whole class, and report the marks
 #[derive(clap::Args)]
@@ -92,21 +98,57 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
     let format = format(args, &spec, exercise.as_ref(), is_one_project)?;
     let cores = cores::usable(args.jobs, &limits);
-    let (rows, pieces) =
-        ClassGrader { spec: &spec, options, limits: &limits, cores }.grade(&roster, args.shard, &*format)?;
+    let stop = if is_one_project { Arc::default() } else { stop_on_request()? };
+    let partial = args.out.as_deref().and_then(files::partial_of);
+    let has_lines = args.format_name() == FormatName::Json && !is_one_project;
+    let lines = match (&args.out, &partial) {
+        (None, _) if has_lines => Some(LineWriter::new(std::io::stdout())),
+        (_, Some(partial)) if has_lines => Some(LineWriter::new(files::create(partial)?)),
+        _ => None,
+    };
+    let grader = ClassGrader { spec: &spec, options, limits: &limits, cores, stop: Arc::clone(&stop) };
+    let (rows, pieces) = grader.grade(&roster, args.shard, &*format, lines)?;
     let tests = test_names(&spec).collect();
     let sheet = Sheet { spec: &spec, tests, rows, left_out: &roster.left_out, pieces: &pieces };
-    write(&sheet, &*format, args)?;
+
+    let is_stopped = stop.load(Ordering::Relaxed);
+    let out = partial.as_deref().filter(|_| is_stopped).or(args.out.as_deref());
+    if out.is_some() || !has_lines {
+        write(&sheet, &*format, out, args.format_name() == FormatName::Text)?;
+    }
+    if is_stopped {
+        let place = out.map_or_else(String::new, |out| format!(" in {}", out.display()));
+        terminal::warning(&format!(
+            "grading was stopped, so the report{place} has only {} of the rows",
+            sheet.rows.len()
+        ));
+        return Ok(ExitCode::from(STOPPED));
+    }
+    if let Some(partial) = partial.filter(|_| has_lines) {
+        std::fs::remove_file(&partial).with_context(|| format!("cannot remove {}", partial.display()))?;
+    }
 
     let is_unusable = is_one_project && sheet.count(Verdict::Error) == 1;
     let all_pass = sheet.count(Verdict::Pass) == sheet.rows.len();
     Ok(ExitCode::from(if is_unusable { 2 } else { u8::from(!all_pass) }))
 }
 
+/// Ctrl-C sets the flag. A second one ends the program at once.
+fn stop_on_request() -> std::io::Result<Arc<AtomicBool>> {
+    let stop = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, STOPPED.into(), Arc::clone(&stop))?;
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    Ok(stop)
+}
+
 /// Before the long job.
 fn check_out(out: &Path, args: &Args, roster: &Roster) -> anyhow::Result<()> {
-    files::check_distinct(out, args.paths.iter().chain([&args.spec]))?;
-    ensure!(!roster.reads(out), "{} is part of the input: choose another name for the report", out.display());
+    for out in [Some(out), files::partial_of(out).as_deref()].into_iter().flatten() {
+        files::check_distinct(out, args.paths.iter().chain([&args.spec]))?;
+        ensure!(!roster.reads(out), "{} is part of the input: choose another name for the report", out.display());
+    }
     let ending = args.out_ending();
     ensure!(
         !["xlsx", "xls", "ods", "numbers", "pdf", "docx", "zip", "sb3"].contains(&ending.as_str()),
@@ -158,9 +200,8 @@ fn plugin_warner() -> impl Fn(&str, &str, &str) {
     }
 }
 
-fn write(sheet: &Sheet<'_>, format: &dyn Format, args: &Args) -> anyhow::Result<()> {
-    let is_styled = args.format_name() == FormatName::Text;
-    match &args.out {
+fn write(sheet: &Sheet<'_>, format: &dyn Format, out: Option<&Path>, is_styled: bool) -> anyhow::Result<()> {
+    match out {
         Some(path) if is_styled => files::write_with(path, |out| {
             let mut styled = Vec::new();
             format.write(sheet, &mut styled)?;
@@ -192,6 +233,11 @@ impl Args {
 
     /// Teachers keep both in the folder of submissions.
     fn is_spec_or_report(&self, path: &Path) -> bool {
-        self.out.iter().chain([&self.spec]).any(|own| own.file_name() == path.file_name() && files::is_same(own, path))
+        let partial = self.out.as_deref().and_then(files::partial_of);
+        self.out
+            .iter()
+            .chain(&partial)
+            .chain([&self.spec])
+            .any(|own| own.file_name() == path.file_name() && files::is_same(own, path))
     }
 }

@@ -31,7 +31,8 @@ pub struct Row {
     pub(super) verdicts: Result<Vec<Verdict>, String>,
     /// In a line.
     pub(super) flags: String,
-    index: usize,
+    /// Its place in the class, which a stopped run leaves gaps in.
+    pub(super) index: usize,
 }
 
 pub(super) struct Hardest<'a> {

@@ -71,7 +71,8 @@ impl Html {
             left_out => sheet.left_out.iter().map(|path| harmless(path).into_owned()).collect::<Value>(),
         };
         writeln!(out, "{}", self.render("overview.html", overview)?)?;
-        for (number, row) in (1..).zip(&sheet.rows) {
+        for row in &sheet.rows {
+            let number = row.index + 1;
             writeln!(out, "{}", self.render("row.html", row_values(number, row, sheet.tests.len()))?)?;
         }
         writeln!(out, "{}", self.render("overview_end.html", context! {})?)

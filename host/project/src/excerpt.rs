@@ -21,6 +21,11 @@ pub fn is_disruptive(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// At most `letters` of a text, with a space for whatever would start a line or reorder the text around it.
+pub fn one_line(text: &str, letters: usize) -> String {
+    clipped(text, letters).replace(is_disruptive, " ").trim().to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -30,9 +35,4 @@ mod tests {
         assert_eq!([shortened("Zoë", 4), shortened("Zoë", 3)], ["Zoë", "Zo…"]);
         assert_eq!([clipped("Zoë", 3), clipped("Zoës", 3)], ["Zoë", "Zoë…"]);
     }
-}
-
-/// At most `letters` of a text, with a space for whatever would start a line or reorder the text around it.
-pub fn one_line(text: &str, letters: usize) -> String {
-    clipped(text, letters).replace(is_disruptive, " ").trim().to_owned()
 }

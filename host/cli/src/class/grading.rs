@@ -29,15 +29,26 @@ pub(crate) struct ClassGrader<'a> {
     pub(crate) stop: Arc<AtomicBool>,
 }
 
+/// What the format made for each row.
+pub(crate) struct Pieces {
+    spool: Spool,
+    tickets: BTreeMap<usize, Ticket>,
+}
+
+impl Pieces {
+    pub(crate) fn fetch(&self, index: usize) -> io::Result<Vec<u8>> {
+        self.spool.fetch(self.tickets[&index])
+    }
+}
+
 impl<'a> ClassGrader<'a> {
-    /// Returns the rows, and a way to fetch the piece that the format made for each.
     pub(crate) fn grade(
         &self,
         roster: &'a Roster,
         shard: Option<Shard>,
         format: &dyn Format,
         lines: Option<LineWriter>,
-    ) -> anyhow::Result<(Vec<Row>, impl Fn(usize) -> io::Result<Vec<u8>> + use<>)> {
+    ) -> anyhow::Result<(Vec<Row>, Pieces)> {
         let submissions = shard.unwrap_or(Shard::WHOLE).select(&roster.submissions);
         let workers = self.cores.get().min(submissions.len()).max(1);
         let shared_folders = roster.shared_folders().len();
@@ -70,7 +81,7 @@ impl<'a> ClassGrader<'a> {
             lines.finish(&pieces).context("cannot write the report")?;
         }
         let (rows, tickets): (_, BTreeMap<_, _>) = rows.into_iter().unzip();
-        Ok((rows, move |index: usize| pieces.fetch(tickets[&index])))
+        Ok((rows, Pieces { spool: pieces, tickets }))
     }
 
     fn grade_one(

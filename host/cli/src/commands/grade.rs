@@ -109,7 +109,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let grader = ClassGrader { spec: &spec, options, limits: &limits, cores, stop: Arc::clone(&stop) };
     let (rows, pieces) = grader.grade(&roster, args.shard, &*format, lines)?;
     let tests = test_names(&spec).collect();
-    let sheet = Sheet { spec: &spec, tests, rows, left_out: &roster.left_out, pieces: &pieces };
+    let sheet = Sheet { spec: &spec, tests, rows, left_out: &roster.left_out, pieces: &|index| pieces.fetch(index) };
 
     let is_stopped = stop.load(Ordering::Relaxed);
     let out = partial.as_deref().filter(|_| is_stopped).or(args.out.as_deref());

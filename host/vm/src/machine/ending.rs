@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::cycles::Suspect;
-use super::outlook::Outlook;
+use super::outlook::{Changes, Outlook};
 use super::stuck::find_stuck;
 use super::watch::Watched;
 use crate::bytecode::{Instruction, Pc};
@@ -48,8 +48,7 @@ struct Watch {
     /// The frame and the steps at the last change.
     changed_at: (u64, u64),
     changes: u64,
-    may_be_stopped: bool,
-    only_changes: bool,
+    expected: Changes,
 }
 
 impl<'a> Machine<'a> {
@@ -160,21 +159,13 @@ impl<'a> Machine<'a> {
             return Ok(Some(End::CutShort { cut: Cut::Endless, block: Some(block) }));
         }
 
-        let (frame, steps) = (self.record.frames, self.budget.steps());
-        let Outlook { may_be_stopped, only_changes, .. } = outlook;
+        let (frame, steps, expected) = (self.record.frames, self.budget.steps(), outlook.changes);
         if outlook.has_finite_script && steps >= self.progress.next_cycle_search.max(STEPS_BEFORE_CYCLE_SEARCH) {
             self.progress.suspect = self.find_suspect(&forecast, &threads, &outlook.finite, steps / 32);
             self.progress.next_cycle_search = 2 * steps;
         }
-        let begun = Watch {
-            fingerprint: None,
-            began_at_step: steps,
-            changed_at: (frame, steps),
-            changes: 0,
-            may_be_stopped,
-            only_changes,
-        };
-        let watch = Watch { may_be_stopped, only_changes, ..self.progress.watch.take().unwrap_or(begun) };
+        let begun = Watch { fingerprint: None, began_at_step: steps, changed_at: (frame, steps), changes: 0, expected };
+        let watch = Watch { expected, ..self.progress.watch.take().unwrap_or(begun) };
         self.progress.watch = (!outlook.has_finite_script).then_some(watch);
         Ok(None)
     }
@@ -187,8 +178,12 @@ impl<'a> Machine<'a> {
             (watch.changed_at, watch.changes) = ((frame, steps), watch.changes + 1);
             let is_past =
                 |(changes, taken): (u64, u64)| watch.changes >= changes && steps - watch.began_at_step >= taken;
-            let is_restless = watch.only_changes && is_past(PLAINLY_RESTLESS) || RESTLESS.into_iter().any(is_past);
-            if is_restless && !watch.may_be_stopped {
+            let is_restless = match watch.expected {
+                Changes::MayBeStopped => false,
+                Changes::InDoubt => RESTLESS.into_iter().any(is_past),
+                Changes::Plain => is_past(PLAINLY_RESTLESS),
+            };
+            if is_restless {
                 return Err(Cut::Endless);
             }
         }

@@ -18,10 +18,18 @@ pub(super) struct Outlook<'t> {
     pub(super) has_finite_script: bool,
     /// Whether such a script, or one that waits for it, can change what is read.
     pub(super) finite_scripts_matter: bool,
-    /// Whether the run can still be ended by `stop all`, or by running out of answers.
-    pub(super) may_be_stopped: bool,
-    /// Whether every script changes what is read, and no decision can make one skip that.
-    pub(super) only_changes: bool,
+    pub(super) changes: Changes,
+}
+
+/// How sure it is that endless scripts which change what is read will go on doing so.
+#[derive(Clone, Copy)]
+pub(super) enum Changes {
+    /// The run can still be ended by `stop all`, or by running out of answers.
+    MayBeStopped,
+    /// A decision may end them, or other scripts take steps too.
+    InDoubt,
+    /// Every script makes them, and no decision can make one skip that.
+    Plain,
 }
 
 impl<'t> Outlook<'t> {
@@ -72,13 +80,22 @@ impl<'t> Outlook<'t> {
         let thread_matters =
             |thread: &&ThreadPlace<'_>| thread.is_gliding || thread.continuations().any(|pc| matters[pc as usize]);
         let is_skipped = |(from, to): &(Pc, Pc)| changing.iter().any(|pc| from < pc && pc < to);
-        Self {
-            only_changes: changing.len() <= MOST_PLAIN_CHANGES
+        let is_plain = || {
+            changing.len() <= MOST_PLAIN_CHANGES
                 && threads.iter().all(|thread| thread_matters(&thread))
-                && !forecast.moves.iter().any(is_skipped),
+                && !forecast.moves.iter().any(is_skipped)
+        };
+        let changes = if !those(&stops_the_run).is_empty() {
+            Changes::MayBeStopped
+        } else if is_plain() {
+            Changes::Plain
+        } else {
+            Changes::InDoubt
+        };
+        Self {
             has_finite_script,
             finite_scripts_matter: has_finite_script && finite.iter().any(thread_matters),
-            may_be_stopped: !those(&stops_the_run).is_empty(),
+            changes,
             finite,
         }
     }

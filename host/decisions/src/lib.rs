@@ -7,12 +7,12 @@ mod evaluate;
 mod failure;
 mod limits;
 mod network;
+mod nfc_names;
 mod noise;
 mod report;
 mod run_data;
 mod scope;
 mod spec;
-mod spelling;
 mod step;
 mod trial;
 mod value;
@@ -22,6 +22,7 @@ pub use evaluate::{Options, evaluate, evaluate_with};
 pub use failure::{Failure, NameKind, Problem, Type};
 pub use limits::{LimitChanges, Limits};
 pub use network::{AllowedServer, Http, Network, NetworkError, Reply, Request};
+pub use nfc_names::{Spellings, composed};
 pub use noise::without_noise;
 pub use report::{
     Attempt, CategoryReport, Check, Difference, Ending, Finding, HookResult, HookRun, Message, Report, RunRecord,
@@ -31,5 +32,4 @@ pub use spec::node::{self, Node, Operand, Severity, Source};
 pub use spec::{
     Category, Form, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_date, read_events, read_json,
 };
-pub use spelling::{Spellings, composed};
 pub use value::{Items, Key, Mapping, Value};

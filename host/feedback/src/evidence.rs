@@ -1,4 +1,4 @@
-//! Evidence: what further runs of the tests notice. It has its own budget, and never changes a verdict.
+//! Gathers evidence by running tests again and watching them. It has its own budget, and never changes a verdict.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,7 +13,7 @@ use greenflag_vm::{Cut, End, Ending, Incident, IncidentKind, Outcome, Program, R
 use jiff::civil::Date;
 
 use crate::Limits;
-use crate::facts::{self, Names};
+use crate::spec_facts::{self, Names};
 
 /// Which evidence to gather.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +39,9 @@ pub struct Evidence {
 pub struct Observation {
     /// Whether the run was watched to the end that it had in the test. If not, this holds what happened before.
     pub is_complete: bool,
-    /// The first few: the skipped blocks, and then the others in the order in which they happened.
+    /// The first few incidents. Skipped blocks come first, and the others are in the order in which they happened.
     pub incidents: Vec<Incident>,
-    /// The loops and waits in which most frames went by, with their number.
+    /// The loops and waits in which most frames went by, each with its number of frames.
     pub waits: Vec<(BlockId, u64)>,
     /// The last things said, oldest first. Empty unless it is complete.
     pub said: Vec<String>,
@@ -81,7 +81,7 @@ impl Evidence {
             cores: options.cores,
             interrupt: options.interrupt,
         };
-        let lab = Lab {
+        let shared = Shared {
             project,
             spellings: Spellings::of(project),
             today: options.today_for(project),
@@ -92,10 +92,10 @@ impl Evidence {
             engine: options.engine,
             times_run: (scope == Scope::Everything).then(|| Mutex::new(vec![0; project.block_ids()])),
         };
-        let mut studies: Vec<_> = (spec.tests().zip(report.tests()))
-            .map(|(test, result)| Study {
-                lab: &lab,
-                subject: deciding_run(test, result).filter(|_| is_wanted(result)),
+        let mut jobs: Vec<_> = (spec.tests().zip(report.tests()))
+            .map(|(test, result)| EvidenceJob {
+                shared: &shared,
+                observed: deciding_run(test, result).filter(|_| is_wanted(result)),
                 has_passed: result.verdict == Verdict::Pass,
                 runs_done: 0,
                 fingerprint: None,
@@ -103,10 +103,10 @@ impl Evidence {
                 observation: Observation::default(),
             })
             .collect();
-        budget.settle(&mut studies);
+        budget.settle(&mut jobs);
 
-        let tests: Vec<_> = studies.into_iter().map(|study| study.observation).collect();
-        let times_run = lab.times_run.filter(|_| tests.iter().all(|test| test.is_complete));
+        let tests: Vec<_> = jobs.into_iter().map(|job| job.observation).collect();
+        let times_run = shared.times_run.filter(|_| tests.iter().all(|test| test.is_complete));
         Self { tests, times_run: times_run.map(|sums| sums.into_inner().unwrap_or_else(PoisonError::into_inner)) }
     }
 }
@@ -116,8 +116,8 @@ fn deciding_run<'a>(test: &'a MainTest, report: &'a TestReport) -> Option<(&'a T
     Some((test, attempt.run.as_ref()?))
 }
 
-/// What the studies of one project share.
-struct Lab<'a> {
+/// What the jobs of one project share.
+struct Shared<'a> {
     project: &'a Project,
     spellings: Spellings,
     today: Option<Date>,
@@ -129,28 +129,29 @@ struct Lab<'a> {
     times_run: Option<Mutex<Vec<u64>>>,
 }
 
-/// The further runs of one test.
-struct Study<'a> {
-    lab: &'a Lab<'a>,
-    subject: Option<(&'a Test, &'a RunRecord)>,
+/// Makes the further runs of one test.
+struct EvidenceJob<'a> {
+    shared: &'a Shared<'a>,
+    /// The test and its judged run. It is absent if there is nothing to observe.
+    observed: Option<(&'a Test, &'a RunRecord)>,
     has_passed: bool,
     runs_done: usize,
-    /// Of the observed run, if reruns can be compared with it.
+    /// The observed run's fingerprint, if reruns can be compared with that run.
     fingerprint: Option<u64>,
-    /// If not, a second click would start from other inputs, and rightly give other results.
+    /// Whether the run left its inputs unchanged. Otherwise a second click may rightly give other results.
     keeps_inputs: bool,
     observation: Observation,
 }
 
 const VARIATIONS: [Variation; 3] = [Variation::None, Variation::SecondClick, Variation::ReverseOrder];
 
-impl Job for Study<'_> {
+impl Job for EvidenceJob<'_> {
     fn most_runs(&self) -> usize {
         if self.has_passed { VARIATIONS.len() } else { 1 }
     }
 
     fn advance(&mut self, runs: &Runs<'_>) -> Result<(), Postponed> {
-        let Some((test, record)) = self.subject else { return Ok(()) };
+        let Some((test, record)) = self.observed else { return Ok(()) };
         while let Some(&variation) = VARIATIONS.get(self.runs_done) {
             match variation {
                 Variation::None => self.observe(test, record, runs)?,
@@ -164,15 +165,15 @@ impl Job for Study<'_> {
     }
 }
 
-impl Study<'_> {
+impl EvidenceJob<'_> {
     fn observe(&mut self, test: &Test, record: &RunRecord, runs: &Runs<'_>) -> Result<(), Postponed> {
-        let Lab { project, budget, limits, instrumented, times_run, .. } = self.lab;
-        // A run that cannot be watched to its end gets a short look, and leaves the pool to the others.
+        let Shared { project, budget, limits, instrumented, times_run, .. } = self.shared;
+        // A run that is too long to watch to its end is watched only briefly, which saves steps for the others.
         let is_too_long =
             matches!(record.end, End::CutShort { cut: Cut::Steps, .. }) || record.steps > budget.limits.pool_steps / 2;
         let steps = if is_too_long { record.steps.min(budget.limits.allowance_steps) } else { u64::MAX };
         let program = instrumented.get_or_init(|| Program::instrumented(project));
-        let setup = test.setup_for(&self.lab.spellings, self.lab.today);
+        let setup = test.setup_for(&self.shared.spellings, self.shared.today);
         let outcome = runs.run(program, &setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
         let Some(mut outcome) = outcome.filter(|run| !matches!(run.end, End::CutShort { cut: Cut::Interrupted, .. }))
         else {
@@ -180,7 +181,7 @@ impl Study<'_> {
         };
 
         let mut evidence = outcome.evidence.take().unwrap_or_default();
-        // A skipped block must not be crowded out, since a failure has to name it.
+        // Skipped blocks come first so that they are kept, since a failure has to name them.
         evidence.incidents.sort_by_key(|incident| incident.kind != IncidentKind::Unsupported);
         evidence.incidents.truncate(limits.entries);
         let mut waits: Vec<_> =
@@ -191,7 +192,7 @@ impl Study<'_> {
             sums.iter_mut().zip(evidence.runs).for_each(|(sum, runs)| *sum += runs);
         }
         let is_complete = !is_too_long && outcome.end == record.end;
-        // Scripts in another order get other random numbers, so with chance a difference would mean nothing.
+        // Scripts in another order get other random numbers, so reruns of a project that picks any prove nothing.
         let is_repeatable = is_complete && self.has_passed && outcome.randoms.is_empty();
         self.fingerprint = is_repeatable.then(|| fingerprint(test, &outcome));
         self.keeps_inputs = is_repeatable && keeps_inputs(&setup, &outcome);
@@ -207,10 +208,10 @@ impl Study<'_> {
 
     fn rerun(&self, test: &Test, variation: Variation, runs: &Runs<'_>) -> Result<Option<Rerun>, Postponed> {
         let Some(first) = self.fingerprint else { return Ok(None) };
-        let Lab { project, limits, plain, engine, .. } = self.lab;
+        let Shared { project, limits, plain, engine, .. } = self.shared;
         let program = plain.get_or_init(|| Program::new(project).with_engine(*engine));
         let changes = LimitChanges { steps: Some(u64::MAX), ..test.limits };
-        let setup = Setup { variation, ..test.setup_for(&self.lab.spellings, self.lab.today) };
+        let setup = Setup { variation, ..test.setup_for(&self.shared.spellings, self.shared.today) };
         let outcome = runs.run(program, &setup, &changes)?;
         let finished = outcome.filter(|outcome| !matches!(outcome.end, End::CutShort { .. }));
         Ok(finished
@@ -243,12 +244,12 @@ fn last_said(outcome: &Outcome, limits: &Limits) -> Vec<String> {
     last
 }
 
-/// Stands for what was said and for the data and sprites that the test looks at, which can be too large to keep.
+/// A hash of what was said and of the data and sprites that the test looks at, which can be too large to keep.
 fn fingerprint(test: &Test, outcome: &Outcome) -> u64 {
-    let names = Names::read_by(facts::criteria(test));
+    let names = Names::read_by(spec_facts::criteria(test));
     let mut hasher = DefaultHasher::new();
     if matches!(outcome.end, End::Settled { .. }) {
-        // Scripts that go on for ever say more or less, by when the run happens to be stopped.
+        // Scripts that go on for ever say more the later the run is stopped, so only the last saying counts.
         said(outcome).next_back().filter(|_| reads_last_said(test)).hash(&mut hasher);
     } else {
         said(outcome).for_each(|text| text.hash(&mut hasher));

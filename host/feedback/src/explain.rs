@@ -1,4 +1,4 @@
-//! Each test's result, in the words that a learner sees.
+//! Puts each test's result into the words that a learner reads.
 
 use std::num::NonZeroU32;
 
@@ -6,19 +6,23 @@ use greenflag_decisions::{
     Attempt, MainTest, Message, Options, Report, Severity, Spec, Status, Test, TestReport, Verdict, evaluate,
 };
 use greenflag_project::{Project, shortened};
-use greenflag_vm::{Cut, End};
+use greenflag_vm::{Cut, End, Stuck};
 
-use crate::hints::Hints;
-use crate::missing::never_written;
+use crate::block_locations::BlockLocations;
+use crate::catalogue::Catalogue;
+use crate::hints::{self, FailedTest, NameAdvisor, never_written};
+use crate::messages::message;
+use crate::phrase::Phrase;
+use crate::project_facts::ProjectFacts;
 use crate::test_code::test_code;
-use crate::words::{self, harmless_lines};
-use crate::{Evidence, Limits, Observation, Scope, cut_short, mismatch};
+use crate::unsupported::Unsupported;
+use crate::{Evidence, Limits, Observation, Scope, cut_short, harmless_lines, mismatch, show};
 
-/// How many of the spec's messages join one test's.
+/// The most messages from the spec that are added to one test's message.
 const MOST_MESSAGES: usize = 10;
-/// What the tests share evenly for their messages, and again for their expectations. They can all lead to one
-/// criterion that takes pages to tell.
-const WORDS_BYTES: usize = 24 << 20;
+/// The bytes that all tests share evenly for their messages, and again for their `test_code`. Without a limit, many
+/// tests could each describe the same huge criterion.
+const TOTAL_BYTES: usize = 24 << 20;
 
 /// No text in here has a control character other than a line break.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,9 +62,12 @@ pub fn judge(spec: &Spec, project: &Project, options: &Options<'_>, upload: Opti
 /// Each main test's title, after its category's if there are several.
 pub fn test_names(spec: &Spec) -> impl Iterator<Item = String> {
     spec.categories.iter().flat_map(|category| {
-        category.tests.iter().map(|test| match spec.categories.len() {
-            1 => words::plain(&test.main.title),
-            _ => format!("{} > {}", words::plain(&category.title), words::plain(&test.main.title)),
+        category.tests.iter().map(|test| {
+            let test = show::plain(&test.main.title);
+            Catalogue::english().render(&match spec.categories.len() {
+                1 => test,
+                _ => message!(TestInCategory { category: show::plain(&category.title), test }),
+            })
         })
     })
 }
@@ -73,11 +80,12 @@ pub fn explain(
     evidence: &Evidence,
     upload: Option<Upload<'_>>,
 ) -> Vec<TestFeedback> {
-    let room = WORDS_BYTES / spec.tests().flat_map(MainTest::attempts).count();
-    let mut hints = None;
+    let catalogue = Catalogue::english();
+    let max_bytes = TOTAL_BYTES / spec.tests().flat_map(MainTest::attempts).count();
+    let mut explainer = None;
     let mut names = test_names(spec);
     let mut observations = evidence.tests.iter();
-    // These go with the first failure that there is.
+    // These are shown once, with the first test that fails.
     let mut spec_messages = report.messages.as_slice();
     let mut tested_file = upload.filter(|upload| upload.has_rival).map(|upload| upload.file);
 
@@ -88,21 +96,21 @@ pub fn explain(
             let observation = observations.next();
             let mut paragraphs = Vec::new();
             if result.verdict != Verdict::Pass {
-                let hints = hints.get_or_insert_with(|| Hints::new(spec, project, upload));
-                paragraphs = failure(test, result, observation, hints);
+                let explainer = explainer.get_or_insert_with(|| FailureExplainer::new(spec, project, upload));
+                let mut phrases = explainer.paragraphs(test, result, observation);
                 let inherited = std::mem::take(&mut category_messages).iter().chain(std::mem::take(&mut spec_messages));
-                paragraphs.extend(result.messages().chain(inherited).take(MOST_MESSAGES).map(message));
-                paragraphs.extend(
-                    tested_file.take().map(|file| format!("The file that was tested is {}.", words::quoted(file))),
-                );
+                phrases.extend(result.messages().chain(inherited).take(MOST_MESSAGES).map(message_from_spec));
+                phrases.extend(tested_file.take().map(|file| message!(TestedFile { file: show::quoted(file) })));
+                paragraphs.extend(phrases.iter().map(|phrase| catalogue.render(phrase)));
+                paragraphs.retain(|paragraph| !paragraph.trim().is_empty());
                 paragraphs.dedup();
             }
             let thoughts = result.deciding(test).1.run.as_ref().map_or("", |run| &run.thoughts);
             feedback.push(TestFeedback {
                 name: names.next().unwrap_or_default(),
                 verdict: result.verdict,
-                test_code: test_code(test, room),
-                message: shortened(&harmless_lines(&paragraphs.join("\n\n")), room),
+                test_code: test_code(test, max_bytes, catalogue),
+                message: shortened(&harmless_lines(&paragraphs.join("\n\n")), max_bytes),
                 output: harmless_lines(thoughts.strip_suffix('\n').unwrap_or(thoughts)).into_owned(),
                 task_id: test.task_id.and_then(NonZeroU32::new),
             });
@@ -111,64 +119,84 @@ pub fn explain(
     feedback
 }
 
-fn failure(
-    test: &MainTest,
-    result: &TestReport,
-    observation: Option<&Observation>,
-    hints: &mut Hints<'_>,
-) -> Vec<String> {
-    let (main, attempt) = (&test.main, &result.main);
-    let mut paragraphs = match &attempt.status {
-        Status::Checked(check) => {
-            let found = mismatch::unfulfilled(main, check).unwrap_or_else(|| unexplained(main, attempt));
-            check.explanation.iter().map(ToString::to_string).chain([found]).collect()
-        }
-        Status::Ended(ending) => vec![ending.explanation.to_string(), unexplained(main, attempt)],
-        Status::Failed(failure) | Status::NothingSaid(failure) => vec![mismatch::unchecked(main, failure)],
-        Status::NeverWritten(name) => vec![never_written(name)],
-        Status::CutShort { cut, block } => {
-            let place = block.and_then(|block| hints.places.find(block));
-            vec![cut_short::describe(main, *cut, place, attempt.run.as_ref())]
-        }
-    };
-    paragraphs.retain(|paragraph| !paragraph.trim().is_empty());
-    let was_judged = !matches!(attempt.status, Status::Ended(_) | Status::CutShort { .. });
-    if let Some(run) = attempt.run.as_ref().filter(|_| was_judged) {
-        if let Some(ask) = run.extra_question {
-            paragraphs.push(cut_short::describe(main, Cut::NeedsAnswer, hints.places.find(ask), Some(run)));
-        }
-        if let End::Settled { stuck: Some(greenflag_vm::Stuck { block, .. }) } = run.end {
-            paragraphs.push(cut_short::describe(main, Cut::Endless, hints.places.find(block), Some(run)));
-        }
-    }
-    paragraphs.extend(hints.unsupported.paragraphs(attempt, observation, &mut hints.places));
-    if was_judged && !result.alternatives.is_empty() {
-        let ways = words::count(result.alternatives.len(), "other way");
-        paragraphs.push(format!("The test also tried {ways} to pass, without success."));
-    }
-    paragraphs.extend(hints.for_attempt(main, attempt, observation).into_iter().map(|hint| format!("Hint: {hint}")));
-    paragraphs
+/// Keeps what is known about the project from one failing test to the next.
+struct FailureExplainer<'p> {
+    upload: Option<Upload<'p>>,
+    project: ProjectFacts<'p>,
+    unsupported: Unsupported,
+    locations: BlockLocations<'p>,
+    names: NameAdvisor<'p>,
 }
 
-/// For a failure that no comparison led to.
-fn unexplained(test: &Test, attempt: &Attempt) -> String {
+impl<'p> FailureExplainer<'p> {
+    fn new(spec: &Spec, project: &'p Project, upload: Option<Upload<'p>>) -> Self {
+        Self {
+            upload,
+            project: ProjectFacts::of(project),
+            unsupported: Unsupported::of(project),
+            locations: BlockLocations::new(project),
+            names: NameAdvisor::new(spec, project),
+        }
+    }
+
+    fn paragraphs(&mut self, test: &MainTest, result: &TestReport, observation: Option<&Observation>) -> Vec<Phrase> {
+        let Self { upload, project, unsupported, locations, names } = self;
+        let (test, attempt) = (&test.main, &result.main);
+        let mut paragraphs = match &attempt.status {
+            Status::Checked(check) => {
+                let found = mismatch::unfulfilled(test, check).unwrap_or_else(|| without_comparison(test, attempt));
+                check.explanation.as_deref().map(Phrase::from).into_iter().chain([found]).collect()
+            }
+            Status::Ended(ending) => vec![Phrase::from(&*ending.explanation), without_comparison(test, attempt)],
+            Status::Failed(failure) | Status::NothingSaid(failure) => vec![mismatch::unchecked(test, failure)],
+            Status::NeverWritten(name) => vec![never_written(name)],
+            Status::CutShort { cut, block } => {
+                let location = block.and_then(|block| locations.find(block));
+                vec![cut_short::describe(test, *cut, location, attempt.run.as_ref())]
+            }
+        };
+        let was_judged = !matches!(attempt.status, Status::Ended(_) | Status::CutShort { .. });
+        if let Some(run) = attempt.run.as_ref().filter(|_| was_judged) {
+            if let Some(ask) = run.extra_question {
+                paragraphs.push(cut_short::describe(test, Cut::NeedsAnswer, locations.find(ask), Some(run)));
+            }
+            if let End::Settled { stuck: Some(Stuck { block, .. }) } = run.end {
+                paragraphs.push(cut_short::describe(test, Cut::Endless, locations.find(block), Some(run)));
+            }
+        }
+        paragraphs.extend(unsupported.paragraphs(attempt, observation, locations));
+        if was_judged && !result.alternatives.is_empty() {
+            paragraphs.push(message!(AlternativesFailed { count: result.alternatives.len() }));
+        }
+        let mut failed = FailedTest { test, attempt, observation, upload: *upload, project, locations, names };
+        paragraphs.extend(hints::find(&mut failed).into_iter().map(|hint| message!(Hint { hint })));
+        paragraphs
+    }
+}
+
+/// Describes a failure that did not come from comparing values.
+fn without_comparison(test: &Test, attempt: &Attempt) -> Phrase {
     match attempt.run.as_ref().map(|run| run.last_said.as_deref()) {
-        Some(Some(said)) => format!("This test did not pass. The last thing said was {}.", words::text(said)),
-        Some(None) if test.setup.frames.is_none() => "This test did not pass. Your project said nothing.".to_owned(),
-        Some(None) => "This test did not pass.".to_owned(),
-        None => "This test was ended before your project ran.".to_owned(),
+        Some(Some(said)) => message!(FailedWithLastSaid { said: show::text(said) }),
+        Some(None) if test.setup.frames.is_none() => message!(FailedWithNothingSaid),
+        Some(None) => message!(Failed),
+        None => message!(EndedBeforeRun),
     }
 }
 
-fn message(message: &Message) -> String {
-    format!("{}: {}", severity_label(message.severity), message.text)
+fn message_from_spec(message: &Message) -> Phrase {
+    message!(MessageFromSpec { label: label(message.severity), text: &*message.text })
+}
+
+fn label(severity: Severity) -> Phrase {
+    match severity {
+        Severity::Info => message!(LabelInfo),
+        Severity::Warning => message!(LabelWarning),
+        Severity::Error => message!(LabelError),
+    }
 }
 
 /// The word in front of a spec's message.
-pub fn severity_label(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Info => "Note",
-        Severity::Warning => "Warning",
-        Severity::Error => "Problem",
-    }
+pub fn severity_label(severity: Severity) -> String {
+    Catalogue::english().render(&label(severity))
 }

@@ -1,4 +1,6 @@
-//! A report and evidence in, words out: `test_code`, failure messages and hints.
+//! Turns a report and its evidence into what a learner reads: `test_code`, failure messages and hints.
+//!
+//! The sentences themselves are in `messages/en.ftl`.
 //!
 //! ```
 //! use greenflag_decisions::{Options, Spec, evaluate};
@@ -15,32 +17,33 @@
 //! assert_eq!(tests[0].message, r#"The last thing said should be "Hello", but it is "Hi"."#);
 //! ```
 
-mod claim;
-mod contrast;
+mod block_locations;
+mod catalogue;
+mod criterion;
 mod cut_short;
-mod diagnosis;
+mod describe_criterion;
+mod describe_value;
+mod escape;
 mod evidence;
 mod explain;
-mod facts;
 mod hints;
-mod incidents;
 mod limits;
+mod load_errors;
+mod messages;
 mod mismatch;
-mod missing;
-mod noun;
-mod places;
-mod slips;
-mod stub;
-mod survey;
+mod phrase;
+mod player_actions;
+mod project_facts;
+mod show;
+mod spec_facts;
 mod test_code;
-mod timeline;
+mod text_difference;
 mod unsupported;
-mod words;
 
-pub use diagnosis::{diagnose_project, diagnose_spec};
+pub use escape::{harmless, harmless_lines};
 pub use evidence::{Evidence, Observation, Rerun, Scope};
 pub use explain::{Judged, TestFeedback, Upload, explain, judge, severity_label, test_names};
-pub use facts::{Names, expected_values};
 pub use limits::Limits;
-pub use stub::STUB_TEXT;
-pub use words::{harmless, harmless_lines};
+pub use load_errors::{diagnose_project, diagnose_spec};
+pub use project_facts::STUB_TEXT;
+pub use spec_facts::{Names, expected_values};

@@ -1,17 +1,17 @@
-//! Bounds on gathering evidence.
+//! Limits on gathering evidence.
 
-/// Bounds on the runs that gather evidence, which share steps as tests do, and on what is kept of them.
+/// Limits on the runs that gather evidence, and on what is kept of them. The runs share steps as tests do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// Steps that every run gets, as long as all runs together stay within `pool_steps`.
     pub allowance_steps: u64,
     /// Steps that the longer runs share.
     pub pool_steps: u64,
-    /// Incidents, waits and last sayings of one run.
+    /// The most incidents, waits and last sayings that are kept of one run.
     pub entries: usize,
-    /// One saying or expected value.
+    /// The most bytes that are kept of one saying or expected value.
     pub text_bytes: usize,
-    /// Expected values of one test.
+    /// The most expected values that are kept of one test.
     pub expected_values: usize,
 }
 

@@ -1,20 +1,22 @@
-//! Names what the tests could not run or draw, since a failure may be its doing and not the learner's.
+//! Names what the tests could not run or draw, since that may have caused a failure.
 
 use greenflag_decisions::Attempt;
 use greenflag_project::{Block, BlockId, Project, Script, Shape};
 use greenflag_vm::{IncidentKind, Missing};
 
-use crate::places::Places;
-use crate::survey::scripts;
-use crate::{Observation, words};
+use crate::block_locations::BlockLocations;
+use crate::messages::message;
+use crate::phrase::Phrase;
+use crate::project_facts::scripts;
+use crate::{Observation, show};
 
 /// How many blocks, and how many costumes, one failure names.
 const MOST_NAMED: usize = 3;
 
 pub(crate) struct Unsupported {
-    /// The hats that never start their scripts here.
+    /// The first few hats that the VM never starts.
     hats: Vec<BlockId>,
-    /// The first of the other blocks that are skipped if they are reached.
+    /// The first few other blocks that the VM skips if it reaches them.
     blocks: Vec<BlockId>,
 }
 
@@ -36,8 +38,8 @@ impl Unsupported {
         &self,
         attempt: &Attempt,
         observation: Option<&Observation>,
-        places: &mut Places<'_>,
-    ) -> Vec<String> {
+        locations: &mut BlockLocations<'_>,
+    ) -> Vec<Phrase> {
         let Some(run) = &attempt.run else { return Vec::new() };
         let skipped: Vec<_> = match observation.filter(|observation| observation.is_complete) {
             Some(observation) => {
@@ -48,19 +50,18 @@ impl Unsupported {
         };
         let mut paragraphs = Vec::new();
         for (id, is_hat) in self.hats.iter().map(|id| (id, true)).chain(skipped.iter().map(|id| (id, false))) {
-            let Some(place) = places.find(*id) else { continue };
-            let what = if is_hat {
-                "The tests cannot start a script from an extension's block, so they skipped the blocks under this one."
-            } else if place.block.is_custom_reporter() {
-                "Custom blocks that return a value are from TurboWarp. Scratch and the tests skip them. \
-                 Keep the result in a variable instead."
+            let Some(location) = locations.find(*id) else { continue };
+            let problem = if is_hat {
+                message!(UnsupportedHat)
+            } else if location.block.is_custom_reporter() {
+                message!(UnsupportedCustomReporter)
             } else {
-                "The tests cannot run this block of an extension, so they skip it. Try to do without it."
+                message!(UnsupportedBlock)
             };
-            paragraphs.push(format!("{what} That may be why this test failed.\nLook {}", place.with_line()));
+            paragraphs.push(Phrase::lines([problem, location.pointer()]));
         }
         let pictures = run.missing.iter().filter_map(|missing| match missing {
-            Missing::Picture { sprite, costume } => Some(picture(sprite, costume)),
+            Missing::Picture { sprite, costume } => Some(unreadable_picture(sprite, costume)),
             _ => None,
         });
         paragraphs.extend(pictures.take(MOST_NAMED));
@@ -68,16 +69,15 @@ impl Unsupported {
     }
 }
 
-/// An extension that the table of blocks lacks does not say which of its blocks are hats.
+/// Any block of an unknown extension may be a hat, because a project does not record the shapes of blocks.
 pub(crate) fn may_be_unsupported_hat(top: &Block) -> bool {
     !top.is_supported() && (top.opcode().is_none() || top.shape() == Shape::Hat)
 }
 
-fn picture(sprite: &str, costume: &str) -> String {
-    let (name, sprite) = (words::quoted(costume), words::plain(sprite));
-    let which = if sprite == "Stage" { format!("the backdrop {name}") } else { format!("{sprite}'s costume {name}") };
-    format!(
-        "The picture of {which} is missing from the file, or the tests cannot read it, so they used a grey square. \
-         That may be why this test failed. Check the costume in Scratch, and hand in the whole .sb3 file."
-    )
+fn unreadable_picture(sprite: &str, costume: &str) -> Phrase {
+    let name = show::quoted(costume);
+    match sprite {
+        "Stage" => message!(UnreadableBackdrop { name }),
+        _ => message!(UnreadableCostume { name, sprite: show::plain(sprite) }),
+    }
 }

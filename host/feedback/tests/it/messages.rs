@@ -180,7 +180,7 @@ fn hints() {
 }
 
 #[test]
-fn common_slips() {
+fn common_mistakes() {
     let steering = "show\n\nwhen [a v] key pressed\nchange x by (4)";
     let press = |frames: u64| {
         let events = json!([{"frame": 1, "key_down": "a"}, {"frame": 1 + frames, "key_up": "a"}]);
@@ -378,4 +378,18 @@ fn what_the_project_did_not_do() {
         ("noise", "say (join ((100) * (1.1)) [ cm])", says("111 cm")),
         ("not silent", "say [Hi]", says("")),
     ]));
+}
+
+#[test]
+fn each_missing_name_gets_one_hint() {
+    let test = json!({"initial_variables": {"lives": 3}, "expect": {"variables": {"speed": 2}}});
+    let advice = "Use \"Make a Variable\" to make one with exactly that name.";
+    assert_eq!(
+        feedback(&project("show"), &test).message,
+        format!(
+            "The variable \"speed\" should be 2, but your project has no variable named \"speed\".\n\n\
+             Hint: {advice}\n\n\
+             Hint: The test uses a variable named \"lives\", but your project has none. {advice}"
+        )
+    );
 }

@@ -24,13 +24,14 @@ pub enum Source {
 }
 
 impl Source {
-    /// Those that differ from one moment to the next.
+    /// The sources that a snapshot records, because they change during a run.
     pub(crate) const IN_SNAPSHOT: [Self; 7] =
         [Self::Output, Self::Said, Self::Reply, Self::Variables, Self::Lists, Self::Sprites, Self::Pen];
 
     pub(crate) fn is_from_run(self) -> bool {
         !matches!(self, Self::Input | Self::Flags | Self::Param)
     }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Input => "input",
@@ -96,7 +97,7 @@ impl Severity {
     }
 }
 
-/// What a message is filed with.
+/// The part of the report that a message is added to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Recipient {

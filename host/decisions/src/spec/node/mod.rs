@@ -1,8 +1,9 @@
-//! The fixed stages that a decision is plugged together from. Fields are named as in the JSON.
+//! The nodes that a spec's decisions are built from. Their fields are named as in the JSON.
 
-mod anatomy;
 mod keywords;
+mod list_operands;
 mod operand;
+mod role;
 mod selector;
 
 pub use keywords::{Constant, Method, Mode, Property, Recipient, Severity, Source, View, WrittenMode};

@@ -10,22 +10,22 @@ use serde::Deserialize;
 use super::Node;
 use crate::Value;
 
-/// The place of a node in another node, a test or a hook. It dereferences to that node.
+/// A node as it is used by another node, a test or a hook. It dereferences to that node.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenOperand")]
 #[schemars(with = "WrittenOperand")]
-pub struct Operand(Place);
+pub struct Operand(Storage);
 
 #[derive(Clone)]
-enum Place {
-    Here(Arc<Node>),
+enum Storage {
+    Inline(Arc<Node>),
     Shared(Arc<Reference>),
 }
 
 /// Stands for an entry of `nodes`.
 pub(in crate::spec) struct Reference {
     pub id: u64,
-    /// Set by the time a [`crate::Spec`] exists.
+    /// This is set while the spec is read, so every finished [`crate::Spec`] has it.
     pub node: OnceLock<Arc<Node>>,
 }
 
@@ -45,7 +45,7 @@ impl TryFrom<WrittenOperand> for Operand {
     fn try_from(written: WrittenOperand) -> Result<Self, String> {
         match written {
             WrittenOperand::Number(number) => match crate::value::integer(number).map(u64::try_from) {
-                Some(Ok(id)) => Ok(Self(Place::Shared(Arc::new(Reference { id, node: OnceLock::new() })))),
+                Some(Ok(id)) => Ok(Self(Storage::Shared(Arc::new(Reference { id, node: OnceLock::new() })))),
                 _ => Err(format!("{number} is not a node id. {}", how_to_write_number(number))),
             },
             WrittenOperand::Text(text) => Ok(Self::literal(text)),
@@ -60,7 +60,7 @@ pub(in crate::spec) fn how_to_write_number(number: impl std::fmt::Display) -> St
 
 impl From<Node> for Operand {
     fn from(node: Node) -> Self {
-        Self(Place::Here(Arc::new(node)))
+        Self(Storage::Inline(Arc::new(node)))
     }
 }
 
@@ -69,13 +69,13 @@ impl Deref for Operand {
 
     fn deref(&self) -> &Node {
         match &self.0 {
-            Place::Here(node) => node,
-            Place::Shared(reference) => reference.node.get().expect("a spec links its operands when it is read"),
+            Storage::Inline(node) => node,
+            Storage::Shared(reference) => reference.node.get().expect("a spec links its operands when it is read"),
         }
     }
 }
 
-/// Shared nodes are named, not repeated: written out, they can multiply without bound.
+/// Prints only the id of a shared node, because writing each use out in full can take exponential space.
 impl std::fmt::Debug for Operand {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.reference() {
@@ -90,15 +90,15 @@ impl Operand {
         Node::Lit { v: value.into() }.into()
     }
 
-    /// There is none if its node is written in place.
+    /// Returns nothing if its node is written in place.
     pub(in crate::spec) fn reference(&self) -> Option<&Reference> {
         match &self.0 {
-            Place::Here(_) => None,
-            Place::Shared(reference) => Some(reference),
+            Storage::Inline(_) => None,
+            Storage::Shared(reference) => Some(reference),
         }
     }
 
-    /// These operands and all that they lead to, in the order written. What a shared node leads to comes only once.
+    /// These operands and all that they lead to, in the order written. A shared node is entered only once.
     pub fn reachable<'a>(roots: impl IntoIterator<Item = &'a Self>) -> impl Iterator<Item = &'a Self> {
         let (mut roots, mut pending, mut entered) = (roots.into_iter(), Vec::new(), HashSet::new());
         std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! Recognises the many ways to write "that part of the run".
+//! Works out which part of a run a node reads, however the spec has written that.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ impl<'a> Selector<'a> {
         Self::within(node, MOST_KEYS)
     }
 
-    /// Looks no deeper than that many nodes.
+    /// Gives up below `depth` nodes.
     fn within(node: &'a Node, depth: usize) -> Option<Self> {
         let depth = depth.checked_sub(1)?;
         let (mut selector, keys) = match node {
@@ -54,9 +54,9 @@ impl<'a> Selector<'a> {
         Some(name)
     }
 
-    /// The key at that place, if it is a fixed one.
-    pub fn key(&self, place: usize) -> Option<Arc<str>> {
-        short_constant(self.keys.get(place)?)?.text()
+    /// The key at that index, if it is a constant.
+    pub fn key(&self, index: usize) -> Option<Arc<str>> {
+        short_constant(self.keys.get(index)?)?.text()
     }
 
     pub fn is_array(&self) -> bool {
@@ -68,7 +68,8 @@ impl<'a> Selector<'a> {
     }
 }
 
-/// The value of a `lit` that could be a name or a number. Every test can share a huge text, which none should read.
+/// The value of a `lit` that is short enough to be a name or a number. Many tests can share one huge text, and
+/// reading it for each of them would be slow.
 pub fn short_constant(node: &Node) -> Option<&Value> {
     const MOST_BYTES: usize = 2 << 10;
     node.constant().filter(|value| !matches!(value, Value::Text(text) if text.len() > MOST_BYTES))

@@ -1,5 +1,6 @@
-//! Unicode has two ways to write `é`: as one letter, or as `e` and an accent. Nobody can see which one a file has,
-//! so a spec and a project need not agree on it.
+//! Matches a spec's names to a project's when they differ only in their Unicode form.
+//!
+//! Unicode can write `é` as one letter, or as `e` and an accent. The two look the same, so both must match.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -47,7 +48,7 @@ impl Spellings {
             }
         }
         if let Ending::Settled { reads, .. } = &mut setup.ending {
-            *reads = std::mem::take(reads).into_iter().map(|read| self.respelt(read)).collect();
+            *reads = std::mem::take(reads).into_iter().map(|read| self.respell_read(read)).collect();
         }
         setup.variables.iter_mut().for_each(|(name, _)| self.variables.respell(name));
         setup.lists.iter_mut().for_each(|(name, _)| self.lists.respell(name));
@@ -63,7 +64,7 @@ impl Spellings {
         setup
     }
 
-    fn respelt(&self, mut read: Read) -> Read {
+    fn respell_read(&self, mut read: Read) -> Read {
         match &mut read {
             Read::Variable(Some(name)) => self.variables.respell(name),
             Read::List(Some(name)) => self.lists.respell(name),

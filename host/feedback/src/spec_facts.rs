@@ -1,4 +1,4 @@
-//! What a spec gives away about itself: the names that it uses and the values that it expects.
+//! The names that a spec uses, and the values that it expects.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use greenflag_project::shortened;
 use greenflag_vm::{Action, Setup};
 
 use crate::Limits;
-use crate::claim::{Claim, Relation};
+use crate::criterion::{Comparison, Relation};
 
 /// Names that tests set up or look at.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -67,14 +67,14 @@ fn clicked_sprites(setup: &Setup) -> impl Iterator<Item = &String> {
 
 /// The fixed values that a test wants the project's results to be or to contain, list items included.
 pub fn expected_values(test: &Test, limits: &Limits) -> Vec<String> {
-    let claims = criteria(test).filter_map(|node| Claim::of(node, true)).filter(|claim| claim.wanted);
-    let standards = claims.flat_map(|claim| match claim.relation {
-        Relation::Order(_) | Relation::Pattern => &[],
+    let comparisons = criteria(test).filter_map(|node| Comparison::of(node, true)).filter(|it| !it.negated);
+    let expected = comparisons.flat_map(|comparison| match comparison.relation {
+        Relation::Order(_) | Relation::FitsPattern => &[],
         Relation::ContainsParts(parts) => parts,
-        _ => claim.standard.map_or(&[][..], |(standard, _)| std::slice::from_ref(standard)),
+        _ => comparison.expected.map_or(&[][..], |side| std::slice::from_ref(side.node)),
     });
     let values =
-        standards.filter_map(|node| node.constant()).flat_map(|value| std::iter::once(value).chain(value.items()));
+        expected.filter_map(|node| node.constant()).flat_map(|value| std::iter::once(value).chain(value.items()));
     values
         .filter_map(Value::text)
         .take(limits.expected_values)

@@ -1,21 +1,27 @@
-//! What can be told about a project without running it, as far as hints need it.
+//! What hints need to know about a project, found without running it.
 
 use std::collections::{BTreeSet, HashMap};
 
 use greenflag_project::{Block, BlockKind, Input, Opcode, Project, Scalar, Script, Target};
 
+use crate::show::LINE_LETTERS;
 use crate::unsupported::may_be_unsupported_hat;
-use crate::words::{self, LINE_LETTERS};
 
-/// Only so many variables are suspected of a slip, and only values of this size.
+/// The text in the block of a generated stub that the learner should replace.
+pub const STUB_TEXT: &str = "Replace this block with your solution.";
+
+/// How many variables are looked at.
 const MOST_VARIABLES: usize = 200;
+/// Longer saved values are not kept.
 const MOST_VALUE_BYTES: usize = 4_000;
 
-pub(crate) struct Survey<'p> {
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of one another")]
+pub(crate) struct ProjectFacts<'p> {
+    /// Those of the blocks that are under a hat.
     opcodes: BTreeSet<&'static str>,
     /// Whether a script starts without the player: with the flag, or when a condition comes true.
     pub starts_by_itself: bool,
-    /// Whether a `say` block lies around without a hat.
+    /// Whether a `say` block is in a script without a hat.
     pub has_loose_say: bool,
     /// Whether `answer` comes before any question has been asked.
     pub reads_answer_early: bool,
@@ -23,28 +29,44 @@ pub(crate) struct Survey<'p> {
     pub saved_values: BTreeSet<String>,
     /// Names of variables, and `answer`, that are typed into a slot as text.
     pub typed_names: BTreeSet<&'p str>,
-    /// A hint on the first script that nothing can start.
-    pub idle_script: Option<String>,
+    pub unstarted_script: Option<UnstartedScript>,
+    /// Whether no hat has a block under it, and there are no other blocks.
+    pub has_only_hats: bool,
+    /// Whether every block is one that a generated stub can have.
+    pub has_only_stub_blocks: bool,
+    /// The line of the block with [`STUB_TEXT`], if that is still under a hat.
+    pub stub_block: Option<String>,
 }
 
-impl<'p> Survey<'p> {
+/// A script that nothing can start, with the line of its hat.
+pub(crate) enum UnstartedScript {
+    CustomBlockUnused { hat: String },
+    MessageNeverSent { hat: String },
+}
+
+impl<'p> ProjectFacts<'p> {
     pub(crate) fn of(project: &'p Project) -> Self {
-        let hatted = || scripts(project).filter(|script| is_hatted(script));
+        let with_hats = || scripts(project).filter(|script| has_blocks_under_hat(script));
         let variables = || project.targets().iter().flat_map(|target| &target.variables).take(MOST_VARIABLES);
         let names: BTreeSet<_> = variables().map(|variable| &*variable.name).chain(["answer"]).collect();
         let saved_values = variables().map(|variable| variable.value.to_string());
         Self {
-            opcodes: hatted().flat_map(Script::walk).filter_map(Block::opcode).map(Opcode::name).collect(),
-            starts_by_itself: hatted().any(|script| is_flag_script(script) || waits_for_condition(script)),
+            opcodes: with_hats().flat_map(Script::walk).filter_map(Block::opcode).map(Opcode::name).collect(),
+            starts_by_itself: with_hats().any(|script| is_flag_script(script) || waits_for_condition(script)),
             has_loose_say: scripts(project).filter(|script| is_loose(script)).any(holds_say),
             reads_answer_early: reads_answer_early(project),
             saved_values: saved_values.filter(|value| value.len() <= MOST_VALUE_BYTES).collect(),
-            typed_names: hatted()
+            typed_names: with_hats()
                 .flat_map(Script::walk)
                 .flat_map(typed_texts)
                 .filter(|it| names.contains(it))
                 .collect(),
-            idle_script: project.targets().iter().find_map(unused_definition).or_else(|| unsent_message(project)),
+            unstarted_script: project.targets().iter().find_map(unused_definition).or_else(|| unsent_message(project)),
+            has_only_hats: scripts(project).all(|script| script.hat().is_some() && script.blocks.len() == 1),
+            has_only_stub_blocks: project.blocks().all(|block| is_stub_preparation(block) || has_stub_text(block)),
+            stub_block: (scripts(project).filter(|script| script.hat().is_some()).flat_map(Script::walk))
+                .find(|block| has_stub_text(block))
+                .map(|block| block.to_line(LINE_LETTERS)),
         }
     }
 
@@ -62,7 +84,7 @@ fn is_loose(script: &Script) -> bool {
     script.hat().is_none() && !may_be_unsupported_hat(&script.blocks[0])
 }
 
-fn is_hatted(script: &Script) -> bool {
+fn has_blocks_under_hat(script: &Script) -> bool {
     !is_loose(script) && script.blocks.len() > 1
 }
 
@@ -78,7 +100,16 @@ fn holds_say(script: &Script) -> bool {
     script.walk().any(|block| matches!(block.opcode(), Some(Opcode::Say | Opcode::SayFor)))
 }
 
-/// Without questions, which often are just the name of the variable that takes the answer.
+fn is_stub_preparation(block: &Block) -> bool {
+    use Opcode::{Answer, Ask, DeleteAll, EraseAll, SetVariable, WhenFlagClicked};
+    matches!(block.opcode(), Some(WhenFlagClicked | Ask | Answer | SetVariable | DeleteAll | EraseAll))
+}
+
+fn has_stub_text(block: &Block) -> bool {
+    block.inputs.iter().any(|(_, input)| matches!(input, Input::Literal(Scalar::Text(text)) if text == STUB_TEXT))
+}
+
+/// Leaves out questions, which often are just the name of the variable that takes the answer.
 fn typed_texts(block: &Block) -> impl Iterator<Item = &str> {
     block.inputs.iter().filter_map(|(_, input)| match input {
         Input::Literal(Scalar::Text(text)) if block.opcode() != Some(Opcode::Ask) => Some(text.as_str()),
@@ -86,7 +117,7 @@ fn typed_texts(block: &Block) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Only if one script does all the asking, and starts with the flag.
+/// This is certain only if one script does all the asking and starts with the flag.
 fn reads_answer_early(project: &Project) -> bool {
     let holds = |block: &Block, opcode| block.walk().any(|inner| inner.opcode() == Some(opcode));
     let mut asking = scripts(project).filter(|script| script.blocks.iter().any(|block| holds(block, Opcode::Ask)));
@@ -95,24 +126,21 @@ fn reads_answer_early(project: &Project) -> bool {
     is_flag_script(script) && before_asking.any(|block| holds(block, Opcode::Answer))
 }
 
-fn unused_definition(target: &Target) -> Option<String> {
-    let hatted = || target.scripts.iter().filter(|script| is_hatted(script));
-    let called = hatted().flat_map(Script::walk).filter_map(|block| match &block.kind {
+fn unused_definition(target: &Target) -> Option<UnstartedScript> {
+    let with_hats = || target.scripts.iter().filter(|script| has_blocks_under_hat(script));
+    let called = with_hats().flat_map(Script::walk).filter_map(|block| match &block.kind {
         BlockKind::Call(call) => Some(&call.signature),
         _ => None,
     });
     let called: BTreeSet<_> = called.collect();
-    let unused = hatted().find(|script| script.definition().is_some_and(|own| !called.contains(&own.signature)))?;
-    Some(format!(
-        "The blocks under {} never run, because no script uses that block. You find it in \"My Blocks\".",
-        hat_of(unused)
-    ))
+    let unused = with_hats().find(|script| script.definition().is_some_and(|own| !called.contains(&own.signature)))?;
+    Some(UnstartedScript::CustomBlockUnused { hat: unused.blocks[0].to_line(LINE_LETTERS) })
 }
 
-/// There is none if any broadcast works its message out.
-fn unsent_message(project: &Project) -> Option<String> {
-    let hatted = || scripts(project).filter(|script| is_hatted(script));
-    let sent = hatted().flat_map(Script::walk).filter_map(|block| block.input("BROADCAST_INPUT"));
+/// Finds nothing if a broadcast computes its message, since that could be any message.
+fn unsent_message(project: &Project) -> Option<UnstartedScript> {
+    let with_hats = || scripts(project).filter(|script| has_blocks_under_hat(script));
+    let sent = with_hats().flat_map(Script::walk).filter_map(|block| block.input("BROADCAST_INPUT"));
     // As in Scratch, a broadcast finds its message by id, and the name beside that may be an old one.
     let names: HashMap<_, _> = project.stage().messages.iter().map(|message| (&message.id, &message.name)).collect();
     let sent = sent.map(|message| match message {
@@ -122,12 +150,8 @@ fn unsent_message(project: &Project) -> Option<String> {
         _ => None,
     });
     let sent = sent.collect::<Option<BTreeSet<_>>>()?;
-    let waiting = hatted().find(|script| {
+    let waiting = with_hats().find(|script| {
         script.blocks[0].field("BROADCAST_OPTION").is_some_and(|message| !sent.contains(&message.value.to_uppercase()))
     })?;
-    Some(format!("The blocks under {} never run, because nothing broadcasts that message.", hat_of(waiting)))
-}
-
-fn hat_of(script: &Script) -> String {
-    words::quoted(&script.blocks[0].to_line(LINE_LETTERS))
+    Some(UnstartedScript::MessageNeverSent { hat: waiting.blocks[0].to_line(LINE_LETTERS) })
 }

@@ -1,0 +1,676 @@
+### What a learner reads about a test, in English. The syntax is Fluent's: https://projectfluent.org/fluent/guide/
+###
+### A line break in a message is a line break in the output, so each paragraph is on one line.
+###
+### A variable holds a number, a key to select by, the user's own text, or another message.
+### `FORM($noun, "capital")` shows the message in `$noun` with its `$form` set to "capital". Without FORM, `$form` is
+### "plain". Only this file gives forms a meaning, so a language can add its own, such as "dative" or "pronoun".
+### A message that another one refers to by name, such as `{ the }`, sees the variables of that other one.
+
+
+## Texts, numbers and lists
+
+quoted = "{ $text }"
+empty-text = "" (empty)
+empty-list = nothing
+inner-list = a list
+mapping = a table of values
+point = x: { $x }, y: { $y }
+list-separator = { ", " }
+list-with-last = { $others } and { $last }
+# Every `$items` in this file follows a colon. It is either this message, or the items on lines of their own.
+items-on-same-line = { " " }{ $list }
+items-left-out = { $count ->
+    [one] … ({ $count } item in all)
+   *[other] … ({ $count } items in all)
+}
+
+
+## Names for the values that a test looks at
+
+the = { $form ->
+    [capital] The
+   *[plain] the
+}
+sequence-singular = { $sequence ->
+    [answers] answer
+    [output] thing said or thought
+    [said] thing said
+    [questions] question
+    [randoms] random number
+    [pen-lines] pen line
+   *[items] item
+}
+sequence-plural = { $sequence ->
+    [answers] answers
+    [output] things said or thought
+    [said] things said
+    [questions] questions
+    [randoms] random numbers
+    [pen-lines] pen lines
+   *[items] items
+}
+ordinal = { $position ->
+    [1] first
+    [2] second
+    [3] third
+   *[other] { NUMBER($position, type: "ordinal") ->
+        [one] { $position }st
+        [two] { $position }nd
+        [few] { $position }rd
+       *[other] { $position }th
+    }
+}
+
+whole-sequence = { the } { sequence-plural }
+sequence-length = { the } number of { sequence-plural }
+nth-from-start = { the } { ordinal } { sequence-singular }
+nth-from-end = { $position ->
+    [1] { the } last { sequence-singular }
+   *[other] { the } { ordinal } last { sequence-singular }
+}
+nth-by-value = { the } { sequence-singular } at a place given by { $value }
+numbered-item = { $form ->
+    [capital] Item { $position }
+   *[plain] item { $position }
+}
+named-part = { the } part { $name }
+part-of = { FORM($part, $form) } of { $whole }
+value-at-frame = { $frame ->
+    [0] { FORM($value, $form) } at the start
+   *[other] { FORM($value, $form) } at frame { $frame }
+}
+unnamed-value = { the } value that the test works out
+
+# Takes the place of a quoted `$name` when the test works the name out.
+named-by = named by { $value }
+all-variables = { the } variables
+all-lists = { the } lists
+all-sprites = { the } sprites
+variable = { the } variable { $name }
+list = { the } list { $name }
+sprite = { the } sprite { $name }
+all-variables-of-sprite = { $sprite }'s variables
+all-lists-of-sprite = { $sprite }'s lists
+variable-of-sprite = { $sprite }'s variable { $name }
+list-of-sprite = { $sprite }'s list { $name }
+reply = { the } last thing said since the last answer
+flag = { the } test's note { $name }
+setting = { the } setting { $name }
+server-reply = { the } server's reply
+block-count = { the } number of blocks
+block-count-of-kind = { the } number of { $block } blocks
+
+backdrop = { the } backdrop
+backdrop-number = { the } backdrop number
+property-of-sprite = { $sprite-property ->
+    [x] { $sprite }'s x
+    [y] { $sprite }'s y
+    [direction] { $sprite }'s direction
+    [size] { $sprite }'s size
+    [costume] { $sprite }'s costume
+    [costume-number] { $sprite }'s costume number
+    [layer] { $sprite }'s layer
+    [bubble] { $sprite }'s speech bubble
+    [visible] { $sprite }'s "shown" setting
+   *[clones] { the } number of clones of { $sprite }
+}
+unknown-property-of-sprite = { $sprite }'s { $property }
+
+total-pen-length = { the } length of all pen lines together
+property-of-pen-line = { $line-property ->
+    [start-x] { the } x at the start of { $line }
+    [start-y] { the } y at the start of { $line }
+    [end-x] { the } x at the end of { $line }
+    [end-y] { the } y at the end of { $line }
+    [length] { the } length of { $line }
+    [size] { the } size of { $line }
+   *[color] { the } color of { $line }
+}
+unknown-property-of-pen-line = { the } { $property } of { $line }
+
+in-brackets = ({ $value })
+length-of = { the } length of { $value }
+sum-of = { the } sum of { $value }
+keys-of = { the } names in { $value }
+values-of = { the } values in { $value }
+joined-with = { FORM($left, $form) } joined with { $right }
+in-upper-case = { FORM($value, $form) } in capital letters
+in-lower-case = { FORM($value, $form) } in small letters
+trimmed = { FORM($value, $form) } without spaces around it
+trimmed-at-start = { FORM($value, $form) } without spaces before it
+trimmed-at-end = { FORM($value, $form) } without spaces after it
+calculation = { $operator ->
+    [add] { FORM($left, $form) } + { $right }
+    [subtract] { FORM($left, $form) } - { $right }
+    [multiply] { FORM($left, $form) } * { $right }
+    [divide] { FORM($left, $form) } / { $right }
+    [divide-and-floor] floor of ({ $left } / { $right })
+    [modulo] { FORM($left, $form) } mod { $right }
+   *[power] { FORM($left, $form) } to the power of { $right }
+}
+negative-of = 0 - { $value }
+abs-of = abs of { $value }
+floor-of = floor of { $value }
+ceiling-of = ceiling of { $value }
+rounded = { FORM($value, $form) } rounded
+pattern-match = { the } part of { $text } that the pattern { $pattern } finds
+
+
+## What a test expects. Each `should-` message is a main clause, which becomes the `$expectation` of a sentence below.
+
+should-equal = { $negated ->
+    [yes] { FORM($subject, $form) } should not be { $expected }
+   *[no] { FORM($subject, $form) } should be { $expected }
+}
+should-be-in-order = { $negated ->
+    [yes] { $order ->
+        [below] { FORM($subject, $form) } should not be below { $expected }
+        [above] { FORM($subject, $form) } should not be above { $expected }
+        [at-most] { FORM($subject, $form) } should not be at most { $expected }
+       *[at-least] { FORM($subject, $form) } should not be at least { $expected }
+    }
+   *[no] { $order ->
+        [below] { FORM($subject, $form) } should be below { $expected }
+        [above] { FORM($subject, $form) } should be above { $expected }
+        [at-most] { FORM($subject, $form) } should be at most { $expected }
+       *[at-least] { FORM($subject, $form) } should be at least { $expected }
+    }
+}
+should-be-near = { $negated ->
+    [yes] { FORM($subject, $form) } should not be { $expected } (give or take { $tolerance })
+   *[no] { FORM($subject, $form) } should be { $expected } (give or take { $tolerance })
+}
+should-round-to = { $negated ->
+    [yes] { FORM($subject, $form) } should not be { $expected }, or round to that
+   *[no] { FORM($subject, $form) } should be { $expected }, or round to that
+}
+should-be-shown = { $negated ->
+    [yes] { $sprite } should not be shown
+   *[no] { $sprite } should be shown
+}
+should-be-hidden = { $negated ->
+    [yes] { $sprite } should not be hidden
+   *[no] { $sprite } should be hidden
+}
+should-be-empty = { $negated ->
+    [yes] { FORM($subject, $form) } should not be empty
+   *[no] { FORM($subject, $form) } should be empty
+}
+should-hold = { $negated ->
+    [yes] { $any-order ->
+        [yes] { FORM($subject, $form) } should not hold, in any order:{ $items }
+       *[no] { FORM($subject, $form) } should not hold:{ $items }
+    }
+   *[no] { $any-order ->
+        [yes] { FORM($subject, $form) } should hold, in any order:{ $items }
+       *[no] { FORM($subject, $form) } should hold:{ $items }
+    }
+}
+should-hold-same-items = { $negated ->
+    [yes] { $any-order ->
+        [yes] { FORM($subject, $form) } should not hold the same items as { $expected }, in any order
+       *[no] { FORM($subject, $form) } should not hold the same items as { $expected }
+    }
+   *[no] { $any-order ->
+        [yes] { FORM($subject, $form) } should hold the same items as { $expected }, in any order
+       *[no] { FORM($subject, $form) } should hold the same items as { $expected }
+    }
+}
+should-say-nothing = { $form ->
+    [capital] Your project should say nothing, or only an empty text
+   *[plain] your project should say nothing, or only an empty text
+}
+should-say-error = { the } last thing said should start with "error"
+should-not-say-error = { $form ->
+    [capital] Your project should not say an error
+   *[plain] your project should not say an error
+}
+should-contain = { $negated ->
+    [yes] { FORM($subject, $form) } should not contain { $expected }
+   *[no] { FORM($subject, $form) } should contain { $expected }
+}
+should-contain-only-number = { $negated ->
+    [yes] { FORM($subject, $form) } should not contain { $expected } and no other number
+   *[no] { FORM($subject, $form) } should contain { $expected } and no other number
+}
+should-fit-pattern = { $negated ->
+    [yes] { FORM($subject, $form) } should not fit the pattern { $expected }
+   *[no] { FORM($subject, $form) } should fit the pattern { $expected }
+}
+should-have-item-that-fits-pattern = { $form ->
+    [capital] At least one of { $subject } should fit the pattern { $expected }
+   *[plain] at least one of { $subject } should fit the pattern { $expected }
+}
+should-have-no-item-that-fits-pattern = { $form ->
+    [capital] None of { $subject } should fit the pattern { $expected }
+   *[plain] none of { $subject } should fit the pattern { $expected }
+}
+
+# As in `42 (the first answer * 2)`.
+value-with-origin = { $value } ({ $origin })
+known-number = the number { $value }
+number-given-by = the number given by { $value }
+one-then-another = { $first }, then { $second }
+then-more = { $first }, then more
+
+expectation-at-frame = { $frame ->
+    [0] { FORM($expectation, $form) } at the start
+   *[other] { FORM($expectation, $form) } at frame { $frame }
+}
+expectation-at-start = At the start, { $expectation }
+expectation-at-end = At the end, { $expectation }
+expectation-after-frames = { $frames ->
+    [one] After { $frames } frame, { $expectation }
+   *[other] After { $frames } frames, { $expectation }
+}
+# `$events` is one or two of the `event-` messages.
+expectation-after-events = After { $events }, { $expectation }
+expectation-after-events-at-frame = After { $events } (at frame { $frame }), { $expectation }
+
+# A list of items takes no full stop.
+expectation-sentence = { $ends-in-list ->
+    [yes] { FORM($expectation, "capital") }
+   *[no] { FORM($expectation, "capital") }.
+}
+# `$actual` is one of the `actual-` messages.
+expectation-not-met = { $ends-in-list ->
+    [yes]
+        { FORM($expectation, "capital") }
+        But { $actual }.
+   *[no] { FORM($expectation, "capital") }, but { $actual }.
+}
+value-not-available = This test looks at { $subject }, but { $actual }.
+
+
+## What was found instead. Each is a clause that follows "but".
+
+actual-value = it is { $value }
+actual-values = they are { $values }
+actual-no-values = there are none
+# After "should not be".
+actual-is-equal = it is
+actual-shown = it is shown
+actual-hidden = it is hidden
+actual-said = it said { $value }
+actual-no-such-name = { $kind ->
+    [variable] your project has no variable named { $name }
+    [list] your project has no list named { $name }
+   *[sprite] your project has no sprite named { $name }
+}
+actual-no-match = nothing fits the pattern { $pattern } in { $text }
+wanted-type = { $wanted-type ->
+    [number] a number
+    [key] a text or a whole number
+   *[text] a text
+}
+actual-wrong-type = it is { $value }, which is not { wanted-type }
+actual-wrong-type-of-part = { $part } is { $value }, which is not { wanted-type }
+actual-nothing-said = your project said nothing
+actual-nothing-asked = your project asked nothing
+actual-no-random-number = your project picked no random number
+actual-too-few-pen-lines = { $count ->
+    [0] the pen drew nothing
+    [one] the pen drew only { $count } line
+   *[other] the pen drew only { $count } lines
+}
+actual-too-few = { $count ->
+    [one] there was only { $count } { sequence-singular }
+   *[other] there were only { $count } { sequence-plural }
+}
+actual-too-few-items = { $count ->
+    [0] the list is empty
+    [one] the list has only { $count } item
+   *[other] the list has only { $count } items
+}
+
+
+## How a list differs from the expected one
+
+list-is-empty = { $expected ->
+    [one] But it is empty. It should have { $expected } item.
+   *[other] But it is empty. It should have { $expected } items.
+}
+list-holds = But it holds:{ $items }
+wrong-item-at = Item { $position } should be { $expected }, but it is { $found }.
+missing-item-at = Item { $position } is missing. It should be { $expected }.
+extra-item-at = Item { $position } is { $found }, but it should not be there.
+missing-item = The item { $expected } is missing.
+extra-item = The item { $found } is extra.
+list-has-right-length = { $count ->
+    [one] The list has { $count } item, as it should.
+   *[other] The list has { $count } items, as it should.
+}
+list-has-wrong-length = { $expected ->
+    [0] { $count ->
+        [one] The list has { $count } item, but it should have none.
+       *[other] The list has { $count } items, but it should have none.
+    }
+   *[other] { $count ->
+        [one] The list has { $count } item, but it should have { $expected }.
+       *[other] The list has { $count } items, but it should have { $expected }.
+    }
+}
+
+
+## How a text differs from the expected one
+
+difference-not-shown = The difference comes later than what is shown here.
+same-number-written-differently = That is the same number, but it has to be written just like this: { $expected }
+extra-words = It has to be only { $expected }, without other words.
+extra-space-at-end = There is an extra space at the end.
+missing-space-at-end = A space is missing at the end.
+extra-space-at-start = There is an extra space at the start.
+missing-space-at-start = A space is missing at the start.
+other-kind-of-space = The spaces around it are of another kind. Type them again.
+part-in-wrong-case = Look at the capital and small letters.
+part-not-found = { $case-differs ->
+    [yes] { $part } is not where it should be. Look at the capital and small letters.
+   *[no] { $part } is not where it should be.
+}
+# `$detail` is one of the sentences that start with a `$place`.
+text-differs = { $difference ->
+    [case] Look at the capital and small letters. { $detail }
+    [spaces] Look at the spaces. { $detail }
+    [punctuation] The letters are right, so look at the signs between them. { $detail }
+   *[letters] Look closely. { $detail }
+}
+
+place-at-start = At the start
+place-after = After { $text }
+wrong-letter-or-word = { $place } there should be { $expected }, not { $found }.
+extra-letter = { $place } there is { $found } that should not be there.
+missing-letter = { $place }, { $expected } is missing.
+text-too-short = { $place } it stops, but { $expected } should come next.
+text-too-long = { $place } it should stop.
+
+character-name = { $character ->
+    [space] a space
+    [line-break] a line break
+    [quotation-mark] a quotation mark
+    [comma] a comma
+    [dot] a dot
+    [straight-apostrophe] a straight apostrophe
+    [curly-apostrophe] a curly apostrophe
+    [special-space] a special kind of space
+   *[invisible] an invisible letter
+}
+
+
+## Other parts of a failure
+
+test-in-category = { $category } > { $test }
+several-mismatches =
+    One of these has to be put right:
+    { $mismatches }
+failed-with-last-said = This test did not pass. The last thing said was { $said }.
+failed-with-nothing-said = This test did not pass. Your project said nothing.
+failed = This test did not pass.
+ended-before-run = This test was ended before your project ran.
+too-much-to-check = Your project made so much text, or such long lists, that the test cannot check them.
+test-is-broken =
+    This test could not be checked: { $problem }.
+    That is probably not your fault. Please tell the person who made the exercise.
+variable-never-written = None of your scripts sets or changes the variable { $name }, so it holds no result.
+list-never-written = None of your scripts fills or empties the list { $name }, so it holds no result.
+alternatives-failed = { $count ->
+    [one] The test also tried { $count } other way to pass, without success.
+   *[other] The test also tried { $count } other ways to pass, without success.
+}
+tested-file = The file that was tested is { $file }.
+label-info = Note
+label-warning = Warning
+label-error = Problem
+message-from-spec = { $label }: { $text }
+
+
+## Where a block is
+
+location-in-stage = in the stage's code
+location-in-sprite = in the sprite { $sprite }
+location-under-hat = { $location }, under { $hat }
+look-at-block =
+    Look { $location }:
+    { $blocks }
+happened-at-block =
+    That happened { $location }:
+    { $blocks }
+busy-at-block =
+    It was busy { $location }:
+    { $blocks }
+
+
+## Why a run was stopped
+
+stopped-endless = { $was-waiting ->
+    [yes] Your project would have kept waiting for ever, so the test stopped it.
+   *[no] Your project would have kept running for ever, so the test stopped it.
+}
+stopped-too-long = { $was-waiting ->
+    [yes] Your project kept waiting for too long, so the test stopped it.
+   *[no] Your project kept running for too long, so the test stopped it.
+}
+stopped-said-too-much = Your project said so much that it ran out of memory, so the test stopped it.
+stopped-out-of-memory = Your project ran out of memory, so the test stopped it.
+stopped-out-of-time = The time for all the tests ran out before this one was finished.
+# Takes the place of a quoted `$question` that has no text.
+question-without-text = a question
+stopped-no-answers = Your project asked { $question }, but this test gives no answers.
+stopped-no-answer-left =
+    Your project asked once too often. The test had no answer left for { $question }.
+    { $count ->
+        [one] It gives only { $count } answer:{ $items }
+       *[other] It gives only { $count } answers:{ $items }
+    }
+stopped-no-randoms = Your result depends on a random number, but this test does not allow that.
+stopped-too-many-randoms = Your project picked too many random numbers. This test allows only { $count }.
+
+advice-say-in-loop = Is that block inside a loop that never ends?
+advice-growing-data = Look for a text or a list that keeps growing, or a loop that never ends.
+advice-fewer-repeats = Look for a loop that never ends, or for a way to do the same with fewer repeats.
+advice-long-wait = Look for a wait that is very long, or a loop that never ends.
+advice-recursion = If a custom block uses itself, it needs an "if" that makes it stop at some point.
+advice-forever = A "forever" loop never ends by itself, and the test waits until your result can no longer change. Try "repeat until", or use a "stop" block when the work is done.
+advice-repeat-until = Can the condition of this loop ever become true? If it can, look for a way that needs fewer repeats.
+advice-while = Can the condition of this loop ever become false? If it can, look for a way that needs fewer repeats.
+advice-wait-until = What it waits for never happened in this test.
+advice-do-not-ask = Your project has to work here without "ask and wait".
+advice-result-before-next-question = The test looks at your result when your project asks again, so it has to be right by then.
+advice-stop-asking = That block is inside a "forever" loop, so it keeps asking. It has to stop after the last answer.
+advice-ask-once = Ask once for each answer, and leave out any other question. To use an answer again, keep it in a variable.
+advice-no-random = Work the result out without "pick random".
+advice-keep-random = To use a random number again, keep it in a variable.
+
+
+## What the tests could not run or draw
+
+unsupported-hat = The tests cannot start a script from an extension's block, so they skipped the blocks under this one. That may be why this test failed.
+unsupported-custom-reporter = Custom blocks that return a value are from TurboWarp. Scratch and the tests skip them. Keep the result in a variable instead. That may be why this test failed.
+unsupported-block = The tests cannot run this block of an extension, so they skip it. Try to do without it. That may be why this test failed.
+unreadable-costume = The picture of { $sprite }'s costume { $name } is missing from the file, or the tests cannot read it, so they used a grey square. That may be why this test failed. Check the costume in Scratch, and hand in the whole .sb3 file.
+unreadable-backdrop = The picture of the backdrop { $name } is missing from the file, or the tests cannot read it, so they used a grey square. That may be why this test failed. Check the costume in Scratch, and hand in the whole .sb3 file.
+
+
+## Hints
+
+hint = Hint: { $hint }
+
+hint-no-blocks = Your project has no blocks that do anything yet. Put your blocks under "when green flag clicked".
+hint-stub-block =
+    This block from the start is still there. Put your own blocks in its place:
+    { $block }
+hint-file-dropped = Did you send your project as another file? Exercism drops files with spaces or brackets in their names, such as "Scratch Project.sb3" or "leap (1).sb3". Rename yours to "solution.sb3" and submit it again.
+hint-no-flag-script = Nothing happens when the green flag is clicked. Put your blocks right under "when green flag clicked".
+
+hint-missing-name = { $kind ->
+    [variable] The test uses a variable named { $name }, but your project has none. { $advice }
+    [list] The test uses a list named { $name }, but your project has none. { $advice }
+   *[sprite] The test uses a sprite named { $name }, but your project has none. { $advice }
+}
+hint-missing-costume = The test needs a costume named { $name } for { $sprite }, but there is none. { $advice }
+hint-hidden-sprite = The test tried to click { $sprite }, but it was hidden. Nobody can click a hidden sprite.
+advice-create = { $kind ->
+    [variable] Use "Make a Variable" to make one with exactly that name.
+    [list] Use "Make a List" to make one with exactly that name.
+   *[sprite] Give your sprite exactly that name.
+}
+advice-create-costume = Add one with exactly that name.
+advice-rename = { $kind ->
+    [variable] You have a variable named { $similar }. Rename it to exactly { $name }.
+    [list] You have a list named { $similar }. Rename it to exactly { $name }.
+   *[sprite] You have a sprite named { $similar }. Rename it to exactly { $name }.
+}
+advice-rename-costume = You have a costume named { $similar }. Rename it to exactly { $name }.
+advice-with-existing-names = { $advice } So far you have { $names }.
+advice-list-should-be-variable = Your { $name } is a list, but it has to be a variable. { $advice }
+advice-variable-should-be-list = Your { $name } is a variable, but it has to be a list. { $advice }
+
+hint-too-few-questions = { $questions ->
+    [0] The test had an answer ready, but your project never asked. Use "ask and wait", and then the "answer" block.
+    [one] The test had { $answers } answers ready, but your project asked only { $questions } question. Each answer needs its own "ask and wait".
+   *[other] The test had { $answers } answers ready, but your project asked only { $questions } questions. Each answer needs its own "ask and wait".
+}
+hint-name-typed-as-text = Did you type { $name } into a slot? That is only a word. For its value, use the round { $name } block.
+hint-answer-unused = Your project asks, but it never uses the answer. The round "answer" block holds what was typed.
+hint-answer-before-ask = Your project uses "answer" before it has asked, when it is still empty. Put "ask and wait" first.
+hint-old-value = Does the extra { $text } come from a variable? A variable keeps its old value until a "set" block changes it. Set it to an empty text before you join things to it.
+hint-said-more = Your project did say { $expected }, but then it said more. Only the last thing said counts.
+hint-no-pen-down = A sprite draws lines only after a "pen down" block, and your scripts have none.
+hint-key-checked-once = Your project looks at the keys only once, and then it is over. To keep going while the key is held, put "if key pressed?" inside a "forever" loop.
+hint-custom-block-unused = The blocks under { $hat } never run, because no script uses that block. You find it in "My Blocks".
+hint-message-never-sent = The blocks under { $hat } never run, because nothing broadcasts that message.
+
+hint-position-below-one = { $container ->
+    [list] A block used item { $position } of a list, but in Scratch the first item is number 1.
+   *[text] A block used letter { $position } of a text, but in Scratch the first letter is number 1.
+}
+hint-position-past-end = { $container ->
+    [list] { $length ->
+        [0] A block used item { $position } of a list, but the list was empty.
+        [one] A block used item { $position } of a list, but the list had only { $length } item.
+       *[other] A block used item { $position } of a list, but the list had only { $length } items.
+    }
+   *[text] { $length ->
+        [0] A block used letter { $position } of a text, but the text was empty.
+        [one] A block used letter { $position } of a text, but the text had only { $length } letter.
+       *[other] A block used letter { $position } of a text, but the text had only { $length } letters.
+    }
+}
+hint-position-not-a-number = { $container ->
+    [list] A block used item { $position } of a list, but that place needs a number, such as 1 for the first item.
+   *[text] A block used letter { $position } of a text, but that place needs a number, such as 1 for the first letter.
+}
+hint-text-as-number = The text { $text } was used as a number, so Scratch took it as 0.
+hint-division-by-zero = A number was divided by 0.
+
+hint-think-instead-of-say = "think" does not count as saying. Use a "say" block for your result.
+hint-say-not-reached = None of your "say" blocks said anything in this test. Follow your blocks step by step with the test's values to see why.
+hint-loose-say = Your "say" block is not joined to a script, so it never runs. Drag it under your other blocks until it snaps on.
+hint-no-say = Use a "say" block to give your result.
+
+
+## What the player does. A `step-` message tells the reader to do it, and an `event-` message follows "After".
+
+named-key = { $key-name ->
+    [up] the up arrow
+    [down] the down arrow
+    [left] the left arrow
+    [right] the right arrow
+    [enter] the enter key
+   *[space] the space key
+}
+character-key = the { $name } key
+
+step-press-key = At frame { $frame }, press { $key }.
+step-hold-key = At frame { $frame }, hold { $key } for { $frames } frames.
+step-keep-holding-key = At frame { $frame }, press { $key } and keep holding it.
+step-release-key = At frame { $frame }, let go of { $key }.
+step-click-sprite = At frame { $frame }, click { $sprite }.
+step-click-stage = At frame { $frame }, click the stage.
+step-move-mouse = At frame { $frame }, move the mouse to { $point }.
+step-press-mouse = At frame { $frame }, move the mouse to { $point } and press its button.
+step-release-mouse = At frame { $frame }, move the mouse to { $point } and let go of its button.
+
+event-key-pressed = { $key } is pressed
+event-key-held = { $key } is held for { $frames } frames
+event-key-released = { $key } is let go
+event-sprite-clicked = { $sprite } is clicked
+event-stage-clicked = the stage is clicked
+event-mouse-pressed = the mouse is pressed at { $point }
+event-mouse-moved = the mouse moves to { $point }
+
+
+## A test as steps that a learner can follow
+
+step-set-variable = Set the variable { $name } to { $value }.
+step-empty-list = Empty the list { $name }.
+step-fill-list = Fill the list { $name } with:{ $items }
+step-start-sprite-as-saved = Start { $sprite } as it was saved.
+# `$settings` is a list of the `start-` messages.
+step-start-sprite = Start { $sprite } with { $settings }.
+start-x = x: { $value }
+start-y = y: { $value }
+start-direction = direction: { $value }
+start-size = size: { $value }
+start-costume = costume: { $name }
+start-shown = shown
+start-hidden = hidden
+month-name = { $month ->
+    [1] January
+    [2] February
+    [3] March
+    [4] April
+    [5] May
+    [6] June
+    [7] July
+    [8] August
+    [9] September
+    [10] October
+    [11] November
+   *[12] December
+}
+step-set-date = Pretend that it is { $day } { month-name } { $year }.
+step-set-date-and-time = Pretend that it is { $day } { month-name } { $year }, { $time }.
+step-set-randoms = Let "pick random" give:{ $items }
+step-click-flag = Click the green flag.
+step-answer = { $count ->
+    [1] When asked, answer:{ $items }
+   *[other] When asked, answer one after the other:{ $items }
+}
+step-stop = { $frames ->
+    [0] Stop after no frames.
+    [one] Stop after { $frames } frame.
+   *[other] Stop after { $frames } frames.
+}
+steps-left-out = … and { $count } more like that.
+
+heading-either = Either:
+heading-or = Or:
+heading-if = If this check passes:
+heading-then = Then:
+heading-otherwise = Otherwise:
+heading-alternative = If that fails, this counts too ({ $title }):
+alternatives-left-out = { $count ->
+    [one] … and { $count } other way.
+   *[other] … and { $count } other ways.
+}
+no-expectations = Your project should run to the end.
+no-expectations-in-section = Anything is fine.
+all-expectations-left-out = What should happen takes too long to tell here.
+some-expectations-left-out = … and more.
+check-never-passes = This check never passes.
+check-is-broken = This check is broken.
+
+
+## When there is nothing to test
+
+project-not-loaded = { $file } could not be tested. { $reason }
+advice-convert-old-project = Scratch 3 can turn it into one. Open it there with File > Load from your computer, then choose File > Save to your computer, and hand in the new .sb3 file.
+advice-save-whole-project = The tests need the stage too. In Scratch, choose File > Save to your computer, and hand in that .sb3 file.
+advice-replace-placeholder = Exercism puts that text in place of an .sb3 file when you download it or open it in the online editor. Save your project from Scratch again with File > Save to your computer, and send that file with "exercism submit".
+advice-shrink-project = Delete the sprites, costumes, sounds and blocks that you don't need, and try again.
+advice-save-again = Open your project in Scratch, choose File > Save to your computer, and hand in that .sb3 file.
+spec-not-loaded =
+    The tests of this exercise have a mistake in them, which is not your fault. Please show this to the person who made the exercise:
+
+    { $reason }

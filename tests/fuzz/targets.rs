@@ -46,7 +46,7 @@ fn load(bytes: &[u8]) -> Option<Project> {
 fn convert_and_review(bytes: &[u8]) -> bool {
     let Some(project) = load(bytes) else { return false };
     let text = project.to_text();
-    let read_back = Project::from_text(&text).unwrap_or_else(|error| panic!("{error}\nin its own text:\n{text}"));
+    let read_back = Project::from_text(&text).unwrap_or_else(|error| panic!("{error:?}\nin its own text:\n{text}"));
     assert_eq!(read_back.to_text(), text, "the text changes when it is read back");
 
     let mut plugins = Plugins::new(greenflag_grader::plugins::Limits::default(), None);

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
-use greenflag_project::Project;
+use anyhow::{Context, anyhow, bail, ensure};
+use greenflag_feedback::describe_load_error;
+use greenflag_project::{LoadError, Project};
 
 pub(crate) const IS_A_LINK: &str = "it is a link, not an ordinary file";
 const IS_A_FOLDER: &str = "it is a folder, not a file";
@@ -13,7 +14,11 @@ const IS_A_FOLDER: &str = "it is a folder, not a file";
 /// Loads a project in any of its formats.
 pub(crate) fn load_project(path: &Path, limits: &greenflag_project::Limits) -> anyhow::Result<Project> {
     let bytes = read(path, limits.file_bytes)?;
-    Project::load(bytes, limits).with_context(|| format!("cannot load {}", path.display()))
+    Project::load(bytes, limits).map_err(|error| cannot_load(path, &error))
+}
+
+pub(crate) fn cannot_load(path: &Path, error: &LoadError) -> anyhow::Error {
+    anyhow!(describe_load_error(error)).context(format!("cannot load {}", path.display()))
 }
 
 /// Reads an ordinary file of at most `limit` bytes.

@@ -674,3 +674,137 @@ spec-not-loaded =
     The tests of this exercise have a mistake in them, which is not your fault. Please show this to the person who made the exercise:
 
     { $reason }
+
+
+## Why a file is no project
+
+file-is-empty = The file is empty.
+file-is-placeholder = The file holds only the text "[Invalid Unicode]", not a project.
+file-is-scratch1 = This is a Scratch 1 project (.sb), not a Scratch 3 project.
+file-is-scratch2 = This is a Scratch 2 project (.sb2), not a Scratch 3 project.
+file-is-sprite = This is a single sprite (.sprite3), not a whole project.
+file-is-rich-text = The file is rich text (.rtf). Save it as plain text.
+file-has-unknown-format = The file is not a Scratch project, nor text that is saved as UTF-8.
+file-is-encrypted = The project file is locked with a password.
+file-has-no-project-json = The file is a zip archive with no project.json in it, so it is not a Scratch project.
+blocks-in-circle = Some blocks of { $sprite } are joined in a circle, so the project is damaged.
+
+archive-is-damaged = The project file is damaged and cannot be unpacked ({ $cause }).
+cause-end-missing = its end is missing
+cause-files-missing = some of its files are missing
+cause-unknown-compression = it is packed in an unusual way
+
+json-is-damaged = The project's project.json is damaged ({ $cause }).
+cause-no-targets = it has no list of "targets"
+cause-no-stage = it has no stage
+cause-unnamed-sprite = a sprite has no name
+
+project-is-too-big = { $too-many ->
+    [unpacked-bytes] The project is too big: it has more than { $limit } bytes when unpacked.
+    [block-bytes] The project is too big: it has more than { $limit } bytes of blocks.
+    [held-bytes] The project is too big: it has more than { $limit } bytes of pictures, blocks and saved values.
+    [name-bytes] The project is too big: it has more than { $limit } bytes in one name.
+    [files] The project is too big: it has more than { $limit } files.
+    [json-values] The project is too big: it has more than { $limit } values in its project.json.
+    [text-items] The project is too big: it has more than { $limit } words and values.
+    [sprites] The project is too big: it has more than { $limit } sprites.
+    [names] The project is too big: it has more than { $limit } variables, lists, messages, costumes and sounds.
+    [saved-items] The project is too big: it has more than { $limit } items saved in its lists.
+    [blocks] The project is too big: it has more than { $limit } blocks.
+    [nesting] The project is too big: it has more than { $limit } blocks inside one another.
+    [slots] The project is too big: it has more than { $limit } slots in its blocks.
+   *[bytes] The project is too big: it has more than { $limit } bytes.
+}
+
+
+## Mistakes in typed blocks. A `mistake-` message is the `$problem` of `text-mistake`, and a `fix-` message its `$hint`.
+
+code = `{ $text }`
+text-has-mistakes = Some of the text cannot be read as Scratch blocks.
+text-has-more-mistakes = There are more mistakes further down. Fix these first.
+text-mistake =
+    line { $line }, column { $column }: { $problem }
+    { $source }
+    { "  " }hint: { $hint }
+fix-did-you-mean = did you mean { $similar }?
+fix-write-instead = write { $replacement } instead
+
+mistake-unreadable-letter = a letter here cannot be read
+fix-unreadable-letter = save the file as UTF-8
+mistake-stray-bracket = this { $bracket } closes nothing
+fix-stray-bracket = remove it, or add the bracket that it should close
+mistake-unclosed-bracket = this { $bracket } is never closed
+fix-unclosed-square-bracket = add `]` after the text, on the same line
+fix-unclosed-round-bracket = add `)` where the value ends, on the same line
+fix-unclosed-pointed-bracket = a condition ends with `>`; each comparison, and each of its two sides, needs its own brackets, like `<<(a) < (5)> and <(b) = [true]>>`
+mistake-incomplete-comparison = this comparison is not complete
+fix-incomplete-comparison = each comparison, and each of its two sides, needs its own brackets, like `<<(a) < (5)> and <(b) = [true]>>`
+mistake-no-such-block = Scratch has no { $block } block
+mistake-crossed-out-in-slot = a `-` here marks a block in a slot as crossed out
+fix-crossed-out-in-slot = remove the `-` to keep the block, or else put something else in the slot
+mistake-all-crossed-out = a `-` marks a block as crossed out, and no other is left
+fix-all-crossed-out = remove the `-` from each block that you want to keep
+mistake-unknown-mark = { $mark } means nothing after `::`
+
+mistake-wrong-shape = { $written } has the wrong shape
+fix-shape-of-value = it is a value: write it between `(` and `)`, in a slot of another block
+fix-shape-of-condition = it is a condition: write it between `<` and `>`, in a slot of another block
+fix-shape-of-step = it gives no value: write it on a line of its own, without brackets around it
+mistake-unknown-variable = there is no variable called { $name }
+fix-unknown-variable = give it a value with `set` or `//Variable:`, or write text like `[this]`, or a choice like `(this v)`
+mistake-unknown-block = { $written } is not a block
+fix-unknown-block = { $is-whole-line ->
+    [yes] write each block with the English words that Scratch shows, and start a comment with `//`
+   *[no] write each block with the English words that Scratch shows
+}
+fix-too-few-slots = did you mean { $block }? Each value needs its own brackets
+fix-too-many-slots = did you mean { $block }? A slot holds one thing, so put brackets around each block that goes inside another
+fix-belongs-to-other-sprite = it belongs to another sprite, and only that sprite can use it
+fix-text-in-quotes = write text between `[` and `]`, without quotation marks
+fix-number-format = write a number with only digits, a point and the keyboard's minus, like `(-1234.5)`
+fix-true-or-false = Scratch has no block for it: write `[true]` or `[false]`, and test it with `<(done) = [true]>`
+fix-power = Scratch has no block for powers: multiply in a `repeat`
+mistake-bad-parameter = this is not a name for an input
+fix-bad-parameter = write only names here, like `define jump (height) <fast>`
+
+mistake-menu-needed = this slot is a menu, so nothing else fits in it
+fix-menu-needed = write a choice like { $choice }
+mistake-no-menu = this slot has no menu
+fix-no-menu = write { $variable } for a variable, or { $text } for text that ends in v
+mistake-not-in-menu = this menu has no { $typed }
+fix-not-in-menu = it has { $choices }
+
+fix-else-if = write `else` alone, then a new `if` with its own `end` on the lines below
+mistake-else-without-if = this `else` has no `if`
+fix-else-without-if = it goes before the `end` of an `if`
+fix-end-first = the block on line { $line } needs its `end` first
+mistake-end-without-block = this `end` has nothing to close
+fix-end-without-block = only `if`, `repeat` and `forever` need one, so remove it
+mistake-missing-end = this { $block } has no `end`
+fix-missing-end = add a line `end` after the last block that belongs inside it
+mistake-cannot-hold-blocks = this block cannot hold other blocks
+fix-cannot-hold-blocks = remove the `{ "{" }` after it
+mistake-value-as-step = a value cannot be a step of a script
+fix-value-as-step = put it in a slot of another block, like `say (...)`
+
+mistake-declared-twice = this name is declared twice
+fix-declared-twice = remove one of the two lines
+mistake-several-values = a variable holds one value
+fix-several-values = use `//List:` for several
+mistake-bad-sound-length = this is not the length of a sound
+fix-bad-sound-length = give it in seconds, like `//Sound: Meow = (0.85)`
+mistake-bad-saved-value = this is not a value that can be saved
+fix-bad-saved-value = write `[text]`, `(12)`, `<true>` or `<false>`
+mistake-setting-without-value = { $key } has no value
+fix-setting-without-value = write it like `//State: x = (10), costume = [walking]`, or reword this comment
+mistake-unknown-setting = { $is-stage ->
+    [yes] the stage has no { $key }
+   *[no] a sprite has no { $key }
+}
+fix-unknown-setting = the state has { $keys }
+fix-misplaced-setting = move it under the `//Sprite:` line that it belongs to
+mistake-bad-setting = { $key } cannot have this value
+fix-needs-number = it needs a number, like `(10)`
+fix-needs-boolean = it needs `<true>` or `<false>`
+fix-needs-costume = it needs the name or number of a `//Costume:` line
+fix-needs-rotation-style = it needs `[all around]`, `[left-right]` or `[don't rotate]`

@@ -38,12 +38,13 @@ mod show;
 mod spec_facts;
 mod test_code;
 mod text_difference;
+mod text_mistakes;
 mod unsupported;
 
 pub use escape::{harmless, harmless_lines};
 pub use evidence::{Evidence, Observation, Rerun, Scope};
 pub use explain::{Judged, TestFeedback, Upload, explain, judge, severity_label, test_names};
 pub use limits::Limits;
-pub use load_errors::{diagnose_project, diagnose_spec};
+pub use load_errors::{describe_load_error, diagnose_project, diagnose_spec};
 pub use project_facts::STUB_TEXT;
 pub use spec_facts::{Names, expected_values};

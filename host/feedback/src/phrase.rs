@@ -45,6 +45,10 @@ impl Phrase {
         Self::joined(lines, "\n".into())
     }
 
+    pub(crate) fn paragraphs(paragraphs: impl IntoIterator<Item = Self>) -> Self {
+        Self::joined(paragraphs, "\n\n".into())
+    }
+
     pub(crate) fn indented(self) -> Self {
         Content::Indented(self).into()
     }

@@ -1,13 +1,14 @@
 //! Tests and reviews a Scratch project, and writes the reports. Every front end calls this library.
 //!
 //! ```
-//! use greenflag_grader::{GradedProject, Options, Project, Reviewer, Scope, Spec, Verdict};
+//! use greenflag_grader::{GradedProject, Options, Project, Reviewer, Scope, Spec, Verdict, describe_load_error};
 //!
 //! let options = Options::default();
 //! let json = br#"{"title": "Hello", "categories": [{"title": "All", "tests": [{"expect": {"says": "Hello"}}]}]}"#;
 //! let spec = Spec::parse(json, &options.limits)?;
 //! // `Project::load` reads the bytes of an .sb3 or a project.json too.
-//! let project = Project::from_text("when green flag clicked\nsay [Hi]\n\nsay [Hello]")?;
+//! let text = "when green flag clicked\nsay [Hi]\n\nsay [Hello]";
+//! let project = Project::from_text(text).map_err(|error| describe_load_error(&error))?;
 //!
 //! let graded = GradedProject::new(&spec, &project, options);
 //! assert_eq!(graded.report.verdict, Verdict::Fail);
@@ -27,6 +28,6 @@ mod review;
 
 pub use graded::GradedProject;
 pub use greenflag_decisions::{Options, Spec, Verdict};
-pub use greenflag_feedback::{Evidence, Scope, TestFeedback, Upload};
+pub use greenflag_feedback::{Evidence, Scope, TestFeedback, Upload, describe_load_error};
 pub use greenflag_project::Project;
 pub use review::{Review, Reviewer};

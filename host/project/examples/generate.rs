@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(file("scratchblocks"), case.project.to_text())?;
         fs::write(file("events.json"), case.events_json().to_string())?;
         fs::write(file("case.json"), json!({"answers": case.answers, "frames": case.frames}).to_string())?;
-        fs::write(file("sb3"), Package::of(case.project).to_sb3()?)?;
+        fs::write(file("sb3"), Package::of(case.project).to_sb3().map_err(|error| format!("{error:?}"))?)?;
     }
     Ok(())
 }

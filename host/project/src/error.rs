@@ -2,42 +2,79 @@
 
 use crate::TextErrors;
 
-/// Why a file could not be loaded. Each message is a sentence that a learner can read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// Why a file could not be loaded. It holds no sentences, so that `greenflag_feedback::describe_load_error` can word
+/// it in the learner's language.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LoadError {
-    #[error("The file is empty.")]
     Empty,
-    #[error("The file holds only the text \"[Invalid Unicode]\", not a project.")]
+    /// The file holds only `[Invalid Unicode]`, which Exercism puts in place of a binary file.
     Placeholder,
-    #[error("This is a Scratch 1 project (.sb), not a Scratch 3 project.")]
     Scratch1,
-    #[error("This is a Scratch 2 project (.sb2), not a Scratch 3 project.")]
     Scratch2,
-    #[error("This is a single sprite (.sprite3), not a whole project.")]
+    /// The file is a single sprite.
     Sprite,
-    #[error("The file is rich text (.rtf). Save it as plain text.")]
     RichText,
-    #[error("The file is not a Scratch project, nor text that is saved as UTF-8.")]
     UnknownFormat,
-    #[error("The project file is damaged and cannot be unpacked ({0}).")]
-    DamagedArchive(String),
-    #[error("The project file is locked with a password.")]
+    DamagedArchive(ArchiveDamage),
     Encrypted,
-    #[error("The file is a zip archive with no project.json in it, so it is not a Scratch project.")]
     NoProjectJson,
-    #[error("The project's project.json is damaged ({0}).")]
-    DamagedJson(String),
-    #[error("Some blocks of \"{target}\" are joined in a circle, so the project is damaged.")]
-    Cycle { target: String },
-    #[error("{0}")]
+    DamagedJson(JsonDamage),
+    /// Blocks of this target are joined in a circle.
+    Cycle {
+        target: String,
+    },
     Text(TextErrors),
-    #[error("The project is too big: it has more than {limit} {what}.")]
-    TooBig { what: &'static str, limit: usize },
+    TooBig {
+        what: Quantity,
+        limit: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ArchiveDamage {
+    EndMissing,
+    FilesMissing,
+    UnknownCompression,
+    /// Holds the zip library's own message.
+    Other(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum JsonDamage {
+    NoTargets,
+    NoStage,
+    UnnamedSprite,
+    /// Holds the JSON parser's own message.
+    Syntax(String),
+}
+
+/// What a project has too much of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Bytes,
+    UnpackedBytes,
+    BlockBytes,
+    /// Bytes of pictures, blocks and saved values together.
+    HeldBytes,
+    /// Bytes in one name.
+    NameBytes,
+    Files,
+    JsonValues,
+    /// Words and values in a text project.
+    TextItems,
+    Sprites,
+    /// Variables, lists, messages, costumes and sounds together.
+    Names,
+    SavedItems,
+    Blocks,
+    /// Blocks inside one another.
+    Nesting,
+    Slots,
 }
 
 impl LoadError {
     /// Refuses a `count` above its `limit`.
-    pub(crate) fn check(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
+    pub(crate) fn check(count: usize, limit: usize, what: Quantity) -> Result<(), Self> {
         if count > limit {
             return Err(Self::TooBig { what, limit });
         }

@@ -24,7 +24,7 @@ mod text;
 
 pub use archive::Assets;
 pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Parameter, ParameterKind, Walk};
-pub use error::LoadError;
+pub use error::{ArchiveDamage, JsonDamage, LoadError, Quantity};
 pub use excerpt::{clipped, is_disruptive, one_line, shortened};
 pub use extension::Extension;
 pub use limits::Limits;
@@ -35,4 +35,4 @@ pub use project::{Costume, List, Message, Placement, Project, RotationStyle, Scr
 pub use scalar::{Scalar, number_to_text, utf16};
 pub use stand_ins::PLACEHOLDER_SVG;
 pub use table::{Category, Opcode, Shape};
-pub use text::{Loss, TextError, TextErrors};
+pub use text::{Alternatives, Loss, Mistake, Outline, SettingType, Suggestion, TextError, TextErrors};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::archive::Archive;
-use crate::{Limits, LoadError, Project, json, text};
+use crate::{Limits, LoadError, Project, Quantity, json, text};
 
 const RICH_TEXT: &[u8] = br"{\rtf";
 
@@ -65,7 +65,7 @@ pub(crate) enum Source {
 
 impl Source {
     pub(crate) fn of(bytes: Vec<u8>, limits: &Limits) -> Result<Self, LoadError> {
-        LoadError::check(bytes.len(), limits.file_bytes, "bytes")?;
+        LoadError::check(bytes.len(), limits.file_bytes, Quantity::Bytes)?;
         match Format::of(&bytes) {
             Format::Sb3 => {
                 let archive = Archive::open(bytes, limits)?;
@@ -74,7 +74,7 @@ impl Source {
             Format::Text if bytes.starts_with(b"ScratchV0") => Err(LoadError::Scratch1),
             Format::Text if bytes.starts_with(RICH_TEXT) => Err(LoadError::RichText),
             _ if bytes.len() > limits.unpacked_bytes => {
-                Err(LoadError::TooBig { what: "bytes", limit: limits.unpacked_bytes })
+                Err(LoadError::TooBig { what: Quantity::Bytes, limit: limits.unpacked_bytes })
             }
             Format::Json => Ok(Self::Json { json: bytes, archive: Archive::default() }),
             Format::Text => Ok(Self::Text(bytes)),

@@ -3,25 +3,21 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Block, BlockKind, Definition, Limits, LoadError, Project, Scalar, Script, Target, footprint};
-
-pub(crate) const NAMES: &str = "variables, lists, messages, costumes and sounds";
-pub(crate) const HELD: &str = "bytes of pictures, blocks and saved values";
-pub(crate) const SLOTS: &str = "slots in its blocks";
+use crate::{Block, BlockKind, Definition, Limits, LoadError, Project, Quantity, Scalar, Script, Target, footprint};
 
 pub(crate) fn check(project: &Project, limits: &Limits) -> Result<(), LoadError> {
     let targets = || project.targets().iter();
-    LoadError::check(targets().flat_map(names).count(), limits.names, NAMES)?;
-    LoadError::check(data_in_blocks(project), limits.names, NAMES)?;
+    LoadError::check(targets().flat_map(names).count(), limits.names, Quantity::Names)?;
+    LoadError::check(data_in_blocks(project), limits.names, Quantity::Names)?;
 
     let signatures = project.blocks().filter_map(signature);
     let all_names = targets().flat_map(|target| names(target).chain([target.name.as_str()])).chain(signatures);
-    LoadError::check(all_names.map(str::len).max().unwrap_or(0), limits.name_bytes, "bytes in one name")?;
+    LoadError::check(all_names.map(str::len).max().unwrap_or(0), limits.name_bytes, Quantity::NameBytes)?;
 
     let items = targets().flat_map(|target| &target.lists).map(|list| list.items.len());
-    LoadError::check(items.sum(), limits.saved_items, "items saved in its lists")?;
-    LoadError::check(targets().map(slots).sum(), limits.slots, SLOTS)?;
-    LoadError::check(footprint::of(project), limits.held_bytes, HELD)
+    LoadError::check(items.sum(), limits.saved_items, Quantity::SavedItems)?;
+    LoadError::check(targets().map(slots).sum(), limits.slots, Quantity::Slots)?;
+    LoadError::check(footprint::of(project), limits.held_bytes, Quantity::HeldBytes)
 }
 
 fn names(target: &Target) -> impl Iterator<Item = &str> {

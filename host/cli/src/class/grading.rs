@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 use greenflag_decisions::{Options, Spec};
-use greenflag_feedback::diagnose_project;
+use greenflag_feedback::{describe_load_error, diagnose_project};
 use greenflag_grader::GradedProject;
 use greenflag_grader::report::{Entry, Format, LoadFailure, Row};
 use greenflag_project::Project;
@@ -115,7 +115,7 @@ fn load(roster: &Roster, submission: &Submission, limits: &greenflag_project::Li
     let bytes = roster.read(submission, limits.file_bytes);
     let bytes = bytes.map_err(|cause| LoadFailure::plain(format!("The file cannot be read: {cause}.")))?;
     Project::load(bytes, limits).map_err(|error| LoadFailure {
-        reason: error.to_string(),
+        reason: describe_load_error(&error),
         explanation: diagnose_project(submission.file_name(), &error),
     })
 }

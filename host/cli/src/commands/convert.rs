@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use greenflag_project::{Format, LoadError, Loss, Package, Project};
 
 use crate::limits::Limits;
@@ -49,7 +49,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Format::Json => open(bytes).and_then(|package| to_json(package, goal)),
         Format::Sb3 => open(bytes).and_then(|package| to_sb3(package, goal)),
     };
-    let conversion = conversion.with_context(|| format!("cannot load {}", args.input.display()))?;
+    let conversion = conversion.map_err(|error| files::cannot_load(&args.input, &error))?;
     files::write(&args.output, &conversion.bytes)?;
     report(&args.output, &conversion, goal)?;
     Ok(ExitCode::SUCCESS)

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod messages;
+mod text_mistakes;
 mod unsupported;
 
 use greenflag_decisions::{Options, Spec};

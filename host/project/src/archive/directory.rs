@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use rawzip::{CompressionMethod, ZipLocator};
 
 use super::PROJECT_JSON;
-use crate::{Limits, LoadError};
+use crate::{ArchiveDamage, Limits, LoadError, Quantity};
 
 /// No file that a project can name has a longer path.
 const MAX_PATH_BYTES: usize = 1024;
@@ -48,10 +48,10 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<BTreeMap<String, Ent
 /// A repeated path has its first place and its last contents.
 fn entries_by_path(bytes: &[u8], limits: &Limits) -> Result<IndexMap<String, Entry>, LoadError> {
     let zip = ZipLocator::new().max_search_space(u64::MAX).locate_in_slice(bytes);
-    let zip = zip.map_err(|_| LoadError::DamagedArchive("its end is missing".to_owned()))?;
+    let zip = zip.map_err(|_| LoadError::DamagedArchive(ArchiveDamage::EndMissing))?;
     let records = || zip.entries().map_while(Result::ok);
     let count = records().take(limits.entries.saturating_add(1)).count();
-    LoadError::check(count, limits.entries, "files")?;
+    LoadError::check(count, limits.entries, Quantity::Files)?;
 
     let mut is_whole = count as u64 >= zip.entries_hint();
     let mut entries = IndexMap::new();
@@ -76,7 +76,7 @@ fn entries_by_path(bytes: &[u8], limits: &Limits) -> Result<IndexMap<String, Ent
         }
     }
     if !is_whole && !entries.keys().any(|path| file_name(path) == PROJECT_JSON) {
-        return Err(LoadError::DamagedArchive("some of its files are missing".to_owned()));
+        return Err(LoadError::DamagedArchive(ArchiveDamage::FilesMissing));
     }
     Ok(entries)
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use flate2::bufread::DeflateDecoder;
 
 use self::directory::{Entry, Packing};
-use crate::{Limits, LoadError};
+use crate::{ArchiveDamage, Limits, LoadError, Quantity};
 
 pub(crate) const PROJECT_JSON: &str = "project.json";
 
@@ -52,7 +52,7 @@ impl Archive {
         };
         let mut bytes = Vec::new();
         self.unpack(entry, (limit as u64).saturating_add(1), &mut bytes)?;
-        LoadError::check(bytes.len(), limit, "bytes when unpacked")?;
+        LoadError::check(bytes.len(), limit, Quantity::UnpackedBytes)?;
         Ok(Some(bytes))
     }
 
@@ -62,11 +62,11 @@ impl Archive {
             Packing::Stored => Box::new(packed),
             Packing::Deflated => Box::new(DeflateDecoder::new(packed)),
             Packing::Encrypted => return Err(LoadError::Encrypted),
-            Packing::Unknown => return Err(LoadError::DamagedArchive("it is packed in an unusual way".to_owned())),
+            Packing::Unknown => return Err(LoadError::DamagedArchive(ArchiveDamage::UnknownCompression)),
         };
         bytes.reserve(entry.stated_size.min(most) as usize);
         let unpacked = reader.take(most).read_to_end(bytes);
-        unpacked.map(drop).map_err(|error| LoadError::DamagedArchive(error.to_string()))
+        unpacked.map(drop).map_err(|error| LoadError::DamagedArchive(ArchiveDamage::Other(error.to_string())))
     }
 
     /// The names of the pictures and sounds.

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::document::{Document, Json};
 use crate::{
-    Block, BlockKind, Call, Definition, Field, Input, Limits, LoadError, Opcode, Parameter, ParameterKind, Scalar,
-    Script, size,
+    Block, BlockKind, Call, Definition, Field, Input, Limits, LoadError, Opcode, Parameter, ParameterKind, Quantity,
+    Scalar, Script,
 };
 
 /// The tags of the arrays that stand for small blocks. Those before `MESSAGE` are literals.
@@ -32,16 +32,16 @@ impl<'l> Allowance<'l> {
 
     fn spend(&mut self, block: Json<'_>, is_copy: bool) -> Result<(), LoadError> {
         self.blocks += 1;
-        LoadError::check(self.blocks, self.limits.blocks, "blocks")?;
+        LoadError::check(self.blocks, self.limits.blocks, Quantity::Blocks)?;
         if is_copy {
             self.copied_bytes += weight(block);
         }
-        LoadError::check(self.copied_bytes, self.limits.unpacked_bytes, "bytes of blocks")
+        LoadError::check(self.copied_bytes, self.limits.unpacked_bytes, Quantity::BlockBytes)
     }
 
     fn spend_slots(&mut self, count: usize) -> Result<(), LoadError> {
         self.slots += count;
-        LoadError::check(self.slots, self.limits.slots, size::SLOTS)
+        LoadError::check(self.slots, self.limits.slots, Quantity::Slots)
     }
 }
 
@@ -56,7 +56,7 @@ fn weight(json: Json<'_>) -> usize {
 pub(super) fn read(blocks: Json<'_>, target: &str, allowance: &mut Allowance<'_>) -> Result<Vec<Script>, LoadError> {
     /// The table also holds shadows, such as menus, which are not blocks.
     const ENTRIES_PER_BLOCK: usize = 4;
-    LoadError::check(blocks.entries().len() / ENTRIES_PER_BLOCK, allowance.limits.blocks, "blocks")?;
+    LoadError::check(blocks.entries().len() / ENTRIES_PER_BLOCK, allowance.limits.blocks, Quantity::Blocks)?;
     let blocks = blocks.entries_in_key_order();
     let mut reader = Reader { marks: vec![Mark::Unread; blocks.len()], blocks, target, allowance };
     let mut scripts = Vec::new();
@@ -131,7 +131,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     fn enter(&mut self, index: usize, depth: usize) -> Result<(), LoadError> {
-        LoadError::check(depth, self.allowance.limits.nesting, "blocks inside one another")?;
+        LoadError::check(depth, self.allowance.limits.nesting, Quantity::Nesting)?;
         let mark = std::mem::replace(&mut self.marks[index], Mark::Reading);
         if mark == Mark::Reading {
             return Err(LoadError::Cycle { target: self.target.to_owned() });

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::escapes;
-use crate::{LoadError, Scalar};
+use crate::{JsonDamage, LoadError, Quantity, Scalar};
 
 #[derive(Default)]
 pub(super) struct Document {
@@ -46,13 +46,16 @@ impl Span {
 
 impl Document {
     pub(super) fn parse(text: &str, max_values: usize) -> Result<Self, LoadError> {
-        LoadError::check(text.len(), u32::MAX as usize, "bytes")?;
+        LoadError::check(text.len(), u32::MAX as usize, Quantity::Bytes)?;
         let text = escapes::normalize(text);
         let mut parser = serde_json::Deserializer::from_str(&text);
         let mut builder = Builder { max_values, ..Builder::default() };
         let root = builder.deserialize(&mut parser).and_then(|root| parser.end().map(|()| root));
-        LoadError::check(builder.values, max_values, "values in its project.json")?;
-        Ok(Self { root: root.map_err(|error| LoadError::DamagedJson(error.to_string()))?, ..builder.document })
+        LoadError::check(builder.values, max_values, Quantity::JsonValues)?;
+        Ok(Self {
+            root: root.map_err(|error| LoadError::DamagedJson(JsonDamage::Syntax(error.to_string())))?,
+            ..builder.document
+        })
     }
 
     pub(super) fn root(&self) -> Json<'_> {

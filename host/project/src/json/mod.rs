@@ -9,11 +9,11 @@ mod write;
 use self::document::{Document, Json};
 use crate::archive::Archive;
 use crate::load::decode;
-use crate::{Assets, Limits, LoadError, Opcode, Project, size};
+use crate::{Assets, Limits, LoadError, Opcode, Project, Quantity, size};
 
 /// Each form of the project is dropped as soon as the next one exists.
 pub(crate) fn read(json: Vec<u8>, archive: Archive, limits: &Limits) -> Result<Project, LoadError> {
-    LoadError::check(archive.picture_bytes(), limits.held_bytes, size::HELD)?;
+    LoadError::check(archive.picture_bytes(), limits.held_bytes, Quantity::HeldBytes)?;
     let document = parse(&json, limits)?;
     drop(json);
     let (stage, sprites) = targets::read(document.root(), limits)?;
@@ -37,6 +37,6 @@ fn is_special_monitor(monitor: Json<'_>) -> bool {
 fn parse(json: &[u8], limits: &Limits) -> Result<Document, LoadError> {
     let text = decode(json);
     // Decoding can make a damaged file three times as long.
-    LoadError::check(text.len(), limits.unpacked_bytes, "bytes")?;
+    LoadError::check(text.len(), limits.unpacked_bytes, Quantity::Bytes)?;
     Document::parse(&text, limits.json_values)
 }

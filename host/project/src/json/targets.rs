@@ -6,7 +6,8 @@ use super::blocks::{self, Allowance};
 use super::document::Json;
 use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME, StandIn};
 use crate::{
-    Costume, Limits, List, LoadError, Message, Placement, RotationStyle, Scalar, Sound, Target, Variable, size,
+    Costume, JsonDamage, Limits, List, LoadError, Message, Placement, Quantity, RotationStyle, Scalar, Sound, Target,
+    Variable,
 };
 
 const NAMED: [&str; 5] = ["variables", "lists", "broadcasts", "costumes", "sounds"];
@@ -16,11 +17,11 @@ pub(super) fn read(document: Json<'_>, limits: &Limits) -> Result<(Target, Vec<T
     if !entries.is_array() {
         return Err(not_a_project(document));
     }
-    LoadError::check(entries.items().len(), limits.targets, "sprites")?;
+    LoadError::check(entries.items().len(), limits.targets, Quantity::Sprites)?;
     // Counted beforehand, because each takes far more memory than its JSON.
     let count = |json: Json<'_>| json.entries().len() + json.items().len();
     let names = entries.items().flat_map(|target| NAMED.map(|key| count(target.get(key))));
-    LoadError::check(names.sum(), limits.names, size::NAMES)?;
+    LoadError::check(names.sum(), limits.names, Quantity::Names)?;
     let shown: HashSet<&str> = (document.get("monitors").items())
         .filter(|monitor| monitor.get("visible").is_true())
         .filter_map(|monitor| monitor.get("id").as_str())
@@ -30,7 +31,7 @@ pub(super) fn read(document: Json<'_>, limits: &Limits) -> Result<(Target, Vec<T
     let (mut stage, mut sprites) = (None, Vec::new());
     for entry in entries.items() {
         if entry.get("name").scalar().is_none() {
-            return Err(LoadError::DamagedJson("a sprite has no name".to_owned()));
+            return Err(LoadError::DamagedJson(JsonDamage::UnnamedSprite));
         }
         let target = target(entry, &shown, &mut allowance)?;
         if entry.get("isStage").is_true() && stage.is_none() {
@@ -39,7 +40,7 @@ pub(super) fn read(document: Json<'_>, limits: &Limits) -> Result<(Target, Vec<T
             sprites.push(Target { placement: placement(entry), ..target });
         }
     }
-    let stage = stage.ok_or_else(|| LoadError::DamagedJson("it has no stage".to_owned()))?;
+    let stage = stage.ok_or(LoadError::DamagedJson(JsonDamage::NoStage))?;
     Ok((stage, sprites))
 }
 
@@ -49,7 +50,7 @@ fn not_a_project(document: Json<'_>) -> LoadError {
     } else if document.get("blocks").is_object() {
         LoadError::Sprite
     } else {
-        LoadError::DamagedJson("it has no list of \"targets\"".to_owned())
+        LoadError::DamagedJson(JsonDamage::NoTargets)
     }
 }
 

@@ -9,8 +9,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::{Content, Package};
-use crate::LoadError;
 use crate::archive::PROJECT_JSON;
+use crate::{ArchiveDamage, LoadError, Quantity};
 
 /// What an input's pictures and sounds may unpack to together.
 const MAX_UNPACKED_BYTES: usize = 192 << 20;
@@ -42,7 +42,7 @@ impl Package {
                 Content::Packed => self.project.assets().0.read(name, MAX_UNPACKED_BYTES)?.unwrap_or_default().into(),
             };
             total += bytes.len();
-            LoadError::check(total, MAX_UNPACKED_BYTES, "bytes when unpacked")?;
+            LoadError::check(total, MAX_UNPACKED_BYTES, Quantity::UnpackedBytes)?;
             Ok((name.as_str(), bytes))
         })
     }
@@ -52,7 +52,7 @@ impl Package {
 type File<'a> = (&'a str, Cow<'a, [u8]>);
 
 fn pack<'a>(files: impl IntoIterator<Item = Result<File<'a>, LoadError>>) -> Result<Vec<u8>, LoadError> {
-    let damaged = |error: ZipError| LoadError::DamagedArchive(error.to_string());
+    let damaged = |error: ZipError| LoadError::DamagedArchive(ArchiveDamage::Other(error.to_string()));
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default());

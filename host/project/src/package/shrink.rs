@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Content, Package};
 use crate::json::escapes;
-use crate::{Block, Category, LoadError, Opcode, Script, Shape, Target};
+use crate::{Block, Category, JsonDamage, LoadError, Opcode, Script, Shape, Target};
 
 /// What [`Package::shrink`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Package {
             return Ok(());
         }
         let parsed = serde_json::from_str::<Value>(&escapes::normalize(&self.json));
-        let mut document = parsed.map_err(|error| LoadError::DamagedJson(error.to_string()))?;
+        let mut document = parsed.map_err(|error| LoadError::DamagedJson(JsonDamage::Syntax(error.to_string())))?;
         let targets = document.get_mut("targets").and_then(Value::as_array_mut);
         targets.into_iter().flatten().for_each(shorten_target_ids);
         self.json = escapes::restore(&document.to_string()).into_owned();

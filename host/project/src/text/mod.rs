@@ -6,7 +6,7 @@ mod vocabulary;
 mod write;
 
 pub(crate) use read::read;
-pub use read::{TextError, TextErrors};
+pub use read::{Alternatives, Mistake, Outline, SettingType, Suggestion, TextError, TextErrors};
 pub(crate) use spelling::is_color;
 pub use write::Loss;
 

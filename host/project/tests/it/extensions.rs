@@ -84,20 +84,6 @@ fn a_projects_own_names_go_before_an_extensions_words() {
 }
 
 #[test]
-fn a_slip_is_not_taken_for_an_extensions_block() {
-    for (text, words) in [
-        ("set [Distance v] to (1)\nsay (distance)", "did you mean `Distance`?"),
-        ("//Sprite: A\n//Variable: force\n//Sprite: B\nsay (force)", "belongs to another sprite"),
-        ("define push (force)\n\nsay (force)", "no variable called `force`"),
-        ("when <(1) > (2)>", "is not a block"),
-        ("speek [a]", "did you mean `speak`?"),
-    ] {
-        let error = load(text).unwrap_err().to_string();
-        assert!(error.contains(words), "{error}");
-    }
-}
-
-#[test]
 fn a_custom_reporter_survives_text() {
     let call = |signature, ids, returns| json!({"proccode": signature, "argumentids": ids, "return": returns});
     let odd = call("odd %s", r#"["n"]"#, "2");

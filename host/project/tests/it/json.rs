@@ -1,6 +1,6 @@
 //! The quirks of `project.json`.
 
-use greenflag_project::{BlockKind, Input, LoadError, Loss, Project, Scalar, utf16};
+use greenflag_project::{BlockKind, Input, JsonDamage, LoadError, Loss, Project, Scalar, utf16};
 use serde_json::{Value, json};
 
 use crate::{load, parse, scripts, with_sprite};
@@ -156,14 +156,14 @@ fn blocks_in_a_circle_are_refused() {
 
 #[test]
 fn damage_is_named() {
-    for (text, cause) in [
-        (r#"{"targets": ["#, "EOF"),
-        (r#"{"targets": 3}"#, "no list of \"targets\""),
-        (r#"{"targets": [{"name": "Cat"}]}"#, "no stage"),
-        (r#"{"targets": [4]}"#, "has no name"),
+    let truncated = load(r#"{"targets": ["#).unwrap_err();
+    assert!(matches!(truncated, LoadError::DamagedJson(JsonDamage::Syntax(cause)) if cause.contains("EOF")));
+    for (text, damage) in [
+        (r#"{"targets": 3}"#, JsonDamage::NoTargets),
+        (r#"{"targets": [{"name": "Cat"}]}"#, JsonDamage::NoStage),
+        (r#"{"targets": [4]}"#, JsonDamage::UnnamedSprite),
     ] {
-        let error = load(text).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+        assert_eq!(load(text).unwrap_err(), LoadError::DamagedJson(damage));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Each bound, from both sides.
 
-use greenflag_project::{Limits, LoadError, Project};
+use greenflag_project::{Limits, LoadError, Project, Quantity};
 use serde_json::{Map, Value, json};
 
 use crate::{load, parse, with_sprite, zipped};
@@ -42,7 +42,7 @@ fn a_stated_size_is_not_believed() {
         sb3[size..size + 4].copy_from_slice(&10_u32.to_le_bytes());
     }
     let error = Project::load(sb3, &Limits { unpacked_bytes: 1000, ..Limits::default() }).unwrap_err();
-    assert_eq!(error, LoadError::TooBig { what: "bytes when unpacked", limit: 1000 });
+    assert_eq!(error, LoadError::TooBig { what: Quantity::UnpackedBytes, limit: 1000 });
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn endless_nesting_is_refused_before_it_fills_the_stack() {
     let refusals = || {
         for piece in ["(", "<", "forever\n", "say (round "] {
             let error = load(piece.repeat(100_000)).unwrap_err();
-            assert_eq!(error, LoadError::TooBig { what: "blocks inside one another", limit: 500 });
+            assert_eq!(error, LoadError::TooBig { what: Quantity::Nesting, limit: 500 });
         }
         assert!(matches!(load(format!("{{\"targets\":{}", "[".repeat(100_000))), Err(LoadError::DamagedJson(_))));
     };

@@ -4,7 +4,6 @@ mod archive;
 mod extensions;
 mod json;
 mod limits;
-mod mistakes;
 mod other_tools;
 mod package;
 mod printing;
@@ -23,13 +22,13 @@ fn load(bytes: impl Into<Vec<u8>>) -> Result<Project, LoadError> {
 
 #[track_caller]
 fn parse(text: &str) -> Project {
-    Project::from_text(text).unwrap_or_else(|error| panic!("{error}"))
+    Project::from_text(text).unwrap_or_else(|error| panic!("{error:?}"))
 }
 
 /// `typed` is the same project as `clean`.
 #[track_caller]
 fn same(typed: &str, clean: &str) {
-    assert_eq!(load(typed).unwrap_or_else(|error| panic!("{error}")).targets(), parse(clean).targets(), "{typed:?}");
+    assert_eq!(load(typed).unwrap_or_else(|error| panic!("{error:?}")).targets(), parse(clean).targets(), "{typed:?}");
 }
 
 #[track_caller]

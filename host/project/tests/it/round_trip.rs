@@ -54,7 +54,7 @@ fn printed_text_reads_back_as_the_same_program() {
     let mut seen = BTreeSet::new();
     for (seed, project) in programs(300) {
         let text = project.to_text();
-        let reread = Project::from_text(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let reread = Project::from_text(&text).unwrap_or_else(|error| panic!("seed {seed}: {error:?}"));
         assert_same_meaning(&project, &reread, seed);
         assert_eq!(reread.to_text(), text, "seed {seed}");
         seen.extend(project.blocks().filter_map(Block::opcode));

@@ -13,7 +13,7 @@ use greenflag_project::Project;
 use greenflag_vm::{Engine, Host, Limits, Outcome, Program, Setup};
 
 fn project(source: &str) -> Project {
-    Project::from_text(source).unwrap_or_else(|error| panic!("{error}"))
+    Project::from_text(source).unwrap_or_else(|error| panic!("{error:?}"))
 }
 
 /// Compared as text, since NaN is not equal to itself.

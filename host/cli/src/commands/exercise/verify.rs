@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use greenflag_decisions::{Options, Spec, Verdict, evaluate};
 use greenflag_exercism::{Exercise, Scaffold};
-use greenflag_feedback::judge;
-use greenflag_project::{LoadError, Project};
+use greenflag_feedback::{describe_load_error, judge};
+use greenflag_project::Project;
 
 use crate::analyzer_config::AnalyzerConfig;
 use crate::backstop::Backstop;
@@ -136,9 +136,10 @@ impl Check<'_> {
     }
 
     /// The outer error is for a file that cannot be read.
-    fn load(&self, name: &str) -> anyhow::Result<Result<Project, LoadError>> {
+    fn load(&self, name: &str) -> anyhow::Result<anyhow::Result<Project>> {
         let limits = &self.limits.project;
-        Ok(Project::load(self.exercise.read(name, limits.file_bytes)?, limits))
+        Ok(Project::load(self.exercise.read(name, limits.file_bytes)?, limits)
+            .map_err(|error| anyhow!(describe_load_error(&error))))
     }
 
     fn warn(&self, problem: &str) {

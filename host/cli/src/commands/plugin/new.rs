@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use deunicode::deunicode;
+use greenflag_feedback::describe_load_error;
 use greenflag_grader::plugins::{Subject, plugin_name};
 use greenflag_project::{Limits, Project};
 use greenflag_sdk::{Purpose, sources};
@@ -41,7 +42,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = &args.folder;
     let name = package_name(folder);
     let module = name.replace('-', "_");
-    let sample = Project::load(SAMPLE.into(), &Limits::default())?;
+    let sample =
+        Project::load(SAMPLE.into(), &Limits::default()).map_err(|error| anyhow!(describe_load_error(&error)))?;
     let input = serde_json::to_string(Subject::new(&sample, Purpose::Feedback).input().document())?;
 
     let own = FILES.map(|(path, text)| (folder.join(path), text.replace("NAME", &name).replace("MODULE", &module)));

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::Budget;
-use super::error::{Failure, mistake};
+use super::error::Failure;
 use super::lookup;
 use super::marks::{Marks, Role};
+use super::mistake::{Mistake, Outline};
 use super::names::{DataKind, Names};
-use super::phrase::{Item, ItemKind, Outline, Phrase, signature_of};
+use super::phrase::{Item, ItemKind, Phrase, signature_of};
 use crate::table::SlotKind;
 use crate::text::spelling::unescape;
 use crate::text::vocabulary::{Entry, Key};
@@ -95,10 +96,7 @@ impl Reader<'_, '_> {
                 }),
                 _ => None,
             };
-            let name = name.ok_or_else(|| {
-                mistake(&item.span, "this is not a name for an input")
-                    .hint("write only names here, like `define jump (height) <fast>`")
-            })?;
+            let name = name.ok_or_else(|| Mistake::BadParameter.at(&item.span))?;
             self.names.note_value(&name);
             let kind = item.parameter_kind();
             let default = Some(kind.usual_default());

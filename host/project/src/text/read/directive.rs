@@ -1,7 +1,8 @@
 //! The comments that say what scripts cannot: `//Sprite:`, `//Variable:` and the like.
 
-use super::error::{Failure, Span, mistake, quote};
+use super::error::{Failure, Span, shown};
 use super::marks::Role;
+use super::mistake::{Mistake, SettingType};
 use super::phrase::{Item, ItemKind, Phrase};
 use super::{Budget, hints, lexer};
 use crate::text::STAGE;
@@ -42,7 +43,7 @@ pub(super) fn read(line: &str, start: usize, budget: &mut Budget<'_>) -> Result<
         "variable" => {
             let Declaration { name, mut values, shown, span } = declaration()?;
             if values.len() > 1 {
-                return Err(mistake(&span, "a variable holds one value").hint("use `//List:` for several"));
+                return Err(Mistake::SeveralValues.at(&span));
             }
             Directive::Variable { name, value: values.pop().unwrap_or(Scalar::Number(0.0)), shown }
         }
@@ -91,8 +92,7 @@ impl Declaration {
             [Scalar::Number(seconds)] if (0.0..=Sound::MAX_SECONDS).contains(&seconds) => {
                 Ok(Sound::silence(self.name, seconds))
             }
-            _ => Err(mistake(&self.span, "this is not the length of a sound")
-                .hint("give it in seconds, like `//Sound: Meow = (0.85)`")),
+            _ => Err(Mistake::BadSoundLength.at(&self.span)),
         }
     }
 }
@@ -107,10 +107,7 @@ fn value(item: &Item<'_>) -> Result<Scalar, Failure> {
         ItemKind::Block(phrase) => phrase.name().and_then(|name| typed_value(&name)),
         ItemKind::SquareMenu(_) | ItemKind::RoundMenu(_) | ItemKind::EmptyCondition => None,
     };
-    value.ok_or_else(|| {
-        mistake(&item.span, "this is not a value that can be saved")
-            .hint("write `[text]`, `(12)`, `<true>` or `<false>`")
-    })
+    value.ok_or_else(|| Mistake::BadSavedValue.at(&item.span))
 }
 
 fn settings(line: &str, phrase: &Phrase<'_>) -> Result<Vec<Setting>, Failure> {
@@ -134,8 +131,7 @@ fn settings(line: &str, phrase: &Phrase<'_>) -> Result<Vec<Setting>, Failure> {
     }
     match start.map(|start| start..phrase.span.end) {
         None => Ok(settings),
-        Some(span) => Err(mistake(&span, format!("{} has no value", quote(&line[span.clone()])))
-            .hint("write it like `//State: x = (10), costume = [walking]`, or reword this comment")),
+        Some(span) => Err(Mistake::SettingWithoutValue(shown(&line[span.clone()])).at(&span)),
     }
 }
 
@@ -168,15 +164,16 @@ impl Setting {
             ("draggable", false) => placement.draggable = self.boolean()?,
             ("rotation style" | "rotation", false) => {
                 placement.rotation_style = RotationStyle::from_name(&self.value.to_string())
-                    .ok_or_else(|| self.needs("`[all around]`, `[left-right]` or `[don't rotate]`"))?;
+                    .ok_or_else(|| self.needs(SettingType::RotationStyle))?;
             }
             (key, _) => {
-                let owner = if is_stage { "the stage" } else { "a sprite" };
-                let hint = match hints::did_you_mean(key, KEYS) {
-                    _ if KEYS.contains(&key) => "move it under the `//Sprite:` line that it belongs to".to_owned(),
-                    guess => guess.unwrap_or_else(|| format!("the state has {}", KEYS.join(", "))),
+                let mistake = if KEYS.contains(&key) {
+                    Mistake::MisplacedSetting { key: shown(key), is_stage }
+                } else {
+                    let alternatives = hints::alternatives(key, KEYS.into());
+                    Mistake::UnknownSetting { key: shown(key), is_stage, alternatives }
                 };
-                return Err(mistake(&self.span, format!("{owner} has no {}", quote(key))).hint(hint));
+                return Err(mistake.at(&self.span));
             }
         }
         Ok(())
@@ -186,11 +183,11 @@ impl Setting {
         // Printing a number would lose the sign of -0.
         let number =
             if let Scalar::Number(number) = self.value { Some(number) } else { self.value.to_string().parse().ok() };
-        number.filter(|number: &f64| number.is_finite()).ok_or_else(|| self.needs("a number, like `(10)`"))
+        number.filter(|number: &f64| number.is_finite()).ok_or_else(|| self.needs(SettingType::Number))
     }
 
     fn boolean(&self) -> Result<bool, Failure> {
-        self.value.to_string().parse().map_err(|_| self.needs("`<true>` or `<false>`"))
+        self.value.to_string().parse().map_err(|_| self.needs(SettingType::Boolean))
     }
 
     fn costume(&self, target: &Target) -> Result<usize, Failure> {
@@ -199,11 +196,11 @@ impl Setting {
             Scalar::Text(name) => target.costumes.iter().position(|costume| costume.name == *name),
             Scalar::Bool(_) => None,
         };
-        index.ok_or_else(|| self.needs("the name or number of a `//Costume:` line"))
+        index.ok_or_else(|| self.needs(SettingType::Costume))
     }
 
-    fn needs(&self, what: &str) -> Failure {
-        mistake(&self.span, format!("{} cannot have this value", quote(&self.key))).hint(format!("it needs {what}"))
+    fn needs(&self, needs: SettingType) -> Failure {
+        Mistake::BadSetting { key: shown(&self.key), needs }.at(&self.span)
     }
 
     pub(super) fn key(&self) -> &str {

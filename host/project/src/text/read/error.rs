@@ -1,8 +1,8 @@
-//! Mistakes in a text project, and how they are shown.
+//! Collects the mistakes in a text project, each with its place.
 
-use std::fmt;
 use std::ops::Range;
 
+use super::mistake::Mistake;
 use crate::text::spelling::is_invisible;
 use crate::{LoadError, clipped};
 
@@ -27,34 +27,11 @@ pub struct TextError {
     pub line: usize,
     /// In characters, counted from 1.
     pub column: usize,
-    pub message: String,
-    pub hint: Option<String>,
+    pub mistake: Mistake,
     /// The line, shortened and safe to print.
     pub source: String,
     /// The characters of `source` that are wrong.
     pub underline: Range<usize>,
-}
-
-impl fmt::Display for TextErrors {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Some of the text cannot be read as Scratch blocks.")?;
-        for error in &self.errors {
-            write!(f, "\n\n{error}")?;
-        }
-        if self.found > self.errors.len() {
-            f.write_str("\n\nThere are more mistakes further down. Fix these first.")?;
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Display for TextError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { line, column, message, hint, source, underline } = self;
-        let (gap, carets) = (" ".repeat(underline.start), "^".repeat(underline.len().max(1)));
-        write!(f, "line {line}, column {column}: {message}\n    {source}\n    {gap}{carets}")?;
-        hint.as_ref().map_or(Ok(()), |hint| write!(f, "\n  hint: {hint}"))
-    }
 }
 
 /// Bytes of a line.
@@ -70,28 +47,14 @@ pub(super) struct Source<'a> {
 /// What stops a line from being read.
 #[derive(Debug)]
 pub(super) enum Failure {
-    Mistake(Box<Mistake>),
+    Mistake(Box<(Span, Mistake)>),
     /// It ends the reading of the whole file.
     Limit(Box<LoadError>),
 }
 
-#[derive(Debug)]
-pub(super) struct Mistake {
-    span: Span,
-    message: String,
-    hint: Option<String>,
-}
-
-pub(super) fn mistake(span: &Span, message: impl Into<String>) -> Failure {
-    Failure::Mistake(Box::new(Mistake { span: span.clone(), message: message.into(), hint: None }))
-}
-
-impl Failure {
-    pub(super) fn hint(mut self, hint: impl Into<String>) -> Self {
-        if let Self::Mistake(mistake) = &mut self {
-            mistake.hint = Some(hint.into());
-        }
-        self
+impl Mistake {
+    pub(super) fn at(self, span: &Span) -> Failure {
+        Failure::Mistake(Box::new((span.clone(), self)))
     }
 }
 
@@ -104,7 +67,7 @@ impl From<LoadError> for Failure {
 impl TextErrors {
     /// Keeps a mistake if it is among the first, and fails when reading should stop.
     pub(super) fn add(&mut self, line: Source<'_>, failure: Failure) -> Result<(), LoadError> {
-        let Mistake { span, message, hint } = match failure {
+        let (span, mistake) = match failure {
             Failure::Mistake(mistake) => *mistake,
             Failure::Limit(error) => return Err(*error),
         };
@@ -118,19 +81,15 @@ impl TextErrors {
         let underline = start..start + line.text[span].chars().take(CONTEXT).count();
 
         let place = self.errors.partition_point(|error| error.line <= line.number);
-        self.errors.insert(place, TextError { line: line.number, column, message, hint, source, underline });
+        self.errors.insert(place, TextError { line: line.number, column, mistake, source, underline });
         self.errors.truncate(MAX_ERRORS);
         self.found += 1;
         if self.found == GIVE_UP_AT { Err(LoadError::Text(self.clone())) } else { Ok(()) }
     }
 }
 
-/// A user's words, fit to stand in a message.
-pub(super) fn quote(text: &str) -> String {
-    format!("`{}`", shown(text))
-}
-
-fn shown(text: &str) -> String {
+/// The user's text, shortened and safe to print.
+pub(super) fn shown(text: &str) -> String {
     clipped(text, CONTEXT).chars().map(printable).collect()
 }
 

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::error::quote;
+use super::error::shown;
+use super::mistake::{Alternatives, Suggestion};
 use crate::signature::{self, Piece};
 use crate::table::SlotKind;
 use crate::text::vocabulary::{Key, SLOT};
@@ -26,8 +27,12 @@ pub(super) fn closest<T>(typed: &str, candidates: impl IntoIterator<Item = T>, t
     rated.min_by(|(a, _), (b, _)| b.total_cmp(a)).map(|(_, candidate)| candidate)
 }
 
-pub(super) fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    closest(typed, candidates, |candidate| candidate).map(|best| format!("did you mean {}?", quote(best)))
+pub(super) fn similar_word<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(typed, candidates, |candidate| candidate).map(shown)
+}
+
+pub(super) fn alternatives(typed: &str, candidates: Vec<&'static str>) -> Alternatives {
+    similar_word(typed, candidates.iter().copied()).map_or(Alternatives::All(candidates), Alternatives::Similar)
 }
 
 /// A block that could be written, with empty slots.
@@ -83,28 +88,28 @@ impl Template {
     }
 }
 
-/// A hint for words that are no block.
-pub(super) fn similar_block(typed: &Key, templates: impl Iterator<Item = Template>) -> Option<String> {
+/// The block that was probably meant by words that are no block.
+pub(super) fn similar_block(typed: &Key, templates: impl Iterator<Item = Template>) -> Option<Suggestion> {
     let templates: Vec<_> = templates.take(MAX_CANDIDATES).collect();
     let words: Vec<_> = typed.as_str().split(' ').take(MAX_BYTES).collect();
     let similar = closest(typed.as_str(), &templates, |template| template.key.as_str());
     if let Some(word) = similar.and_then(|template| only_misspelled_word(&words, template)) {
-        return Some(format!("did you mean {}?", quote(word)));
+        return Some(Suggestion::Similar(shown(word)));
     }
     let fitting = templates.iter().rev().filter(|template| template.fits_loosely(&words));
     if let Some(template) = fitting.max_by_key(|template| template.words().count()) {
-        let advice = match words.iter().filter(|word| **word == SLOT).count().cmp(&template.slots()) {
-            Ordering::Less => " Each value needs its own brackets",
-            Ordering::Equal => "",
-            Ordering::Greater => " A slot holds one thing, so put brackets around each block that goes inside another",
-        };
-        return Some(format!("did you mean {}?{advice}", quote(&template.text)));
+        let block = shown(&template.text);
+        return Some(match words.iter().filter(|word| **word == SLOT).count().cmp(&template.slots()) {
+            Ordering::Less => Suggestion::TooFewSlots(block),
+            Ordering::Equal => Suggestion::Similar(block),
+            Ordering::Greater => Suggestion::TooManySlots(block),
+        });
     }
     let is_cut_short = |template: &&Template| template.key.as_str().starts_with(&format!("{} ", typed.as_str()));
     let completion = templates.iter().find(is_cut_short).filter(|_| words.contains(&SLOT) && words[0] != SLOT);
     let starts_alike = || templates.iter().find(|template| template.key.as_str().split(' ').next() == Some(words[0]));
     let template = completion.or(similar).or_else(|| starts_alike().filter(|_| words[0] != SLOT))?;
-    Some(format!("did you mean {}?", quote(&template.text)))
+    Some(Suggestion::Similar(shown(&template.text)))
 }
 
 /// The right spelling, if `typed` differs from the template in one word.

@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 
 use super::Budget;
-use super::error::{Failure, mistake};
+use super::error::Failure;
 use super::marks::Marks;
-use super::phrase::{Item, ItemKind, Outline, Phrase};
+use super::mistake::{Mistake, Outline};
+use super::phrase::{Item, ItemKind, Phrase};
 use crate::text::spelling::{is_color, is_number, is_space, typed_value, unescape};
 
 /// In bytes. A menu's name with brackets of its own is read twice, and menus could be nested.
 const MAX_BRACKETED_NAME: usize = 200;
-const COMPARISON_HINT: &str =
-    "each comparison, and each of its two sides, needs its own brackets, like `<<(a) < (5)> and <(b) = [true]>>`";
 
 /// Reads a line from byte `start` on. Also gives the comment at its end, which may be empty.
 pub(super) fn lex<'a>(line: &'a str, start: usize, budget: &mut Budget<'_>) -> Result<(Phrase<'a>, &'a str), Failure> {
@@ -88,15 +87,16 @@ impl<'a> Lexer<'a, '_, '_> {
                 }
                 (Some('<' | '>'), _) if follows_operand => self.comparison()?,
                 (Some('<'), Outline::Line) if is_in_a_hat(&items, rest) => self.comparison()?,
-                (Some('!'), _) if follows_operand && rest.starts_with("!=") => return Err(lacks(at, "!=", '=')),
+                (Some('!'), _) if follows_operand && rest.starts_with("!=") => {
+                    return Err(no_such_comparison(at, "!="));
+                }
                 (Some(')'), Outline::Round) | (Some('>'), Outline::Pointed) => {
                     self.at += 1;
                     return Ok(Phrase { items, marks, outline, span: start..self.at });
                 }
                 (None, _) | (Some(')'), Outline::Pointed) => return Err(unclosed(outline, start)),
                 (Some(bracket @ (')' | ']')), _) => {
-                    let stray = mistake(&(at..at + 1), format!("this `{bracket}` closes nothing"));
-                    return Err(stray.hint("remove it, or add the bracket that it should close"));
+                    return Err(Mistake::StrayBracket(bracket).at(&(at..at + 1)));
                 }
                 (Some(':'), _) if rest.starts_with("::") => {
                     marks = self.marks(outline)?;
@@ -130,10 +130,10 @@ impl<'a> Lexer<'a, '_, '_> {
     fn comparison(&mut self) -> Result<ItemKind<'a>, Failure> {
         let (at, (operator, rest)) = (self.at, self.rest().split_at(1));
         if rest.starts_with('=') {
-            return Err(if operator == "<" { lacks(at, "<=", '>') } else { lacks(at, ">=", '<') });
+            return Err(no_such_comparison(at, if operator == "<" { "<=" } else { ">=" }));
         }
         if !rest.trim_start_matches(is_space).starts_with(['(', '[', '<']) {
-            return Err(mistake(&(at..at + 1), "this comparison is not complete").hint(COMPARISON_HINT));
+            return Err(Mistake::IncompleteComparison.at(&(at..at + 1)));
         }
         self.at += 1;
         Ok(ItemKind::Word(operator.into()))
@@ -144,8 +144,7 @@ impl<'a> Lexer<'a, '_, '_> {
         self.at += 1;
         let raw = self.take_until(|character, _| character == ']');
         if self.rest().is_empty() {
-            let failure = mistake(&(start..start + 1), "this `[` is never closed");
-            return Err(failure.hint("add `]` after the text, on the same line"));
+            return Err(Mistake::UnclosedSquareBracket.at(&(start..start + 1)));
         }
         self.at += 1;
         Ok(match raw.strip_suffix('v').and_then(|rest| rest.strip_suffix(is_space)) {
@@ -197,8 +196,7 @@ impl<'a> Lexer<'a, '_, '_> {
             }
             marks.add(word, &(start..self.at))?;
             if marks.is_crossed_out && outline != Outline::Line {
-                let failure = mistake(&(start..self.at), "a `-` here marks a block in a slot as crossed out");
-                return Err(failure.hint("remove the `-` to keep the block, or else put something else in the slot"));
+                return Err(Mistake::CrossedOutInSlot.at(&(start..self.at)));
             }
         }
     }
@@ -219,15 +217,16 @@ fn is_in_a_hat(before: &[Item<'_>], rest: &str) -> bool {
 }
 
 fn unclosed(outline: Outline, start: usize) -> Failure {
-    let span = start..start + 1;
-    if outline == Outline::Round {
-        mistake(&span, "this `(` is never closed").hint("add `)` where the value ends, on the same line")
-    } else {
-        mistake(&span, "this `<` is never closed").hint(format!("a condition ends with `>`; {COMPARISON_HINT}"))
-    }
+    let mistake =
+        if outline == Outline::Round { Mistake::UnclosedRoundBracket } else { Mistake::UnclosedPointedBracket };
+    mistake.at(&(start..start + 1))
 }
 
-fn lacks(at: usize, operator: &str, opposite: char) -> Failure {
-    let failure = mistake(&(at..at + operator.len()), format!("Scratch has no `{operator}` block"));
-    failure.hint(format!("write `<not <(a) {opposite} (b)>>` instead"))
+fn no_such_comparison(at: usize, operator: &'static str) -> Failure {
+    let replacement = match operator {
+        "<=" => "<not <(a) > (b)>>",
+        ">=" => "<not <(a) < (b)>>",
+        _ => "<not <(a) = (b)>>",
+    };
+    Mistake::NoSuchComparison { operator, replacement }.at(&(at..at + operator.len()))
 }

@@ -1,8 +1,9 @@
 //! Tells what kind of line each line is.
 
 use super::directive::{self, Directive};
-use super::error::{Failure, Source, mistake};
+use super::error::{Failure, Source};
 use super::marks::Role;
+use super::mistake::Mistake;
 use super::phrase::{Item, Phrase};
 use super::wrappers::Unwrapper;
 use super::{Budget, lexer};
@@ -59,7 +60,7 @@ pub(super) fn read<'a>(line: &'a str, is_damaged: bool, budget: &mut Budget<'_>)
     let trimmed = line.trim_start_matches(is_space);
     let start = line.len() - trimmed.len();
     let check_encoding = |used: &str| match is_damaged.then(|| used.find(char::REPLACEMENT_CHARACTER)).flatten() {
-        Some(at) => Err(mistake(&(at..at), "a letter here cannot be read").hint("save the file as UTF-8")),
+        Some(at) => Err(Mistake::UnreadableLetter.at(&(at..at))),
         None => Ok(()),
     };
     if trimmed.is_empty() {
@@ -107,8 +108,7 @@ fn code<'a>(mut phrase: Phrase<'a>, comment: &str) -> Result<Code<'a>, Failure> 
             Code::Else
         }
         [first, second, ..] if !is_call && is_keyword(first, "else") && is_keyword(second, "if") => {
-            let failure = mistake(&(first.span.start..second.span.end), "Scratch has no `else if` block");
-            return Err(failure.hint("write `else` alone, then a new `if` with its own `end` on the lines below"));
+            return Err(Mistake::ElseIf.at(&(first.span.start..second.span.end)));
         }
         _ => {
             let has_brace = phrase.items.pop_if(|last| is_keyword(last, "{")).is_some();

@@ -1,7 +1,8 @@
 //! Decides which built-in block a phrase is, where several share their words.
 
+use super::mistake::Outline;
 use super::names::Names;
-use super::phrase::{Item, ItemKind, Outline, Phrase};
+use super::phrase::{Item, ItemKind, Phrase};
 use crate::menus::Menu;
 use crate::text::vocabulary::{Entry, Key, is_face_part};
 use crate::{Category, Opcode, Shape};

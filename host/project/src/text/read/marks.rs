@@ -1,7 +1,8 @@
 //! The words after `::`.
 
-use super::error::{Failure, Span, mistake, quote};
+use super::error::{Failure, Span, shown};
 use super::hints;
+use super::mistake::Mistake;
 use crate::Category;
 use crate::text::vocabulary::CATEGORY_MARKS;
 
@@ -46,8 +47,8 @@ impl Marks {
             self.role = Some(*role);
         } else if word == "-" {
             self.is_crossed_out = true;
-        } else if let Some(hint) = hints::did_you_mean(word, DECISIVE) {
-            return Err(mistake(span, format!("{} means nothing after `::`", quote(word))).hint(hint));
+        } else if let Some(similar) = hints::similar_word(word, DECISIVE) {
+            return Err(Mistake::UnknownMark { mark: shown(word), similar }.at(span));
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod lexer;
 mod lines;
 mod lookup;
 mod marks;
+mod mistake;
 mod names;
 mod phrase;
 mod scripts;
@@ -20,24 +21,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::blocks::Reader;
 use self::directive::{Directive, Setting};
-use self::error::{Failure, Source, mistake};
+use self::error::{Failure, Source};
 pub use self::error::{TextError, TextErrors};
 use self::lines::{Code, Content, Line};
+pub use self::mistake::{Alternatives, Mistake, Outline, SettingType, Suggestion};
 use self::names::{GLOBAL, Names};
 use self::scripts::Stacker;
 use super::STAGE;
 use super::spelling::COMPOSER;
 use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME};
-use crate::{Assets, Costume, Limits, LoadError, Project, Sound, Target, size};
+use crate::{Assets, Costume, Limits, LoadError, Project, Quantity, Sound, Target, size};
 
 /// Owns the text above the first `//Sprite:` line.
 const FIRST_SPRITE: &str = "Sprite1";
 
 /// `is_damaged` says that the file had bytes that are not UTF-8.
 pub(crate) fn read(text: &str, is_damaged: bool, limits: &Limits) -> Result<Project, LoadError> {
-    LoadError::check(text.len(), limits.unpacked_bytes, "bytes")?;
+    LoadError::check(text.len(), limits.unpacked_bytes, Quantity::Bytes)?;
     let text = COMPOSER.normalize(text);
-    LoadError::check(text.len(), limits.unpacked_bytes, "bytes")?;
+    LoadError::check(text.len(), limits.unpacked_bytes, Quantity::Bytes)?;
     let mut file = File::new(limits);
     for source in lines::split(&text) {
         let content = lines::read(source.text, is_damaged, &mut file.budget);
@@ -61,24 +63,24 @@ struct Budget<'l> {
 impl Budget<'_> {
     fn spend_item(&mut self) -> Result<(), LoadError> {
         self.items += 1;
-        LoadError::check(self.items, self.limits.text_items, "words and values")
+        LoadError::check(self.items, self.limits.text_items, Quantity::TextItems)
     }
 
     fn spend_block(&mut self, depth: usize) -> Result<(), LoadError> {
         self.blocks += 1;
-        LoadError::check(self.blocks, self.limits.blocks, "blocks")?;
-        LoadError::check(depth, self.limits.nesting, "blocks inside one another")
+        LoadError::check(self.blocks, self.limits.blocks, Quantity::Blocks)?;
+        LoadError::check(depth, self.limits.nesting, Quantity::Nesting)
     }
 
     /// Each call holds its signature, which can be far longer than the call as it is written.
     fn spend_copy(&mut self, signature: &str) -> Result<(), LoadError> {
         self.copied_bytes += signature.len();
-        LoadError::check(self.copied_bytes, self.limits.unpacked_bytes, "bytes of blocks")
+        LoadError::check(self.copied_bytes, self.limits.unpacked_bytes, Quantity::BlockBytes)
     }
 
     /// For brackets and open C-blocks, which go one deeper than the deepest block.
     fn check_depth(&self, depth: usize) -> Result<(), LoadError> {
-        LoadError::check(depth.saturating_sub(1), self.limits.nesting, "blocks inside one another")
+        LoadError::check(depth.saturating_sub(1), self.limits.nesting, Quantity::Nesting)
     }
 }
 
@@ -128,7 +130,7 @@ impl<'a, 'l> File<'a, 'l> {
         let next = self.sections.len();
         let index = *self.names.sprites.entry(name.to_owned()).or_insert(next);
         if index == next {
-            LoadError::check(next + 1, self.budget.limits.targets, "sprites")?;
+            LoadError::check(next + 1, self.budget.limits.targets, Quantity::Sprites)?;
             let mut sprite = Target::new(name, FIRST_COSTUME);
             sprite.placement.layer = index as i64;
             self.add_section(sprite);
@@ -206,9 +208,7 @@ impl<'a, 'l> File<'a, 'l> {
                 self.current()?.settings.extend(keyed);
             }
         }
-        let twice =
-            || mistake(&(0..source.text.len()), "this name is declared twice").hint("remove one of the two lines");
-        if is_new { Ok(()) } else { Err(twice()) }
+        if is_new { Ok(()) } else { Err(Mistake::DeclaredTwice.at(&(0..source.text.len()))) }
     }
 
     fn switch_to(&mut self, index: usize, source: Source<'a>) {
@@ -241,8 +241,7 @@ impl<'a, 'l> File<'a, 'l> {
         }
         // Where every block has a `-`, they are more likely the bullets of a list.
         if let Some(line) = self.first_crossed_out.filter(|_| targets.iter().all(|target| target.scripts.is_empty())) {
-            let failure = mistake(&(0..line.text.len()), "a `-` marks a block as crossed out, and no other is left");
-            self.errors.add(line, failure.hint("remove the `-` from each block that you want to keep"))?;
+            self.errors.add(line, Mistake::AllCrossedOut.at(&(0..line.text.len())))?;
         }
         if !self.errors.errors.is_empty() {
             return Err(LoadError::Text(self.errors));

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::error::Span;
 use super::marks::Marks;
+use super::mistake::Outline;
 use crate::signature::{self, Piece};
 use crate::text::vocabulary::Key;
 use crate::{ParameterKind, Scalar};
@@ -15,13 +16,6 @@ pub(super) struct Phrase<'a> {
     pub(super) marks: Marks,
     pub(super) outline: Outline,
     pub(super) span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outline {
-    Line,
-    Round,
-    Pointed,
 }
 
 #[derive(Debug)]

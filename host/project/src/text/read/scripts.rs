@@ -3,10 +3,11 @@
 use std::mem::take;
 
 use super::blocks::Reader;
-use super::error::{Failure, Source, Span, TextErrors, mistake, quote};
+use super::error::{Failure, Source, Span, TextErrors, shown};
 use super::hints;
 use super::lines::{Code, Line};
 use super::marks::Role;
+use super::mistake::Mistake;
 use super::phrase::{Item, ItemKind, Phrase};
 use crate::parts::BRANCHES;
 use crate::text::spelling::is_space;
@@ -87,7 +88,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
             self.open(line, block, is_stack)?;
         } else if has_brace {
             self.has_failed = true;
-            return Err(mistake(&phrase.span, "this block cannot hold other blocks").hint("remove the `{` after it"));
+            return Err(Mistake::CannotHoldBlocks.at(&phrase.span));
         } else if block.shape() == Shape::Hat {
             self.end_script()?;
             self.blocks.push(block);
@@ -96,8 +97,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
         } else if self.blocks.is_empty() && self.open.is_empty() {
             self.scripts.push(Script { blocks: vec![block], top_level: true });
         } else {
-            let failure = mistake(&phrase.span, "a value cannot be a step of a script");
-            return Err(failure.hint("put it in a slot of another block, like `say (...)`"));
+            return Err(Mistake::ValueAsStep.at(&phrase.span));
         }
         Ok(())
     }
@@ -122,7 +122,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
         if ["if", "repeat", "forever", "while"].contains(&word.as_str()) && !is_bounce {
             return self.open(line, Block::new(BlockKind::Missing), true);
         }
-        if (word.starts_with("end") || hints::did_you_mean(&word, ["end"]).is_some())
+        if (word.starts_with("end") || hints::similar_word(&word, ["end"]).is_some())
             && let Some(open) = self.open.pop()
         {
             self.blocks = open.before;
@@ -135,11 +135,8 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
         let takes_else =
             |open: &&mut OpenBlock<'_>| open.branch == 0 && matches!(open.block.opcode(), Some(Opcode::If) | None);
         let Some(open) = self.open.last_mut().filter(takes_else) else {
-            let hint = match self.open.last() {
-                Some(open) => format!("the block on line {} needs its `end` first", open.line.number),
-                None => "it goes before the `end` of an `if`".to_owned(),
-            };
-            return self.unless_failed(mistake(&first_word(line), "this `else` has no `if`").hint(hint));
+            let open_line = self.open.last().map(|open| open.line.number);
+            return self.unless_failed(Mistake::ElseWithoutIf { open_line }.at(&first_word(line)));
         };
         open.fill(take(&mut self.blocks));
         open.branch = 1;
@@ -151,8 +148,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
 
     fn close(&mut self, line: Source<'_>, is_stack: bool) -> Result<(), Failure> {
         let Some(mut open) = self.open.pop() else {
-            let failure = mistake(&first_word(line), "this `end` has nothing to close");
-            return self.unless_failed(failure.hint("only `if`, `repeat` and `forever` need one, so remove it"));
+            return self.unless_failed(Mistake::EndWithoutBlock.at(&first_word(line)));
         };
         if first_word(line).start < first_word(open.line).start {
             self.suspect.get_or_insert(open.line);
@@ -171,8 +167,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
         if let Some(open) = take(&mut self.open).pop() {
             let line = suspect.unwrap_or(open.line);
             let word = first_word(line);
-            let failure = mistake(&word, format!("this {} has no `end`", quote(&line.text[word.clone()])));
-            self.errors.add(line, failure.hint("add a line `end` after the last block that belongs inside it"))?;
+            self.errors.add(line, Mistake::MissingEnd(shown(&line.text[word.clone()])).at(&word))?;
         }
         if !self.blocks.is_empty() {
             self.blocks.shrink_to_fit();

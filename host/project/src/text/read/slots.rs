@@ -1,8 +1,9 @@
 //! Reads what is written in a block's slots.
 
 use super::blocks::Reader;
-use super::error::{Failure, mistake, quote};
+use super::error::{Failure, shown};
 use super::hints;
+use super::mistake::{Alternatives, Mistake};
 use super::names::DataKind;
 use super::phrase::{Item, ItemKind};
 use crate::menus::Menu;
@@ -24,8 +25,7 @@ impl Reader<'_, '_> {
     ) -> Result<Field, Failure> {
         let Some(typed) = &self.names.chosen_by(item) else {
             let inside = &self.line[item.span.start + 1..item.span.end - 1];
-            let failure = mistake(&item.span, "this slot is a menu, so nothing else fits in it");
-            return Err(failure.hint(format!("write a choice like {}", quote(&format!("[{inside} v]")))));
+            return Err(Mistake::MenuNeeded { choice: shown(&format!("[{inside} v]")) }.at(&item.span));
         };
         if let Some(kind) = DataKind::of(slot.kind) {
             return Ok(self.names.find_or_declare(self.target, kind, typed));
@@ -38,9 +38,8 @@ impl Reader<'_, '_> {
             Some((value, label)) if !is_marked || label == typed => Ok(Field::new(value)),
             _ if is_marked || Menu::offers(opcode, slot, typed) => Ok(Field::new(typed)),
             _ => {
-                let labels: Vec<_> = menu.choices.iter().map(|(_, label)| *label).collect();
-                let hint = hints::did_you_mean(typed, labels.iter().copied());
-                Err(not_in_menu(item, typed).hint(hint.unwrap_or_else(|| format!("it has {}", labels.join(", ")))))
+                let labels = menu.choices.iter().map(|(_, label)| *label).collect();
+                Err(not_in_menu(item, typed, hints::alternatives(typed, labels)))
             }
         }
     }
@@ -65,7 +64,7 @@ impl Reader<'_, '_> {
             (SlotKind::Menu(_), _, Some(label)) => {
                 let value = self.menu_value(opcode, slot, label);
                 if let Some(key) = key_meant_by(opcode, slot, value) {
-                    return Err(not_in_menu(item, label).hint(format!("did you mean {}?", quote(key))));
+                    return Err(not_in_menu(item, label, Alternatives::Similar(shown(key))));
                 }
                 Input::Menu(Field::new(value))
             }
@@ -111,9 +110,8 @@ impl Reader<'_, '_> {
                 None => Input::Reporter(Box::new(self.block(phrase, depth + 1)?)),
             },
             ItemKind::SquareMenu(name) | ItemKind::RoundMenu(name) => {
-                let (variable, text) = (quote(&format!("({name})")), quote(&format!(r"[{name} \v]")));
-                let hint = format!("write {variable} for a variable, or {text} for text that ends in v");
-                return Err(mistake(&item.span, "this slot has no menu").hint(hint));
+                let (as_variable, as_text) = (shown(&format!("({name})")), shown(&format!(r"[{name} \v]")));
+                return Err(Mistake::NoMenu { as_variable, as_text }.at(&item.span));
             }
         }))
     }
@@ -130,8 +128,8 @@ fn is_mistyped_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit() || b"e.-".contains(&byte)) && !word.starts_with('e') && !is_sum
 }
 
-fn not_in_menu(item: &Item<'_>, typed: &str) -> Failure {
-    mistake(&item.span, format!("this menu has no {}", quote(typed)))
+fn not_in_menu(item: &Item<'_>, typed: &str, alternatives: Alternatives) -> Failure {
+    Mistake::NotInMenu { typed: shown(typed), alternatives }.at(&item.span)
 }
 
 /// The key that a near miss like `left` or `spacebar` stands for. Scratch would test the key of its first letter.

@@ -1,44 +1,34 @@
 //! Says why a phrase is no block.
 
 use super::blocks::Reader;
-use super::error::{Failure, mistake, quote};
+use super::error::{Failure, shown};
 use super::hints::{self, Template};
 use super::lookup::{is_vague, outline_of};
-use super::phrase::{Item, Outline, Phrase};
+use super::mistake::{Mistake, Outline, Suggestion};
+use super::phrase::{Item, Phrase};
 use crate::Opcode;
 use crate::menus::Menu;
 use crate::text::vocabulary::{Key, worded_blocks};
 
 impl Reader<'_, '_> {
     pub(super) fn unknown(&self, phrase: &Phrase<'_>, key: &Key) -> Failure {
-        let written = quote(&self.line[phrase.span.clone()]);
-        if let Some(outline) = self.right_outline(phrase, key).filter(|outline| *outline != phrase.outline) {
-            return mistake(&phrase.span, format!("{written} has the wrong shape")).hint(match outline {
-                Outline::Round => "it is a value: write it between `(` and `)`, in a slot of another block",
-                Outline::Pointed => "it is a condition: write it between `<` and `>`, in a slot of another block",
-                Outline::Line => "it gives no value: write it on a line of its own, without brackets around it",
-            });
+        let (written, outline) = (shown(&self.line[phrase.span.clone()]), phrase.outline);
+        if let Some(right) = self.right_outline(phrase, key).filter(|right| *right != outline) {
+            return Mistake::WrongShape { written, right }.at(&phrase.span);
         }
-        let name = phrase.name().filter(|_| phrase.outline != Outline::Line);
-        let (message, last_resort) = match (&name, phrase.outline) {
-            (Some(name), Outline::Round) => (
-                format!("there is no variable called {}", quote(name)),
-                "give it a value with `set` or `//Variable:`, or write text like `[this]`, or a choice like `(this v)`",
-            ),
-            (_, Outline::Line) => (
-                format!("{written} is not a block"),
-                "write each block with the English words that Scratch shows, and start a comment with `//`",
-            ),
-            _ => (format!("{written} is not a block"), "write each block with the English words that Scratch shows"),
-        };
-        let hint = if self.names.is_known_somewhere(key, name.as_deref()) {
-            Some("it belongs to another sprite, and only that sprite can use it".to_owned())
+        let name = phrase.name().filter(|_| outline != Outline::Line);
+        let suggestion = if self.names.is_known_somewhere(key, name.as_deref()) {
+            Some(Suggestion::BelongsToOtherSprite)
         } else {
-            (name.as_deref().and_then(other_spelling_of_a_value).map(str::to_owned))
+            (name.as_deref().and_then(other_spelling_of_a_value))
                 .or_else(|| other_spelling_of_an_operator(phrase))
-                .or_else(|| hints::similar_block(key, self.templates(phrase.outline)))
+                .or_else(|| hints::similar_block(key, self.templates(outline)))
         };
-        mistake(&phrase.span, message).hint(hint.unwrap_or_else(|| last_resort.to_owned()))
+        let mistake = match name.filter(|_| outline == Outline::Round) {
+            Some(name) => Mistake::UnknownVariable { name: shown(&name), suggestion },
+            None => Mistake::UnknownBlock { written, outline, suggestion },
+        };
+        mistake.at(&phrase.span)
     }
 
     /// The outline of whatever has these words.
@@ -68,26 +58,26 @@ impl Reader<'_, '_> {
     }
 }
 
-/// A hint for a value that is written as in another language, or as a word processor corrects it.
-fn other_spelling_of_a_value(name: &str) -> Option<&'static str> {
+/// Recognises a value that is written as in another language, or as a word processor corrects it.
+fn other_spelling_of_a_value(name: &str) -> Option<Suggestion> {
     let is_numeric = |c: char| c.is_ascii_digit() || ",.' -−–".contains(c);
     if name.starts_with(['"', '\'', '“', '„', '‘', '«']) {
-        Some("write text between `[` and `]`, without quotation marks")
+        Some(Suggestion::TextInQuotes)
     } else if name.contains(|c: char| c.is_ascii_digit()) && name.chars().all(is_numeric) {
-        Some("write a number with only digits, a point and the keyboard's minus, like `(-1234.5)`")
+        Some(Suggestion::NumberFormat)
     } else if name.eq_ignore_ascii_case("true") || name.eq_ignore_ascii_case("false") {
-        Some("Scratch has no block for it: write `[true]` or `[false]`, and test it with `<(done) = [true]>`")
+        Some(Suggestion::TrueOrFalse)
     } else {
         None
     }
 }
 
-/// The same for an operator or a function.
-fn other_spelling_of_an_operator(phrase: &Phrase<'_>) -> Option<String> {
+/// Recognises an operator or a function that is written as in another language.
+fn other_spelling_of_an_operator(phrase: &Phrase<'_>) -> Option<Suggestion> {
     let functions = Menu::of(Opcode::MathFunction, Opcode::MathFunction.slots()[0]);
     let first = phrase.items.first().and_then(|item| item.word().or(item.choice()));
     if let Some(function) = first.filter(|_| phrase.outline == Outline::Round).and_then(|it| functions.label(it)) {
-        return Some(format!("did you mean `([{function} v] of (...))`?"));
+        return Some(Suggestion::Similar(format!("([{function} v] of (...))")));
     }
     let operator = phrase.items.iter().skip(1).find_map(Item::word).filter(|_| phrase.items.len() == 3)?;
     let right = match operator {
@@ -101,8 +91,8 @@ fn other_spelling_of_an_operator(phrase: &Phrase<'_>) -> Option<String> {
         "≥" => "<not <(a) < (b)>>",
         "&&" | "&" => "<<...> and <...>>",
         "||" | "|" => "<<...> or <...>>",
-        "^" | "**" => return Some("Scratch has no block for powers: multiply in a `repeat`".to_owned()),
+        "^" | "**" => return Some(Suggestion::Power),
         _ => return None,
     };
-    Some(format!("write `{right}` instead"))
+    Some(Suggestion::Operator(right))
 }

@@ -1,8 +1,15 @@
 //! What a writer is told about text that cannot be read.
 
-use greenflag_project::{LoadError, TextErrors};
+use greenflag_feedback::describe_load_error;
+use greenflag_project::{Limits, LoadError, Project, TextErrors};
 
-use crate::load;
+fn load(text: impl Into<Vec<u8>>) -> Result<Project, LoadError> {
+    Project::load(text.into(), &Limits::default())
+}
+
+fn report(errors: &TextErrors) -> String {
+    describe_load_error(&LoadError::Text(errors.clone()))
+}
 
 #[track_caller]
 fn errors(text: impl Into<Vec<u8>>) -> TextErrors {
@@ -32,7 +39,7 @@ line 7, column 15: this `[` is never closed
                   ^
   hint: add `]` after the text, on the same line";
     let text = "when flag clicked\nrepeat (3)\n  show\n\nwhen stage clicked\n\tsya [é]\nsay (join [é] [b)";
-    assert_eq!(errors(text).to_string(), expected);
+    assert_eq!(report(&errors(text)), expected);
 }
 
 #[test]
@@ -100,8 +107,8 @@ fn each_mistake_gets_one_error_that_says_what_to_do() {
     ] {
         let found = errors(text);
         let is_right = matches!(&found.errors[..], [only] if (only.line, only.column) == (line, column));
-        if !is_right || !found.to_string().contains(words) {
-            wrong.push(format!("{text:?} should give {line}:{column} {words}\n{found}"));
+        if !is_right || !report(&found).contains(words) {
+            wrong.push(format!("{text:?} should give {line}:{column} {words}\n{}", report(&found)));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
@@ -115,7 +122,7 @@ fn one_mistake_does_not_hide_another_in_its_script() {
 
 #[test]
 fn another_encoding_is_named_unless_only_a_comment_has_it() {
-    assert!(errors(b"say [caf\xE9]").to_string().contains("save the file as UTF-8"));
+    assert!(report(&errors(b"say [caf\xE9]")).contains("save the file as UTF-8"));
     assert!(load(b"// caf\xE9\nshow // caf\xE9").is_ok());
 }
 
@@ -124,7 +131,21 @@ fn a_report_is_short_and_safe_whatever_the_text() {
     let line = format!("say [{0}] \x1b[2J\u{202e} ({0}\n", "x".repeat(10_000));
     let found = errors(line.repeat(30));
     assert_eq!(found.errors.iter().map(|error| error.line).collect::<Vec<_>>(), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
-    let report = found.to_string();
+    let report = report(&found);
     assert!(report.len() < 5_000 && report.ends_with("Fix these first."), "{report}");
     assert!(!report.contains(['\x1b', '\u{202e}']));
+}
+
+#[test]
+fn a_slip_is_not_taken_for_an_extensions_block() {
+    for (text, words) in [
+        ("set [Distance v] to (1)\nsay (distance)", "did you mean `Distance`?"),
+        ("//Sprite: A\n//Variable: force\n//Sprite: B\nsay (force)", "belongs to another sprite"),
+        ("define push (force)\n\nsay (force)", "no variable called `force`"),
+        ("when <(1) > (2)>", "is not a block"),
+        ("speek [a]", "did you mean `speak`?"),
+    ] {
+        let error = report(&errors(text));
+        assert!(error.contains(words), "{error}");
+    }
 }

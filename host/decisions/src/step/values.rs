@@ -10,6 +10,7 @@ use crate::value::{MappingKind, VALUE_BYTES, is_whole, numeric};
 use crate::{Key, NetworkError, Node, Operand, Problem, Source, Type, Value};
 
 impl Step<'_, '_> {
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub(super) fn evaluate_value(&mut self, node: &Operand) -> Evaluated<Value> {
         if let Some((source, keys)) = node.selection() {
             let whole = self.source(node, source)?;
@@ -45,7 +46,50 @@ impl Step<'_, '_> {
             Node::Catch(catch) if catch.v.is_some() => {
                 self.catch(catch, [catch.v.as_ref(), catch.default_value.as_ref()], Self::value)
             }
-            _ => Err(self.wrong_type(node, Type::Value, None)),
+
+            // Every node is listed, so that a new one does not compile until it is handled. Selectors are read above,
+            // criteria belong in `criteria.rs`, and actions in `actions.rs`.
+            Node::ReadInput
+            | Node::ReadOutput
+            | Node::ReadSaid
+            | Node::ReadReply
+            | Node::ReadQuestions
+            | Node::ReadRandoms
+            | Node::ReadVariables
+            | Node::ReadLists
+            | Node::ReadSprites
+            | Node::ReadPen
+            | Node::ReadSnapshots
+            | Node::ReadFlags
+            | Node::ReadParam
+            | Node::Cmapitem { .. }
+            | Node::Catch(_)
+            | Node::SpecialCrit { .. }
+            | Node::Equal(_)
+            | Node::Unequal(_)
+            | Node::Below(_)
+            | Node::AtMost(_)
+            | Node::Above(_)
+            | Node::AtLeast(_)
+            | Node::Near { .. }
+            | Node::SameValue(_)
+            | Node::EqualLists { .. }
+            | Node::SameItems(_)
+            | Node::ErrorSaid { .. }
+            | Node::NoErrorSaid { .. }
+            | Node::ContainText(_)
+            | Node::ContainWgap { .. }
+            | Node::ContainNum(_)
+            | Node::ContainOnlynum(_)
+            | Node::Regex { .. }
+            | Node::Negated { .. }
+            | Node::AllOf(_)
+            | Node::AnyOf(_)
+            | Node::Cifte { .. }
+            | Node::SendMsg { .. }
+            | Node::SetFlag { .. }
+            | Node::EndThisTest { .. }
+            | Node::Aifte { .. } => Err(self.wrong_type(node, Type::Value, None)),
         }
     }
 

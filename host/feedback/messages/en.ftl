@@ -411,8 +411,8 @@ too-much-to-check = Your project made so much text, or such long lists, that the
 test-is-broken =
     This test could not be checked: { $problem }.
     That is probably not your fault. Please tell the person who made the exercise.
-variable-never-written = None of your scripts sets or changes the variable { $name }, so it holds no result.
-list-never-written = None of your scripts fills or empties the list { $name }, so it holds no result.
+variable-never-written = No script that the test can start sets or changes the variable { $name }, so it holds no result.
+list-never-written = No script that the test can start fills or empties the list { $name }, so it holds no result.
 alternatives-failed = { $count ->
     [one] The test also tried { $count } other way to pass, without success.
    *[other] The test also tried { $count } other ways to pass, without success.
@@ -468,6 +468,7 @@ stopped-too-many-randoms = Your project picked too many random numbers. This tes
 advice-say-in-loop = Is that block inside a loop that never ends?
 advice-growing-data = Look for a text or a list that keeps growing, or a loop that never ends.
 advice-fewer-repeats = Look for a loop that never ends, or for a way to do the same with fewer repeats.
+advice-try-again = That may be our fault, if the computer that tests was busy, so try again. If it keeps happening, look for a loop that never ends, or for a way to do the same with fewer repeats.
 advice-long-wait = Look for a wait that is very long, or a loop that never ends.
 advice-recursion = If a custom block uses itself, it needs an "if" that makes it stop at some point.
 advice-forever = A "forever" loop never ends by itself, and the test waits until your result can no longer change. Try "repeat until", or use a "stop" block when the work is done.

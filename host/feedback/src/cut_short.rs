@@ -1,6 +1,6 @@
 //! Says why and where a run was stopped, and what to do about it.
 
-use greenflag_decisions::{Form, RunRecord, Test};
+use greenflag_decisions::{Form, RunRecord, Test, without_noise};
 use greenflag_project::Opcode;
 use greenflag_vm::Cut;
 
@@ -35,7 +35,7 @@ pub(crate) fn describe(test: &Test, cut: Cut, location: Option<&BlockLocation<'_
             Some(Opcode::Call | Opcode::Define) => (message!(StoppedOutOfMemory), message!(AdviceRecursion)),
             _ => (message!(StoppedOutOfMemory), message!(AdviceGrowingData)),
         },
-        Cut::Interrupted => (message!(StoppedOutOfTime), message!(AdviceFewerRepeats)),
+        Cut::Interrupted => (message!(StoppedOutOfTime), message!(AdviceTryAgain)),
     };
     let location = location.map(|location| {
         let (location, blocks) = (location.description.clone(), location.excerpt());
@@ -51,7 +51,7 @@ pub(crate) fn describe(test: &Test, cut: Cut, location: Option<&BlockLocation<'_
 fn needs_answer(test: &Test, is_in_forever: bool, run: Option<&RunRecord>) -> (Phrase, Phrase) {
     let question = match run.and_then(|run| run.last_question.as_deref()) {
         None | Some("") => message!(QuestionWithoutText),
-        Some(question) => show::quoted(question),
+        Some(question) => show::quoted(&without_noise(question)),
     };
     let answers = &test.setup.answers;
     if answers.is_empty() {

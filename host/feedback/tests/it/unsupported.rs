@@ -50,3 +50,9 @@ fn a_broadcast_that_still_has_its_messages_old_name_is_no_mistake() {
         message(&saved("broadcast (go v)\n\nwhen I receive [go v]\nsay [Ho]", rename), &json!({"says": "Hi"}));
     assert!(message.contains("\"Ho\"") && !message.contains("broadcasts"), "{message}");
 }
+
+#[test]
+fn a_quoted_question_has_no_rounding_noise() {
+    let message = message(&project("ask (join [Is it ] ((1.1) * (3))) and wait"), &json!({"says": "Hi"}));
+    assert!(message.contains("\"Is it 3.3\""), "{message}");
+}

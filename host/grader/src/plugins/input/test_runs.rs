@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greenflag_decisions::{Attempt, Limits, MainTest, Report, Spec, Status, Verdict};
+use greenflag_decisions::{Attempt, Limits, MainTest, Report, Spec, Status, Verdict, without_noise};
 use greenflag_feedback::{Evidence, Names, Observation, expected_values, test_names};
 use greenflag_project::{Opcode, Scalar, shortened};
 use greenflag_sdk::{self as sdk, Ending, Event, Preset, Wait};
@@ -95,13 +95,15 @@ impl InputBuilder<'_> {
         use sdk::IncidentKind as Kind;
         let mut incident = sdk::Incident::default();
         incident.block = self.index_of(source.block)?;
-        (incident.kind, incident.value, incident.length) = match source.kind.clone() {
+        let value;
+        (incident.kind, value, incident.length) = match source.kind.clone() {
             IncidentKind::ListPosition { position, length } => (Kind::ListPosition, position, length),
             IncidentKind::LetterPosition { position, length } => (Kind::LetterPosition, position, length),
             IncidentKind::TextAsNumber { text } => (Kind::TextAsNumber, text, 0),
             IncidentKind::DivisionByZero => (Kind::DivisionByZero, String::new(), 0),
             IncidentKind::Unsupported => (Kind::Unsupported, String::new(), 0),
         };
+        incident.value = without_noise(&value).into_owned();
         Some(incident)
     }
 }

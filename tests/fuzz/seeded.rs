@@ -6,7 +6,9 @@ mod targets;
 
 use std::panic;
 
+/// `GREENFLAG_MUTATIONS` replaces the count.
 fn try_mutations(name: &str, count: u64) {
+    let count = std::env::var("GREENFLAG_MUTATIONS").map_or(count, |count| count.parse().expect("a number"));
     let target = targets::named(name);
     let (samples, mut accepted) = ((target.samples)(), 0);
     for seed in 0..count {

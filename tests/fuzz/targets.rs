@@ -27,7 +27,7 @@ pub(crate) fn named(name: &str) -> &'static Target {
         Target { name: "text", samples: samples::text_projects, check: convert_and_review },
         Target { name: "spec", samples: samples::specs, check: judge },
         Target { name: "plugin-output", samples: samples::plugin_outputs, check: word_comments },
-        Target { name: "run", samples: samples::all_projects, check: run_on_both_engines },
+        Target { name: "run", samples: samples::all_projects, check: run_on_every_engine },
     ];
     ALL.iter().find(|target| target.name == name).expect("the name of a target")
 }
@@ -115,15 +115,16 @@ fn judge(bytes: &[u8]) -> bool {
     true
 }
 
-fn run_on_both_engines(bytes: &[u8]) -> bool {
+fn run_on_every_engine(bytes: &[u8]) -> bool {
     let Some(project) = load(bytes) else { return false };
     let answers = ["12", "two words", "-0.5", ""].map(String::from).into();
     let setup = Setup { answers, frames: Some(10), snapshots: vec![1], ..Setup::default() };
     // As text, since NaN is not equal to itself.
     let run = |program: Program| format!("{:?}", program.run(&setup, &RUN_LIMITS, Host::default()));
-    let [interpreted, native] =
-        [Engine::Interpreter, Engine::Native].map(|engine| run(Program::new(&project).with_engine(engine)));
-    assert_eq!(interpreted, native, "the engines disagree");
+    let interpreted = run(Program::new(&project).with_engine(Engine::Interpreter));
+    for engine in [Engine::Native, Engine::Auto] {
+        assert_eq!(interpreted, run(Program::new(&project).with_engine(engine)), "{engine:?} disagrees");
+    }
     run(Program::instrumented(&project));
     true
 }

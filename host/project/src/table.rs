@@ -132,7 +132,7 @@ macro_rules! blocks {
             }
 
             /// Its slots, in the order in which they are read.
-            pub fn slots(self) -> &'static [Slot] {
+            pub const fn slots(self) -> &'static [Slot] {
                 match self { $($(Self::$opcode => &[
                     $(Slot { name: stringify!($slot), kind: SlotKind::$kind $(($menu))? }),*
                 ],)*)* }

@@ -256,9 +256,9 @@ impl Budget<'_> {
         self.set_work(self.work(), false);
     }
 
-    /// The scheduler has something to do at the running thread's next yield.
+    /// Makes the running thread's next yield go back to the scheduler, which now has something else to do.
     #[inline]
-    pub(crate) fn expect_company(&mut self) {
+    pub(crate) fn stop_skipping_scheduler(&mut self) {
         if self.solo.take().is_some() {
             self.set_work(self.work(), self.in_warp());
         }

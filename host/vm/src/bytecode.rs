@@ -228,7 +228,37 @@ impl Instruction {
             | Self::CountDown { target, .. }
             | Self::Round { target, .. }
             | Self::Retry { target, .. } => Some(target),
-            _ => None,
+            Self::Move { .. }
+            | Self::Add { .. }
+            | Self::Subtract { .. }
+            | Self::Multiply { .. }
+            | Self::Divide { .. }
+            | Self::Modulo { .. }
+            | Self::Math { .. }
+            | Self::Random { .. }
+            | Self::Logic { .. }
+            | Self::Join { .. }
+            | Self::Letter { .. }
+            | Self::Length { .. }
+            | Self::Contains { .. }
+            | Self::Item { .. }
+            | Self::ListLength { .. }
+            | Self::ItemNumber { .. }
+            | Self::ListText { .. }
+            | Self::Push { .. }
+            | Self::Replace { .. }
+            | Self::Lend { .. }
+            | Self::Insert { .. }
+            | Self::Delete { .. }
+            | Self::Clear { .. }
+            | Self::Peek { .. }
+            | Self::Charge { .. }
+            | Self::Call { .. }
+            | Self::Return
+            | Self::Finish
+            | Self::Edge { .. }
+            | Self::Primitive { .. }
+            | Self::Observe { .. } => None,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::analysis::Analysis;
 use crate::bytecode::{Code, ListId, Slot};
 use crate::machine::{self, DataByName};
 use crate::native::NativeCode;
-use crate::value::{Constant, Pool, heap};
+use crate::value::{Literal, Pool, heap};
 use crate::{Host, Limits, Outcome, Setup, compile};
 
 /// A project, compiled once to be run many times, from any number of threads.
@@ -61,7 +61,7 @@ impl Program {
     /// Clicks the green flag on a fresh copy of the project.
     pub fn run(&self, setup: &Setup, limits: &Limits, host: Host<'_>) -> Outcome {
         let outcome = machine::run(self, setup, *limits, host);
-        heap::free_spares();
+        heap::empty_free_lists();
         outcome
     }
 
@@ -76,10 +76,10 @@ pub(crate) type ByName<T> = BTreeMap<Vec<u16>, T>;
 
 #[derive(Default)]
 pub(crate) struct StartState {
-    pub(crate) slots: Vec<Constant>,
-    pub(crate) lists: Vec<Vec<Constant>>,
+    pub(crate) slots: Vec<Literal>,
+    pub(crate) lists: Vec<Vec<Literal>>,
     pub(crate) tempo: f64,
-    /// Owns the texts of all the program's constants.
+    /// Owns the texts of all the program's literals.
     pub(crate) pool: Pool,
 }
 
@@ -89,7 +89,7 @@ pub(crate) struct Sprite {
     pub(crate) placement: Placement,
     pub(crate) costume: usize,
     pub(crate) volume: f64,
-    pub(crate) costume_names: Vec<Constant>,
+    pub(crate) costume_names: Vec<Literal>,
     pub(crate) costumes_by_name: ByName<usize>,
     /// In milliseconds.
     pub(crate) sound_lengths: Vec<f64>,

@@ -19,7 +19,7 @@ impl NativeCode {
 
 impl Program {
     /// Whether any of it has been compiled to native code yet.
-    pub fn has_native_code(&self) -> bool {
+    pub fn has_run_native_code(&self) -> bool {
         false
     }
 }

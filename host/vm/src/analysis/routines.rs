@@ -188,5 +188,6 @@ pub(super) fn named_by(program: &Program, pc: Pc, operand: Slot) -> Named {
 }
 
 pub(super) fn constant_in(program: &Program, slot: Slot) -> Option<Value> {
-    (program.code.slot_kinds[slot as usize] == SlotKind::Constant).then(|| program.start.slots[slot as usize].into())
+    (program.code.slot_kinds[slot as usize] == SlotKind::Constant)
+        .then(|| program.start.pool.copy(program.start.slots[slot as usize]))
 }

@@ -68,7 +68,7 @@ impl Machine<'_> {
         self.drop_questions_of(me);
         self.end_sounds(|sound| sound.instance == me);
         self.threads.kill_all(|instance| instance == me, except);
-        self.budget.expect_company();
+        self.budget.stop_skipping_scheduler();
         self.budget.charge(2 * (self.threads.len() + self.world.questions.len() + self.world.sounds.len()))
     }
 

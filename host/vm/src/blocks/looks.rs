@@ -143,7 +143,11 @@ impl Machine<'_> {
 
     pub(super) fn describe_costume(&self, wearer: InstanceId, by_number: bool) -> Value {
         let index = self.instances[wearer].look.costume;
-        if by_number { Value::count(index + 1) } else { self.sprite_of(wearer).costume_names[index].into() }
+        if by_number {
+            Value::count(index + 1)
+        } else {
+            self.texts.literal(self.sprite_of(wearer).costume_names[index])
+        }
     }
 
     fn wear(&mut self, wearer: InstanceId, index: f64) {

@@ -1,6 +1,6 @@
 //! `ask and wait`. Questions queue up, and the one that is showing gets its answer before the next frame.
 
-use greenflag_project::Opcode;
+use greenflag_project::{Opcode, Scalar};
 
 use super::bubbles::shortened;
 use super::{Primitive, Reply, World};
@@ -12,7 +12,7 @@ use crate::{Cut, SayingKind};
 pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
     Some(match opcode {
         Opcode::Ask => ask,
-        Opcode::Answer => |machine, _| Ok(machine.world.answer.into()),
+        Opcode::Answer => |machine, _| Ok(machine.world.answer.clone()),
         _ => return None,
     })
 }
@@ -78,13 +78,11 @@ impl Machine<'_> {
             return Ok(());
         };
         let answer = match self.setup.answers.get(self.world.answers_used) {
-            Some(answer) => self.pool.text(answer),
-            None => self
-                .pool
-                .text(&self.player.as_mut().and_then(|player| player.answer(question)).ok_or(Cut::NeedsAnswer)?),
+            Some(answer) => answer.clone(),
+            None => self.player.as_mut().and_then(|player| player.answer(question)).ok_or(Cut::NeedsAnswer)?,
         };
         self.world.answers_used += 1;
-        self.world.next_answer = Some(answer);
+        self.world.next_answer = Some(self.texts.input(&Scalar::Text(answer)));
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::questions::Question;
 use super::sound::AwaitedSound;
 use crate::machine::{Handle, InstanceId, Machine};
 use crate::ops::math::to_int32;
-use crate::value::Constant;
+use crate::value::{Constant, Value};
 use crate::{Cut, Setup};
 
 pub(crate) struct World {
@@ -30,8 +30,8 @@ pub(crate) struct World {
     /// The first is showing.
     pub(super) questions: VecDeque<Question>,
     pub(crate) answers_used: usize,
-    pub(super) next_answer: Option<Constant>,
-    pub(super) answer: Constant,
+    pub(super) next_answer: Option<Value>,
+    pub(super) answer: Value,
     pub(super) bubbles_made: u64,
     timeouts: BinaryHeap<Reverse<Timeout>>,
     pub(super) sounds: Vec<AwaitedSound>,
@@ -64,7 +64,7 @@ impl World {
             questions: VecDeque::new(),
             answers_used: 0,
             next_answer: None,
-            answer: Constant::empty(),
+            answer: Constant::empty().into(),
             bubbles_made: 0,
             timeouts: BinaryHeap::new(),
             sounds: Vec::new(),

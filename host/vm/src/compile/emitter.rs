@@ -7,7 +7,7 @@ use greenflag_project::{Block, BlockId, Opcode, Scalar};
 
 use crate::bytecode::{Code, Instruction, Loop, LoopKind, Pc, Place, Probe, Routine, Slot, SlotKind, Wake};
 use crate::program::StartState;
-use crate::value::Constant;
+use crate::value::{Constant, Literal, Value};
 
 /// Stands for a [`Pc`] until [`Emitter::finish`].
 pub(super) type Label = u32;
@@ -20,12 +20,12 @@ pub(super) struct Emitter<'p> {
     pub(super) block: BlockId,
     /// The stage or sprite that the next routine belongs to.
     pub(super) sprite: usize,
-    /// The steps of the instructions that nothing pays for yet.
+    /// The steps of the instructions that no `Charge`, `Round` or call includes yet.
     pub(super) unpaid: u32,
     routine: u32,
     in_loop: Option<u32>,
     labels: Vec<Pc>,
-    constants: HashMap<Constant, Slot>,
+    constants: HashMap<Literal, Slot>,
     texts: HashMap<&'p str, Slot>,
 }
 
@@ -43,14 +43,7 @@ impl<'p> Emitter<'p> {
     pub(super) fn emit(&mut self, instruction: Instruction) {
         self.code.instructions.push(instruction);
         self.code.places.push(Place { block: self.block, routine: self.routine, in_loop: self.in_loop });
-        self.unpaid += match instruction {
-            Instruction::Observe { .. } => 0,
-            Instruction::Call { .. } | Instruction::Logic { .. } | Instruction::Peek { .. } => 6,
-            Instruction::Contains { .. } | Instruction::Lend { .. } => 8,
-            Instruction::Modulo { .. } | Instruction::Divide { .. } => 2,
-            Instruction::Math { function, .. } if !function.is_quick() => 30,
-            _ => 1,
-        };
+        self.unpaid += base_steps(instruction);
     }
 
     pub(super) fn observe(&mut self, probe: Probe) {
@@ -67,9 +60,9 @@ impl<'p> Emitter<'p> {
         self.labels[label as usize] = self.pc();
     }
 
-    pub(super) fn slot(&mut self, kind: SlotKind, start: Constant) -> Slot {
+    pub(super) fn slot(&mut self, kind: SlotKind, start: impl Into<Literal>) -> Slot {
         self.code.slot_kinds.push(kind);
-        self.start.slots.push(start);
+        self.start.slots.push(start.into());
         self.start.slots.len() as Slot - 1
     }
 
@@ -77,7 +70,8 @@ impl<'p> Emitter<'p> {
         self.slot(SlotKind::Result, Constant::ZERO)
     }
 
-    pub(super) fn constant(&mut self, constant: Constant) -> Slot {
+    pub(super) fn constant(&mut self, constant: impl Into<Literal>) -> Slot {
+        let constant = constant.into();
         if let Some(slot) = self.constants.get(&constant) {
             return *slot;
         }
@@ -108,8 +102,9 @@ impl<'p> Emitter<'p> {
         }
     }
 
-    pub(super) fn constant_in(&self, slot: Slot) -> Option<Constant> {
-        (self.code.slot_kinds[slot as usize] == SlotKind::Constant).then(|| self.start.slots[slot as usize])
+    pub(super) fn constant_in(&self, slot: Slot) -> Option<Value> {
+        let is_constant = self.code.slot_kinds[slot as usize] == SlotKind::Constant;
+        is_constant.then(|| self.start.pool.copy(self.start.slots[slot as usize]))
     }
 
     pub(super) fn declare_routine(&mut self, parameters: usize, body: &[Block], warp: bool) -> u32 {
@@ -171,6 +166,48 @@ impl<'p> Emitter<'p> {
             *label = self.labels[*label as usize];
         }
         (self.code, self.start)
+    }
+}
+
+/// What an instruction costs at least. One that works on long texts or lists charges more when it runs.
+fn base_steps(instruction: Instruction) -> u32 {
+    use Instruction as I;
+    match instruction {
+        I::Observe { .. } => 0,
+        I::Modulo { .. } | I::Divide { .. } => 2,
+        I::Call { .. } | I::Logic { .. } | I::Peek { .. } => 6,
+        I::Contains { .. } | I::Lend { .. } => 8,
+        I::Math { function, .. } if !function.is_quick() => 30,
+        I::Move { .. }
+        | I::Add { .. }
+        | I::Subtract { .. }
+        | I::Multiply { .. }
+        | I::Math { .. }
+        | I::Random { .. }
+        | I::Join { .. }
+        | I::Letter { .. }
+        | I::Length { .. }
+        | I::Item { .. }
+        | I::ListLength { .. }
+        | I::ItemNumber { .. }
+        | I::ListText { .. }
+        | I::Push { .. }
+        | I::Replace { .. }
+        | I::Insert { .. }
+        | I::Delete { .. }
+        | I::Clear { .. }
+        | I::Jump { .. }
+        | I::JumpIfLess { .. }
+        | I::JumpIfEqual { .. }
+        | I::JumpIfTrue { .. }
+        | I::CountDown { .. }
+        | I::Round { .. }
+        | I::Retry { .. }
+        | I::Charge { .. }
+        | I::Edge { .. }
+        | I::Primitive { .. }
+        | I::Return
+        | I::Finish => 1,
     }
 }
 

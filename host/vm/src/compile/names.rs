@@ -7,7 +7,7 @@ use greenflag_project::{Field, Project};
 use super::emitter::Emitter;
 use crate::bytecode::{Instruction, ListId, Slot, SlotKind};
 use crate::program::Datum;
-use crate::value::Constant;
+use crate::value::{Constant, Literal};
 
 pub(super) struct Names<'p> {
     project: &'p Project,
@@ -40,19 +40,19 @@ impl<'p> Index<'p> {
 }
 
 impl<'p> TargetData<'p> {
-    fn local(&mut self, start: Constant, out: &mut Emitter<'_>) -> usize {
+    fn local(&mut self, start: impl Into<Literal>, out: &mut Emitter<'_>) -> usize {
         self.locals.push(out.slot(SlotKind::Named, start));
         self.locals.len() - 1
     }
 
-    fn add_variable(&mut self, id: Option<&'p str>, name: &'p str, start: Option<Constant>, out: &mut Emitter<'_>) {
-        let place = self.local(start.unwrap_or(Constant::ZERO), out);
+    fn add_variable(&mut self, id: Option<&'p str>, name: &'p str, start: Option<Literal>, out: &mut Emitter<'_>) {
+        let place = self.local(start.unwrap_or(Constant::ZERO.into()), out);
         let created = start.is_none().then(|| self.local(Constant::ZERO, out));
         self.variable_index.add(id, name, self.variables.len());
         self.variables.push(Datum { name: name.to_owned(), place, created });
     }
 
-    fn add_list(&mut self, id: Option<&'p str>, name: &'p str, items: Option<Vec<Constant>>, out: &mut Emitter<'_>) {
+    fn add_list(&mut self, id: Option<&'p str>, name: &'p str, items: Option<Vec<Literal>>, out: &mut Emitter<'_>) {
         let created = items.is_none().then(|| self.local(Constant::ZERO, out));
         self.list_index.add(id, name, self.lists.len());
         self.lists.push(Datum { name: name.to_owned(), place: out.start.lists.len() as ListId, created });

@@ -8,6 +8,17 @@ use crate::blocks::{self, Primitive};
 use crate::bytecode::{Instruction, PrimitiveSite, Probe, Slot, Wake};
 use crate::value::Constant;
 
+/// How many values a [`Primitive`] is given.
+const OPERANDS: usize = 3;
+
+const _: () = {
+    let mut index = 0;
+    while index < Opcode::ALL.len() {
+        assert!(Opcode::ALL[index].slots().len() <= OPERANDS, "a block has more slots than a primitive has operands");
+        index += 1;
+    }
+};
+
 impl<'p> Compiler<'p> {
     /// `(name) of (object)`. A variable that is known beforehand is read directly.
     pub(super) fn property(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
@@ -26,7 +37,7 @@ impl<'p> Compiler<'p> {
             self.observe(Probe::Unsupported);
             return undefined;
         };
-        let mut operands = [undefined; 3];
+        let mut operands = [undefined; OPERANDS];
         for (operand, slot) in operands.iter_mut().zip(opcode.slots()) {
             *operand = match block.field(slot.name) {
                 Some(field) => self.out.text(&field.value),
@@ -43,7 +54,7 @@ impl<'p> Compiler<'p> {
         &mut self,
         opcode: Opcode,
         primitive: Primitive,
-        operands: [Slot; 3],
+        operands: [Slot; OPERANDS],
         to: Option<Slot>,
         wake: Wake,
     ) -> Slot {

@@ -5,7 +5,7 @@ use greenflag_project::{Block, BlockKind, Field, Input, Opcode, Shape};
 use super::Compiler;
 use crate::bytecode::{Instruction, ListId, Logic, Probe, Slot, Wake};
 use crate::ops::math::Function;
-use crate::value::{Constant, Digits, Value};
+use crate::value::{Constant, Digits};
 
 /// What a variable or list block means when its menu is absent.
 static UNNAMED: Field = Field { value: String::new(), id: None };
@@ -34,13 +34,13 @@ impl<'p> Compiler<'p> {
     pub(super) fn number(&mut self, block: &'p Block, name: &str) -> Slot {
         let slot = self.value(block, name);
         self.observe(Probe::Number(slot));
-        self.literal(slot).map_or(slot, |literal| self.out.number(literal.to_number()))
+        self.out.constant_in(slot).map_or(slot, |literal| self.out.number(literal.to_number()))
     }
 
     /// For an operand of a comparison, where a literal that prints back the same is as good as its number.
     pub(super) fn comparable(&mut self, block: &'p Block, name: &str) -> Slot {
         let slot = self.value(block, name);
-        match self.literal(slot) {
+        match self.out.constant_in(slot) {
             Some(literal) if literal.as_string() == Some(Digits::new().print(literal.to_number())) => {
                 self.out.number(literal.to_number())
             }
@@ -51,14 +51,10 @@ impl<'p> Compiler<'p> {
     pub(super) fn position(&mut self, block: &'p Block, list: ListId, past_the_end: bool) -> Slot {
         let position = self.comparable(block, "INDEX");
         self.observe(Probe::ListPosition { position, list, past_the_end });
-        if !past_the_end && self.literal(position).is_some_and(|literal| literal.spells("last")) {
+        if !past_the_end && self.out.constant_in(position).is_some_and(|literal| literal.spells("last")) {
             return self.compute(None, |to| Instruction::ListLength { to, list });
         }
         position
-    }
-
-    fn literal(&self, slot: Slot) -> Option<Value> {
-        self.out.constant_in(slot).map(Value::from)
     }
 
     pub(super) fn variable(&mut self, block: &'p Block) -> Slot {
@@ -153,7 +149,7 @@ impl<'p> Compiler<'p> {
         let slot = self.value(block, name);
         self.observe(Probe::Number(slot));
         let is_plain = |units: &[u16]| units.len() < 16 && units.iter().all(|unit| (0x30..=0x39).contains(unit));
-        let literal = self.literal(slot).filter(|literal| literal.as_string().is_some_and(is_plain));
+        let literal = self.out.constant_in(slot).filter(|literal| literal.as_string().is_some_and(is_plain));
         literal.map_or(slot, |literal| self.out.number(literal.to_number()))
     }
 

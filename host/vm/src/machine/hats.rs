@@ -41,7 +41,7 @@ impl Machine<'_> {
                 Some(Status::Done | Status::Killed) | None => self.threads.start(instance, pc, &mut self.budget)?,
             };
             self.instances[instance].threads[script] = new;
-            self.budget.expect_company();
+            self.budget.stop_skipping_scheduler();
             tell(new);
         }
         Ok(())

@@ -4,6 +4,7 @@
 use std::hint::cold_path;
 use std::slice::Iter;
 
+use super::slots::PADDED_SLOTS;
 use super::{Machine, Stop};
 use crate::Cut;
 use crate::budget::Budget;
@@ -13,16 +14,14 @@ use crate::ops::math::{Arithmetic, whole_modulo};
 use crate::ops::text::{JOIN_STEPS, SHORT_TEXT, contains_letter};
 use crate::value::{Constant, List, Value};
 
-/// With exactly this many slots, a 16-bit index needs no bounds check.
-const PADDED_SLOTS: usize = 1 << 16;
-/// Padding takes a moment, so only a run this long gets it.
+/// Filling the unused slots takes time, which only a run of this many steps earns back.
 const STEPS_BEFORE_PADDING: u64 = 4_000_000;
 
 impl Machine<'_> {
     /// Runs the thread until it stops, or reaches a good place for native code to take over.
     pub(crate) fn interpret(&mut self, pc: Pc) -> Stop {
         if self.slots.len() < PADDED_SLOTS && self.budget.steps() > STEPS_BEFORE_PADDING {
-            self.slots.resize(PADDED_SLOTS, Value::ZERO);
+            self.slots.pad();
         }
         if self.slots.len() == PADDED_SLOTS {
             self.interpret_with::<true>(pc)
@@ -36,7 +35,7 @@ impl Machine<'_> {
         loop {
             let slots = if PADDED { &mut self.slots[..PADDED_SLOTS] } else { &mut *self.slots };
             let rest = code[pc as usize..].iter();
-            pc = Quick::<PADDED> { code, rest, slots, lists: &mut self.lists, budget: &mut self.budget }.run();
+            pc = FastPath::<PADDED> { code, rest, slots, lists: &mut self.lists, budget: &mut self.budget }.run();
             let go_on = |result: Result<(), Cut>| Ok(result.map(|()| pc + 1)?);
             let next = match code[pc as usize] {
                 Instruction::Call { site } => self.call(site),
@@ -58,9 +57,9 @@ impl Machine<'_> {
     }
 }
 
-/// The parts of the machine that the common cases need, apart so that they stay in registers.
+/// The parts of the machine that the common cases need. They are borrowed separately so that they stay in registers.
 /// Each case returns `None` only before it has changed anything.
-struct Quick<'m, 'h, const PADDED: bool> {
+struct FastPath<'m, 'h, const PADDED: bool> {
     code: &'m [Instruction],
     rest: Iter<'m, Instruction>,
     slots: &'m mut [Value],
@@ -68,7 +67,7 @@ struct Quick<'m, 'h, const PADDED: bool> {
     budget: &'m mut Budget<'h>,
 }
 
-impl<const PADDED: bool> Quick<'_, '_, PADDED> {
+impl<const PADDED: bool> FastPath<'_, '_, PADDED> {
     /// Returns the address of the first instruction that isn't a common case.
     #[inline(always)]
     fn run(mut self) -> Pc {
@@ -165,7 +164,7 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
     }
 
     #[inline(always)]
-    #[expect(clippy::unnecessary_wraps, reason = "it ends a case")]
+    #[expect(clippy::unnecessary_wraps, reason = "it is the result of an arm of `step`")]
     fn set(&mut self, slot: Slot, value: Value) -> Option<()> {
         drop(std::mem::replace(&mut self.slots[Self::index(slot)], value));
         Some(())
@@ -243,7 +242,7 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
     }
 
     #[inline(always)]
-    #[expect(clippy::unnecessary_wraps, reason = "it ends a case")]
+    #[expect(clippy::unnecessary_wraps, reason = "it is the result of an arm of `step`")]
     fn jump_if(&mut self, is_taken: bool, target: Pc) -> Option<()> {
         if is_taken {
             self.rest = self.code[target as usize..].iter();
@@ -252,7 +251,7 @@ impl<const PADDED: bool> Quick<'_, '_, PADDED> {
     }
 }
 
-/// How many digits a small whole number has, if that is above `least`. Pays for printing them.
+/// Counts the digits of a small whole number, and pays for printing them. `None` unless there are more than `least`.
 #[inline(never)]
 fn digits_in(number: f64, least: usize, budget: &mut Budget<'_>) -> Option<usize> {
     let whole = number as u32;

@@ -15,6 +15,7 @@ mod report;
 mod results;
 mod same_results;
 mod scheduler;
+mod slots;
 mod start;
 mod stuck;
 mod thread_places;
@@ -37,13 +38,14 @@ use greenflag_stage::Stage;
 use crate::blocks::World;
 use crate::budget::Budget;
 use crate::bytecode::Pc;
-use crate::value::{List, Pool, Value};
+use crate::value::{List, RunTexts};
 use crate::{Cut, Player, Program, Setup};
 use instances::Instances;
+use slots::Slots;
 use threads::Threads;
 
 pub(crate) struct Machine<'a> {
-    pub(crate) slots: Vec<Value>,
+    pub(crate) slots: Slots,
     pub(crate) lists: Box<[List]>,
     /// The running thread's: for each call, the caller's window and then a record of the call.
     pub(crate) stack: List,
@@ -78,8 +80,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) program: &'a Program,
     pub(crate) setup: &'a Setup,
     pub(crate) player: Option<&'a mut dyn Player>,
-    /// Owns the texts that came in from outside.
-    pub(crate) pool: Pool,
+    pub(crate) texts: RunTexts<'a>,
 }
 
 /// Why the running thread doesn't go on to its next instruction.
@@ -120,7 +121,7 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn request_redraw(&mut self) {
         self.needs_redraw = true;
-        self.budget.expect_company();
+        self.budget.stop_skipping_scheduler();
     }
 
     /// After any change to an instance's look.

@@ -199,7 +199,7 @@ impl Machine<'_> {
             direction: look.direction,
             size: look.size,
             visible: look.visible,
-            costume: Value::from(sprite.costume_names[look.costume]).to_text(),
+            costume: self.texts.literal(sprite.costume_names[look.costume]).to_text(),
             costume_number: look.costume + 1,
             layer: self.instances.back_to_front().position(|other| other == id).unwrap_or(0),
             bubble: instance.bubble.shown().map_or_else(String::new, |(_, text)| text.to_owned()),

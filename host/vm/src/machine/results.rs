@@ -102,7 +102,7 @@ impl Machine<'_> {
             let sprite = &self.program.sprites[sprite];
             Missing::Picture {
                 sprite: sprite.name.clone(),
-                costume: Value::from(sprite.costume_names[costume]).to_text(),
+                costume: self.texts.literal(sprite.costume_names[costume]).to_text(),
             }
         };
         replaced.into_iter().map(missing).collect()

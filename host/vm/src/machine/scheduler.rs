@@ -1,5 +1,7 @@
 //! Frames and passes on the virtual clock.
 
+use std::ops::ControlFlow;
+
 use super::decoration::{Decoration, ReadSayings};
 use super::ending::Progress;
 use super::trials::{Picks, Plan};
@@ -37,22 +39,22 @@ pub(super) fn run_once(
     let mut sayings = if has_rules && plan.is_none() { ReadSayings::Only(Vec::new()) } else { ReadSayings::All };
     let mut steps = 0;
     loop {
-        let player = host.player.as_mut().map(|player| -> &mut dyn Player { *player });
-        let mut machine = Machine::new(
-            program,
-            setup,
-            limits,
-            Host { interrupt: host.interrupt, player },
-            Decoration::new(sayings, plan.clone()),
-        );
-        let end = machine.budget.charge(steps as usize).and_then(|()| machine.play_all());
-        let has_met_a_limit = matches!(end, Err(Cut::Steps | Cut::Frames | Cut::Memory | Cut::Interrupted));
-        match machine.sayings_for_repeat().filter(|_| !has_met_a_limit) {
-            Some(read) => (sayings, steps) = (read, machine.budget.steps()),
-            None => {
-                let picks = std::mem::take(&mut machine.decoration.ran);
-                return (machine.into_outcome(end), if has_rules { picks } else { Picks::default() });
+        let attempt = program.start.pool.lend_to_run(|texts| {
+            let player = host.player.as_mut().map(|player| -> &mut dyn Player { *player });
+            let (host, decoration) =
+                (Host { interrupt: host.interrupt, player }, Decoration::new(sayings, plan.clone()));
+            let mut machine = Machine::new(program, setup, limits, host, decoration, texts);
+            let end = machine.budget.charge(steps as usize).and_then(|()| machine.play_all());
+            let has_met_a_limit = matches!(end, Err(Cut::Steps | Cut::Frames | Cut::Memory | Cut::Interrupted));
+            if let Some(read) = machine.sayings_for_repeat().filter(|_| !has_met_a_limit) {
+                return ControlFlow::Continue((read, machine.budget.steps()));
             }
+            let picks = std::mem::take(&mut machine.decoration.ran);
+            ControlFlow::Break((machine.into_outcome(end), if has_rules { picks } else { Picks::default() }))
+        });
+        match attempt {
+            ControlFlow::Continue(again) => (sayings, steps) = again,
+            ControlFlow::Break(result) => return result,
         }
     }
 }

@@ -10,6 +10,7 @@ use super::ending::Progress;
 use super::evidence::Witness;
 use super::instances::Instances;
 use super::report::Record;
+use super::slots::Slots;
 use super::threads::Threads;
 use super::{Handle, Machine, STAGE, Stop};
 use crate::blocks::World;
@@ -17,7 +18,7 @@ use crate::budget::Budget;
 use crate::bytecode::Instruction;
 use crate::ops::math::wrap;
 use crate::program::{Datum, Sprite};
-use crate::value::{List, Pool, Value};
+use crate::value::{List, RunTexts, Value};
 use crate::{Action, Host, Limits, Missing, Program, Setup, SpriteSetup};
 
 impl<'a> Machine<'a> {
@@ -27,12 +28,13 @@ impl<'a> Machine<'a> {
         limits: Limits,
         host: Host<'a>,
         decoration: Decoration,
+        texts: RunTexts<'a>,
     ) -> Self {
         let budget = Budget::new(limits, host.interrupt);
         let start = &program.start;
         let mut machine = Self {
-            slots: start.slots.iter().map(|value| Value::from(*value)).collect(),
-            lists: start.lists.iter().map(|items| items.iter().map(|item| Value::from(*item)).collect()).collect(),
+            slots: Slots::new(start.slots.iter().map(|value| texts.literal(*value))),
+            lists: start.lists.iter().map(|items| items.iter().map(|item| texts.literal(*item)).collect()).collect(),
             stack: List::default(),
             budget,
             stopped_at: 0,
@@ -57,7 +59,7 @@ impl<'a> Machine<'a> {
             program,
             setup,
             player: host.player,
-            pool: Pool::default(),
+            texts,
         };
         machine.set_up_variables();
         machine.set_up_lists();
@@ -70,10 +72,10 @@ impl<'a> Machine<'a> {
     fn set_up_variables(&mut self) {
         let found = self.create_all_named(&self.setup.variables, |sprite| &sprite.variables);
         for (name, scalar) in &self.setup.variables {
-            let (value, places) = (self.pool.scalar(scalar), &found[name.as_str()]);
+            let (value, places) = (self.texts.input(scalar), &found[name.as_str()]);
             self.record.missing.extend(places.is_empty().then(|| Missing::Variable(name.clone())));
             for (sprite, local) in places {
-                self.set(sprite.locals[*local], value.into());
+                self.set(sprite.locals[*local], value.clone());
             }
         }
     }
@@ -81,7 +83,7 @@ impl<'a> Machine<'a> {
     fn set_up_lists(&mut self) {
         let found = self.create_all_named(&self.setup.lists, |sprite| &sprite.lists);
         for (name, scalars) in &self.setup.lists {
-            let items: List = scalars.iter().map(|item| self.pool.scalar(item).into()).collect();
+            let items: List = scalars.iter().map(|item| self.texts.input(item)).collect();
             let places = &found[name.as_str()];
             self.record.missing.extend(places.is_empty().then(|| Missing::List(name.clone())));
             for (_, list) in places {

@@ -10,7 +10,7 @@ mod helpers;
 mod ownership;
 mod translate;
 
-use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use crate::bytecode::{Instruction, Pc};
@@ -50,6 +50,7 @@ pub(crate) struct NativeCode {
     functions: Box<[AtomicPtr<u8>]>,
     /// By routine: the steps it has been interpreted for.
     heat: Box<[AtomicU64]>,
+    has_run: AtomicBool,
     /// `None` where native code cannot run.
     backend: OnceLock<Option<Mutex<Backend>>>,
 }
@@ -59,6 +60,7 @@ impl NativeCode {
         Self {
             functions: (0..routines).map(|_| AtomicPtr::default()).collect(),
             heat: (0..routines).map(|_| AtomicU64::default()).collect(),
+            has_run: AtomicBool::new(false),
             backend: OnceLock::new(),
         }
     }
@@ -77,9 +79,9 @@ impl NativeCode {
 }
 
 impl Program {
-    /// Whether any of it has been compiled to native code yet.
-    pub fn has_native_code(&self) -> bool {
-        (0..self.code.routines.len()).any(|routine| self.native.has(routine))
+    /// Whether any of its runs has executed native code.
+    pub fn has_run_native_code(&self) -> bool {
+        self.native.has_run.load(Ordering::Relaxed)
     }
 
     /// Compiles the routine when its heat passes the threshold. Runs on other threads may lose some of each other's heat.
@@ -165,11 +167,33 @@ impl Machine<'_> {
         let (slots, lists) = (self.slots.as_mut_ptr(), self.lists.as_mut_ptr());
         // SAFETY: the function was made from this machine's program, so it uses only slots and lists that
         // exist. Neither array moves meanwhile, and it checks every index into a list, text or stack.
-        let result = match unsafe { function(self, slots, lists, pc, STACK_ALLOWANCE) } {
+        let result = unsafe { function(self, slots, lists, pc, STACK_ALLOWANCE) };
+        if !self.program.has_run_native_code() && result != NOT_AN_ENTRY {
+            self.program.native.has_run.store(true, Ordering::Relaxed);
+        }
+        let result = match result {
             RETURNED => self.leave_routine().pc + 1,
             NOT_AN_ENTRY => helpers::step(self, pc),
             result => result,
         };
         if result == STOPPED { self.stop } else { Stop::Switch(result) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use greenflag_project::Project;
+
+    use crate::value::Constant;
+    use crate::{Engine, Host, Limits, Program, Setup};
+
+    #[test]
+    fn a_nan_that_is_not_boxed_is_not_read_as_an_address() {
+        let project = Project::from_text("//Variable: n = 0\nwhen green flag clicked\nsay ((n) + (7))").unwrap();
+        let mut program = Program::new(&project).with_engine(Engine::Native);
+        let n = program.sprites.iter().find_map(|sprite| sprite.locals.first()).unwrap();
+        program.start.slots[*n as usize] = Constant::UNBOXED_NAN.into();
+        let outcome = program.run(&Setup::default(), &Limits::default(), Host::default());
+        assert_eq!(outcome.sayings[0].text, "7");
     }
 }

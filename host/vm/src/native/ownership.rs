@@ -27,12 +27,45 @@ impl Ownership {
                 Instruction::Peek { to, sprite, local } => {
                     copies.push((program.sprites[sprite as usize].locals[local as usize], to));
                 }
-                _ => {}
+                Instruction::Primitive { site } => {
+                    let site = &code.primitives[site as usize];
+                    reached.extend(site.reads_variables.then_some(site.to));
+                }
+                Instruction::Call { site } => {
+                    let site = &code.calls[site as usize];
+                    let parameters = code.routines[site.callee as usize].window.clone();
+                    copies.extend(site.arguments.iter().copied().zip(parameters));
+                }
+                // These store only numbers, booleans and single letters, or nothing.
+                Instruction::Add { .. }
+                | Instruction::Subtract { .. }
+                | Instruction::Multiply { .. }
+                | Instruction::Divide { .. }
+                | Instruction::Modulo { .. }
+                | Instruction::Math { .. }
+                | Instruction::Random { .. }
+                | Instruction::Logic { .. }
+                | Instruction::Letter { .. }
+                | Instruction::Length { .. }
+                | Instruction::Contains { .. }
+                | Instruction::ListLength { .. }
+                | Instruction::ItemNumber { .. }
+                | Instruction::Lend { .. }
+                | Instruction::Delete { .. }
+                | Instruction::Clear { .. }
+                | Instruction::Jump { .. }
+                | Instruction::JumpIfLess { .. }
+                | Instruction::JumpIfEqual { .. }
+                | Instruction::JumpIfTrue { .. }
+                | Instruction::CountDown { .. }
+                | Instruction::Round { .. }
+                | Instruction::Retry { .. }
+                | Instruction::Charge { .. }
+                | Instruction::Return
+                | Instruction::Finish
+                | Instruction::Edge { .. }
+                | Instruction::Observe { .. } => {}
             }
-        }
-        reached.extend(code.primitives.iter().filter(|site| site.reads_variables).map(|site| site.to));
-        for site in &code.calls {
-            copies.extend(site.arguments.iter().copied().zip(code.routines[site.callee as usize].window.clone()));
         }
         copies.sort_unstable();
 

@@ -5,10 +5,12 @@
 //! numeric value one load away. Arithmetic needs no type check: it only tests its result for NaN.
 #![allow(unsafe_code)]
 
+mod constant;
 pub(crate) mod heap;
+mod js_number;
+mod letter_case;
 mod list;
 mod pool;
-mod spelling;
 pub(crate) mod text;
 
 use std::fmt;
@@ -16,13 +18,16 @@ use std::marker::PhantomData;
 
 use greenflag_project::Scalar;
 
+pub(crate) use constant::{Constant, LETTER_PAGES, Letter};
+pub(crate) use js_number::{Digits, is_space};
+pub(crate) use letter_case::{Key, is_ascii, lower_ascii, lowercase, unit_bytes};
 pub(crate) use list::List;
-pub(crate) use pool::{Constant, LETTER_PAGES, Letter, Pool};
-pub(crate) use spelling::{Digits, Key, is_ascii, is_space, lower_ascii, lowercase, unit_bytes};
+pub(crate) use pool::{Literal, Pool, RunTexts};
 
-/// Bits from here up are a text's address. Texts below [`COUNTED`] outlive every value and are never written to.
+/// A value with these bits or higher ones is a text's address. Below [`COUNTED`] the text is static or in a [`Pool`],
+/// and is never written to.
 pub(crate) const BOXED: u64 = 0xFFFC << 48;
-/// Bits from here up are the address of a text that counts its owners.
+/// A value with these bits or higher ones is the address of a text that counts its owners.
 pub(crate) const COUNTED: u64 = 0xFFFE << 48;
 pub(crate) const ADDRESS_BITS: u32 = 48;
 
@@ -51,7 +56,7 @@ impl Value {
         Constant::boolean(value).into()
     }
 
-    /// Holds a whole number that is not for Scratch's eyes, such as a return address. It keeps 62 bits.
+    /// Holds a whole number that no block reads, such as a return address. It keeps the low 62 bits.
     #[inline]
     pub(crate) fn opaque(payload: u64) -> Self {
         Self::from_bits(payload % (1 << 62))
@@ -107,7 +112,7 @@ impl Value {
         header.number()
     }
 
-    /// The whole part of its known number, or something under 1 if that is under 1 or huge.
+    /// The whole part of [`Self::known_number`], or 0 if that is NaN or huge.
     #[inline]
     pub(crate) fn whole_part(&self) -> i64 {
         // SAFETY: the number is in range. A saturating cast would take five more instructions.

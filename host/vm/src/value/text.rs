@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::mem::offset_of;
 use std::ptr::{self, NonNull};
 
-use super::spelling::{self, Key};
+use super::js_number::parse_number;
+use super::letter_case::Key;
 use super::{ADDRESS_BITS, BOXED, COUNTED, Value, heap};
 
 /// About JavaScript's own bound, which also keeps every length and offset within 32 bits.
@@ -74,11 +75,14 @@ pub(crate) fn bytes_for(capacity: usize) -> usize {
     size_of::<Header>() + 2 * capacity
 }
 
-/// Boxes the address of a header that has its letters behind it.
+/// A value has room for only [`ADDRESS_BITS`] of an address. Called wherever memory for texts is obtained.
+pub(super) fn assert_can_box(address: usize) {
+    assert!(address as u64 >> ADDRESS_BITS == 0, "this system's addresses do not fit into a value");
+}
+
+/// Boxes the address of a header that has its letters behind it, in memory that has passed [`assert_can_box`].
 pub(super) fn boxed(tag: u64, header: *const Header) -> u64 {
-    let address = header.expose_provenance() as u64;
-    debug_assert_eq!(address >> ADDRESS_BITS, 0);
-    tag | address
+    tag | header.expose_provenance() as u64
 }
 
 impl Value {
@@ -139,7 +143,7 @@ impl Value {
     #[inline]
     pub(crate) fn analyze(&self) {
         if let (Some(header), Some(units)) = (self.header(), self.unread_letters()) {
-            header.number.set(spelling::parse_number(units));
+            header.number.set(parse_number(units));
             header.key.set(Key::of(units));
         }
     }
@@ -220,13 +224,20 @@ impl Value {
     }
 }
 
+/// A count that wrapped round would free a text that is still in use. That many owners take 32 GiB.
+#[cold]
+#[inline(never)]
+fn too_many_owners() -> ! {
+    panic!("a text has too many owners")
+}
+
 impl Clone for Value {
     #[inline]
     fn clone(&self) -> Self {
         if self.0 >= COUNTED {
-            // SAFETY: this value keeps the header alive. Each owner takes 8 bytes of a bounded run, so the count fits.
+            // SAFETY: this value keeps the header alive.
             let owners = unsafe { &(*self.address()).owners };
-            owners.set(owners.get() + 1);
+            owners.set(owners.get().checked_add(1).unwrap_or_else(|| too_many_owners()));
         }
         Self::from_bits(self.0)
     }
@@ -245,5 +256,21 @@ impl Drop for Value {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::*;
+
+    #[test]
+    fn the_count_of_owners_does_not_wrap_round() {
+        let text = Value::joined(&[1], &[2], Room::default());
+        let owners = &text.header().unwrap().owners;
+        owners.set(u32::MAX);
+        assert!(catch_unwind(AssertUnwindSafe(|| text.clone())).is_err());
+        assert_eq!(owners.replace(1), u32::MAX);
     }
 }

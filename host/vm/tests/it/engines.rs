@@ -1,9 +1,46 @@
 //! Native code against the interpreter.
 
+use greenflag_project::Project;
 use greenflag_project::generate::{self, Case, Profile};
-use greenflag_vm::{Action, Engine, Event, Host, Key, Limits, Program, Setup};
+use greenflag_vm::{Action, Engine, Event, Host, Key, Limits, Outcome, Program, Setup};
 
-use crate::{project, run, run_project, said, seeds};
+use crate::{project, said, seeds};
+
+/// Whether this processor has the instructions that native code needs.
+fn has_native_engine() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("fma");
+    #[cfg(not(target_arch = "x86_64"))]
+    cfg!(any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "s390x"))
+}
+
+/// What every engine gave.
+pub(crate) struct Agreement {
+    pub(crate) outcome: Outcome,
+    /// Whether [`Engine::Native`] executed native code.
+    ran_natively: bool,
+    /// Whether [`Engine::Auto`] went over to native code during a run.
+    switched: bool,
+}
+
+/// Fails unless every engine gives the same outcome. A routine gets hot over all runs of its program, so the default
+/// engine repeats a long run until it switches to native code or has taken `auto_steps`.
+pub(crate) fn compare(project: &Project, setup: &Setup, limits: &Limits, auto_steps: u64) -> Agreement {
+    let [interpreted, native, auto] =
+        [Engine::Interpreter, Engine::Native, Engine::Auto].map(|engine| Program::new(project).with_engine(engine));
+    let outcome = interpreted.run(setup, limits, Host::default());
+    assert!(!interpreted.has_run_native_code());
+    let runs_alike = |program: &Program, engine: &str| {
+        let other = program.run(setup, limits, Host::default());
+        // As text, since NaN is not equal to itself.
+        assert_eq!(format!("{outcome:?}"), format!("{other:?}"), "the {engine} engine disagrees with the interpreter");
+        program.has_run_native_code()
+    };
+    let ran_natively = runs_alike(&native, "native");
+    let runs = if outcome.steps < 30_000 { 1 } else { (auto_steps / outcome.steps).max(1) };
+    let switched = (0..runs).any(|_| runs_alike(&auto, "default"));
+    Agreement { outcome, ran_natively, switched }
+}
 
 pub(crate) fn setup(case: &Case) -> Setup {
     let key = |name| Key::from_name(name).unwrap();
@@ -24,6 +61,7 @@ pub(crate) fn setup(case: &Case) -> Setup {
 
 #[test]
 fn generated_programs_give_the_same_outcome() {
+    let (mut native, mut switched) = (0, 0);
     for seed in seeds() {
         let case = generate::case(seed, [Profile::Loops, Profile::Scripts, Profile::Everything][seed as usize % 3]);
         // Some are cut short, at a step or a byte that depends on the seed.
@@ -33,9 +71,16 @@ fn generated_programs_give_the_same_outcome() {
             _ => Limits::default(),
         };
         let agreed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            run_project(&case.project, &setup(&case), &limits)
+            compare(&case.project, &setup(&case), &limits, 2_000_000)
         }));
-        assert!(agreed.is_ok(), "seed {seed}");
+        let agreed = agreed.unwrap_or_else(|_| panic!("seed {seed}"));
+        native += usize::from(agreed.ran_natively);
+        switched += usize::from(agreed.switched);
+    }
+    if has_native_engine() {
+        let count = seeds().count();
+        assert!(native >= count * 9 / 10, "only {native} of {count} programs ran as native code");
+        assert!(switched >= count / 12, "the default engine switched in only {switched} of {count} programs");
     }
 }
 
@@ -91,7 +136,26 @@ fn every_quick_case_agrees_on_awkward_values() {
           end
         end\nsay (length of [all v])"
     );
-    assert_eq!(said(&run(&source)), "96");
+    let agreed = compare(&project(&source), &Setup::default(), &Limits::default(), 0);
+    assert_eq!(said(&agreed.outcome), "96");
+    assert_eq!(agreed.ran_natively, has_native_engine());
+}
+
+#[test]
+fn the_default_engine_can_switch_in_the_middle_of_calls_that_hold_texts() {
+    let source = "define grow (text) (depth)
+        if <(depth) > (0)> then
+          repeat (3)
+            grow (join (text) (depth)) ((depth) - (1))
+            replace item (1) of [last v] with (text)
+          end
+        end
+        change [calls v] by (1)
+
+        when green flag clicked\nadd [] to [last v]\ngrow (join [a] [b]) (9)\nsay (join (last) (calls))";
+    let agreed = compare(&project(source), &Setup::default(), &Limits::default(), 0);
+    assert_eq!(said(&agreed.outcome), "ab29524");
+    assert_eq!([agreed.ran_natively, agreed.switched], [has_native_engine(); 2]);
 }
 
 #[test]
@@ -101,11 +165,10 @@ fn only_hot_code_is_compiled_and_later_runs_keep_it() {
     let count_to = |program: &Program, n: &str| {
         let setup = Setup { answers: vec![n.to_owned()], ..Setup::default() };
         assert_eq!(said(&program.run(&setup, &Limits::default(), Host::default())), n);
-        program.has_native_code()
+        program.has_run_native_code()
     };
     let can_run_natively = count_to(&Program::new(&project).with_engine(Engine::Native), "1");
-    #[cfg(target_arch = "x86_64")]
-    assert_eq!(can_run_natively, is_x86_feature_detected!("fma"));
+    assert_eq!(can_run_natively, has_native_engine());
 
     let program = Program::new(&project);
     assert!(!count_to(&program, "1000"));
@@ -120,7 +183,7 @@ fn a_script_that_would_be_costly_to_compile_stays_interpreted() {
         let project = project(&format!("define tiny\n\nwhen green flag clicked\n{blocks}say [done]"));
         let program = Program::new(&project).with_engine(Engine::Native);
         assert_eq!(said(&program.run(&Setup::default(), &Limits::default(), Host::default())), "done");
-        program.has_native_code()
+        program.has_run_native_code()
     };
     // Each call saves the counters of all the loops around it.
     let calls = "repeat (0)\n".repeat(50) + &"tiny\n".repeat(100) + &"end\n".repeat(50);

@@ -1,4 +1,4 @@
-//! The VM through its public interface. Every run here goes through both engines, which must agree.
+//! The VM through its public interface. Every run here goes through every engine, which must agree.
 
 mod engines;
 mod evidence;
@@ -10,18 +10,14 @@ mod setup;
 mod values;
 
 use greenflag_project::Project;
-use greenflag_vm::{Engine, Host, Limits, Outcome, Program, Setup};
+use greenflag_vm::{Limits, Outcome, Setup};
 
 fn project(source: &str) -> Project {
     Project::from_text(source).unwrap_or_else(|error| panic!("{error:?}"))
 }
 
-/// Compared as text, since NaN is not equal to itself.
 fn run_project(project: &Project, setup: &Setup, limits: &Limits) -> Outcome {
-    let run = |engine| Program::new(project).with_engine(engine).run(setup, limits, Host::default());
-    let (interpreted, native) = (run(Engine::Interpreter), run(Engine::Native));
-    assert_eq!(format!("{interpreted:?}"), format!("{native:?}"), "the engines disagree");
-    interpreted
+    engines::compare(project, setup, limits, 0).outcome
 }
 
 /// For generated programs. `GREENFLAG_SEEDS=1000..2000` chooses others, or more.

@@ -37,10 +37,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn jump_if_equal(&mut self, a: Slot, b: Slot, when: bool, target: Pc) {
         for (word, other) in [(a, b), (b, a)] {
-            let key = self
-                .constant(word)
-                .filter(|_| self.is_word(word))
-                .map(|word| crate::value::Value::from(word).known_key());
+            let key = self.constant(word).filter(|_| self.is_word(word)).map(|word| word.known_key());
             if let Some(key) = key.filter(|key| key.is_exact()) {
                 return self.jump_if_word(other, key, when, target);
             }
@@ -118,7 +115,7 @@ impl Translator<'_, '_> {
 
     fn is_never_text(&self, slot: Slot) -> bool {
         matches!(self.form(slot), Form::Number | Form::Whole(_))
-            || self.constant(slot).is_some_and(|constant| constant.bits() < BOXED)
+            || self.constant(slot).is_some_and(|constant| constant.payload() < BOXED)
     }
 
     fn known_key(&mut self, header: Value, slow: Slow) -> Value {

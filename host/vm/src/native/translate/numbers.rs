@@ -63,18 +63,22 @@ impl Translator<'_, '_> {
     /// `x - q * y`, rounded once, is the true remainder for any whole `q` that puts it from 0 up to `y`.
     pub(super) fn modulo(&mut self, to: Slot, a: Slot, b: Slot) {
         let (x, y, slow) = (self.number(a), self.number(b), self.slow());
-        let quotient = match self.constant_number(b).filter(|divisor| divisor.fract() == 0.0 && *divisor >= 1.0) {
+        // The divisor is negated, not the product, since valgrind gives a negated multiply-add the wrong zero.
+        let negated_quotient = match self.constant_number(b).filter(|divisor| divisor.fract() == 0.0 && *divisor >= 1.0)
+        {
             Some(divisor) => {
                 // Rounded up, so that an exact multiple doesn't come out just short.
                 let is_short = divisor.recip().mul_add(divisor, -1.0) < 0.0;
-                let inverse = self.float(if is_short { divisor.recip().next_up() } else { divisor.recip() });
+                let inverse = self.float(-if is_short { divisor.recip().next_up() } else { divisor.recip() });
                 self.builder.ins().fmul(x, inverse)
             }
-            None => self.builder.ins().fdiv(x, y),
+            None => {
+                let negated_divisor = self.builder.ins().fneg(y);
+                self.builder.ins().fdiv(x, negated_divisor)
+            }
         };
-        let whole = self.builder.ins().floor(quotient);
-        let negated = self.builder.ins().fneg(whole);
-        let remainder = self.builder.ins().fma(negated, y, x);
+        let negated_whole = self.builder.ins().ceil(negated_quotient);
+        let remainder = self.builder.ins().fma(negated_whole, y, x);
         let is_below = self.builder.ins().fcmp(FloatCC::LessThan, remainder, y);
         self.require(is_below, slow);
         let result = self.variables.take(self.builder, F64);
@@ -98,17 +102,25 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn math(&mut self, function: Function, to: Slot, operand: Slot) {
-        if !function.is_quick() {
-            return self.interpret(&[operand], Some(to));
-        }
-        let x = self.number(operand);
-        let result = match function {
-            Function::Abs => self.builder.ins().fabs(x),
-            Function::Floor => self.builder.ins().floor(x),
-            Function::Ceiling => self.builder.ins().ceil(x),
-            Function::Sqrt => self.builder.ins().sqrt(x),
-            _ => self.round_half_up(x),
+        let operation: fn(&mut Self, Value) -> Value = match function {
+            Function::Abs => |this, x| this.builder.ins().fabs(x),
+            Function::Floor => |this, x| this.builder.ins().floor(x),
+            Function::Ceiling => |this, x| this.builder.ins().ceil(x),
+            Function::Sqrt => |this, x| this.builder.ins().sqrt(x),
+            Function::Round => Self::round_half_up,
+            Function::Sin
+            | Function::Cos
+            | Function::Tan
+            | Function::Asin
+            | Function::Acos
+            | Function::Atan
+            | Function::Ln
+            | Function::Log
+            | Function::Exp
+            | Function::TenToThe => return self.interpret(&[operand], Some(to)),
         };
+        let x = self.number(operand);
+        let result = operation(self, x);
         self.write_unless_nan(to, result, [operand; 2]);
     }
 

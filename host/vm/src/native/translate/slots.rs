@@ -5,13 +5,13 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, TrapCode, Type, Value};
 use cranelift_frontend::Variable;
 
 use super::{Translator, VALUE};
 use crate::bytecode::{Slot, SlotKind};
 use crate::value::text::Header;
-use crate::value::{ADDRESS_BITS, BOXED, COUNTED, Constant};
+use crate::value::{self, ADDRESS_BITS, BOXED, COUNTED};
 
 /// Past this many, keeping numbers in registers only causes spills.
 pub(super) const MAX_NUMBERS: usize = 12;
@@ -41,13 +41,15 @@ fn offset(slot: Slot) -> usize {
 }
 
 impl Translator<'_, '_> {
-    pub(super) fn constant(&self, slot: Slot) -> Option<Constant> {
-        let program = self.around.program;
-        (program.code.slot_kinds[slot as usize] == SlotKind::Constant).then(|| program.start.slots[slot as usize])
+    pub(super) fn constant(&self, slot: Slot) -> Option<value::Value> {
+        let (code, start) = (&self.around.program.code, &self.around.program.start);
+        // SAFETY: the value is used only for translating, and by native code, which the program owns with the pool.
+        (code.slot_kinds[slot as usize] == SlotKind::Constant)
+            .then(|| unsafe { start.pool.uncounted(start.slots[slot as usize]) })
     }
 
     pub(super) fn constant_number(&self, slot: Slot) -> Option<f64> {
-        self.constant(slot).map(|constant| crate::value::Value::from(constant).known_number())
+        self.constant(slot).map(|constant| constant.known_number())
     }
 
     pub(super) fn form(&self, slot: Slot) -> Form {
@@ -62,7 +64,7 @@ impl Translator<'_, '_> {
     pub(super) fn raw(&mut self, slot: Slot, preferred: Type) -> Value {
         match (self.held.get(&slot), self.constant(slot)) {
             (Some(held), _) => self.builder.use_var(held.variable),
-            (None, Some(constant)) if preferred == I64 => self.int64(constant.bits()),
+            (None, Some(constant)) if preferred == I64 => self.int64(constant.payload()),
             (None, _) => self.load(preferred, self.slots, offset(slot)),
         }
     }
@@ -81,8 +83,7 @@ impl Translator<'_, '_> {
 
     /// [`crate::value::Value::known_number`].
     pub(super) fn number(&mut self, slot: Slot) -> Value {
-        if let Some(constant) = self.constant(slot) {
-            let value = crate::value::Value::from(constant);
+        if let Some(value) = self.constant(slot) {
             // A load folds into the instruction that uses it, where a constant would take two of its own.
             return if value.letters().is_none() { self.raw(slot, F64) } else { self.float(value.known_number()) };
         }
@@ -111,8 +112,13 @@ impl Translator<'_, '_> {
         let float = self.cast(raw, F64);
         self.builder.def_var(number, float);
         if form == Form::Any {
-            let (is_boxed, block) = (self.builder.ins().fcmp(FloatCC::Unordered, float, float), self.cold_block());
-            self.when(is_boxed, block, from_header);
+            // Testing for NaN is cheaper than testing the bits, but not every NaN is an address.
+            let (is_nan, block) = (self.builder.ins().fcmp(FloatCC::Unordered, float, float), self.cold_block());
+            self.when(is_nan, block, |this| {
+                let bits = this.cast(raw, I64);
+                let (is_boxed, block) = (this.is_boxed(bits), this.cold_block());
+                this.when(is_boxed, block, from_header);
+            });
         }
     }
 
@@ -184,6 +190,8 @@ impl Translator<'_, '_> {
     pub(super) fn retain(&mut self, value: Value) {
         self.when_counted(value, |this, header, owners| {
             let more = this.builder.ins().iadd_imm_s(owners, 1);
+            // As in `Value::clone`, the count must not wrap round.
+            this.builder.ins().trapz(more, TrapCode::INTEGER_OVERFLOW);
             this.store(more, header, Header::OWNERS);
         });
     }

@@ -176,7 +176,7 @@ impl Translator<'_, '_> {
 
     /// A letter is looked up in a table, if the text is a constant for which that costs the same steps.
     pub(super) fn contains(&mut self, to: Slot, text: Slot, part: Slot) {
-        let Some(table) = self.constant(text).and_then(ascii_letters_in) else {
+        let Some(table) = self.constant(text).as_ref().and_then(ascii_letters_in) else {
             return self.direct(helpers::contains, [to, text, part], &[text, part], Some(to));
         };
         let slow = self.slow();
@@ -195,7 +195,7 @@ impl Translator<'_, '_> {
     /// One letter or digit is added in place, at either end.
     pub(super) fn join(&mut self, to: Slot, a: Slot, b: Slot) {
         let (is_append, added) = if to == a { (true, b) } else { (false, a) };
-        let is_longer = |constant| crate::value::Value::from(constant).letters().is_none_or(|units| units.len() != 1);
+        let is_longer = |constant: crate::value::Value| constant.letters().is_none_or(|units| units.len() != 1);
         if (to == a) == (to == b) || self.constant(added).is_some_and(is_longer) {
             return self.direct(helpers::join, [to, a, b], &[a, b], Some(to));
         }
@@ -249,11 +249,10 @@ impl Translator<'_, '_> {
 }
 
 /// A bit for each ASCII letter that a short ASCII text contains.
-fn ascii_letters_in(constant: Constant) -> Option<u128> {
-    let text = crate::value::Value::from(constant);
+fn ascii_letters_in(text: &crate::value::Value) -> Option<u128> {
     text.letters().filter(|units| units.len() <= SHORT_TEXT && is_ascii(units))?;
     let mut budget = Budget::new(Limits::default(), None);
     (0..0x80).try_fold(0, |table, unit| {
-        Some(table | u128::from(text::contains(&text, &Constant::letter(unit).into(), &mut budget).ok()?) << unit)
+        Some(table | u128::from(text::contains(text, &Constant::letter(unit).into(), &mut budget).ok()?) << unit)
     })
 }

@@ -1,6 +1,6 @@
 // Runs generated programs in greenflag and in the official Scratch VM, and prints where they differ.
 //
-//     cargo run -p greenflag-project --example generate -- /tmp/cases scripts 0 1000
+//     cargo run -p greenflag-generator --example generate -- /tmp/cases scripts 0 1000
 //     node .ci/compare-generated.js ORACLE_FOLDER target/release/greenflag /tmp/cases
 //
 // ORACLE_FOLDER holds oracle.js with its packages installed. The official VM runs each .sb3; greenflag runs both

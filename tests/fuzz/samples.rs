@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use greenflag_project::generate::{self, Profile};
+use greenflag_generator::{self as generator, Profile};
 use greenflag_project::{Package, Project, Target};
 use serde_json::json;
 
@@ -32,7 +32,7 @@ fn of_each_exercise(path: &str) -> Vec<Vec<u8>> {
 fn generated() -> impl Iterator<Item = Project> {
     let profiles = [Profile::Everything, Profile::Scripts, Profile::Loops].into_iter().cycle();
     (0..30).zip(profiles).map(|(seed, profile)| {
-        let project = generate::case(seed, profile).project;
+        let project = generator::case(seed, profile).project;
         let cut =
             |target: &Target| Target { scripts: target.scripts.iter().take(2).cloned().collect(), ..target.clone() };
         let sprites = project.sprites().iter().take(2).map(cut).collect();

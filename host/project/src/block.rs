@@ -109,7 +109,7 @@ impl ParameterKind {
     }
 
     /// The block that reads such a parameter.
-    pub(crate) fn reporter(self) -> Opcode {
+    pub fn reporter(self) -> Opcode {
         match self {
             Self::Value => Opcode::Parameter,
             Self::Boolean => Opcode::BooleanParameter,
@@ -117,7 +117,7 @@ impl ParameterKind {
     }
 
     /// The default that the editor gives such a parameter.
-    pub(crate) fn usual_default(self) -> Scalar {
+    pub fn usual_default(self) -> Scalar {
         match self {
             Self::Value => Scalar::from(""),
             Self::Boolean => Scalar::from("false"),

@@ -36,9 +36,10 @@ pub fn number_to_text(number: f64) -> String {
 const FIRST_STAND_IN: u32 = 0x10_F800;
 const FIRST_SURROGATE: u32 = 0xD800;
 
-/// The character that stands for a lone surrogate in the model's texts.
-pub(crate) fn stand_in_for(surrogate: u16) -> char {
-    char::from_u32(u32::from(surrogate) - FIRST_SURROGATE + FIRST_STAND_IN).unwrap_or(char::REPLACEMENT_CHARACTER)
+/// The character that stands for a lone surrogate in the model's texts. Any other unit gives U+FFFD.
+pub fn stand_in_for(surrogate: u16) -> char {
+    let offset = u32::from(surrogate).checked_sub(FIRST_SURROGATE);
+    offset.and_then(|offset| char::from_u32(FIRST_STAND_IN + offset)).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 /// The lone surrogate that a character of the model's texts stands for, if any.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::ParameterKind;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Piece<'a> {
+pub enum Piece<'a> {
     Word(Cow<'a, str>),
     Slot(ParameterKind),
 }
@@ -33,7 +33,7 @@ fn words(label: &str) -> impl Iterator<Item = Piece<'_>> {
     label.split_whitespace().map(unescape).map(Piece::Word)
 }
 
-pub(crate) fn join<'a>(pieces: impl IntoIterator<Item = Piece<'a>>) -> String {
+pub fn join<'a>(pieces: impl IntoIterator<Item = Piece<'a>>) -> String {
     let mut signature = String::new();
     for piece in pieces {
         if !signature.is_empty() {
@@ -56,8 +56,8 @@ pub(crate) fn join<'a>(pieces: impl IntoIterator<Item = Piece<'a>>) -> String {
     signature
 }
 
-/// What a call written as text shows of a signature: neither its spacing nor the kinds of its slots.
-pub(crate) fn wording(signature: &str) -> String {
+/// The signature without its spacing and the kinds of its slots, which a call written as text does not show.
+pub fn wording(signature: &str) -> String {
     join(split(signature).into_iter().map(|piece| match piece {
         Piece::Slot(_) => Piece::Slot(ParameterKind::Value),
         word @ Piece::Word(_) => word,

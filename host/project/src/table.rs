@@ -70,7 +70,7 @@ impl Opcode {
     }
 
     /// Whether it is a C-block.
-    pub(crate) fn has_mouth(self) -> bool {
+    pub fn has_mouth(self) -> bool {
         self.slots().iter().any(|slot| slot.kind == SlotKind::Branch)
     }
 }

@@ -21,6 +21,13 @@ macro_rules! choices {
 
 mod extensions;
 
+impl Opcode {
+    /// The values that a project stores for the fixed choices in one of its menus.
+    pub fn menu_values(self, slot: Slot) -> impl Iterator<Item = &'static str> {
+        Menu::of(self, slot).choices.iter().map(|(value, _)| *value)
+    }
+}
+
 impl Menu {
     /// Has no choices for a menu that lists only the project's own names.
     pub(crate) fn of(opcode: Opcode, slot: Slot) -> Self {

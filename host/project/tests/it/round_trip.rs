@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use greenflag_project::generate::{self, Profile};
+use greenflag_generator::{self as generator, Profile};
 use greenflag_project::{Block, Opcode, Package, Part, Project, Target};
 
 use crate::{load, parse};
 
 fn programs(count: u64) -> impl Iterator<Item = (u64, Project)> {
-    (0..count).map(|seed| (seed, generate::case(seed, Profile::Everything).project))
+    (0..count).map(|seed| (seed, generator::case(seed, Profile::Everything).project))
 }
 
 /// All that a project says, apart from ids and from the types of literals.

@@ -1,7 +1,7 @@
 //! Native code against the interpreter.
 
+use greenflag_generator::{self as generator, Case, Profile};
 use greenflag_project::Project;
-use greenflag_project::generate::{self, Case, Profile};
 use greenflag_vm::{Action, Engine, Event, Host, Key, Limits, Outcome, Program, Setup};
 
 use crate::{project, said, seeds};
@@ -44,12 +44,12 @@ pub(crate) fn compare(project: &Project, setup: &Setup, limits: &Limits, auto_st
 
 pub(crate) fn setup(case: &Case) -> Setup {
     let key = |name| Key::from_name(name).unwrap();
-    let event = |(frame, event): &(u64, generate::Event)| {
+    let event = |(frame, event): &(u64, generator::Event)| {
         let action = match event {
-            generate::Event::KeyDown(name) => Action::KeyDown(key(name)),
-            generate::Event::KeyUp(name) => Action::KeyUp(key(name)),
-            generate::Event::Click(name) => Action::Click(name.clone()),
-            generate::Event::Mouse { x, y, down } => {
+            generator::Event::KeyDown(name) => Action::KeyDown(key(name)),
+            generator::Event::KeyUp(name) => Action::KeyUp(key(name)),
+            generator::Event::Click(name) => Action::Click(name.clone()),
+            generator::Event::Mouse { x, y, down } => {
                 Action::Mouse { x: (*x).into(), y: (*y).into(), down: Some(*down) }
             }
         };
@@ -63,7 +63,7 @@ pub(crate) fn setup(case: &Case) -> Setup {
 fn generated_programs_give_the_same_outcome() {
     let (mut native, mut switched) = (0, 0);
     for seed in seeds() {
-        let case = generate::case(seed, [Profile::Loops, Profile::Scripts, Profile::Everything][seed as usize % 3]);
+        let case = generator::case(seed, [Profile::Loops, Profile::Scripts, Profile::Everything][seed as usize % 3]);
         // Some are cut short, at a step or a byte that depends on the seed.
         let limits = match seed % 10 {
             0 => Limits { steps: seed * 7919 % 50_000, ..Limits::default() },

@@ -1,7 +1,7 @@
 //! What the VM claims about a test's reads, against what generated programs really do.
 
+use greenflag_generator::{self as generator, Profile};
 use greenflag_project::Project;
-use greenflag_project::generate::{self, Profile};
 use greenflag_vm::{Action, Cut, End, Ending, Host, Limits, Outcome, Program, Randoms, Read, Setup, SpriteProperty};
 
 use crate::{engines, run_project, seeds};
@@ -39,7 +39,7 @@ fn seen(outcome: &Outcome, read: &Read) -> String {
 }
 
 fn test_of(seed: u64, profile: Profile) -> (Project, Setup, Read) {
-    let case = generate::case(seed, profile);
+    let case = generator::case(seed, profile);
     let read = read_for(&case.project, seed);
     let mut setup = engines::setup(&case);
     // A key that is held repeats only in a run that has a last frame.

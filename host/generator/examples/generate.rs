@@ -1,4 +1,4 @@
-//! Writes random programs: `cargo run -p greenflag-project --example generate -- FOLDER PROFILE FIRST_SEED COUNT`.
+//! Writes random programs: `cargo run -p greenflag-generator --example generate -- FOLDER PROFILE FIRST_SEED COUNT`.
 //!
 //! Each becomes `SEED.sb3`, `SEED.scratchblocks`, `SEED.events.json` and, with its answers and frames, `SEED.case.json`.
 
@@ -6,8 +6,8 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
+use greenflag_generator::Profile;
 use greenflag_project::Package;
-use greenflag_project::generate::{self, Profile};
 use serde_json::json;
 
 const USAGE: &str = "usage: generate FOLDER scripts|loops|everything FIRST_SEED COUNT";
@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     fs::create_dir_all(folder)?;
     for seed in (first.parse()?..).take(count.parse()?) {
-        let case = generate::case(seed, profile);
+        let case = greenflag_generator::case(seed, profile);
         let file = |extension| Path::new(folder).join(format!("{seed}.{extension}"));
         fs::write(file("scratchblocks"), case.project.to_text())?;
         fs::write(file("events.json"), case.events_json().to_string())?;

@@ -4,17 +4,17 @@
 //! bounded amount at a time, and whatever could start itself again (a call, a broadcast, a clone) first takes
 //! one from the variable `fuel`. Programs are well formed: damaged files have tests of their own.
 
-mod cast;
-mod dice;
+mod declarations;
+mod random;
 mod reporters;
 mod statements;
 
+use greenflag_project::{Assets, Project};
 use serde_json::{Value, json};
 
-use self::cast::Cast;
-use self::dice::Dice;
-use self::statements::Author;
-use crate::{Assets, Project};
+use crate::declarations::Declarations;
+use crate::random::Random;
+use crate::statements::ScriptGenerator;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {
@@ -53,30 +53,31 @@ const KEYS: [&str; 5] = ["space", "a", "B", "1", "up arrow"];
 
 /// The same seed and profile always give the same case.
 pub fn case(seed: u64, profile: Profile) -> Case {
-    let mut dice = Dice::new(seed);
-    let cast = Cast::new(&mut dice, profile);
-    let mut targets = cast.targets.clone();
+    let mut random = Random::new(seed);
+    let declarations = Declarations::new(&mut random, profile);
+    let mut targets = declarations.targets.clone();
     for (index, target) in targets.iter_mut().enumerate() {
-        target.scripts = Author::new(&mut dice, &cast, index, profile).scripts();
+        target.scripts = ScriptGenerator::new(&mut random, &declarations, index, profile).scripts();
     }
-    let frames = if profile == Profile::Loops { 30 } else { dice.between(4, 24) as u64 };
-    let answers = (0..dice.between(0, 6)).map(|_| dice.answer()).collect();
-    let mut events: Vec<_> =
-        (0..dice.between(0, 6)).map(|_| (dice.between(1, frames as usize) as u64, event(&mut dice, &cast))).collect();
+    let frames = if profile == Profile::Loops { 30 } else { random.between(4, 24) as u64 };
+    let answers = (0..random.between(0, 6)).map(|_| random.answer()).collect();
+    let mut events: Vec<_> = (0..random.between(0, 6))
+        .map(|_| (random.between(1, frames as usize) as u64, event(&mut random, &declarations)))
+        .collect();
     events.sort_by_key(|(frame, _)| *frame);
     let stage = targets.remove(0);
     Case { project: Project::new(stage, targets, Assets::default()), answers, events, frames }
 }
 
-fn event(dice: &mut Dice, cast: &Cast) -> Event {
-    let key = *dice.pick(&KEYS);
-    match dice.between(0, 5) {
+fn event(random: &mut Random, declarations: &Declarations) -> Event {
+    let key = *random.pick(&KEYS);
+    match random.between(0, 5) {
         0 | 1 => Event::KeyDown(key),
         2 => Event::KeyUp(key),
-        3 | 4 => Event::Click(dice.pick(&cast.targets).name.clone()),
+        3 | 4 => Event::Click(random.pick(&declarations.targets).name.clone()),
         _ => {
-            let [x, y] = [300, 200].map(|reach| dice.between(0, 2 * reach) as i32 - reach as i32);
-            Event::Mouse { x, y, down: dice.percent(50) }
+            let [x, y] = [300, 200].map(|reach| random.between(0, 2 * reach) as i32 - reach as i32);
+            Event::Mouse { x, y, down: random.percent(50) }
         }
     }
 }

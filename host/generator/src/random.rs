@@ -1,7 +1,6 @@
-//! Chance, and the awkward values and names that it picks from.
+//! Seeded random choices of numbers, and of values and names that are hard to handle.
 
-use crate::Scalar;
-use crate::scalar::stand_in_for;
+use greenflag_project::{Scalar, stand_in_for};
 
 #[rustfmt::skip]
 const NUMBER_TEXTS: &[&str] = &[
@@ -36,27 +35,27 @@ const CHARACTERS: &[char] = &[
     '#', '_', '?', ',', '`', '@', '\t', '\r', '\u{A0}', 'é', '猫', '😀', '\u{303}', '\u{338}', '\u{200B}', '~', 'V',
 ];
 
-pub(super) struct Dice(fastrand::Rng);
+pub(crate) struct Random(fastrand::Rng);
 
-impl Dice {
-    pub(super) fn new(seed: u64) -> Self {
+impl Random {
+    pub(crate) fn new(seed: u64) -> Self {
         Self(fastrand::Rng::with_seed(seed))
     }
 
     /// Both ends included.
-    pub(super) fn between(&mut self, low: usize, high: usize) -> usize {
+    pub(crate) fn between(&mut self, low: usize, high: usize) -> usize {
         self.0.u32(low as u32..=high as u32) as usize
     }
 
-    pub(super) fn percent(&mut self, chance: usize) -> bool {
+    pub(crate) fn percent(&mut self, chance: usize) -> bool {
         self.between(0, 99) < chance
     }
 
-    pub(super) fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+    pub(crate) fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.between(0, items.len() - 1)]
     }
 
-    pub(super) fn weighted<T: Copy>(&mut self, items: &[(usize, T)]) -> T {
+    pub(crate) fn weighted<T: Copy>(&mut self, items: &[(usize, T)]) -> T {
         let mut roll = self.between(1, items.iter().map(|(weight, _)| weight).sum());
         let chosen = items.iter().find(|(weight, _)| {
             roll = roll.saturating_sub(*weight);
@@ -65,12 +64,12 @@ impl Dice {
         chosen.unwrap_or(&items[0]).1
     }
 
-    pub(super) fn small_number(&mut self) -> Scalar {
+    pub(crate) fn small_number(&mut self) -> Scalar {
         Scalar::Text((self.between(0, 12) as i32 - 2).to_string())
     }
 
     /// Mostly something that reads as a number.
-    pub(super) fn number(&mut self) -> Scalar {
+    pub(crate) fn number(&mut self) -> Scalar {
         match self.between(0, 9) {
             0..=4 => self.small_number(),
             5..=7 => (*self.pick(NUMBER_TEXTS)).into(),
@@ -79,37 +78,37 @@ impl Dice {
         }
     }
 
-    pub(super) fn value(&mut self) -> Scalar {
+    pub(crate) fn value(&mut self) -> Scalar {
         match self.between(0, 49) {
             0..=19 => self.number(),
             20..=43 => (*self.pick(TEXTS)).into(),
-            44..=46 => Scalar::Text(self.scribble()),
+            44..=46 => Scalar::Text(self.odd_characters()),
             47 => Scalar::Bool(self.percent(50)),
             48 => Scalar::Text(stand_in_for(*self.pick(&[0xD83D, 0xDE00])).into()),
             _ => Scalar::Text("long ".repeat(self.between(8, 70))),
         }
     }
 
-    pub(super) fn answer(&mut self) -> String {
+    pub(crate) fn answer(&mut self) -> String {
         let pool = if self.percent(50) { NUMBER_TEXTS } else { TEXTS };
         (*self.pick(pool)).to_owned()
     }
 
-    fn scribble(&mut self) -> String {
+    fn odd_characters(&mut self) -> String {
         (0..self.between(1, 5)).map(|_| self.pick(CHARACTERS)).collect()
     }
 
-    pub(super) fn name(&mut self, stem: &str) -> String {
+    pub(crate) fn name(&mut self, stem: &str) -> String {
         match self.between(0, 9) {
             0..=5 => format!("{stem}{}", self.between(1, 9)),
             6 => format!("{}{}", stem.to_uppercase(), self.between(1, 9)),
             7 | 8 => (*self.pick(NAMES)).to_owned(),
-            _ => self.scribble(),
+            _ => self.odd_characters(),
         }
     }
 
     /// From `low` to `high` names, no two alike and none of them `taken`.
-    pub(super) fn names(&mut self, stem: &str, low: usize, high: usize, taken: &[&str]) -> Vec<String> {
+    pub(crate) fn names(&mut self, stem: &str, low: usize, high: usize, taken: &[&str]) -> Vec<String> {
         let (count, mut names) = (self.between(low, high), Vec::new());
         while names.len() < count {
             let name = self.name(stem);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Place;
-use crate::{CustomBlock, Input, Message, Parameter, Script, Slot, SlotKind, Stack, Target, Variable, wire};
+use crate::{CustomBlock, Input, Message, Parameter, Script, Slot, SlotKind, Stack, Target, Variable, opcode, wire};
 
 view! {
     /// A block. Menus and typed text are not blocks, but the contents of a [`Slot`].
@@ -82,7 +82,7 @@ impl<'a> Block<'a> {
     pub fn is_loop(self) -> bool {
         matches!(
             self.opcode(),
-            "control_repeat" | "control_forever" | "control_repeat_until" | "control_while" | "control_for_each"
+            opcode::REPEAT | opcode::FOREVER | opcode::REPEAT_UNTIL | opcode::WHILE | opcode::FOR_EACH
         )
     }
 

@@ -1,6 +1,6 @@
 //! Which scripts call which.
 
-use crate::{Block, Input, Script};
+use crate::{Block, Input, Script, opcode};
 
 /// The calls between scripts and the definitions of custom blocks. Building it takes linear time.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct CallGraph<'a> {
 impl<'a> Block<'a> {
     /// The definition that it runs, if it is a call and there is one.
     pub fn callee(self) -> Option<Script<'a>> {
-        self.custom_block().filter(|_| self.is("procedures_call")).map(crate::CustomBlock::script)
+        self.custom_block().filter(|_| self.is(opcode::CALL)).map(crate::CustomBlock::script)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::BitOr;
 
-use crate::{Block, CallGraph, Input, Script, Shape, Signal, Stack};
+use crate::{Block, CallGraph, Input, Script, Shape, Signal, Stack, opcode};
 
 /// The ways in which running a block or a stack can end. Any condition may be true or false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl Block<'_> {
     /// Whether it is a loop whose body is sure to start: `forever`, or `repeat` with a typed count of 1 or more.
     pub fn always_enters_body(self) -> bool {
         let count = || self.slot("TIMES")?.number();
-        self.is("control_forever") || self.is("control_repeat") && count().is_some_and(|count| count >= 1.0)
+        self.is(opcode::FOREVER) || self.is(opcode::REPEAT) && count().is_some_and(|count| count >= 1.0)
     }
 }
 
@@ -76,7 +76,7 @@ impl Script<'_> {
 
     /// Whether an event starts it, so that it is neither loose nor a definition.
     pub fn has_event(self) -> bool {
-        !self.is_loose() && !self.top().is("procedures_definition")
+        !self.is_loose() && !self.top().is(opcode::DEFINE)
     }
 }
 
@@ -129,9 +129,9 @@ impl<'a> Flow<'a> {
         match block.opcode() {
             _ if block.is_stop("all") => Exits::STOP_ALL,
             _ if block.is_stop("this script") => Exits::STOP_SCRIPT,
-            "control_delete_this_clone" => Exits::DELETE_CLONE | Exits::ONWARD,
-            "control_forever" => inside.replace(Exits::ONWARD, Exits::FOREVER),
-            "control_if_else" => inside,
+            opcode::DELETE_CLONE => Exits::DELETE_CLONE | Exits::ONWARD,
+            opcode::FOREVER => inside.replace(Exits::ONWARD, Exits::FOREVER),
+            opcode::IF_ELSE => inside,
             _ if block.always_enters_body() => inside,
             _ => inside | Exits::ONWARD,
         }

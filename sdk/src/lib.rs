@@ -4,7 +4,7 @@
 //! `cargo build --target wasm32-unknown-unknown`:
 //!
 //! ```
-//! use greenflag_sdk::{Input, Kind, Output, Plugin, Template};
+//! use greenflag_sdk::{Input, Kind, Output, Plugin, Template, opcode};
 //!
 //! const TIMED_SAY: Template =
 //!     Template::new("scratch.general.timed_say", Kind::Actionable, "Use the plain `say` block here:\n\n%{block}");
@@ -14,7 +14,7 @@
 //!
 //! impl Plugin for TimedSay {
 //!     fn analyze(&self, input: &Input, output: &mut Output) {
-//!         for block in input.blocks().filter(|block| block.is("looks_sayforsecs")) {
+//!         for block in input.blocks().filter(|block| block.is(opcode::SAY_FOR)) {
 //!             output.comment(TIMED_SAY.at(block).with("block", block));
 //!         }
 //!     }
@@ -23,8 +23,8 @@
 //!
 //! [`Target`], [`Script`], [`Block`], [`Variable`] and the other views are cheap copies that point into the
 //! input. Each kind is numbered from 0 by its `index`, so a `Vec` can hold what a plugin works out about them.
-//! Opcodes and slots have the names that `project.json` gives them. [`Flow`] tells which blocks can run, and
-//! [`CallGraph`] what calls what.
+//! Opcodes and slots have the names that `project.json` gives them, and [`opcode`] has constants for the opcodes.
+//! [`Flow`] tells which blocks can run, and [`CallGraph`] what calls what.
 
 /// Declares a view of one of the input's numbered records. Views are equal if they are of the same record.
 macro_rules! view {
@@ -97,6 +97,7 @@ mod flow;
 pub mod guest;
 mod input;
 mod meaning;
+pub mod opcode;
 mod output;
 mod script;
 mod slot;

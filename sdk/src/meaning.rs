@@ -1,6 +1,6 @@
 //! What a single block does: to the flow of its script, to data, and to other scripts.
 
-use crate::{Block, Message, Shape, Target, Variable};
+use crate::{Block, Message, Shape, Target, Variable, opcode};
 
 /// What a block does to a variable or list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,32 +38,32 @@ impl Signal<'_> {
 impl<'a> Block<'a> {
     /// Whether it is an `if` or an `if else`.
     pub fn is_if(self) -> bool {
-        matches!(self.opcode(), "control_if" | "control_if_else")
+        matches!(self.opcode(), opcode::IF | opcode::IF_ELSE)
     }
 
     /// Whether it is a `say` or a `think`, timed or not.
     pub fn is_speech(self) -> bool {
-        matches!(self.opcode(), "looks_say" | "looks_sayforsecs" | "looks_think" | "looks_thinkforsecs")
+        matches!(self.opcode(), opcode::SAY | opcode::SAY_FOR | opcode::THINK | opcode::THINK_FOR)
     }
 
     /// Whether it is a `<`, `=` or `>`.
     pub fn is_comparison(self) -> bool {
-        matches!(self.opcode(), "operator_lt" | "operator_equals" | "operator_gt")
+        matches!(self.opcode(), opcode::LESS_THAN | opcode::EQUALS | opcode::GREATER_THAN)
     }
 
     /// Whether it is the `stop` block with that choice: `all` or `this script`.
     pub fn is_stop(self, choice: &str) -> bool {
-        self.is("control_stop") && self.choice("STOP_OPTION") == Some(choice)
+        self.is(opcode::STOP) && self.choice("STOP_OPTION") == Some(choice)
     }
 
     /// Whether it is the hat of an event, rather than a `define`.
     pub fn is_event(self) -> bool {
-        self.shape() == Shape::Hat && !self.is("procedures_definition")
+        self.shape() == Shape::Hat && !self.is(opcode::DEFINE)
     }
 
     /// Whether it picks something at random.
     pub fn is_random(self) -> bool {
-        self.is("operator_random")
+        self.is(opcode::RANDOM)
             || self.slot("INDEX").is_some_and(|index| matches!(index.text(), Some("random" | "any")))
             || self.slots().any(|slot| matches!(slot.choice(), Some("_random_" | "random backdrop")))
     }
@@ -72,10 +72,10 @@ impl<'a> Block<'a> {
     pub fn access(self) -> Option<(Variable<'a>, Access)> {
         let variable = self.variable()?;
         let access = match self.opcode() {
-            "data_setvariableto" | "data_deletealloflist" | "control_for_each" => Access::Set,
+            opcode::SET_VARIABLE | opcode::DELETE_ALL | opcode::FOR_EACH => Access::Set,
             // This is how Scratch 2 wrote `delete all`.
-            "data_deleteoflist" if self.literal("INDEX") == Some("all") => Access::Set,
-            "data_showvariable" | "data_hidevariable" | "data_showlist" | "data_hidelist" => Access::Monitor,
+            opcode::DELETE_ITEM if self.literal("INDEX") == Some("all") => Access::Set,
+            opcode::SHOW_VARIABLE | opcode::HIDE_VARIABLE | opcode::SHOW_LIST | opcode::HIDE_LIST => Access::Monitor,
             _ if self.is_statement() => Access::Change,
             _ => Access::Read,
         };
@@ -86,17 +86,17 @@ impl<'a> Block<'a> {
     pub fn sends(self) -> Option<Signal<'a>> {
         let is_computed = || self.slots().any(|slot| slot.reporter().is_some());
         match self.opcode() {
-            "event_broadcast" | "event_broadcastandwait" if self.message().is_some() || is_computed() => {
+            opcode::BROADCAST | opcode::BROADCAST_AND_WAIT if self.message().is_some() || is_computed() => {
                 Some(Signal::Message(self.message()))
             }
-            "control_create_clone_of" if self.named_target().is_some() || is_computed() => {
+            opcode::CREATE_CLONE if self.named_target().is_some() || is_computed() => {
                 Some(Signal::Clone(self.named_target()))
             }
-            "looks_switchbackdropto" | "looks_switchbackdroptoandwait" => {
+            opcode::SWITCH_BACKDROP | opcode::SWITCH_BACKDROP_AND_WAIT => {
                 let is_name = |name: &&str| !is_relative_choice(name) || self.input.stage().has_costume(name);
                 Some(Signal::Backdrop(self.choice("BACKDROP").filter(is_name)))
             }
-            "looks_nextbackdrop" => Some(Signal::Backdrop(None)),
+            opcode::NEXT_BACKDROP => Some(Signal::Backdrop(None)),
             _ => None,
         }
     }
@@ -104,9 +104,9 @@ impl<'a> Block<'a> {
     /// What it waits for, if it is a hat that only other scripts start.
     pub fn awaits(self) -> Option<Signal<'a>> {
         match self.opcode() {
-            "event_whenbroadcastreceived" => Some(Signal::Message(self.message())),
-            "control_start_as_clone" => Some(Signal::Clone(Some(self.target()))),
-            "event_whenbackdropswitchesto" => Some(Signal::Backdrop(self.choice("BACKDROP"))),
+            opcode::WHEN_RECEIVED => Some(Signal::Message(self.message())),
+            opcode::WHEN_CLONED => Some(Signal::Clone(Some(self.target()))),
+            opcode::WHEN_BACKDROP_SWITCHES => Some(Signal::Backdrop(self.choice("BACKDROP"))),
             _ => None,
         }
     }
@@ -115,8 +115,8 @@ impl<'a> Block<'a> {
     pub fn names_missing_resource(self) -> bool {
         let name = |slot| self.choice(slot).filter(|name| !name.is_empty() && !is_relative_choice(name));
         match self.opcode() {
-            "looks_switchcostumeto" => name("COSTUME").is_some_and(|name| !self.target().has_costume(name)),
-            "sound_play" | "sound_playuntildone" => {
+            opcode::SWITCH_COSTUME => name("COSTUME").is_some_and(|name| !self.target().has_costume(name)),
+            opcode::START_SOUND | opcode::PLAY_SOUND_UNTIL_DONE => {
                 name("SOUND_MENU").is_some_and(|name| !self.target().has_sound(name))
             }
             _ => name("BACKDROP").is_some_and(|name| !self.input.stage().has_costume(name)),

@@ -20,6 +20,7 @@ files!(
     "input.rs",
     "lib.rs",
     "meaning.rs",
+    "opcode.rs",
     "output.rs",
     "script.rs",
     "slot.rs",

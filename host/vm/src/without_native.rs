@@ -18,7 +18,7 @@ impl NativeCode {
 }
 
 impl Program {
-    /// Whether any of it has been compiled to native code yet.
+    /// Whether any of its runs has executed native code.
     pub fn has_run_native_code(&self) -> bool {
         false
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use greenflag_sdk::{Block, Signal};
+use greenflag_sdk::{Block, Signal, opcode};
 
 use crate::code::Code;
 
@@ -24,6 +24,6 @@ pub(crate) fn has_overlapping_scripts(code: &Code<'_>) -> bool {
 /// Whether its script has more to do while the scripts that it starts are running.
 fn carries_on<'a>(code: &Code<'a>, sender: Block<'a>) -> bool {
     let has_more = |block: Block<'a>| block.next().is_some();
-    !sender.opcode().ends_with("andwait")
+    !matches!(sender.opcode(), opcode::BROADCAST_AND_WAIT | opcode::SWITCH_BACKDROP_AND_WAIT)
         && (code.repeats(sender) || has_more(sender) || sender.ancestors().any(has_more))
 }

@@ -1,9 +1,9 @@
 //! `construct:` tags, each of which shows in a single block.
 
-use greenflag_sdk::{Block, Shape, Slot, SlotKind};
+use greenflag_sdk::{Block, Shape, Slot, SlotKind, opcode};
 
 pub(crate) fn of(block: Block<'_>) -> impl Iterator<Item = &'static str> {
-    let step = block.is("data_changevariableby").then(|| block.slot("VALUE")?.number()).flatten();
+    let step = block.is(opcode::CHANGE_VARIABLE).then(|| block.slot("VALUE")?.number()).flatten();
     let variable = block.variable();
     let is_c_block = |block: Block<'_>| block.is_if() || block.is_loop();
     let by_content = [
@@ -12,7 +12,7 @@ pub(crate) fn of(block: Block<'_>) -> impl Iterator<Item = &'static str> {
         ("global-variable", variable.is_some_and(|variable| variable.target().is_stage())),
         ("increment", step == Some(1.0)),
         ("decrement", step == Some(-1.0)),
-        ("exponentiation", block.is("operator_mathop") && matches!(block.choice("OPERATOR"), Some("e ^" | "10 ^"))),
+        ("exponentiation", block.is(opcode::MATH_FUNCTION) && matches!(block.choice("OPERATOR"), Some("e ^" | "10 ^"))),
         ("boolean", block.shape() == Shape::Boolean),
         ("print", block.is_speech()),
         ("event", block.is_event()),
@@ -26,31 +26,31 @@ pub(crate) fn of(block: Block<'_>) -> impl Iterator<Item = &'static str> {
 
 fn of_opcode(opcode: &str) -> &'static [&'static str] {
     match opcode {
-        "data_setvariableto" => &["assignment"],
-        "data_changevariableby" => &["add-assignment"],
-        "data_itemoflist" | "data_replaceitemoflist" | "data_insertatlist" | "data_deleteoflist" => &["indexing"],
-        "data_listcontainsitem" => &["membership-test"],
-        "operator_letter_of" => &["indexing", "string"],
-        "operator_contains" => &["membership-test", "string"],
-        "operator_join" => &["concatenation", "string"],
-        "operator_length" => &["string"],
-        "operator_add" => &["add"],
-        "operator_subtract" => &["subtract"],
-        "operator_multiply" => &["multiply"],
-        "operator_divide" => &["divide"],
-        "operator_mod" => &["modulo"],
-        "operator_lt" | "operator_gt" => &["comparison"],
-        "operator_equals" => &["comparison", "equality"],
-        "operator_and" => &["logical-and"],
-        "operator_or" => &["logical-or"],
-        "operator_not" => &["logical-not"],
-        "control_if" => &["conditional", "if"],
-        "control_if_else" => &["conditional", "if", "else", "if-else"],
-        "control_forever" => &["loop"],
-        "control_repeat" | "control_for_each" => &["loop", "for-loop"],
-        "control_repeat_until" | "control_while" => &["loop", "while-loop"],
-        "procedures_definition" => &["function"],
-        "procedures_call" => &["invocation"],
+        opcode::SET_VARIABLE => &["assignment"],
+        opcode::CHANGE_VARIABLE => &["add-assignment"],
+        opcode::ITEM | opcode::REPLACE_ITEM | opcode::INSERT_ITEM | opcode::DELETE_ITEM => &["indexing"],
+        opcode::LIST_CONTAINS => &["membership-test"],
+        opcode::LETTER_OF => &["indexing", "string"],
+        opcode::CONTAINS => &["membership-test", "string"],
+        opcode::JOIN => &["concatenation", "string"],
+        opcode::LENGTH => &["string"],
+        opcode::ADD => &["add"],
+        opcode::SUBTRACT => &["subtract"],
+        opcode::MULTIPLY => &["multiply"],
+        opcode::DIVIDE => &["divide"],
+        opcode::MOD => &["modulo"],
+        opcode::LESS_THAN | opcode::GREATER_THAN => &["comparison"],
+        opcode::EQUALS => &["comparison", "equality"],
+        opcode::AND => &["logical-and"],
+        opcode::OR => &["logical-or"],
+        opcode::NOT => &["logical-not"],
+        opcode::IF => &["conditional", "if"],
+        opcode::IF_ELSE => &["conditional", "if", "else", "if-else"],
+        opcode::FOREVER => &["loop"],
+        opcode::REPEAT | opcode::FOR_EACH => &["loop", "for-loop"],
+        opcode::REPEAT_UNTIL | opcode::WHILE => &["loop", "while-loop"],
+        opcode::DEFINE => &["function"],
+        opcode::CALL => &["invocation"],
         _ => &[],
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use greenflag_sdk::{Block, Script, Slot, Variable};
+use greenflag_sdk::{Block, Script, Slot, Variable, opcode};
 
 use crate::code::Code;
 
@@ -27,7 +27,7 @@ impl<'a, 'c> Items<'a, 'c> {
     pub(crate) fn new(code: &'c Code<'a>) -> Self {
         let mut items = Self { code, holders: HashMap::new() };
         for block in (0..HAND_OVERS).flat_map(|_| code.blocks()) {
-            let assigned = block.variable().filter(|_| block.is("data_setvariableto")).map(Holder::Variable);
+            let assigned = block.variable().filter(|_| block.is(opcode::SET_VARIABLE)).map(Holder::Variable);
             for (position, slot) in block.slots().enumerate() {
                 let holder = assigned.or(block.callee().map(|callee| Holder::Parameter(callee, position)));
                 if let Some((holder, list)) = holder.and_then(|holder| Some((holder, items.list_in(slot)?))) {
@@ -51,7 +51,7 @@ impl<'a, 'c> Items<'a, 'c> {
                 compared_in_pairs.extend([left, right]);
             }
         }
-        let deletions = self.code.repeated_blocks().filter(|block| block.is("data_deleteoflist"));
+        let deletions = self.code.repeated_blocks().filter(|block| block.is(opcode::DELETE_ITEM));
         let shrinking: HashSet<_> = deletions.filter_map(Block::variable).collect();
 
         let mut copies: HashMap<_, usize> = HashMap::new();
@@ -60,11 +60,11 @@ impl<'a, 'c> Items<'a, 'c> {
             let source = block.slot("ITEM").and_then(|item| self.list_in(item));
             match (block.opcode(), source.filter(|source| compared_in_pairs.contains(source))) {
                 // Insertion.
-                ("data_insertatlist", _) if block.reporter("INDEX").is_some() => compared.contains(&list),
+                (opcode::INSERT_ITEM, _) if block.reporter("INDEX").is_some() => compared.contains(&list),
                 // Swapping or shifting.
-                ("data_replaceitemoflist", Some(source)) if source == list => true,
+                (opcode::REPLACE_ITEM, Some(source)) if source == list => true,
                 // Selection takes each item out. Merging and partitioning copy from two places.
-                ("data_addtolist" | "data_insertatlist" | "data_replaceitemoflist", Some(source)) => {
+                (opcode::ADD_TO_LIST | opcode::INSERT_ITEM | opcode::REPLACE_ITEM, Some(source)) => {
                     let count = copies.entry(list).or_default();
                     *count += 1;
                     shrinking.contains(&source) || *count > 1
@@ -76,7 +76,7 @@ impl<'a, 'c> Items<'a, 'c> {
 
     /// For a `<` or `>` between two reporters, the list that each side's value comes from.
     fn compared_lists(&self, block: Block<'a>) -> [Option<Variable<'a>>; 2] {
-        let orders = matches!(block.opcode(), "operator_lt" | "operator_gt")
+        let orders = matches!(block.opcode(), opcode::LESS_THAN | opcode::GREATER_THAN)
             && block.slots().all(|slot| slot.reporter().is_some());
         ["OPERAND1", "OPERAND2"].map(|side| orders.then(|| self.list_in(block.slot(side)?))?)
     }
@@ -85,8 +85,8 @@ impl<'a, 'c> Items<'a, 'c> {
     fn list_in(&self, slot: Slot<'a>) -> Option<Variable<'a>> {
         let block = slot.reporter()?;
         let holder = match block.opcode() {
-            "data_itemoflist" => return block.variable(),
-            "data_variable" => Holder::Variable(block.variable()?),
+            opcode::ITEM => return block.variable(),
+            opcode::VARIABLE => Holder::Variable(block.variable()?),
             _ => Holder::Parameter(block.script(), block.parameter_index()?),
         };
         self.holders.get(&holder).copied()

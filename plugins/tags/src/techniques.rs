@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Access, Block, Shape, Slot};
+use greenflag_sdk::{Access, Block, Shape, Slot, opcode};
 
 use crate::code::Code;
 use crate::{concurrency, sorting};
 
 pub(crate) fn of(code: &Code<'_>) -> impl Iterator<Item = &'static str> + use<> {
-    let is_logic = |block: Block<'_>| matches!(block.opcode(), "operator_and" | "operator_or" | "operator_not");
+    let is_logic = |block: Block<'_>| matches!(block.opcode(), opcode::AND | opcode::OR | opcode::NOT);
     let items = sorting::Items::new(code);
     let sorts = items.are_sorted();
     let techniques = [
@@ -28,8 +28,14 @@ pub(crate) fn of(code: &Code<'_>) -> impl Iterator<Item = &'static str> + use<> 
 
 fn is_arithmetic(block: Block<'_>) -> bool {
     matches!(
-        block.opcode().strip_prefix("operator_"),
-        Some("add" | "subtract" | "multiply" | "divide" | "mod" | "round" | "mathop")
+        block.opcode(),
+        opcode::ADD
+            | opcode::SUBTRACT
+            | opcode::MULTIPLY
+            | opcode::DIVIDE
+            | opcode::MOD
+            | opcode::ROUND
+            | opcode::MATH_FUNCTION
     )
 }
 
@@ -38,17 +44,17 @@ fn enumerates(code: &Code<'_>) -> bool {
     let writes = code.repeated_blocks().filter_map(Block::access);
     let moving: HashSet<_> =
         writes.filter(|(_, access)| matches!(access, Access::Set | Access::Change)).map(|(it, _)| it).collect();
-    let deletions = code.repeated_blocks().filter(|block| block.is("data_deleteoflist"));
+    let deletions = code.repeated_blocks().filter(|block| block.is(opcode::DELETE_ITEM));
     let shrinking: HashSet<_> = deletions.filter_map(Block::variable).collect();
 
     // Backwards, so that each reporter is judged after those that it holds.
     let mut varies = vec![false; code.input.blocks().len()];
     for block in code.input.blocks().rev().filter(|&block| code.repeats(block)) {
         varies[block.index()] = block.parameter_index().is_some() && code.repeats(block.script().top())
-            || block.is("data_variable") && block.variable().is_some_and(|variable| moving.contains(&variable))
+            || block.is(opcode::VARIABLE) && block.variable().is_some_and(|variable| moving.contains(&variable))
             || block.slots().filter_map(Slot::reporter).any(|part| varies[part.index()]);
     }
-    code.repeated_blocks().filter(|block| block.is("data_itemoflist") || block.is("operator_letter_of")).any(|block| {
+    code.repeated_blocks().filter(|block| block.is(opcode::ITEM) || block.is(opcode::LETTER_OF)).any(|block| {
         let position = block.reporter("INDEX").or(block.reporter("LETTER"));
         position.is_some_and(|position| varies[position.index()])
             || block.variable().is_some_and(|list| shrinking.contains(&list))
@@ -57,17 +63,16 @@ fn enumerates(code: &Code<'_>) -> bool {
 
 /// Whether it takes text or a truth for a number, or a number for text.
 fn converts(block: Block<'_>) -> bool {
-    let is_not_a_number = |part: Block<'_>| {
-        part.shape() == Shape::Boolean || matches!(part.opcode(), "operator_join" | "operator_letter_of")
-    };
+    let is_not_a_number =
+        |part: Block<'_>| part.shape() == Shape::Boolean || matches!(part.opcode(), opcode::JOIN | opcode::LETTER_OF);
     let mut parts = block.slots().filter_map(Slot::reporter);
     let has_number = |number| block.slots().any(|slot| slot.number() == Some(number));
     match block.opcode() {
         // These do nothing but convert.
-        "operator_add" if has_number(0.0) => true,
-        "operator_multiply" if has_number(1.0) => true,
-        "operator_join" => block.slots().any(Slot::is_empty) && parts.next().is_some(),
-        "operator_letter_of" | "operator_length" => block.reporter("STRING").is_some_and(is_arithmetic),
-        _ => (is_arithmetic(block) || block.is("data_changevariableby")) && parts.any(is_not_a_number),
+        opcode::ADD if has_number(0.0) => true,
+        opcode::MULTIPLY if has_number(1.0) => true,
+        opcode::JOIN => block.slots().any(Slot::is_empty) && parts.next().is_some(),
+        opcode::LETTER_OF | opcode::LENGTH => block.reporter("STRING").is_some_and(is_arithmetic),
+        _ => (is_arithmetic(block) || block.is(opcode::CHANGE_VARIABLE)) && parts.any(is_not_a_number),
     }
 }

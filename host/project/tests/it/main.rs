@@ -9,6 +9,7 @@ mod package;
 mod printing;
 mod reading;
 mod round_trip;
+mod sdk_opcodes;
 
 use std::io::{Cursor, Write};
 

@@ -6,12 +6,13 @@ use greenflag_vm::{Action, Engine, Event, Host, Key, Limits, Outcome, Program, S
 
 use crate::{project, said, seeds};
 
-/// Whether this processor has the instructions that native code needs.
+/// Whether this build has native code, and this processor can run it.
 fn has_native_engine() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("fma");
+    let has_instructions = is_x86_feature_detected!("fma");
     #[cfg(not(target_arch = "x86_64"))]
-    cfg!(any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "s390x"))
+    let has_instructions = cfg!(any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "s390x"));
+    cfg!(feature = "native") && has_instructions
 }
 
 /// What every engine gave.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Exits, Script, Slot, Stack};
+use greenflag_sdk::{Block, Exits, Script, Slot, Stack, opcode};
 
 use super::custom_blocks::always_reaches;
 use crate::check::{Check, Finding, comment};
@@ -16,9 +16,9 @@ pub(crate) static ANSWER_WITHOUT_ASK: Check = Check::new(
          stays empty."
     ),
     "`answer` is read, and the project has no `ask`.",
-    |facts| match facts.all("sensing_askandwait").next() {
+    |facts| match facts.all(opcode::ASK).next() {
         Some(_) => Vec::new(),
-        None => facts.all("sensing_answer").map(Finding::at).collect(),
+        None => facts.all(opcode::ANSWER).map(Finding::at).collect(),
     },
 );
 
@@ -31,7 +31,7 @@ pub(crate) static ANSWER_OVERWRITTEN: Check = Check::new(
     ),
     "On every path, another `ask` follows an `ask` before `answer` is read. Exempt: another script reads `answer`.",
     |facts| {
-        let answers = BlockSet::new(facts.input, |block| block.is("sensing_answer") && !block.script().is_loose());
+        let answers = BlockSet::new(facts.input, |block| block.is(opcode::ANSWER) && !block.script().is_loose());
         let readers = [answers.iter().next(), answers.iter().next_back()].map(|answer| answer.map(Block::script));
         let is_only_reader = |script: &Script<'_>| readers.iter().flatten().all(|reader| reader == script);
         let (scripts, asks) = (facts.input.scripts().filter(is_only_reader), asking_blocks(facts));
@@ -43,7 +43,7 @@ pub(crate) static ANSWER_OVERWRITTEN: Check = Check::new(
 fn asking_blocks<'a>(facts: &Facts<'a>) -> BlockSet<'a> {
     let calls = facts.flow.calls();
     let asks = |askers: &HashSet<Script<'a>>, block: Block<'a>| {
-        block.is("sensing_askandwait")
+        block.is(opcode::ASK)
             || block.callee().is_some_and(|callee| askers.contains(&callee) && !calls.is_recursive(block))
     };
     let mut askers = HashSet::new();
@@ -90,7 +90,7 @@ fn overwritten_asks<'a>(
     let of_stack = |onwards: &[Fate], stack: Stack<'a>| stack.first().map_or(Fate::Open, |top| onwards[at(top)]);
     for block in script.walk().rev().filter(|block| block.is_statement()) {
         let inside = block.branches().map(|branch| of_stack(&onwards, branch)).max().unwrap_or(Fate::Open);
-        let is_entered = block.is("control_if_else") || block.always_enters_body();
+        let is_entered = block.is(opcode::IF_ELSE) || block.always_enters_body();
         let fate = match block {
             _ if reads(block) => Fate::Safe,
             _ if asks.contains(block) => Fate::Lost,
@@ -107,7 +107,7 @@ fn overwritten_asks<'a>(
         let at_bottom = block.parent().map_or(Fate::Safe, |parent| {
             let again = of_stack(&onwards, parent.body());
             match parent.opcode() {
-                "control_forever" => again.then(Fate::Safe),
+                opcode::FOREVER => again.then(Fate::Safe),
                 _ if !parent.is_loop() => after[at(parent)],
                 _ if parent.condition().is_some_and(|it| answers.any_among(&it.walk())) => Fate::Safe,
                 _ => again.then(Fate::Lost).max(after[at(parent)]),

@@ -1,6 +1,6 @@
 //! Conditions that are tested more often, or in more words, than they need.
 
-use greenflag_sdk::{Block, Category, Shape, Slot};
+use greenflag_sdk::{Block, Category, Shape, Slot, opcode};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::{BlockSet, Facts};
@@ -17,7 +17,7 @@ pub(crate) static SAME_CONDITION_TWICE: Check = Check::new(
      takes time in which a player or another script may.",
     |facts| {
         let hand_overs = BlockSet::new(facts.input, |block| {
-            matches!(block.opcode(), "sensing_askandwait" | "procedures_call" | "event_broadcastandwait")
+            matches!(block.opcode(), opcode::ASK | opcode::CALL | opcode::BROADCAST_AND_WAIT)
         });
         let moves = BlockSet::new(facts.input, |block| {
             let is_visible = matches!(block.category(), Category::Motion | Category::Looks | Category::Pen);
@@ -30,7 +30,7 @@ pub(crate) static SAME_CONDITION_TWICE: Check = Check::new(
         let may_change = |first: Block<'_>, part: Block<'_>| match (part.variable(), part.opcode()) {
             _ if pauses.any_among(&first.walk()) && changes_meanwhile(facts, part) => true,
             (Some(variable), _) => facts.usage[variable].writes.any_among(&first.walk()),
-            (_, "sensing_timer" | "sound_volume" | "music_getTempo") => adjustments.any_among(&first.walk()),
+            (_, opcode::TIMER | opcode::VOLUME | opcode::TEMPO) => adjustments.any_among(&first.walk()),
             _ => senses_a_sprite(part) && moves.any_among(&first.walk()),
         };
         let pairs = facts.neighbours().filter(|(first, second)| first.is_if() && second.is_if());
@@ -47,20 +47,20 @@ pub(crate) static SAME_CONDITION_TWICE: Check = Check::new(
 fn takes_time(block: Block<'_>) -> bool {
     block.is_loop()
         || block.slot("SECS").is_some()
-        || matches!(block.opcode(), "control_wait" | "control_wait_until" | "sound_playuntildone")
+        || matches!(block.opcode(), opcode::WAIT | opcode::WAIT_UNTIL | opcode::PLAY_SOUND_UNTIL_DONE)
 }
 
 /// Whether a reporter's value can change while its own script waits.
 fn changes_meanwhile<'a>(facts: &Facts<'a>, part: Block<'a>) -> bool {
     match part.variable() {
         Some(variable) => facts.usage[variable].writers.has_another_than(facts.starters.of(part)),
-        None => part.category() == Category::Sensing && !part.is("sensing_answer"),
+        None => part.category() == Category::Sensing && !part.is(opcode::ANSWER),
     }
 }
 
 fn senses_a_sprite(block: Block<'_>) -> bool {
     super::stage::senses_contact(block)
-        || block.is("sensing_of")
+        || block.is(opcode::PROPERTY_OF)
         || matches!(block.category(), Category::Motion | Category::Looks)
 }
 
@@ -73,7 +73,7 @@ pub(crate) static CONDITION_ALREADY_TRUE: Check = Check::new(
     ),
     "An `if` or `if else` comes directly after a `repeat until` with an identical condition that isn't random.",
     |facts| {
-        let pairs = facts.neighbours().filter(|(first, second)| first.is("control_repeat_until") && second.is_if());
+        let pairs = facts.neighbours().filter(|(first, second)| first.is(opcode::REPEAT_UNTIL) && second.is_if());
         pairs
             .filter(|&(first, second)| shared_condition(facts, first, second).is_some())
             .map(|(_, second)| Finding::with_previous(second))
@@ -99,7 +99,7 @@ pub(crate) static SAME_BODY_TWICE: Check = Check::new(
      `think`, `show`, `hide`, a stop, or `set` to a literal.",
     |facts| {
         let body = |block: Block<'_>| facts.identities.of_stack(block.body());
-        let pairs = facts.neighbours().filter(|(first, second)| first.is("control_if") && second.is("control_if"));
+        let pairs = facts.neighbours().filter(|(first, second)| first.is(opcode::IF) && second.is(opcode::IF));
         pairs
             .filter(|&(first, second)| !first.body().is_empty() && body(first) == body(second))
             .filter(|(first, _)| first.body().iter().all(is_same_when_repeated))
@@ -109,8 +109,8 @@ pub(crate) static SAME_BODY_TWICE: Check = Check::new(
 );
 
 fn is_same_when_repeated(block: Block<'_>) -> bool {
-    matches!(block.opcode(), "looks_say" | "looks_think" | "looks_show" | "looks_hide" | "control_stop")
-        || block.is("data_setvariableto") && block.literal("VALUE").is_some()
+    matches!(block.opcode(), opcode::SAY | opcode::THINK | opcode::SHOW | opcode::HIDE | opcode::STOP)
+        || block.is(opcode::SET_VARIABLE) && block.literal("VALUE").is_some()
 }
 
 pub(crate) static BOOLEAN_COMPARED_TO_LITERAL: Check = Check::new(
@@ -124,7 +124,7 @@ pub(crate) static BOOLEAN_COMPARED_TO_LITERAL: Check = Check::new(
     |facts| {
         let is_truth = |text: &str| ["true", "false", "1", "0"].iter().any(|truth| truth.eq_ignore_ascii_case(text));
         facts
-            .all("operator_equals")
+            .all(opcode::EQUALS)
             .filter(|block| block.slots().filter_map(Slot::reporter).any(|side| side.shape() == Shape::Boolean))
             .filter(|block| block.slots().filter_map(Slot::literal).any(is_truth))
             .map(Finding::alone)

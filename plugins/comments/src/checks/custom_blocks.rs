@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Exits, Script, Stack};
+use greenflag_sdk::{Block, Exits, Script, Stack, opcode};
 
 use super::headings::headings;
 use crate::check::{Check, Finding, comment};
@@ -16,7 +16,7 @@ pub(crate) static UNDEFINED_CUSTOM_BLOCK: Check = Check::new(
          nothing. A sprite cannot use another sprite's custom blocks."
     ),
     "A call has no definition in the same target.",
-    |facts| facts.all("procedures_call").filter(|call| call.callee().is_none()).map(Finding::at).collect(),
+    |facts| facts.all(opcode::CALL).filter(|call| call.callee().is_none()).map(Finding::at).collect(),
 );
 
 pub(crate) static DUPLICATE_CUSTOM_BLOCK: Check = Check::new(
@@ -47,9 +47,9 @@ pub(crate) static UNUSED_CUSTOM_BLOCK: Check = Check::new(
     ),
     "Nothing in its target calls a definition, apart from itself. Exempt: headings, as for `empty_custom_block`.",
     |facts| {
-        let calls = facts.all("procedures_call").filter(|call| call.callee() != Some(call.script()));
+        let calls = facts.all(opcode::CALL).filter(|call| call.callee() != Some(call.script()));
         let called: HashSet<_> = calls.map(|call| (call.target(), call.signature())).collect();
-        let definitions = facts.scripts_under("procedures_definition");
+        let definitions = facts.scripts_under(opcode::DEFINE);
         let is_unused = |script: &Script<'_>| !called.contains(&(script.target(), script.top().signature()));
         let headings = headings(facts);
         definitions.filter(|script| is_unused(script) && !headings.contains(script)).map(Finding::script).collect()
@@ -72,7 +72,7 @@ pub(crate) static CALL_NEVER_RETURNS: Check = Check::new(
             !facts.flow.exits(*call).may(Exits::ONWARD)
                 && call.callee().is_some_and(|callee| !returns.any_among(&callee.walk()))
         };
-        let followed = facts.all("procedures_call").filter(|call| call.next().is_some());
+        let followed = facts.all(opcode::CALL).filter(|call| call.next().is_some());
         followed.filter(never_returns).map(Finding::with_next).collect()
     },
 );
@@ -108,7 +108,7 @@ pub(super) fn always_reaches<'a>(facts: &Facts<'a>, script: Script<'a>, is_goal:
     let mut starts = HashSet::new();
     for block in script.walk().rev() {
         let reaches = |stack: Stack<'a>| stack.first().is_some_and(|top| starts.contains(&top));
-        let is_entered = block.is("control_if_else") || block.always_enters_body();
+        let is_entered = block.is(opcode::IF_ELSE) || block.always_enters_body();
         let exits = facts.flow.exits(block);
         if is_goal(block)
             || is_entered && block.branches().all(reaches)

@@ -1,6 +1,6 @@
 //! Slots, mouths and scripts that were left empty.
 
-use greenflag_sdk::{Block, Stack};
+use greenflag_sdk::{Block, Stack, opcode};
 
 use super::headings::headings;
 use crate::check::{Check, Finding, comment};
@@ -13,7 +13,7 @@ pub(crate) static EMPTY_WAIT_CONDITION: Check = Check::new(
          forever."
     ),
     "A `wait until` has an empty slot.",
-    |facts| facts.all("control_wait_until").filter(|wait| wait.condition().is_none()).map(Finding::at).collect(),
+    |facts| facts.all(opcode::WAIT_UNTIL).filter(|wait| wait.condition().is_none()).map(Finding::at).collect(),
 );
 
 pub(crate) static EMPTY_LOOP_CONDITION: Check = Check::new(
@@ -26,7 +26,7 @@ pub(crate) static EMPTY_LOOP_CONDITION: Check = Check::new(
     "A `repeat until` has an empty slot, and no stop or `delete this clone` in its body.",
     |facts| {
         let is_endless = |block: &Block<'_>| block.condition().is_none() && !facts.stops.any_among(&block.walk());
-        facts.all("control_repeat_until").filter(is_endless).map(Finding::at).collect()
+        facts.all(opcode::REPEAT_UNTIL).filter(is_endless).map(Finding::at).collect()
     },
 );
 
@@ -68,7 +68,7 @@ pub(crate) static EMPTY_CUSTOM_BLOCK: Check = Check::new(
     "A `define` has nothing under it. Exempt: headings and notes. Those have a name of their own, and are never \
      called, or only with typed words, or are set off by marks or capitals, as in `// setup` and `SETUP`.",
     |facts| {
-        let definitions = facts.scripts_under("procedures_definition");
+        let definitions = facts.scripts_under(opcode::DEFINE);
         let headings = headings(facts);
         definitions
             .filter(|script| script.body().is_empty() && !headings.contains(script))

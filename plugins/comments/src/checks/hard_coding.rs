@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use greenflag_sdk::{Block, Script, Slot, Test, Variable};
+use greenflag_sdk::{Block, Script, Slot, Test, Variable, opcode};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::Facts;
@@ -67,12 +67,12 @@ fn keys<'a>(facts: &Facts<'a>) -> HashMap<String, Block<'a>> {
     for block in running(facts).filter(|block| block.slots().any(carries)) {
         let others = block.slots().filter(|&slot| !carries(slot));
         let table = match block.opcode() {
-            "data_itemnumoflist" | "data_listcontainsitem" => block.variable(),
-            "operator_equals" => {
+            opcode::ITEM_NUMBER | opcode::LIST_CONTAINS => block.variable(),
+            opcode::EQUALS => {
                 for literal in others.clone().filter_map(Slot::literal) {
                     keys.entry(as_compared(literal)).or_insert(block);
                 }
-                others.filter_map(Slot::reporter).find(|side| side.is("data_itemoflist")).and_then(Block::variable)
+                others.filter_map(Slot::reporter).find(|side| side.is(opcode::ITEM)).and_then(Block::variable)
             }
             _ => None,
         };
@@ -105,12 +105,12 @@ fn carriers<'a>(facts: &Facts<'a>) -> HashSet<Carrier<'a>> {
         let reporters =
             block.slots().enumerate().filter_map(|(at, slot)| Some((at, Carrier::Reporter(slot.reporter()?))));
         match (block.opcode(), block.variable(), block.callee(), block.parameter_index()) {
-            ("sensing_answer", ..) => pending.push(Carrier::Reporter(block)),
-            ("operator_join", ..) => reporters.for_each(|(_, from)| flow(from, Carrier::Reporter(block))),
-            ("data_setvariableto", Some(variable), ..) => {
+            (opcode::ANSWER, ..) => pending.push(Carrier::Reporter(block)),
+            (opcode::JOIN, ..) => reporters.for_each(|(_, from)| flow(from, Carrier::Reporter(block))),
+            (opcode::SET_VARIABLE, Some(variable), ..) => {
                 reporters.for_each(|(_, from)| flow(from, Carrier::Variable(variable)));
             }
-            ("data_variable" | "data_listcontents" | "data_itemoflist", Some(variable), ..) => {
+            (opcode::VARIABLE | opcode::LIST_CONTENTS | opcode::ITEM, Some(variable), ..) => {
                 flow(Carrier::Variable(variable), Carrier::Reporter(block));
             }
             (_, _, Some(callee), _) => reporters.for_each(|(at, from)| flow(from, Carrier::Parameter(callee, at))),

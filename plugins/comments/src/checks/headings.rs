@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Script, Slot};
+use greenflag_sdk::{Block, Script, Slot, opcode};
 
 use super::default_names;
 use crate::facts::Facts;
 
 /// The empty definitions that nothing shows to be unfinished.
 pub(super) fn headings<'a>(facts: &Facts<'a>) -> HashSet<Script<'a>> {
-    let calls = facts.all("procedures_call").filter(|&call| !is_note(call));
+    let calls = facts.all(opcode::CALL).filter(|&call| !is_note(call));
     let used_as_steps: HashSet<_> = calls.filter_map(Block::callee).collect();
     let empty = facts.input.custom_blocks().filter(|custom_block| custom_block.body().is_empty());
     empty

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use greenflag_sdk::{Block, Rerun, Script, Test, Variable, Verdict};
+use greenflag_sdk::{Block, Rerun, Script, Test, Variable, Verdict, opcode};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::{EarlyUse, Facts, Identity, Starter, grouped};
@@ -37,8 +37,7 @@ pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
 
 /// The early uses that nothing else provides for.
 fn uninitialized<'a>(facts: &Facts<'a>) -> impl Iterator<Item = EarlyUse<'a>> {
-    let is_in_clone =
-        |block| matches!(facts.starters.of(block), Starter::Only(it) if it.top().is("control_start_as_clone"));
+    let is_in_clone = |block| matches!(facts.starters.of(block), Starter::Only(it) if it.top().is(opcode::WHEN_CLONED));
     // Each clone gets a copy of the sprite's own, which the green flag deletes with the clone.
     let ends_with_clones = |&variable: &Variable<'a>| {
         let writes = &facts.usage[variable].writes;
@@ -123,8 +122,7 @@ fn running_scripts<'a>(facts: &Facts<'a>) -> impl Iterator<Item = Script<'a>> {
 /// Equal for scripts that start at the same moment.
 fn event_of<'a>(facts: &Facts<'a>, script: Script<'a>) -> (Identity, Option<usize>) {
     let hat = script.top();
-    let is_own =
-        matches!(hat.opcode(), "event_whenthisspriteclicked" | "control_start_as_clone" | "event_whentouchingobject");
+    let is_own = matches!(hat.opcode(), opcode::WHEN_SPRITE_CLICKED | opcode::WHEN_CLONED | opcode::WHEN_TOUCHING);
     (facts.identities.of(hat), is_own.then(|| script.target().index()))
 }
 
@@ -141,7 +139,7 @@ pub(crate) static INITIALIZATION_RACE: Check = Check::new(
         let mut first_writers = HashMap::new();
         let mut findings = Vec::new();
         for script in facts.input.scripts().filter(|script| script.top().is_event()) {
-            let is_write = |block: &Block<'_>| block.is("data_setvariableto") || block.is("data_changevariableby");
+            let is_write = |block: &Block<'_>| block.is(opcode::SET_VARIABLE) || block.is(opcode::CHANGE_VARIABLE);
             let opening = script.body().iter().take_while(is_write);
             for writes in grouped(opening.map(|block| (block.variable(), block))) {
                 let Some(variable) = writes[0].variable() else { continue };
@@ -159,6 +157,6 @@ pub(crate) static INITIALIZATION_RACE: Check = Check::new(
 
 /// The writes from the last `set` on. With no `set` there are none, since changes add up the same in any order.
 fn effect(facts: &Facts<'_>, writes: &[Block<'_>]) -> Vec<Identity> {
-    let last_set = writes.iter().rposition(|block| block.is("data_setvariableto")).unwrap_or(writes.len());
+    let last_set = writes.iter().rposition(|block| block.is(opcode::SET_VARIABLE)).unwrap_or(writes.len());
     writes[last_set..].iter().map(|&block| facts.identities.of(block)).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use greenflag_sdk::{Block, Slot};
+use greenflag_sdk::{Block, Slot, opcode};
 
 use super::parameters::unread_names;
 use crate::check::{Check, Finding, comment};
@@ -34,7 +34,7 @@ pub(crate) static VARIABLE_NAME_AS_TEXT: Check = Check::new(
         let variables: HashMap<_, _> = facts.input.variables().map(|it| ((it.target(), it.name()), it)).collect();
         let mut findings = Vec::new();
         for block in facts.input.blocks().filter(|block| block.is_comparison()) {
-            if block.is("operator_equals") && !has_only_literals(block) {
+            if block.is(opcode::EQUALS) && !has_only_literals(block) {
                 continue;
             }
             let words = block.slots().filter(|slot| slot.number().is_none()).filter_map(Slot::literal);
@@ -81,7 +81,7 @@ pub(crate) static INDEX_ZERO: Check = Check::new(
     "The literal 0 is used as a position in a list or a text.",
     |facts| {
         let is_zero = |slot: Slot<'_>| matches!(slot.name(), "INDEX" | "LETTER") && slot.number() == Some(0.0);
-        let known = facts.input.blocks().filter(|it| it.variable().is_some() || it.is("operator_letter_of"));
+        let known = facts.input.blocks().filter(|it| it.variable().is_some() || it.is(opcode::LETTER_OF));
         known.filter(|block| block.slots().any(is_zero)).map(Finding::alone).collect()
     },
 );

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Category, Ending, Kind, Script, Variable};
+use greenflag_sdk::{Block, Category, Ending, Kind, Script, Variable, opcode};
 
 use super::parameters::parameter_name;
 use crate::check::{Check, Finding, comment};
@@ -38,7 +38,7 @@ pub(crate) static FOREVER_INSIDE_LOOP: Check = Check::new(
             let is_all_of = |outer: Block<'_>| harmless.contains(&outer) && outer.body().first() == Some(block);
             if block.next().is_none() && outer.is_none_or(is_all_of) {
                 harmless.insert(block);
-            } else if block.is("control_forever") {
+            } else if block.is(opcode::FOREVER) {
                 findings.extend(outer.map(|outer| Finding::at(block).showing(outer)));
             }
         }
@@ -56,7 +56,7 @@ pub(crate) static POINTLESS_REPEAT: Check = Check::new(
     "A `repeat` has a literal count of 0 or 1.",
     |facts| {
         let is_pointless = |block: &Block<'_>| block.slots().any(|slot| matches!(slot.number(), Some(0.0 | 1.0)));
-        facts.all("control_repeat").filter(is_pointless).map(Finding::at).collect()
+        facts.all(opcode::REPEAT).filter(is_pointless).map(Finding::at).collect()
     },
 );
 
@@ -71,9 +71,9 @@ pub(crate) static BUSY_WAITING: Check = Check::new(
     |facts| {
         let ends = |block: Block<'_>| block.body().last().is_some_and(|last| facts.stops.contains(last));
         let only_waits = |block: &Block<'_>| {
-            block.body().len() == 1 && block.body().iter().all(|only| only.is("control_if") && ends(only))
+            block.body().len() == 1 && block.body().iter().all(|only| only.is(opcode::IF) && ends(only))
         };
-        facts.all("control_forever").filter(only_waits).map(Finding::at).collect()
+        facts.all(opcode::FOREVER).filter(only_waits).map(Finding::at).collect()
     },
 );
 
@@ -92,7 +92,7 @@ pub(crate) static LOOP_CONDITION_NEVER_CHANGES: Check = Check::new(
         let stuck: HashSet<_> = timeouts.filter_map(|test| facts.input.block(test.stuck_at?)).collect();
         let mut writers = Writers::new(facts);
         let mut findings = Vec::new();
-        for block in facts.all("control_repeat_until").filter(|&block| !facts.flow.exits(block).may_stop()) {
+        for block in facts.all(opcode::REPEAT_UNTIL).filter(|&block| !facts.flow.exits(block).may_stop()) {
             let Some((name, variables)) = block.condition().and_then(data_read_by) else { continue };
             let Some(callees) = writers.callees_if_none_writes(block, &variables) else { continue };
             let timed_out = stuck.iter().any(|&at| block.contains(at) || callees.contains(&at.script()));
@@ -133,7 +133,7 @@ struct Writers<'a, 'f> {
 impl<'a, 'f> Writers<'a, 'f> {
     fn new(facts: &'f Facts<'a>) -> Self {
         let input = facts.input;
-        let has_clones = facts.all("control_create_clone_of").next().is_some();
+        let has_clones = facts.all(opcode::CREATE_CLONE).next().is_some();
         let runs_in_clones = |script: &Script<'a>| has_clones && super::signals::is_answered_by_clones(script.top());
         Self {
             facts,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, CustomBlock};
+use greenflag_sdk::{Block, CustomBlock, opcode};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::Facts;
@@ -37,7 +37,7 @@ fn strays<'a>(facts: &Facts<'a>, under_define: bool) -> Vec<Finding<'a>> {
     let reporters = facts.input.blocks().filter_map(|block| Some((block, parameter_name(block)?)));
     reporters
         .filter(|(block, _)| block.parameter_index().is_none())
-        .filter(|(block, _)| block.script().top().is("procedures_definition") == under_define)
+        .filter(|(block, _)| block.script().top().is(opcode::DEFINE) == under_define)
         .filter(|(_, name)| !PLAYER_PROBES.iter().any(|probe| probe.eq_ignore_ascii_case(name)))
         .map(|(block, name)| Finding::at(block).with("name", name))
         .collect()
@@ -94,5 +94,5 @@ fn names_read(custom_block: CustomBlock<'_>) -> HashSet<&str> {
 
 /// The name on a parameter's reporter.
 pub(super) fn parameter_name(block: Block<'_>) -> Option<&str> {
-    block.opcode().starts_with("argument_reporter_").then(|| block.choice("VALUE"))?
+    matches!(block.opcode(), opcode::PARAMETER | opcode::BOOLEAN_PARAMETER).then(|| block.choice("VALUE"))?
 }

@@ -1,6 +1,6 @@
 //! Good practice.
 
-use greenflag_sdk::{Block, Category};
+use greenflag_sdk::{Block, Category, opcode};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::BlockSet;
@@ -14,8 +14,8 @@ pub(crate) static USES_ANSWER: Check = Check::new(
     "`answer` is read after an `ask` in the same script.",
     |facts| {
         let answers = facts.input.scripts().filter_map(|script| {
-            let ask = script.walk().find(|block| block.is("sensing_askandwait"))?;
-            script.walk().find(|&block| block.is("sensing_answer") && block > ask && !ask.contains(block))
+            let ask = script.walk().find(|block| block.is(opcode::ASK))?;
+            script.walk().find(|&block| block.is(opcode::ANSWER) && block > ask && !ask.contains(block))
         });
         answers.map(Finding::at).collect()
     },
@@ -43,7 +43,7 @@ pub(crate) static USES_PARAMETERS: Check = Check::new(
     ),
     "A definition reads one of its own parameters.",
     |facts| {
-        let definitions = facts.scripts_under("procedures_definition");
+        let definitions = facts.scripts_under(opcode::DEFINE);
         let readers = definitions.filter(|script| script.walk().any(|block| block.parameter_index().is_some()));
         readers.map(|script| Finding::at(script.top())).collect()
     },
@@ -85,7 +85,7 @@ pub(crate) static LOOP_WITH_EXIT_CONDITION: Check = Check::new(
     |facts| {
         let varying = BlockSet::new(facts.input, |it| it.category() != Category::Operators || it.is_random());
         let can_end = |block: &Block<'_>| block.condition().is_some_and(|it| varying.any_among(&it.walk()));
-        facts.all("control_repeat_until").filter(can_end).map(Finding::at).collect()
+        facts.all(opcode::REPEAT_UNTIL).filter(can_end).map(Finding::at).collect()
     },
 );
 
@@ -98,7 +98,7 @@ pub(crate) static COMBINED_CONDITIONS: Check = Check::new(
     "`and` or `or` has both slots filled.",
     |facts| {
         let combines = |block: Block<'_>| {
-            matches!(block.opcode(), "operator_and" | "operator_or") && block.slots().all(|slot| !slot.is_empty())
+            matches!(block.opcode(), opcode::AND | opcode::OR) && block.slots().all(|slot| !slot.is_empty())
         };
         let outermost = facts.input.blocks().filter(|&it| combines(it) && !it.parent().is_some_and(combines));
         outermost.map(Finding::alone).collect()

@@ -1,6 +1,6 @@
 //! Scripts as a whole: whether there are any, whether they can start, and how long they are.
 
-use greenflag_sdk::{Event, Script};
+use greenflag_sdk::{Event, Script, opcode};
 
 use crate::check::{Check, Finding, comment};
 
@@ -32,7 +32,7 @@ pub(crate) static NO_START_SCRIPT: Check = Check::new(
             |script: Script<'_>| script.top().times_run() > Some(0) || events.iter().any(|event| starts(event, script));
         let input = facts.input;
         let is_idle = input.blocks().len() > 0 && !input.all_tests_pass() && !input.scripts().any(is_started);
-        let main_event = events.iter().min_by_key(|event| event.hat != "event_whenflagclicked").filter(|_| is_idle);
+        let main_event = events.iter().min_by_key(|event| event.hat != opcode::WHEN_FLAG_CLICKED).filter(|_| is_idle);
         main_event.map(|event| Finding::default().with("hat", hat_words(event))).into_iter().collect()
     },
 );
@@ -48,9 +48,9 @@ fn starts(event: &Event, script: Script<'_>) -> bool {
 
 fn hat_words(event: &Event) -> String {
     match event.hat.as_str() {
-        "event_whenkeypressed" => format!("when {} key pressed", event.subject.as_deref().unwrap_or("any")),
-        "event_whenthisspriteclicked" => "when this sprite clicked".into(),
-        "event_whenstageclicked" => "when stage clicked".into(),
+        opcode::WHEN_KEY_PRESSED => format!("when {} key pressed", event.subject.as_deref().unwrap_or("any")),
+        opcode::WHEN_SPRITE_CLICKED => "when this sprite clicked".into(),
+        opcode::WHEN_STAGE_CLICKED => "when stage clicked".into(),
         _ => "when green flag clicked".into(),
     }
 }

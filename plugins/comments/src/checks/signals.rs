@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Category, Script, Signal, Target};
+use greenflag_sdk::{Block, Category, Script, Signal, Target, opcode};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::Facts;
@@ -15,7 +15,7 @@ pub(crate) static MESSAGE_NEVER_SENT: Check = Check::new(
          so the script never runs."
     ),
     "Nothing broadcasts the message of a non-empty `when I receive` script.",
-    |facts| never_started(facts, "event_whenbroadcastreceived"),
+    |facts| never_started(facts, opcode::WHEN_RECEIVED),
 )
 .explaining_dead_code();
 
@@ -27,7 +27,7 @@ pub(crate) static CLONE_NEVER_CREATED: Check = Check::new(
          a clone of the sprite, so the script never runs."
     ),
     "Nothing clones a sprite that has a non-empty `when I start as a clone` script.",
-    |facts| never_started(facts, "control_start_as_clone"),
+    |facts| never_started(facts, opcode::WHEN_CLONED),
 )
 .explaining_dead_code();
 
@@ -40,7 +40,7 @@ pub(crate) static BACKDROP_NEVER_SWITCHED: Check = Check::new(
     ),
     "Nothing switches to the backdrop of a non-empty `when backdrop switches to` script. Exempt: the project has a \
      next, previous, random or computed switch.",
-    |facts| never_started(facts, "event_whenbackdropswitchesto"),
+    |facts| never_started(facts, opcode::WHEN_BACKDROP_SWITCHES),
 )
 .explaining_dead_code()
 .about_the_stage();
@@ -62,7 +62,7 @@ pub(crate) static MESSAGE_NEVER_RECEIVED: Check = Check::new(
     ),
     "A fixed message is broadcast, and has no `when I receive` hat, not even an empty one.",
     |facts| {
-        let hats = facts.scripts_under("event_whenbroadcastreceived");
+        let hats = facts.scripts_under(opcode::WHEN_RECEIVED);
         let received: HashSet<_> = hats.filter_map(|script| script.top().message()).collect();
         let is_unheard = |block: &Block<'_>| block.message().is_some_and(|message| !received.contains(&message));
         facts.input.blocks().filter(is_unheard).map(Finding::at).collect()
@@ -83,7 +83,7 @@ pub(crate) static CLONE_WITHOUT_SCRIPT: Check = Check::new(
         let answering = facts.input.scripts().filter(|script| is_answered_by_clones(script.top()));
         let active: HashSet<_> = answering.map(Script::target).collect();
         let scenery: HashSet<_> = facts.input.sprites().filter(|&sprite| is_scenery(sprite)).collect();
-        let clonings = facts.all("control_create_clone_of").filter_map(|block| Some((block, block.named_target()?)));
+        let clonings = facts.all(opcode::CREATE_CLONE).filter_map(|block| Some((block, block.named_target()?)));
         clonings
             .filter(|(_, sprite)| !sprite.is_stage() && !active.contains(sprite) && !scenery.contains(sprite))
             .map(|(block, sprite)| Finding::at(block).with("name", sprite.name()))
@@ -96,11 +96,11 @@ fn is_scenery(sprite: Target<'_>) -> bool {
     let arranges = |block: Block<'_>| {
         block.is_statement() && !block.is_speech() && matches!(block.category(), Category::Motion | Category::Looks)
     };
-    sprite.blocks().any(arranges) && !sprite.blocks().any(|block| block.is("control_delete_this_clone"))
+    sprite.blocks().any(arranges) && !sprite.blocks().any(|block| block.is(opcode::DELETE_CLONE))
 }
 
 pub(super) fn is_answered_by_clones(hat: Block<'_>) -> bool {
-    hat.awaits().is_some() || matches!(hat.opcode(), "event_whenthisspriteclicked" | "event_whenkeypressed")
+    hat.awaits().is_some() || matches!(hat.opcode(), opcode::WHEN_SPRITE_CLICKED | opcode::WHEN_KEY_PRESSED)
 }
 
 pub(crate) static RECURSIVE_CLONING: Check = Check::new(
@@ -113,7 +113,7 @@ pub(crate) static RECURSIVE_CLONING: Check = Check::new(
     "A `when I start as a clone` script clones its own sprite outside any C-block. Exempt: the script contains a \
      stop or `delete this clone`.",
     |facts| {
-        let scripts = facts.scripts_under("control_start_as_clone");
+        let scripts = facts.scripts_under(opcode::WHEN_CLONED);
         scripts
             .filter(|script| !facts.stops.any_among(&script.walk()))
             .flat_map(|script| script.body().iter())

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Script, Target};
+use greenflag_sdk::{Block, Script, Target, opcode};
 
 use crate::check::{Check, Finding, comment};
 use crate::facts::{Drift, Drifts, Facts, Starter};
@@ -18,11 +18,11 @@ pub(crate) static SPRITE_STATE_NOT_INITIALIZED: Check = Check::new(
      costume than it found, and none sets it. Exempt: what only clones change; the position and direction of a \
      sprite that bounces about; a direction that the sprite never moves in, and a costume, unless a block reads it.",
     |facts| {
-        if facts.scripts_under("event_whenflagclicked").all(|script| script.body().is_empty()) {
+        if facts.scripts_under(opcode::WHEN_FLAG_CLICKED).all(|script| script.body().is_empty()) {
             return Vec::new();
         }
         let drifts = Drifts::new(facts.input, facts.flow.calls());
-        let read = facts.all("sensing_of").filter_map(|it| Some((it.named_target()?, it.choice("PROPERTY")?)));
+        let read = facts.all(opcode::PROPERTY_OF).filter_map(|it| Some((it.named_target()?, it.choice("PROPERTY")?)));
         let read = read.collect();
         facts.input.sprites().flat_map(|sprite| unset_properties(facts, &drifts, &read, sprite)).collect()
     },
@@ -60,15 +60,15 @@ impl Property {
 pub(super) const POSITION: Property = Property {
     name: "position",
     remedy: "go to x y",
-    changes: &["motion_movesteps", "motion_changexby", "motion_changeyby"],
+    changes: &[opcode::MOVE_STEPS, opcode::CHANGE_X, opcode::CHANGE_Y],
     excuses: &[
-        "motion_goto",
-        "motion_gotoxy",
-        "motion_glideto",
-        "motion_glidesecstoxy",
-        "motion_setx",
-        "motion_sety",
-        "motion_ifonedgebounce",
+        opcode::GO_TO,
+        opcode::GO_TO_XY,
+        opcode::GLIDE_TO,
+        opcode::GLIDE_TO_XY,
+        opcode::SET_X,
+        opcode::SET_Y,
+        opcode::BOUNCE,
     ],
     is_left_changed: Drift::moves,
     matters: Matters::Always,
@@ -76,26 +76,26 @@ pub(super) const POSITION: Property = Property {
 pub(super) const DIRECTION: Property = Property {
     name: "direction",
     remedy: "point in direction",
-    changes: &["motion_turnright", "motion_turnleft"],
-    excuses: &["motion_pointindirection", "motion_pointtowards", "motion_ifonedgebounce"],
+    changes: &[opcode::TURN_RIGHT, opcode::TURN_LEFT],
+    excuses: &[opcode::POINT_IN_DIRECTION, opcode::POINT_TOWARDS, opcode::BOUNCE],
     is_left_changed: Drift::turns,
-    matters: Matters::IfUsed { blocks: &["motion_movesteps", "motion_direction"], choices: &["direction"] },
+    matters: Matters::IfUsed { blocks: &[opcode::MOVE_STEPS, opcode::DIRECTION], choices: &["direction"] },
 };
 const SIZE: Property = Property {
     name: "size",
     remedy: "set size to",
-    changes: &["looks_changesizeby"],
-    excuses: &["looks_setsizeto"],
+    changes: &[opcode::CHANGE_SIZE],
+    excuses: &[opcode::SET_SIZE],
     is_left_changed: Drift::grows,
     matters: Matters::Always,
 };
 const COSTUME: Property = Property {
     name: "costume",
     remedy: "switch costume to",
-    changes: &["looks_nextcostume"],
-    excuses: &["looks_switchcostumeto"],
+    changes: &[opcode::NEXT_COSTUME],
+    excuses: &[opcode::SWITCH_COSTUME],
     is_left_changed: Drift::changes_costume,
-    matters: Matters::IfUsed { blocks: &["looks_costumenumbername"], choices: &["costume #", "costume name"] },
+    matters: Matters::IfUsed { blocks: &[opcode::COSTUME], choices: &["costume #", "costume name"] },
 };
 
 fn unset_properties<'a>(
@@ -113,7 +113,7 @@ fn unset_properties<'a>(
         }
     };
     // The green flag deletes all clones, and with them whatever they changed about themselves.
-    let is_original = |script: &Script<'a>| script.has_event() && !script.top().is("control_start_as_clone");
+    let is_original = |script: &Script<'a>| script.has_event() && !script.top().is(opcode::WHEN_CLONED);
     let first_change = |property: &Property| {
         let drifting = sprite.scripts().filter(is_original).filter(|it| (property.is_left_changed)(drifts.of(*it)));
         let is_change = |block: &Block<'a>| {

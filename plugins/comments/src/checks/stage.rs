@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Block, Category, Purpose};
+use greenflag_sdk::{Block, Category, Purpose, opcode};
 
 use super::sprite_state::{DIRECTION, POSITION};
 use crate::check::{Check, Finding, comment};
@@ -32,15 +32,11 @@ pub(crate) static SENSING_OUTSIDE_LOOP: Check = Check::new(
     |facts| {
         let waits = BlockSet::new(facts.input, |block| {
             block.is_loop()
-                || matches!(
-                    block.opcode(),
-                    "control_wait_until" | "sensing_askandwait" | "motion_glideto" | "motion_glidesecstoxy"
-                )
+                || matches!(block.opcode(), opcode::WAIT_UNTIL | opcode::ASK | opcode::GLIDE_TO | opcode::GLIDE_TO_XY)
         });
-        let senses = |part: Block<'_>| {
-            senses_contact(part) || matches!(part.opcode(), "sensing_keypressed" | "sensing_mousedown")
-        };
-        let scripts = facts.scripts_under("event_whenflagclicked").chain(facts.scripts_under("control_start_as_clone"));
+        let senses =
+            |part: Block<'_>| senses_contact(part) || matches!(part.opcode(), opcode::KEY_PRESSED | opcode::MOUSE_DOWN);
+        let scripts = facts.scripts_under(opcode::WHEN_FLAG_CLICKED).chain(facts.scripts_under(opcode::WHEN_CLONED));
         let mut stacks: Vec<_> = scripts.map(greenflag_sdk::Script::body).collect();
         let mut early = HashSet::new();
         while let Some(stack) = stacks.pop() {
@@ -64,7 +60,7 @@ pub(crate) static SENSING_OUTSIDE_LOOP: Check = Check::new(
 pub(super) fn senses_contact(block: Block<'_>) -> bool {
     matches!(
         block.opcode(),
-        "sensing_touchingobject" | "sensing_touchingcolor" | "sensing_coloristouchingcolor" | "sensing_distanceto"
+        opcode::TOUCHING | opcode::TOUCHING_COLOR | opcode::COLOR_TOUCHING_COLOR | opcode::DISTANCE_TO
     )
 }
 
@@ -82,7 +78,7 @@ pub(crate) static STUTTERING_MOVEMENT: Check = Check::new(
             return Vec::new();
         }
         let moves = |block: Block<'_>| POSITION.is_changed_by(block) || DIRECTION.is_changed_by(block);
-        let short = facts.scripts_under("event_whenkeypressed").filter(|script| script.body().len() <= 2);
+        let short = facts.scripts_under(opcode::WHEN_KEY_PRESSED).filter(|script| script.body().len() <= 2);
         short.filter(|script| script.body().iter().any(moves)).map(Finding::script).collect()
     },
 )
@@ -100,13 +96,17 @@ pub(crate) static HIDE_WITHOUT_SHOW: Check = Check::new(
     |facts| {
         let is_for_show = |block: Block<'_>| {
             let is_visible = block.is_statement() && matches!(block.category(), Category::Motion | Category::Looks);
-            is_visible && !block.is("looks_hide") && !block.opcode().contains("backdrop")
+            let is_for_backdrop = matches!(
+                block.opcode(),
+                opcode::SWITCH_BACKDROP | opcode::SWITCH_BACKDROP_AND_WAIT | opcode::NEXT_BACKDROP
+            );
+            is_visible && !block.is(opcode::HIDE) && !is_for_backdrop
         };
-        let appears = |block: Block<'_>| matches!(block.opcode(), "looks_show" | "pen_penDown" | "pen_stamp");
+        let appears = |block: Block<'_>| matches!(block.opcode(), opcode::SHOW | opcode::PEN_DOWN | opcode::STAMP);
         let sprites = facts.input.sprites().filter(|sprite| !sprite.blocks().any(appears));
         sprites
             .filter(|sprite| sprite.blocks().any(is_for_show))
-            .filter_map(|sprite| facts.best_example(sprite.blocks().filter(|block| block.is("looks_hide"))))
+            .filter_map(|sprite| facts.best_example(sprite.blocks().filter(|block| block.is(opcode::HIDE))))
             .map(Finding::with_previous)
             .collect()
     },

@@ -1,6 +1,6 @@
 //! Stop blocks.
 
-use greenflag_sdk::Slot;
+use greenflag_sdk::{Slot, opcode};
 
 use crate::check::{Check, Finding, comment};
 
@@ -13,7 +13,7 @@ pub(crate) static UNREACHABLE_BLOCKS: Check = Check::new(
     ),
     "Blocks follow an `if else` in which every path ends in a stop.",
     |facts| {
-        let followed = facts.all("control_if_else").filter(|block| block.next().is_some());
+        let followed = facts.all(opcode::IF_ELSE).filter(|block| block.next().is_some());
         followed.filter(|&block| facts.flow.exits(block).always_stops()).map(Finding::with_next).collect()
     },
 );
@@ -29,7 +29,7 @@ pub(crate) static STOP_AFTER_SAY: Check = Check::new(
     |facts| {
         let stopped = facts.neighbours().filter(|(_, next)| next.is_stop("all")).map(|(block, _)| block);
         stopped
-            .filter(|block| block.is("looks_say") || block.is("looks_think"))
+            .filter(|block| block.is(opcode::SAY) || block.is(opcode::THINK))
             .filter(|block| !block.slots().all(Slot::is_empty))
             .map(Finding::with_next)
             .collect()

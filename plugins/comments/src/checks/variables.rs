@@ -1,6 +1,6 @@
 //! Variables and lists that do no work, or whose names say nothing.
 
-use greenflag_sdk::{Block, Message, Variable};
+use greenflag_sdk::{Block, Message, Variable, opcode};
 
 use super::default_names;
 use super::initialization::has_saved_value;
@@ -38,7 +38,7 @@ pub(crate) static VARIABLE_NEVER_READ: Check = Check::new(
     ),
     "A variable or list is written but never read. Exempt: its monitor is shown, or a block shows it.",
     |facts| {
-        let shows = |block: Block<'_>| matches!(block.opcode(), "data_showvariable" | "data_showlist");
+        let shows = |block: Block<'_>| matches!(block.opcode(), opcode::SHOW_VARIABLE | opcode::SHOW_LIST);
         let unseen = facts.input.variables().filter(|it| !it.is_used_by_tests() && !it.is_shown() && !it.is_cloud());
         unseen
             .map(|variable| (variable, &facts.usage[variable]))

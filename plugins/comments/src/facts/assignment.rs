@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use greenflag_sdk::{Access, Block, Exits, Flow, Input, Script, Variable};
+use greenflag_sdk::{Access, Block, Exits, Flow, Input, Script, Variable, opcode};
 
 use super::Budget;
 
@@ -152,7 +152,7 @@ impl<'a> Tracer<'a, '_> {
             steps.push(Step::End);
         }
         let mark = self.path.trail.len();
-        if block.is("control_if_else") {
+        if block.is(opcode::IF_ELSE) {
             steps.push(Step::Else { mark, top: block.branches().nth(1).and_then(greenflag_sdk::Stack::first) });
         } else if !block.always_enters_body() {
             steps.push(Step::Skip { mark });

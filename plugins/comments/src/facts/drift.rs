@@ -1,6 +1,6 @@
 //! What a script's relative changes add up to, so that a jump or a drawn square is known to end where it began.
 
-use greenflag_sdk::{Block, CallGraph, Input, Script, Stack};
+use greenflag_sdk::{Block, CallGraph, Input, Script, Stack, opcode};
 
 /// Less than this is rounding noise, or too little to see.
 const SLIGHT: f64 = 0.5;
@@ -122,13 +122,13 @@ fn own_drift(block: Block<'_>) -> Drift {
     let amount = slot.filter(|slot| slot.reporter().is_none()).map_or(f64::NAN, |slot| slot.number().unwrap_or(0.0));
     let mut drift = Drift::default();
     match block.opcode() {
-        "motion_changexby" => drift.x = amount,
-        "motion_changeyby" => drift.y = amount,
-        "motion_movesteps" => drift.ahead = amount,
-        "motion_turnright" => drift.degrees = amount,
-        "motion_turnleft" => drift.degrees = -amount,
-        "looks_changesizeby" => drift.size = amount,
-        "looks_nextcostume" => drift.costumes = 1.0 / block.target().costumes().len().max(1) as f64,
+        opcode::CHANGE_X => drift.x = amount,
+        opcode::CHANGE_Y => drift.y = amount,
+        opcode::MOVE_STEPS => drift.ahead = amount,
+        opcode::TURN_RIGHT => drift.degrees = amount,
+        opcode::TURN_LEFT => drift.degrees = -amount,
+        opcode::CHANGE_SIZE => drift.size = amount,
+        opcode::NEXT_COSTUME => drift.costumes = 1.0 / block.target().costumes().len().max(1) as f64,
         _ => {}
     }
     drift

@@ -12,7 +12,7 @@ mod usage;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use greenflag_sdk::{Block, Exits, Flow, Input, Purpose, Script, Stack};
+use greenflag_sdk::{Block, Exits, Flow, Input, Purpose, Script, Stack, opcode};
 
 pub(crate) use self::assignment::EarlyUse;
 pub(crate) use self::block_set::BlockSet;
@@ -50,7 +50,7 @@ impl<'a> Facts<'a> {
             early_uses: assignment::early_uses(input, &flow),
             statements: BlockSet::new(input, Block::is_statement),
             stops: BlockSet::new(input, |block| {
-                block.is_stop("all") || block.is_stop("this script") || block.is("control_delete_this_clone")
+                block.is_stop("all") || block.is_stop("this script") || block.is(opcode::DELETE_CLONE)
             }),
             flow,
             starters,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Index;
 
-use greenflag_sdk::{Access, Input, Variable};
+use greenflag_sdk::{Access, Input, Variable, opcode};
 
 use super::{BlockSet, Starter, Starters};
 
@@ -41,7 +41,8 @@ impl<'a> Usage<'a> {
                 uses.setters = uses.setters.or(starters.of(block));
             }
         }
-        let computed = input.blocks().filter(|block| block.is("sensing_of") && block.reporter("OBJECT").is_some());
+        let computed =
+            input.blocks().filter(|block| block.is(opcode::PROPERTY_OF) && block.reporter("OBJECT").is_some());
         let names: HashSet<_> = computed.filter_map(|block| block.choice("PROPERTY")).collect();
         for (variable, uses) in input.variables().zip(&mut usage) {
             uses.may_be_read = !variable.is_list() && names.contains(variable.name());

@@ -1,4 +1,4 @@
-use greenflag_sdk::{Input, Kind, Output, Plugin, Template};
+use greenflag_sdk::{Input, Kind, Output, Plugin, Template, opcode};
 
 const TIMED_SAY: Template = Template::new(
     "scratch.general.timed_say",
@@ -11,7 +11,7 @@ greenflag_sdk::export!(Checks);
 
 impl Plugin for Checks {
     fn analyze(&self, input: &Input, output: &mut Output) {
-        for block in input.blocks().filter(|block| block.is("looks_sayforsecs")) {
+        for block in input.blocks().filter(|block| block.is(opcode::SAY_FOR)) {
             output.comment(TIMED_SAY.at(block).with("sprite", block.target().name()).with("block", block));
         }
     }

@@ -4,6 +4,7 @@ mod archive;
 mod extensions;
 mod json;
 mod limits;
+mod names;
 mod other_tools;
 mod package;
 mod printing;

@@ -50,8 +50,8 @@ impl<'p> Compiler<'p> {
 
     fn leaves_a_trace(&self, block: &Block) -> bool {
         block.opcode() == Some(Opcode::Random)
-            || block.field("VARIABLE").is_some_and(|field| !self.names.declares_variable(field))
-            || block.field("LIST").is_some_and(|field| !self.names.declares_list(field))
+            || block.field("VARIABLE").is_some_and(|field| !self.data.declares_variable(field))
+            || block.field("LIST").is_some_and(|field| !self.data.declares_list(field))
     }
 
     fn jump_on(&mut self, block: &'p Block, opcode: Opcode, when: bool, target: Label) {

@@ -1,9 +1,9 @@
 //! Project to bytecode.
 
 mod conditions;
+mod data;
 mod emitter;
 mod joins;
-mod names;
 mod primitives;
 mod procedures;
 mod reporters;
@@ -12,7 +12,7 @@ mod statements;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use greenflag_project::{Block, Opcode, Project, Script, Target, utf16};
+use greenflag_project::{Block, Messages, Opcode, Project, Script, Target, utf16};
 use greenflag_stage::CostumeStore;
 
 use crate::Engine;
@@ -21,18 +21,19 @@ use crate::bytecode::{Instruction, Probe, Slot, SlotKind, Wake};
 use crate::native::NativeCode;
 use crate::program::{ByName, Program, Sprite, Trigger, TriggerId};
 use crate::value::Constant;
+use data::DataLayout;
 use emitter::Emitter;
-use names::Names;
 use procedures::Procedures;
 
 pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
     let mut out = Emitter::default();
     out.code.progress = out.slot(SlotKind::Named, Constant::ZERO);
     let has_reacted = out.slot(SlotKind::Named, Constant::boolean(false));
-    let names = Names::declare(project, &mut out);
+    let data = DataLayout::declare(project, &mut out);
     let mut compiler = Compiler {
         out,
-        names,
+        data,
+        messages: Messages::new(&project.stage().messages),
         procedures: Procedures::default(),
         triggers: BTreeMap::new(),
         scope: Scope::default(),
@@ -78,7 +79,8 @@ fn first_by_name<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> ByName<us
 
 struct Compiler<'p> {
     out: Emitter<'p>,
-    names: Names<'p>,
+    data: DataLayout<'p>,
+    messages: Messages<'p>,
     /// Those of the target being compiled.
     procedures: Procedures<'p>,
     triggers: BTreeMap<Trigger, TriggerId>,
@@ -107,7 +109,7 @@ struct Scope<'p> {
 impl<'p> Compiler<'p> {
     /// Returns the target's scripts.
     fn target(&mut self, index: usize, target: &'p Target) -> Vec<(TriggerId, u32)> {
-        self.names.enter(index);
+        self.data.enter(index);
         self.out.sprite = index;
         self.procedures = Procedures::declare(target, &mut self.out);
         for (routine, script) in self.procedures.bodies() {
@@ -127,7 +129,7 @@ impl<'p> Compiler<'p> {
         let charge = self.out.begin_charge();
         if hat.opcode().and_then(blocks::find).is_some() {
             let now = self.primitive(hat, None, Wake::InCaller);
-            let before = self.names.hidden_local(&mut self.out);
+            let before = self.data.hidden_local(&mut self.out);
             self.out.emit(Instruction::Edge { now, before });
         }
         self.observe(Probe::Ran);
@@ -152,7 +154,7 @@ impl<'p> Compiler<'p> {
     }
 
     fn sprite(&mut self, index: usize, target: &Target, scripts: Vec<(TriggerId, u32)>) -> Sprite {
-        let data = self.names.take(index);
+        let data = self.data.take(index);
         let costume_names = || target.costumes.iter().map(|costume| costume.name.as_str());
         Sprite {
             name: target.name.clone(),

@@ -24,7 +24,7 @@ impl<'p> Compiler<'p> {
     pub(super) fn property(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
         if let (Some(property), Some(Input::Menu(object))) = (block.field("PROPERTY"), block.input("OBJECT"))
             && !blocks::is_built_in_property(&property.value)
-            && let Some((sprite, local)) = self.names.variable_of(&object.value, &property.value)
+            && let Some((sprite, local)) = self.data.variable_of(&object.value, &property.value)
         {
             return self.compute(to, |to| Instruction::Peek { to, sprite: sprite as u32, local: local as u32 });
         }

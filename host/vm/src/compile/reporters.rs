@@ -58,11 +58,11 @@ impl<'p> Compiler<'p> {
     }
 
     pub(super) fn variable(&mut self, block: &'p Block) -> Slot {
-        self.names.variable(block.field("VARIABLE").unwrap_or(&UNNAMED), &mut self.out)
+        self.data.variable(block.field("VARIABLE").unwrap_or(&UNNAMED), &mut self.out)
     }
 
     pub(super) fn list(&mut self, block: &'p Block) -> ListId {
-        self.names.list(block.field("LIST").unwrap_or(&UNNAMED), &mut self.out)
+        self.data.list(block.field("LIST").unwrap_or(&UNNAMED), &mut self.out)
     }
 
     pub(super) fn compute(&mut self, to: Option<Slot>, instruction: impl FnOnce(Slot) -> Instruction) -> Slot {

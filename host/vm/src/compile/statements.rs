@@ -1,6 +1,6 @@
 //! Stack blocks.
 
-use greenflag_project::{Block, BlockKind, Input, Opcode, Shape, Walk};
+use greenflag_project::{Block, BlockKind, Broadcast, Input, Opcode, Shape, Walk};
 
 use super::Compiler;
 use super::emitter::Label;
@@ -200,18 +200,20 @@ impl<'p> Compiler<'p> {
     }
 
     fn broadcast(&mut self, block: &'p Block, opcode: Opcode, wake: Wake) {
-        let id = match block.input("BROADCAST_INPUT") {
-            Some(Input::Menu(choice)) => choice.id.as_deref().filter(|id| !id.is_empty()),
-            _ => None,
+        let sent = match block.input("BROADCAST_INPUT") {
+            Some(Input::Menu(menu)) => self.messages.find(menu),
+            _ => Broadcast::ByName,
         };
-        if id.is_none() {
-            self.primitive(block, None, wake);
-        } else if let Some(name) = id.and_then(|id| self.names.message(id)) {
-            let trigger = self.trigger(Trigger::Message(name.to_uppercase()));
-            let number = self.out.number(trigger.number.into());
-            let site = self.out.code.primitives.len();
-            self.use_primitive(opcode, blocks::known_broadcast(opcode), [number; 3], None, wake);
-            self.out.code.primitives[site].message = Some(trigger);
+        match sent {
+            Broadcast::Declared(message) => {
+                let trigger = self.trigger(Trigger::Message(message.name.to_uppercase()));
+                let number = self.out.number(trigger.number.into());
+                let site = self.out.code.primitives.len();
+                self.use_primitive(opcode, blocks::known_broadcast(opcode), [number; 3], None, wake);
+                self.out.code.primitives[site].message = Some(trigger);
+            }
+            Broadcast::ByName => _ = self.primitive(block, None, wake),
+            Broadcast::Nothing => {}
         }
     }
 

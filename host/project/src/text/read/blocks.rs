@@ -8,12 +8,12 @@ use super::error::Failure;
 use super::lookup;
 use super::marks::{Marks, Role};
 use super::mistake::{Mistake, Outline};
-use super::names::{DataKind, Names};
+use super::names::Names;
 use super::phrase::{Item, ItemKind, Phrase, signature_of};
 use crate::table::SlotKind;
 use crate::text::spelling::unescape;
 use crate::text::vocabulary::{Entry, Key};
-use crate::{Block, BlockKind, Call, Category, Definition, Field, Input, Opcode, Parameter, ParameterKind};
+use crate::{Block, BlockKind, Call, Category, DataKind, Definition, Field, Input, Opcode, Parameter, ParameterKind};
 
 /// Reads the blocks of one target.
 pub(super) struct Reader<'r, 'l> {

@@ -9,16 +9,10 @@ use super::phrase::{Item, ItemKind};
 use crate::signature;
 use crate::text::spelling::single_spaced;
 use crate::text::vocabulary::Key;
-use crate::{Field, List, Message, Scalar, Target, Variable};
+use crate::{DataKind, Field, List, Message, Scalar, Target, Variable};
 
 /// The stage's place among the targets.
 pub(super) const GLOBAL: usize = 0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum DataKind {
-    Variable,
-    List,
-}
 
 /// The names of the whole project, by target.
 #[derive(Default)]

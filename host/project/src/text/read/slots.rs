@@ -4,12 +4,11 @@ use super::blocks::Reader;
 use super::error::{Failure, shown};
 use super::hints;
 use super::mistake::{Alternatives, Mistake};
-use super::names::DataKind;
 use super::phrase::{Item, ItemKind};
 use crate::menus::Menu;
 use crate::table::{Slot, SlotKind};
 use crate::text::spelling::{is_number, typed_value};
-use crate::{Field, Input, Opcode, Scalar};
+use crate::{DataKind, Field, Input, Opcode, Scalar};
 
 /// The words that Scratch takes for a position in a list.
 const POSITIONS: [&str; 4] = ["all", "last", "random", "any"];

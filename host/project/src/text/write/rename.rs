@@ -1,4 +1,4 @@
-//! A project tells things apart by id, and text by name alone. This makes the names enough.
+//! Makes names unique before a project is printed, because text has no ids to tell two things of one name apart.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -6,7 +6,9 @@ use super::Loss;
 use crate::signature::wording;
 use crate::table::SlotKind;
 use crate::text::vocabulary::Key;
-use crate::{Block, BlockKind, Field, Input, List, Scalar, Script, Target, Variable};
+use crate::{
+    Block, BlockKind, Broadcast, DataKind, Field, Input, List, Messages, Names, Scalar, Script, Target, Variable,
+};
 
 pub(super) fn make_names_unique(targets: &mut [Target], losses: &mut BTreeSet<Loss>) {
     let mut renamer = Renamer { losses, next_number: 2 };
@@ -37,12 +39,17 @@ impl Renamer<'_> {
         }
     }
 
-    /// Renames the later of two namesakes, and those that `must_go`.
-    fn separate(&mut self, names: Vec<&mut String>, must_go: impl Fn(&str) -> bool, is_taken: impl Fn(&str) -> bool) {
+    /// Renames each name that repeats an earlier one, and each for which `must_change` holds.
+    fn separate(
+        &mut self,
+        names: Vec<&mut String>,
+        must_change: impl Fn(&str) -> bool,
+        is_taken: impl Fn(&str) -> bool,
+    ) {
         let originals: HashSet<String> = names.iter().map(|name| (*name).clone()).collect();
         let mut seen = HashSet::new();
         for name in names {
-            if must_go(name) || !seen.insert(name.clone()) {
+            if must_change(name) || !seen.insert(name.clone()) {
                 *name = self.fresh(name, |fresh| originals.contains(fresh) || is_taken(fresh));
             }
         }
@@ -51,21 +58,23 @@ impl Renamer<'_> {
 
 /// A variable or a list.
 trait Data: Sized {
+    const KIND: DataKind;
     const SLOT: SlotKind;
     fn all_of(target: &mut Target) -> &mut Vec<Self>;
-    fn id_and_name(&mut self) -> (&str, &mut String);
+    fn name(&mut self) -> &mut String;
     fn empty() -> Self;
 }
 
 impl Data for Variable {
+    const KIND: DataKind = DataKind::Variable;
     const SLOT: SlotKind = SlotKind::VariableField;
 
     fn all_of(target: &mut Target) -> &mut Vec<Self> {
         &mut target.variables
     }
 
-    fn id_and_name(&mut self) -> (&str, &mut String) {
-        (&self.id, &mut self.name)
+    fn name(&mut self) -> &mut String {
+        &mut self.name
     }
 
     fn empty() -> Self {
@@ -74,14 +83,15 @@ impl Data for Variable {
 }
 
 impl Data for List {
+    const KIND: DataKind = DataKind::List;
     const SLOT: SlotKind = SlotKind::ListField;
 
     fn all_of(target: &mut Target) -> &mut Vec<Self> {
         &mut target.lists
     }
 
-    fn id_and_name(&mut self) -> (&str, &mut String) {
-        (&self.id, &mut self.name)
+    fn name(&mut self) -> &mut String {
+        &mut self.name
     }
 
     fn empty() -> Self {
@@ -89,80 +99,55 @@ impl Data for List {
     }
 }
 
-/// One target's variables or lists, by their place.
-#[derive(Default)]
-struct Shelf {
-    by_id: HashMap<String, usize>,
-    by_name: HashMap<String, usize>,
-    /// As they are printed.
-    names: Vec<String>,
-}
-
-impl Shelf {
-    fn add(&mut self, id: Option<&str>, name: &str) {
-        self.by_id.extend(id.map(|id| (id.to_owned(), self.names.len())));
-        self.by_name.entry(name.to_owned()).or_insert(self.names.len());
-        self.names.push(name.to_owned());
-    }
-}
-
-/// Looks as Scratch does: by id, then by name, and in the target's own shelf before the stage's.
-fn find(shelves: [&Shelf; 2], field: &Field) -> Option<(usize, usize)> {
-    let by_id = |shelf: usize| Some((shelf, *shelves[shelf].by_id.get(field.id.as_ref()?)?));
-    let by_name = |shelf: usize| Some((shelf, *shelves[shelf].by_name.get(&field.value)?));
-    (0..2).find_map(by_id).or_else(|| (0..2).find_map(by_name))
-}
-
 fn rename_data<D: Data>(targets: &mut [Target], renamer: &mut Renamer<'_>) {
-    let mut global = Shelf::default();
-    let mut global_names = HashSet::new();
+    let mut names = Names::of(targets);
+    // The stage's names as they are printed, in order and as a set.
+    let (mut globals, mut global_names) = (Vec::<String>::new(), HashSet::new());
     for (index, target) in targets.iter_mut().enumerate() {
-        let mut own = Shelf::default();
-        for (id, name) in D::all_of(target).iter_mut().map(D::id_and_name) {
-            own.add(Some(id), name);
-        }
+        let mut own: Vec<_> = D::all_of(target).iter_mut().map(|data| data.name().clone()).collect();
         let mut used_globals = HashSet::new();
-        for_each_field(&mut target.scripts, D::SLOT, &mut |field| match find([&own, &global], field) {
-            Some((0, _)) => {}
-            Some((_, place)) => _ = used_globals.insert(global.names[place].as_str()),
-            // Scratch makes it when the block first runs.
-            None => {
+        for_each_field(&mut target.scripts, D::SLOT, &mut |field| {
+            let (found, is_new) = names.find_or_create(index, D::KIND, field);
+            if is_new {
                 renamer.losses.insert(Loss::Undeclared(field.value.clone()));
-                own.add(field.id.as_deref(), &field.value);
+                own.push(field.value.clone());
+            } else if found.owner != index {
+                used_globals.insert(globals[found.index].as_str());
             }
         });
-        let names = own.names.iter_mut().collect();
-        renamer.separate(names, |name| used_globals.contains(name), |name| global_names.contains(name));
+        renamer.separate(
+            own.iter_mut().collect(),
+            |name| used_globals.contains(name),
+            |name| global_names.contains(name),
+        );
 
         for_each_field(&mut target.scripts, D::SLOT, &mut |field| {
-            if let Some((shelf, place)) = find([&own, &global], field) {
-                field.value.clone_from(&[&own, &global][shelf].names[place]);
+            if let Some(found) = names.find(index, D::KIND, field) {
+                let printed = if found.owner == index { &own } else { &globals };
+                field.value.clone_from(&printed[found.index]);
             }
         });
         let all = D::all_of(target);
-        all.resize_with(own.names.len(), D::empty);
-        for (data, name) in all.iter_mut().zip(&own.names) {
-            data.id_and_name().1.clone_from(name);
+        all.resize_with(own.len(), D::empty);
+        for (data, name) in all.iter_mut().zip(&own) {
+            data.name().clone_from(name);
         }
         if index == 0 {
-            global_names = own.names.iter().cloned().collect();
-            global = own;
+            global_names = own.iter().cloned().collect();
+            globals = own;
         }
     }
 }
 
-/// A broadcast goes by its id, even if the name beside it is out of date.
+/// Gives each broadcast the name of the message that it sends.
 fn name_messages(targets: &mut [Target], losses: &mut BTreeSet<Loss>) {
-    let names: HashMap<_, _> = targets[0].messages.iter().map(|it| (it.id.clone(), it.name.clone())).collect();
+    let declared = targets[0].messages.clone();
+    let messages = Messages::new(&declared);
     for target in targets {
-        for_each_field(&mut target.scripts, SlotKind::MessageMenu, &mut |field| match field
-            .id
-            .as_ref()
-            .map(|id| names.get(id))
-        {
-            Some(Some(name)) => field.value.clone_from(name),
-            Some(None) => _ = losses.insert(Loss::Undeclared(field.value.clone())),
-            None => {}
+        for_each_field(&mut target.scripts, SlotKind::MessageMenu, &mut |field| match messages.find(field) {
+            Broadcast::Declared(message) => field.value.clone_from(&message.name),
+            Broadcast::Nothing => _ = losses.insert(Loss::Undeclared(field.value.clone())),
+            Broadcast::ByName => {}
         });
     }
 }

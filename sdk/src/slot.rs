@@ -1,4 +1,4 @@
-//! The holes and menus of a block.
+//! The inputs and menus of a block.
 
 use serde::{Deserialize, Serialize};
 

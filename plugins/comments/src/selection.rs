@@ -13,9 +13,10 @@ use crate::facts::Facts;
 
 type Found<'a> = (&'static Check, Finding<'a>);
 
-/// Each takes memory and a paragraph of output, and a project can have several for each block.
+/// The maximum number of findings. Each takes memory and a paragraph of output,
+/// and a project can have several for each block.
 const MOST_FINDINGS: usize = 100_000;
-/// So many of each check's come on top of those, so that one check's flood hides no other.
+/// Each check may have this many findings beyond that limit, so that one check with very many hides no other.
 const FEWEST_OF_A_CHECK: usize = 100;
 
 pub(crate) const LEFT_OUT: Template = comment!(

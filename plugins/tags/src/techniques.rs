@@ -61,7 +61,7 @@ fn enumerates(code: &Code<'_>) -> bool {
     })
 }
 
-/// Whether it takes text or a truth for a number, or a number for text.
+/// Whether it uses a text or a boolean as a number, or a number as a text.
 fn converts(block: Block<'_>) -> bool {
     let is_not_a_number =
         |part: Block<'_>| part.shape() == Shape::Boolean || matches!(part.opcode(), opcode::JOIN | opcode::LETTER_OF);

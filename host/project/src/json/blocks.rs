@@ -18,14 +18,14 @@ pub(super) const LIST: u8 = 13;
 
 /// What a project has used of its limits. Blocks may share children, and each use is a copy, so
 /// the file's size alone bounds neither blocks nor their texts.
-pub(super) struct Allowance<'l> {
+pub(super) struct Budget<'l> {
     limits: &'l Limits,
     blocks: usize,
     slots: usize,
     copied_bytes: usize,
 }
 
-impl<'l> Allowance<'l> {
+impl<'l> Budget<'l> {
     pub(super) fn new(limits: &'l Limits) -> Self {
         Self { limits, blocks: 0, slots: 0, copied_bytes: 0 }
     }
@@ -53,17 +53,17 @@ fn weight(json: Json<'_>) -> usize {
     VALUE_BYTES + json.as_str().map_or(0, str::len) + items.chain(entries).sum::<usize>()
 }
 
-pub(super) fn read(blocks: Json<'_>, target: &str, allowance: &mut Allowance<'_>) -> Result<Vec<Script>, LoadError> {
+pub(super) fn read(blocks: Json<'_>, target: &str, budget: &mut Budget<'_>) -> Result<Vec<Script>, LoadError> {
     /// The table also holds shadows, such as menus, which are not blocks.
     const ENTRIES_PER_BLOCK: usize = 4;
-    LoadError::check(blocks.entries().len() / ENTRIES_PER_BLOCK, allowance.limits.blocks, Quantity::Blocks)?;
+    LoadError::check(blocks.entries().len() / ENTRIES_PER_BLOCK, budget.limits.blocks, Quantity::Blocks)?;
     let blocks = blocks.entries_in_key_order();
-    let mut reader = Reader { marks: vec![Mark::Unread; blocks.len()], blocks, target, allowance };
+    let mut reader = Reader { marks: vec![Mark::Unread; blocks.len()], blocks, target, budget };
     let mut scripts = Vec::new();
     for index in reader.tops() {
         let json = reader.blocks[index];
         let blocks = if json.is_array() {
-            reader.allowance.spend(json, false)?;
+            reader.budget.spend(json, false)?;
             data_reporter(json).into_iter().collect()
         } else {
             reader.stack(index, 0)?
@@ -87,7 +87,7 @@ struct Reader<'r, 'l> {
     blocks: IndexMap<&'r str, Json<'r>>,
     marks: Vec<Mark>,
     target: &'r str,
-    allowance: &'r mut Allowance<'l>,
+    budget: &'r mut Budget<'l>,
 }
 
 impl<'r> Reader<'r, '_> {
@@ -131,12 +131,12 @@ impl<'r> Reader<'r, '_> {
     }
 
     fn enter(&mut self, index: usize, depth: usize) -> Result<(), LoadError> {
-        LoadError::check(depth, self.allowance.limits.nesting, Quantity::Nesting)?;
+        LoadError::check(depth, self.budget.limits.nesting, Quantity::Nesting)?;
         let mark = std::mem::replace(&mut self.marks[index], Mark::Reading);
         if mark == Mark::Reading {
             return Err(LoadError::Cycle { target: self.target.to_owned() });
         }
-        self.allowance.spend(self.blocks[index], mark == Mark::Read)
+        self.budget.spend(self.blocks[index], mark == Mark::Read)
     }
 
     fn block(&mut self, json: Json<'r>, depth: usize) -> Result<Block, LoadError> {
@@ -153,7 +153,7 @@ impl<'r> Reader<'r, '_> {
         });
         let ids = if let BlockKind::Call(call) = &block.kind { call.parameter_ids.len() } else { 0 };
         let (inputs, fields) = (json.get("inputs").entries(), json.get("fields").entries());
-        self.allowance.spend_slots(ids.max(inputs.len() + fields.len()))?;
+        self.budget.spend_slots(ids.max(inputs.len() + fields.len()))?;
         block.inputs.reserve_exact(inputs.len());
         block.fields.reserve_exact(fields.len());
         for (name, input) in inputs {
@@ -170,7 +170,7 @@ impl<'r> Reader<'r, '_> {
         if content.is_array() {
             let input = compact_input(content);
             if let Input::Reporter(_) = input {
-                self.allowance.spend(content, false)?;
+                self.budget.spend(content, false)?;
             }
             return Ok(match input {
                 Input::Reporter(block) if is_branch => Input::Stack(vec![*block]),
@@ -190,7 +190,7 @@ impl<'r> Reader<'r, '_> {
         }
         self.enter(index, depth)?;
         let input = if let Some(input) = shadow_input(self.blocks[index]) {
-            self.allowance.blocks -= 1;
+            self.budget.blocks -= 1;
             input
         } else {
             let mut block = self.block(self.blocks[index], depth)?;
@@ -212,7 +212,7 @@ impl<'r> Reader<'r, '_> {
         }
         let mutation = prototype.get("mutation");
         let Call { signature, parameter_ids, .. } = call(mutation);
-        self.allowance.spend_slots(parameter_ids.len())?;
+        self.budget.spend_slots(parameter_ids.len())?;
         let mut names = embedded_array(mutation.get("argumentnames")).into_iter();
         let mut defaults = embedded_array(mutation.get("argumentdefaults")).into_iter();
         let kinds = ParameterKind::all_in(&signature).chain(std::iter::repeat(ParameterKind::Value));

@@ -75,7 +75,7 @@ pub(super) struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    /// The value of a key, or null. Of a repeated key the last counts.
+    /// The value of a key, or null. If the key is repeated, its last value is used.
     pub(super) fn get(self, key: &str) -> Self {
         self.entries().rfind(|(name, _)| *name == key).map_or(self.document.json(Node::Null), |(_, value)| value)
     }
@@ -152,7 +152,7 @@ impl<'a> Json<'a> {
 #[derive(Default)]
 struct Builder {
     document: Document,
-    /// Those of the arrays and objects that are still open. They move to the document when theirs closes.
+    /// The contents of the arrays and objects that are still open. They move to the document when their container closes.
     open_items: Vec<Node>,
     open_entries: Vec<(Span, Node)>,
     values: usize,

@@ -9,7 +9,7 @@ mod write;
 use self::document::{Document, Json};
 use crate::archive::Archive;
 use crate::load::decode;
-use crate::{Assets, Limits, LoadError, Opcode, Project, Quantity, size};
+use crate::{Assets, Limits, LoadError, Opcode, Project, Quantity, size_limits};
 
 /// Each form of the project is dropped as soon as the next one exists.
 pub(crate) fn read(json: Vec<u8>, archive: Archive, limits: &Limits) -> Result<Project, LoadError> {
@@ -23,7 +23,7 @@ pub(crate) fn read(json: Vec<u8>, archive: Archive, limits: &Limits) -> Result<P
     let mut project = Project::new(stage, sprites, Assets(archive.into()));
     project.has_comments = has_comments;
     project.has_special_monitors = has_special_monitors;
-    size::check(&project, limits)?;
+    size_limits::check(&project, limits)?;
     Ok(project)
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::blocks::{self, Allowance};
+use super::blocks::{self, Budget};
 use super::document::Json;
-use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME, StandIn};
+use crate::placeholder_assets::{FIRST_BACKDROP, FIRST_COSTUME, StandIn};
 use crate::{
     Costume, JsonDamage, Limits, List, LoadError, Message, Placement, Quantity, RotationStyle, Scalar, Sound, Target,
     Variable,
@@ -27,13 +27,13 @@ pub(super) fn read(document: Json<'_>, limits: &Limits) -> Result<(Target, Vec<T
         .filter_map(|monitor| monitor.get("id").as_str())
         .collect();
 
-    let mut allowance = Allowance::new(limits);
+    let mut budget = Budget::new(limits);
     let (mut stage, mut sprites) = (None, Vec::new());
     for entry in entries.items() {
         if entry.get("name").scalar().is_none() {
             return Err(LoadError::DamagedJson(JsonDamage::UnnamedSprite));
         }
-        let target = target(entry, &shown, &mut allowance)?;
+        let target = target(entry, &shown, &mut budget)?;
         if entry.get("isStage").is_true() && stage.is_none() {
             stage = Some(target);
         } else {
@@ -54,7 +54,7 @@ fn not_a_project(document: Json<'_>) -> LoadError {
     }
 }
 
-fn target(json: Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>) -> Result<Target, LoadError> {
+fn target(json: Json<'_>, shown: &HashSet<&str>, budget: &mut Budget<'_>) -> Result<Target, LoadError> {
     let is_stage = json.get("isStage").is_true();
     let mut target = Target::new(&json.get("name").text(), if is_stage { FIRST_BACKDROP } else { FIRST_COSTUME });
     let entries = |key| json.get(key).entries_in_key_order().into_iter();
@@ -76,7 +76,7 @@ fn target(json: Json<'_>, shown: &HashSet<&str>, allowance: &mut Allowance<'_>) 
         .collect();
     target.messages =
         entries("broadcasts").map(|(id, name)| Message { id: id.to_owned(), name: name.text() }).collect();
-    target.scripts = blocks::read(json.get("blocks"), &target.name, allowance)?;
+    target.scripts = blocks::read(json.get("blocks"), &target.name, budget)?;
 
     let costumes = json.get("costumes").items();
     if costumes.len() > 0 {

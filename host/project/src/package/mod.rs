@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 
 pub use self::shrink::Shrinking;
 use crate::load::{Source, decode, read_text};
-use crate::stand_ins::{Silences, StandIn};
+use crate::placeholder_assets::{Silences, StandIn};
 use crate::table::SlotKind;
 use crate::{Block, BlockKind, Input, Limits, LoadError, Opcode, ParameterKind, Project, Shape, json};
 

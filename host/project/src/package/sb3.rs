@@ -27,7 +27,7 @@ impl Package {
         Ok(pack([Ok((PROJECT_JSON, self.json.as_bytes().into()))])?.len())
     }
 
-    /// What each other file adds to that.
+    /// The bytes that each other file adds to the `.sb3`.
     pub(super) fn packed_file_sizes(&self) -> Result<BTreeMap<String, usize>, LoadError> {
         let empty = pack([])?.len();
         let size = |file: File<'_>| Ok((file.0.to_owned(), pack([Ok(file)])?.len() - empty));

@@ -11,7 +11,7 @@ use crate::{Block, Category, JsonDamage, LoadError, Opcode, Script, Shape, Targe
 /// What [`Package::shrink`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shrinking {
-    /// With any other file that no costume uses.
+    /// The count includes any other file that no costume uses.
     pub sounds: usize,
     pub pictures: usize,
 }
@@ -50,7 +50,7 @@ impl Package {
 
     /// The editor gives each block twenty random characters, which is most of a packed `project.json`.
     pub fn shorten_ids(&mut self) -> Result<(), LoadError> {
-        /// A longer one is too big to upload in any case, and would take hundreds of megabytes to rewrite.
+        /// A longer `project.json` is too big to upload in any case, and would take hundreds of megabytes to rewrite.
         const MAX_JSON_BYTES: usize = 4 << 20;
         if self.json.len() > MAX_JSON_BYTES {
             return Ok(());

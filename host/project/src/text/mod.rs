@@ -1,13 +1,14 @@
 //! Scratchblocks text, as `docs/text-format.md` describes it.
 
+mod escape;
 mod read;
-mod spelling;
+mod tokens;
 mod vocabulary;
 mod write;
 
 pub(crate) use read::read;
 pub use read::{Alternatives, Mistake, Outline, SettingType, Suggestion, TextError, TextErrors};
-pub(crate) use spelling::is_color;
+pub(crate) use tokens::is_color;
 pub use write::Loss;
 
 const STAGE: &str = "Stage";

@@ -37,18 +37,18 @@ impl<'p> Compiler<'p> {
 
     fn can_jump_on(&self, block: &Block, opcode: Opcode) -> bool {
         match opcode {
-            // Scratch evaluates both sides, so the second is skipped only where nobody can tell.
+            // Scratch evaluates both sides, so the second is skipped only if it has no side effect.
             Opcode::And | Opcode::Or => {
                 let second = block.input("OPERAND2").map_or(&[][..], Input::blocks);
-                let leaves_a_trace = || second.iter().flat_map(Block::walk).any(|block| self.leaves_a_trace(block));
-                !self.instrumented && (self.scope.may_be_skipped || !leaves_a_trace())
+                let has_side_effect = || second.iter().flat_map(Block::walk).any(|block| self.has_side_effect(block));
+                !self.instrumented && (self.scope.may_be_skipped || !has_side_effect())
             }
             Opcode::LessThan | Opcode::GreaterThan | Opcode::Equals | Opcode::Not | Opcode::ListContains => true,
             _ => false,
         }
     }
 
-    fn leaves_a_trace(&self, block: &Block) -> bool {
+    fn has_side_effect(&self, block: &Block) -> bool {
         block.opcode() == Some(Opcode::Random)
             || block.field("VARIABLE").is_some_and(|field| !self.data.declares_variable(field))
             || block.field("LIST").is_some_and(|field| !self.data.declares_list(field))

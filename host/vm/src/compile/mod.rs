@@ -102,7 +102,7 @@ struct Scope<'p> {
     depth: u32,
     /// Whether there are only `if`s between here and a loop that holds nothing else.
     is_polling: bool,
-    /// Whether this is inside a condition that is known to leave no trace.
+    /// Whether this is inside a condition that is known to have no side effect.
     may_be_skipped: bool,
 }
 

@@ -9,7 +9,7 @@ use super::{Compiler, Scope};
 use crate::bytecode::{CallSite, Instruction, Probe, RECURSION_REACH, Recursion, Slot, Wake};
 use crate::value::Constant;
 
-/// A target's custom blocks. Of two with one signature the first counts.
+/// A target's custom blocks. If two have the same signature, calls go to the first.
 #[derive(Default)]
 pub(super) struct Procedures<'p> {
     all: Vec<Procedure<'p>>,

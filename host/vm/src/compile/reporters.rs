@@ -30,14 +30,14 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    /// For a slot that is cast to a number, which a literal is beforehand.
+    /// Compiles a slot that is cast to a number. A literal is cast now, not when the block runs.
     pub(super) fn number(&mut self, block: &'p Block, name: &str) -> Slot {
         let slot = self.value(block, name);
         self.observe(Probe::Number(slot));
         self.out.constant_in(slot).map_or(slot, |literal| self.out.number(literal.to_number()))
     }
 
-    /// For an operand of a comparison, where a literal that prints back the same is as good as its number.
+    /// Compiles an operand of a comparison. A literal becomes a number if that number prints as the same text.
     pub(super) fn comparable(&mut self, block: &'p Block, name: &str) -> Slot {
         let slot = self.value(block, name);
         match self.out.constant_in(slot) {
@@ -84,7 +84,7 @@ impl<'p> Compiler<'p> {
             self.observe(Probe::Unsupported);
         }
         if let BlockKind::Unknown(_) = block.kind {
-            // Scratch takes a block it has no code for, with one field and no inputs, for a menu.
+            // Scratch treats an unknown block with one field and no inputs as a menu.
             return match (&*block.fields, &*block.inputs) {
                 ([(_, field)], []) => Some(self.out.text(&field.value)),
                 _ => None,

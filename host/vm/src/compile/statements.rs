@@ -10,9 +10,9 @@ use crate::ops::math::Function;
 use crate::program::Trigger;
 use crate::value::Constant;
 
-/// A branch of more blocks than this pays for itself. The price of a shorter one is paid whether or not it runs.
+/// A longer branch than this is charged its steps when it runs. A shorter one is charged whether or not it runs.
 const SHORT_BRANCH: usize = 12;
-/// Even the shortest loop waits for the results of its last round.
+/// Each round costs this much more, because the processor must wait for the results of the round before.
 const ROUND_STEPS: u32 = 2;
 
 fn stops_this_script(block: &Block) -> bool {

@@ -13,12 +13,12 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::helpers;
 use super::ownership::Ownership;
-use super::translate::{self, Surroundings};
+use super::translate::{self, Environment};
 use crate::Program;
 
 /// A program gets native code for at most this many instructions, which bounds its memory.
 const MAX_TOTAL_INSTRUCTIONS: usize = 60_000;
-/// Each function takes a page of its own, which is worth this many.
+/// Each function takes a page of its own, which counts as this many instructions.
 const PAGE_IN_INSTRUCTIONS: usize = 30;
 
 pub(super) struct Backend {
@@ -72,7 +72,7 @@ impl Backend {
         Some(backend)
     }
 
-    /// `size` is what the routine is worth in instructions.
+    /// `size` is what the routine counts towards [`MAX_TOTAL_INSTRUCTIONS`].
     pub(super) fn compile(&mut self, program: &Program, routine: usize, size: usize) -> Option<*const u8> {
         self.instructions += PAGE_IN_INSTRUCTIONS + size;
         if self.instructions > MAX_TOTAL_INSTRUCTIONS {
@@ -82,8 +82,8 @@ impl Backend {
         self.context.clear();
         self.context.func.signature = signature(convention, &[I64, I64, I64, I32, I32], &[I32]);
         let mut builder = FunctionBuilder::new(&mut self.context.func, &mut self.builder_context);
-        let surroundings = Surroundings { program, ownership: &self.ownership, stubs: self.stubs, convention };
-        if translate::routine(&mut builder, surroundings, routine).is_none() {
+        let environment = Environment { program, ownership: &self.ownership, stubs: self.stubs, convention };
+        if translate::routine(&mut builder, environment, routine).is_none() {
             self.builder_context = FunctionBuilderContext::new();
             return None;
         }

@@ -15,7 +15,7 @@ pub(super) extern "C" fn step(machine: &mut Machine<'_>, pc: Pc) -> u32 {
 }
 
 /// [`step`] for a stub that preserves every register, and so can return nothing.
-/// It first redoes as many earlier instructions as the high half says.
+/// The low half of its argument is the address, and the high half counts the earlier instructions to run again first.
 pub(super) extern "C" fn step_into_memory(machine: &mut Machine<'_>, redone_and_pc: u64) {
     let (redone, pc) = ((redone_and_pc >> 32) as Pc, redone_and_pc as Pc);
     let goes_on = (pc - redone..pc).all(|earlier| step(machine, earlier) != STOPPED);
@@ -27,7 +27,7 @@ pub(super) extern "C" fn release(_: &mut Machine<'_>, value: Value) {
     drop(value);
 }
 
-/// An instruction that is always a call, without the detour through [`step`].
+/// A helper for one kind of instruction, which saves the dispatch in [`step`].
 pub(super) type Direct = extern "C" fn(&mut Machine<'_>, Pc, u32, u32, u32) -> u32;
 
 pub(super) extern "C" fn join(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {

@@ -26,7 +26,7 @@ type Function =
 
 /// The routine is over, and its call's record is on top of the stack.
 const RETURNED: u32 = u32::MAX >> 1;
-/// With [`Machine::stop`].
+/// The thread has stopped, for the reason in [`Machine::stop`].
 const STOPPED: u32 = RETURNED - 1;
 /// Nothing was done, because the function cannot start there.
 const NOT_AN_ENTRY: u32 = RETURNED - 2;
@@ -34,14 +34,14 @@ const NOT_AN_ENTRY: u32 = RETURNED - 2;
 /// How much of the host's stack native calls may take, in instructions of the routines called: a function spills at
 /// most a few words for each. Past it they unwind, and go on from the thread's own stack.
 const STACK_ALLOWANCE: u32 = 16_000;
-/// A call's least share of that.
+/// What each native call takes of that, besides its routine's instructions.
 const FRAME_IN_INSTRUCTIONS: usize = 8;
 /// Compiling takes more than linear time, so longer routines stay interpreted.
 const MAX_INSTRUCTIONS: usize = 4_000;
 /// A routine is compiled once it has been interpreted for about as long as compiling takes.
 const STEPS_TO_START: u64 = 300_000;
 const STEPS_PER_INSTRUCTION: u64 = 12_000;
-/// What changing engines is worth in steps.
+/// The time that a change of engines takes, in steps.
 const SWITCH_STEPS: u64 = 30;
 
 /// A program's native code, shared by all its runs.
@@ -49,7 +49,7 @@ pub(crate) struct NativeCode {
     /// By routine: a [`Function`], or null. Native calls read this too.
     functions: Box<[AtomicPtr<u8>]>,
     /// By routine: the steps it has been interpreted for.
-    heat: Box<[AtomicU64]>,
+    interpreted_steps: Box<[AtomicU64]>,
     has_run: AtomicBool,
     /// `None` where native code cannot run.
     backend: OnceLock<Option<Mutex<Backend>>>,
@@ -59,7 +59,7 @@ impl NativeCode {
     pub(crate) fn new(routines: usize) -> Self {
         Self {
             functions: (0..routines).map(|_| AtomicPtr::default()).collect(),
-            heat: (0..routines).map(|_| AtomicU64::default()).collect(),
+            interpreted_steps: (0..routines).map(|_| AtomicU64::default()).collect(),
             has_run: AtomicBool::new(false),
             backend: OnceLock::new(),
         }
@@ -84,23 +84,24 @@ impl Program {
         self.native.has_run.load(Ordering::Relaxed)
     }
 
-    /// Compiles the routine when its heat passes the threshold. Runs on other threads may lose some of each other's heat.
+    /// Adds to the routine's interpreted steps, and compiles it when they pass the threshold.
+    /// Runs on other threads may overwrite the count, which only delays compiling.
     #[inline]
-    fn warm(&self, routine: usize, steps: u64) {
-        let before = self.native.heat[routine].load(Ordering::Relaxed);
+    fn compile_if_hot(&self, routine: usize, steps: u64) {
+        let before = self.native.interpreted_steps[routine].load(Ordering::Relaxed);
         let threshold = match self.engine {
             Engine::Native => 1,
             _ => STEPS_TO_START + STEPS_PER_INSTRUCTION * self.code.routines[routine].code.len() as u64,
         };
         if before < threshold {
-            self.native.heat[routine].store(before + steps, Ordering::Relaxed);
+            self.native.interpreted_steps[routine].store(before + steps, Ordering::Relaxed);
             if before + steps >= threshold {
                 self.make_native(routine);
             }
         }
     }
 
-    /// A call has code for each value that it passes or saves.
+    /// A call counts as several, because it has code for each value that it passes or saves.
     fn size_in_instructions(&self, routine: usize) -> usize {
         let size = |pc: Pc| match self.code.instructions[pc as usize] {
             Instruction::Call { site } => {
@@ -135,11 +136,11 @@ impl Machine<'_> {
         loop {
             let routine = program.code.routine_at(pc);
             if program.engine == Engine::Native {
-                program.warm(routine, 1);
+                program.compile_if_hot(routine, 1);
             }
             let stop = match program.native.function(routine) {
                 Some(function) => self.run_native(function, pc),
-                None if program.engine == Engine::Auto => self.interpret_and_warm(routine, pc),
+                None if program.engine == Engine::Auto => self.interpret_and_count(routine, pc),
                 None => self.interpret(pc),
             };
             match stop {
@@ -149,15 +150,15 @@ impl Machine<'_> {
         }
     }
 
-    fn interpret_and_warm(&mut self, first: usize, pc: Pc) -> Stop {
+    fn interpret_and_count(&mut self, first: usize, pc: Pc) -> Stop {
         let before = self.budget.steps();
         let stop = self.interpret(pc);
-        // Which routine took the time isn't known, but over many stretches the ends are a fair sample.
+        // The steps are not counted by routine. The first and the last routine are a fair sample over many turns.
         let (last, steps) =
             (self.program.code.routine_at(self.stopped_at), SWITCH_STEPS + self.budget.steps() - before);
-        self.program.warm(last, steps);
+        self.program.compile_if_hot(last, steps);
         if first != last {
-            self.program.warm(first, steps / 4);
+            self.program.compile_if_hot(first, steps / 4);
         }
         stop
     }

@@ -55,20 +55,20 @@ fn asking_blocks<'a>(facts: &Facts<'a>) -> BlockSet<'a> {
     BlockSet::new(facts.input, |block| asks(&askers, block))
 }
 
-/// What some code does with the answer that it starts with. Of two paths, the greater counts.
+/// What some code does with the answer that it starts with. Of two paths, the one with the greater variant decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
+enum AnswerUse {
     /// Every path asks again first.
-    Lost,
+    Overwritten,
     /// Some path goes on with it untouched, and none reads it.
-    Open,
+    Untouched,
     /// Some path reads it, or ends without asking.
-    Safe,
+    Kept,
 }
 
-impl Fate {
+impl AnswerUse {
     fn then(self, later: Self) -> Self {
-        if self == Self::Open { later } else { self }
+        if self == Self::Untouched { later } else { self }
     }
 }
 
@@ -85,35 +85,37 @@ fn overwritten_asks<'a>(
     let at = |block: Block<'a>| block.index() - script.top().index();
     let reads = |block: Block<'a>| block.slots().filter_map(Slot::reporter).any(|it| answers.any_among(&it.walk()));
 
-    // The fate of an answer in each block and those below it.
-    let mut onwards = vec![Fate::Open; script.walk().len()];
-    let of_stack = |onwards: &[Fate], stack: Stack<'a>| stack.first().map_or(Fate::Open, |top| onwards[at(top)]);
+    // What each block and those below it do with an answer.
+    let mut onwards = vec![AnswerUse::Untouched; script.walk().len()];
+    let of_stack =
+        |onwards: &[AnswerUse], stack: Stack<'a>| stack.first().map_or(AnswerUse::Untouched, |top| onwards[at(top)]);
     for block in script.walk().rev().filter(|block| block.is_statement()) {
-        let inside = block.branches().map(|branch| of_stack(&onwards, branch)).max().unwrap_or(Fate::Open);
+        let inside = block.branches().map(|branch| of_stack(&onwards, branch)).max().unwrap_or(AnswerUse::Untouched);
         let is_entered = block.is(opcode::IF_ELSE) || block.always_enters_body();
-        let fate = match block {
-            _ if reads(block) => Fate::Safe,
-            _ if asks.contains(block) => Fate::Lost,
+        let answer_use = match block {
+            _ if reads(block) => AnswerUse::Kept,
+            _ if asks.contains(block) => AnswerUse::Overwritten,
             _ if is_entered => inside,
-            _ => inside.max(Fate::Open),
+            _ => inside.max(AnswerUse::Untouched),
         };
         let goes_on = facts.flow.exits(block).may(Exits::ONWARD);
-        onwards[at(block)] = fate.then(if goes_on { of_stack(&onwards, block.following()) } else { Fate::Safe });
+        onwards[at(block)] =
+            answer_use.then(if goes_on { of_stack(&onwards, block.following()) } else { AnswerUse::Kept });
     }
 
-    // Its fate once each block is done.
-    let mut after = vec![Fate::Safe; onwards.len()];
+    // What the code after each block does with an answer.
+    let mut after = vec![AnswerUse::Kept; onwards.len()];
     for block in script.walk().filter(|block| block.is_statement()) {
-        let at_bottom = block.parent().map_or(Fate::Safe, |parent| {
+        let at_bottom = block.parent().map_or(AnswerUse::Kept, |parent| {
             let again = of_stack(&onwards, parent.body());
             match parent.opcode() {
-                opcode::FOREVER => again.then(Fate::Safe),
+                opcode::FOREVER => again.then(AnswerUse::Kept),
                 _ if !parent.is_loop() => after[at(parent)],
-                _ if parent.condition().is_some_and(|it| answers.any_among(&it.walk())) => Fate::Safe,
-                _ => again.then(Fate::Lost).max(after[at(parent)]),
+                _ if parent.condition().is_some_and(|it| answers.any_among(&it.walk())) => AnswerUse::Kept,
+                _ => again.then(AnswerUse::Overwritten).max(after[at(parent)]),
             }
         });
         after[at(block)] = of_stack(&onwards, block.following()).then(at_bottom);
     }
-    own_asks.iter().copied().filter(|&ask| after[at(ask)] == Fate::Lost).collect()
+    own_asks.iter().copied().filter(|&ask| after[at(ask)] == AnswerUse::Overwritten).collect()
 }

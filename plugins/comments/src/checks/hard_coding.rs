@@ -61,7 +61,7 @@ fn recogniser<'a>(test: &Test, keys: &HashMap<String, Block<'a>>) -> Option<Bloc
 /// The fixed texts that the input is matched against, each with a block that does so.
 fn keys<'a>(facts: &Facts<'a>) -> HashMap<String, Block<'a>> {
     let carriers = carriers(facts);
-    let carries = |slot: Slot<'a>| slot.reporter().is_some_and(|it| carriers.contains(&Carrier::Reporter(it)));
+    let carries = |slot: Slot<'a>| slot.reporter().is_some_and(|it| carriers.contains(&InputHolder::Reporter(it)));
     let mut keys = HashMap::new();
     let mut tables = Vec::new();
     for block in running(facts).filter(|block| block.slots().any(carries)) {
@@ -90,37 +90,37 @@ fn keys<'a>(facts: &Facts<'a>) -> HashMap<String, Block<'a>> {
 
 /// Something that can hold a test's input as it was given.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Carrier<'a> {
+enum InputHolder<'a> {
     Reporter(Block<'a>),
     Variable(Variable<'a>),
     Parameter(Script<'a>, usize),
 }
 
 /// Follows the input through `set`, `join` and calls.
-fn carriers<'a>(facts: &Facts<'a>) -> HashSet<Carrier<'a>> {
+fn carriers<'a>(facts: &Facts<'a>) -> HashSet<InputHolder<'a>> {
     let mut flows: HashMap<_, Vec<_>> = HashMap::new();
     let mut pending = Vec::new();
     for block in running(facts) {
         let mut flow = |from, to| flows.entry(from).or_default().push(to);
         let reporters =
-            block.slots().enumerate().filter_map(|(at, slot)| Some((at, Carrier::Reporter(slot.reporter()?))));
+            block.slots().enumerate().filter_map(|(at, slot)| Some((at, InputHolder::Reporter(slot.reporter()?))));
         match (block.opcode(), block.variable(), block.callee(), block.parameter_index()) {
-            (opcode::ANSWER, ..) => pending.push(Carrier::Reporter(block)),
-            (opcode::JOIN, ..) => reporters.for_each(|(_, from)| flow(from, Carrier::Reporter(block))),
+            (opcode::ANSWER, ..) => pending.push(InputHolder::Reporter(block)),
+            (opcode::JOIN, ..) => reporters.for_each(|(_, from)| flow(from, InputHolder::Reporter(block))),
             (opcode::SET_VARIABLE, Some(variable), ..) => {
-                reporters.for_each(|(_, from)| flow(from, Carrier::Variable(variable)));
+                reporters.for_each(|(_, from)| flow(from, InputHolder::Variable(variable)));
             }
             (opcode::VARIABLE | opcode::LIST_CONTENTS | opcode::ITEM, Some(variable), ..) => {
-                flow(Carrier::Variable(variable), Carrier::Reporter(block));
+                flow(InputHolder::Variable(variable), InputHolder::Reporter(block));
             }
-            (_, _, Some(callee), _) => reporters.for_each(|(at, from)| flow(from, Carrier::Parameter(callee, at))),
-            (.., Some(at)) => flow(Carrier::Parameter(block.script(), at), Carrier::Reporter(block)),
+            (_, _, Some(callee), _) => reporters.for_each(|(at, from)| flow(from, InputHolder::Parameter(callee, at))),
+            (.., Some(at)) => flow(InputHolder::Parameter(block.script(), at), InputHolder::Reporter(block)),
             _ => {}
         }
     }
     let presets = facts.input.tests().iter().flat_map(|test| &test.presets).filter(|it| !it.values.is_empty());
     let given: HashSet<_> = presets.map(|preset| preset.name.as_str()).collect();
-    pending.extend(facts.input.variables().filter(|it| given.contains(it.name())).map(Carrier::Variable));
+    pending.extend(facts.input.variables().filter(|it| given.contains(it.name())).map(InputHolder::Variable));
 
     let mut carriers = HashSet::new();
     while let Some(carrier) = pending.pop() {

@@ -35,7 +35,7 @@ pub(crate) static VARIABLE_NOT_INITIALIZED: Check = Check::new(
     },
 );
 
-/// The early uses that nothing else provides for.
+/// The early uses for which nothing else sets the variable first.
 fn uninitialized<'a>(facts: &Facts<'a>) -> impl Iterator<Item = EarlyUse<'a>> {
     let is_in_clone = |block| matches!(facts.starters.of(block), Starter::Only(it) if it.top().is(opcode::WHEN_CLONED));
     // Each clone gets a copy of the sprite's own, which the green flag deletes with the clone.

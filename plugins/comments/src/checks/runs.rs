@@ -43,7 +43,7 @@ fn may_have_been_next<'a>(facts: &Facts<'a>, block: Block<'a>) -> bool {
         }
 }
 
-/// Whether it starts a branch that turns the input down.
+/// Whether it starts a branch that rejects the input.
 fn is_input_check(top: Block<'_>) -> bool {
     let starts_branch = top.previous().is_none() && top.parent().is_some_and(Block::is_if);
     let is_error = |text: &str| text.get(.."error".len()).is_some_and(|start| start.eq_ignore_ascii_case("error"));

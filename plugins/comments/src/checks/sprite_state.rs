@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use greenflag_sdk::{Block, Script, Target, opcode};
 
 use crate::check::{Check, Finding, comment};
-use crate::facts::{Drift, Drifts, Facts, Starter};
+use crate::facts::{Facts, NetChange, NetChanges, Starter};
 
 pub(crate) static SPRITE_STATE_NOT_INITIALIZED: Check = Check::new(
     comment!(
@@ -21,10 +21,10 @@ pub(crate) static SPRITE_STATE_NOT_INITIALIZED: Check = Check::new(
         if facts.scripts_under(opcode::WHEN_FLAG_CLICKED).all(|script| script.body().is_empty()) {
             return Vec::new();
         }
-        let drifts = Drifts::new(facts.input, facts.flow.calls());
+        let net_changes = NetChanges::new(facts.input, facts.flow.calls());
         let read = facts.all(opcode::PROPERTY_OF).filter_map(|it| Some((it.named_target()?, it.choice("PROPERTY")?)));
         let read = read.collect();
-        facts.input.sprites().flat_map(|sprite| unset_properties(facts, &drifts, &read, sprite)).collect()
+        facts.input.sprites().flat_map(|sprite| unset_properties(facts, &net_changes, &read, sprite)).collect()
     },
 )
 .about_the_stage();
@@ -37,7 +37,7 @@ pub(super) struct Property {
     changes: &'static [&'static str],
     /// The blocks that set it, or show that any start will do.
     excuses: &'static [&'static str],
-    is_left_changed: fn(&Drift) -> bool,
+    is_left_changed: fn(&NetChange) -> bool,
     matters: Matters,
 }
 
@@ -70,7 +70,7 @@ pub(super) const POSITION: Property = Property {
         opcode::SET_Y,
         opcode::BOUNCE,
     ],
-    is_left_changed: Drift::moves,
+    is_left_changed: NetChange::moves,
     matters: Matters::Always,
 };
 pub(super) const DIRECTION: Property = Property {
@@ -78,7 +78,7 @@ pub(super) const DIRECTION: Property = Property {
     remedy: "point in direction",
     changes: &[opcode::TURN_RIGHT, opcode::TURN_LEFT],
     excuses: &[opcode::POINT_IN_DIRECTION, opcode::POINT_TOWARDS, opcode::BOUNCE],
-    is_left_changed: Drift::turns,
+    is_left_changed: NetChange::turns,
     matters: Matters::IfUsed { blocks: &[opcode::MOVE_STEPS, opcode::DIRECTION], choices: &["direction"] },
 };
 const SIZE: Property = Property {
@@ -86,7 +86,7 @@ const SIZE: Property = Property {
     remedy: "set size to",
     changes: &[opcode::CHANGE_SIZE],
     excuses: &[opcode::SET_SIZE],
-    is_left_changed: Drift::grows,
+    is_left_changed: NetChange::grows,
     matters: Matters::Always,
 };
 const COSTUME: Property = Property {
@@ -94,13 +94,13 @@ const COSTUME: Property = Property {
     remedy: "switch costume to",
     changes: &[opcode::NEXT_COSTUME],
     excuses: &[opcode::SWITCH_COSTUME],
-    is_left_changed: Drift::changes_costume,
+    is_left_changed: NetChange::changes_costume,
     matters: Matters::IfUsed { blocks: &[opcode::COSTUME], choices: &["costume #", "costume name"] },
 };
 
 fn unset_properties<'a>(
     facts: &Facts<'a>,
-    drifts: &Drifts,
+    net_changes: &NetChanges,
     read: &HashSet<(Target<'a>, &'a str)>,
     sprite: Target<'a>,
 ) -> Vec<Finding<'a>> {
@@ -115,11 +115,13 @@ fn unset_properties<'a>(
     // The green flag deletes all clones, and with them whatever they changed about themselves.
     let is_original = |script: &Script<'a>| script.has_event() && !script.top().is(opcode::WHEN_CLONED);
     let first_change = |property: &Property| {
-        let drifting = sprite.scripts().filter(is_original).filter(|it| (property.is_left_changed)(drifts.of(*it)));
+        let net_changeing =
+            sprite.scripts().filter(is_original).filter(|it| (property.is_left_changed)(net_changes.of(*it)));
         let is_change = |block: &Block<'a>| {
-            property.is_changed_by(*block) || block.callee().is_some_and(|it| (property.is_left_changed)(drifts.of(it)))
+            property.is_changed_by(*block)
+                || block.callee().is_some_and(|it| (property.is_left_changed)(net_changes.of(it)))
         };
-        facts.best_example(drifting.flat_map(Script::walk).filter(is_change))
+        facts.best_example(net_changeing.flat_map(Script::walk).filter(is_change))
     };
     [POSITION, DIRECTION, SIZE, COSTUME]
         .iter()

@@ -3,10 +3,10 @@
 mod assignment;
 mod block_set;
 mod budget;
-mod drift;
-mod identity;
+mod identical_blocks;
 mod nesting;
-mod starters;
+mod net_change;
+mod starting_events;
 mod usage;
 
 use std::collections::HashMap;
@@ -17,10 +17,10 @@ use greenflag_sdk::{Block, Exits, Flow, Input, Purpose, Script, Stack, opcode};
 pub(crate) use self::assignment::EarlyUse;
 pub(crate) use self::block_set::BlockSet;
 pub(crate) use self::budget::Budget;
-pub(crate) use self::drift::{Drift, Drifts};
-pub(crate) use self::identity::Identity;
-pub(crate) use self::starters::Starter;
-use self::{identity::Identities, nesting::Nesting, starters::Starters, usage::Usage};
+pub(crate) use self::identical_blocks::Identity;
+pub(crate) use self::net_change::{NetChange, NetChanges};
+pub(crate) use self::starting_events::Starter;
+use self::{identical_blocks::Identities, nesting::Nesting, starting_events::Starters, usage::Usage};
 use crate::settings::Settings;
 
 pub(crate) struct Facts<'a> {

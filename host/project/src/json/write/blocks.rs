@@ -72,7 +72,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Gives the first block's id. `y` is where a script stands in the workspace.
+    /// Writes a stack, and returns the first block's id. `y` is where a script stands in the workspace.
     fn stack(&mut self, blocks: &[Block], parent: Option<&str>, mut y: Option<usize>) -> Option<String> {
         let length = blocks.iter().take_while(|block| block.kind != BlockKind::Missing).count();
         let first = (length > 0).then(|| self.new_id())?;
@@ -91,7 +91,7 @@ impl Writer<'_> {
         Some(first)
     }
 
-    /// Gives its id.
+    /// Writes a block, and returns its id.
     fn reporter(&mut self, block: &Block, parent: &str) -> String {
         let id = self.new_id();
         let json = self.block(block, &id, Some(parent));
@@ -99,7 +99,7 @@ impl Writer<'_> {
         id
     }
 
-    /// Writes the blocks in it, and gives its own entry.
+    /// Writes the blocks in an input, and returns the input's entry.
     fn block(&mut self, block: &Block, id: &str, parent: Option<&str>) -> Value {
         let mut json = entry(block.opcode_name().unwrap_or_default(), parent, false);
         let mut inputs = Map::new();

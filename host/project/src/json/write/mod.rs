@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 
 use self::blocks::Table;
 use super::escapes;
+use crate::placeholder_assets::{Silences, StandIn};
 use crate::project::layer_ranks;
-use crate::stand_ins::{Silences, StandIn};
 use crate::{Block, Costume, Opcode, Project, Scalar, Sound, Target, Variable};
 
 impl Project {

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 
 use super::Budget;
 use super::error::Failure;
-use super::lookup;
 use super::marks::{Marks, Role};
 use super::mistake::{Mistake, Outline};
 use super::names::Names;
 use super::phrase::{Item, ItemKind, Phrase, signature_of};
+use super::same_words;
 use crate::table::SlotKind;
-use crate::text::spelling::unescape;
+use crate::text::escape::unescape;
 use crate::text::vocabulary::{Entry, Key};
 use crate::{Block, BlockKind, Call, Category, DataKind, Definition, Field, Input, Opcode, Parameter, ParameterKind};
 
@@ -29,7 +29,7 @@ pub(super) struct Reader<'r, 'l> {
 /// Declares the variables and lists that a phrase names in its menus, so that `(name)` finds them from anywhere.
 pub(super) fn declare_data(names: &mut Names, target: usize, phrase: &Phrase<'_>) {
     if phrase.slots().any(|item| item.choice().is_some())
-        && let Some(Entry { opcode, implied: None, .. }) = lookup::builtin(phrase, &phrase.key(), names)
+        && let Some(Entry { opcode, implied: None, .. }) = same_words::builtin(phrase, &phrase.key(), names)
     {
         for (slot, item) in opcode.slots().iter().zip(phrase.slots()) {
             if let Some(kind) = DataKind::of(slot.kind)
@@ -65,7 +65,7 @@ impl Reader<'_, '_> {
             return Ok(block);
         }
         let key = phrase.key();
-        let entry = lookup::builtin(phrase, &key, self.names).filter(|entry| !self.is_slip(*entry, phrase, &key));
+        let entry = same_words::builtin(phrase, &key, self.names).filter(|entry| !self.is_slip(*entry, phrase, &key));
         if let Some(signature) = self.called(phrase, &key, entry) {
             return self.call(signature, phrase, depth);
         }

@@ -4,9 +4,10 @@ use super::error::{Failure, Span, shown};
 use super::marks::Role;
 use super::mistake::{Mistake, SettingType};
 use super::phrase::{Item, ItemKind, Phrase};
-use super::{Budget, hints, lexer};
+use super::{Budget, lexer, suggestions};
 use crate::text::STAGE;
-use crate::text::spelling::{is_space, single_spaced, typed_value, unescape};
+use crate::text::escape::unescape;
+use crate::text::tokens::{is_space, single_spaced, typed_value};
 use crate::{RotationStyle, Scalar, Sound, Target};
 
 pub(super) enum Directive {
@@ -170,7 +171,7 @@ impl Setting {
                 let mistake = if KEYS.contains(&key) {
                     Mistake::MisplacedSetting { key: shown(key), is_stage }
                 } else {
-                    let alternatives = hints::alternatives(key, KEYS.into());
+                    let alternatives = suggestions::alternatives(key, KEYS.into());
                     Mistake::UnknownSetting { key: shown(key), is_stage, alternatives }
                 };
                 return Err(mistake.at(&self.span));

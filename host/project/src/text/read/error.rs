@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::mistake::Mistake;
-use crate::text::spelling::is_invisible;
+use crate::text::escape::is_invisible;
 use crate::{LoadError, clipped};
 
 /// How many mistakes are shown. Later ones often follow from these.
 const MAX_ERRORS: usize = 10;
-/// Reading stops at this many: the file is something else, and each hint takes time.
+/// Reading stops at this many mistakes. Such a file is probably no project, and each hint takes time.
 const GIVE_UP_AT: usize = 50;
 /// How many characters of a line are shown before a mistake, and from it on.
 const CONTEXT: usize = 60;

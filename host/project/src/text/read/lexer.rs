@@ -7,7 +7,8 @@ use super::error::Failure;
 use super::marks::Marks;
 use super::mistake::{Mistake, Outline};
 use super::phrase::{Item, ItemKind, Phrase};
-use crate::text::spelling::{is_color, is_number, is_space, typed_value, unescape};
+use crate::text::escape::unescape;
+use crate::text::tokens::{is_color, is_number, is_space, typed_value};
 
 /// In bytes. A menu's name with brackets of its own is read twice, and menus could be nested.
 const MAX_BRACKETED_NAME: usize = 200;

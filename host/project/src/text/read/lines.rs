@@ -4,12 +4,12 @@ use super::directive::{self, Directive};
 use super::error::{Failure, Source};
 use super::marks::Role;
 use super::mistake::Mistake;
+use super::pasted_markup::MarkupStripper;
 use super::phrase::{Item, Phrase};
-use super::wrappers::Unwrapper;
 use super::{Budget, lexer};
 use crate::Category;
 use crate::text::WARP_COMMENT;
-use crate::text::spelling::is_space;
+use crate::text::tokens::is_space;
 
 pub(super) struct Line<'a> {
     pub(super) source: Source<'a>,
@@ -50,9 +50,9 @@ pub(super) enum Content<'a> {
 
 /// Lines may end in LF, CRLF or CR, or in the CRCRLF of a file that was made CRLF twice.
 pub(super) fn split(text: &str) -> impl Iterator<Item = Source<'_>> {
-    let mut unwrapper = Unwrapper::default();
+    let mut stripper = MarkupStripper::default();
     let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    lines.zip(1..).map(move |(line, number)| Source { number, text: unwrapper.unwrap(line) })
+    lines.zip(1..).map(move |(line, number)| Source { number, text: stripper.unwrap(line) })
 }
 
 /// `is_damaged` says that the file had bytes that are not UTF-8.

@@ -1,8 +1,8 @@
 //! The words after `::`.
 
 use super::error::{Failure, Span, shown};
-use super::hints;
 use super::mistake::Mistake;
+use super::suggestions;
 use crate::Category;
 use crate::text::vocabulary::CATEGORY_MARKS;
 
@@ -35,7 +35,7 @@ const ROLES: [(&str, Role); 5] = [
     ("shown", Role::Shown),
 ];
 
-/// A slip in one of these would silently change what the text means.
+/// A typo in one of these would silently change what the text means.
 const DECISIVE: [&str; 7] = ["variables", "list", "custom", "custom-arg", "stack", "warp", "shown"];
 
 impl Marks {
@@ -47,7 +47,7 @@ impl Marks {
             self.role = Some(*role);
         } else if word == "-" {
             self.is_crossed_out = true;
-        } else if let Some(similar) = hints::similar_word(word, DECISIVE) {
+        } else if let Some(similar) = suggestions::similar_word(word, DECISIVE) {
             return Err(Mistake::UnknownMark { mark: shown(word), similar }.at(span));
         }
         Ok(())

@@ -4,18 +4,18 @@
 mod blocks;
 mod directive;
 mod error;
-mod hints;
 mod lexer;
 mod lines;
-mod lookup;
 mod marks;
 mod mistake;
 mod names;
+mod pasted_markup;
 mod phrase;
+mod same_words;
 mod scripts;
 mod slots;
-mod unknown;
-mod wrappers;
+mod suggestions;
+mod unknown_block;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,11 +26,11 @@ pub use self::error::{TextError, TextErrors};
 use self::lines::{Code, Content, Line};
 pub use self::mistake::{Alternatives, Mistake, Outline, SettingType, Suggestion};
 use self::names::{GLOBAL, Names};
-use self::scripts::Stacker;
+use self::scripts::ScriptBuilder;
 use super::STAGE;
-use super::spelling::COMPOSER;
-use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME};
-use crate::{Assets, Costume, Limits, LoadError, Project, Quantity, Sound, Target, size};
+use super::escape::COMPOSER;
+use crate::placeholder_assets::{FIRST_BACKDROP, FIRST_COSTUME};
+use crate::{Assets, Costume, Limits, LoadError, Project, Quantity, Sound, Target, size_limits};
 
 /// Owns the text above the first `//Sprite:` line.
 const FIRST_SPRITE: &str = "Sprite1";
@@ -236,7 +236,7 @@ impl<'a, 'l> File<'a, 'l> {
             }
             let (names, budget) = (&mut self.names, &mut self.budget);
             let reader = Reader { names, budget, target: index, parameters: BTreeSet::new(), line: "" };
-            target.scripts = Stacker::new(reader, &mut self.errors).stack(lines)?;
+            target.scripts = ScriptBuilder::new(reader, &mut self.errors).stack(lines)?;
             targets.push(target);
         }
         // Where every block has a `-`, they are more likely the bullets of a list.
@@ -250,7 +250,7 @@ impl<'a, 'l> File<'a, 'l> {
         let stage = targets.remove(GLOBAL);
         let mut project = Project::new(stage, targets, Assets::default());
         project.has_comments = self.has_comments;
-        size::check(&project, self.budget.limits)?;
+        size_limits::check(&project, self.budget.limits)?;
         Ok(project)
     }
 }

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::phrase::{Item, ItemKind};
 use crate::signature;
-use crate::text::spelling::single_spaced;
+use crate::text::tokens::single_spaced;
 use crate::text::vocabulary::Key;
 use crate::{DataKind, Field, List, Message, Scalar, Target, Variable};
 
@@ -19,7 +19,7 @@ pub(super) const GLOBAL: usize = 0;
 pub(super) struct Names {
     scopes: Vec<Scope>,
     messages: IndexSet<String>,
-    /// Names with unusual spaces that the text writes with escapes somewhere, and so means.
+    /// Names whose unusual spaces are escaped somewhere in the text, which shows that they are intended.
     oddly_spaced: HashSet<String>,
     /// The words of those variables, lists and parameters that are worded like a built-in block.
     worded_values: HashSet<Key>,

@@ -4,16 +4,16 @@ use std::mem::take;
 
 use super::blocks::Reader;
 use super::error::{Failure, Source, Span, TextErrors, shown};
-use super::hints;
 use super::lines::{Code, Line};
 use super::marks::Role;
 use super::mistake::Mistake;
 use super::phrase::{Item, ItemKind, Phrase};
+use super::suggestions;
 use crate::parts::BRANCHES;
-use crate::text::spelling::is_space;
+use crate::text::tokens::is_space;
 use crate::{Block, BlockKind, Input, LoadError, Opcode, Script, Shape};
 
-pub(super) struct Stacker<'a, 'r, 'l> {
+pub(super) struct ScriptBuilder<'a, 'r, 'l> {
     reader: Reader<'r, 'l>,
     errors: &'r mut TextErrors,
     scripts: Vec<Script>,
@@ -22,7 +22,7 @@ pub(super) struct Stacker<'a, 'r, 'l> {
     open: Vec<OpenBlock<'a>>,
     /// A C-block whose `end` is indented like that of an outer one: the likeliest to lack its own.
     suspect: Option<Source<'a>>,
-    /// After a line that could not be read, an `end` or `else` too many may be that line's.
+    /// After a line that could not be read, an extra `end` or `else` may belong to that line.
     has_failed: bool,
 }
 
@@ -36,7 +36,7 @@ struct OpenBlock<'a> {
     is_stack: bool,
 }
 
-impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
+impl<'a: 'r, 'r, 'l> ScriptBuilder<'a, 'r, 'l> {
     pub(super) fn new(reader: Reader<'r, 'l>, errors: &'r mut TextErrors) -> Self {
         let (scripts, blocks, open) = (Vec::new(), Vec::new(), Vec::new());
         Self { reader, errors, scripts, blocks, open, suspect: None, has_failed: false }
@@ -122,7 +122,7 @@ impl<'a: 'r, 'r, 'l> Stacker<'a, 'r, 'l> {
         if ["if", "repeat", "forever", "while"].contains(&word.as_str()) && !is_bounce {
             return self.open(line, Block::new(BlockKind::Missing), true);
         }
-        if (word.starts_with("end") || hints::similar_word(&word, ["end"]).is_some())
+        if (word.starts_with("end") || suggestions::similar_word(&word, ["end"]).is_some())
             && let Some(open) = self.open.pop()
         {
             self.blocks = open.before;

@@ -2,12 +2,12 @@
 
 use super::blocks::Reader;
 use super::error::{Failure, shown};
-use super::hints;
 use super::mistake::{Alternatives, Mistake};
 use super::phrase::{Item, ItemKind};
+use super::suggestions;
 use crate::menus::Menu;
 use crate::table::{Slot, SlotKind};
-use crate::text::spelling::{is_number, typed_value};
+use crate::text::tokens::{is_number, typed_value};
 use crate::{DataKind, Field, Input, Opcode, Scalar};
 
 /// The words that Scratch takes for a position in a list.
@@ -38,7 +38,7 @@ impl Reader<'_, '_> {
             _ if is_marked || Menu::offers(opcode, slot, typed) => Ok(Field::new(typed)),
             _ => {
                 let labels = menu.choices.iter().map(|(_, label)| *label).collect();
-                Err(not_in_menu(item, typed, hints::alternatives(typed, labels)))
+                Err(not_in_menu(item, typed, suggestions::alternatives(typed, labels)))
             }
         }
     }
@@ -139,5 +139,5 @@ fn key_meant_by(opcode: Opcode, slot: Slot, typed: &str) -> Option<&'static str>
     }
     let (typed, keys) = (typed.to_lowercase(), menu.choices.iter().map(|(_, label)| *label));
     let starts_alike = keys.clone().find(|key| key.starts_with(&typed) || typed.starts_with(key));
-    starts_alike.or_else(|| hints::closest(&typed, keys, |key| key))
+    starts_alike.or_else(|| suggestions::closest(&typed, keys, |key| key))
 }

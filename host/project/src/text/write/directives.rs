@@ -1,8 +1,9 @@
 //! Prints what a target has besides scripts.
 
-use crate::stand_ins::{FIRST_BACKDROP, FIRST_COSTUME};
+use crate::placeholder_assets::{FIRST_BACKDROP, FIRST_COSTUME};
 use crate::text::STAGE;
-use crate::text::spelling::{Place, escape, exact_number};
+use crate::text::escape::{Place, escape};
+use crate::text::tokens::exact_number;
 use crate::{Scalar, Target};
 
 /// Each target's layer, counted from the stage's 0, or `None` for all if they lie in file order.

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::menus::Menu;
 use crate::signature::{self, Piece};
 use crate::table::SlotKind;
-use crate::text::spelling::{Place, escape, is_color, typed_value};
+use crate::text::escape::{Place, escape};
+use crate::text::tokens::{is_color, typed_value};
 use crate::text::vocabulary::{Key, category_mark, is_face_part, renderers_know};
 use crate::{Block, BlockKind, Call, Definition, Input, Opcode, ParameterKind, Scalar, Script, Shape, Target};
 

@@ -2,7 +2,8 @@
 
 use super::marks::{Context, Scope, starts_like_a_definition};
 use crate::text::WARP_COMMENT;
-use crate::text::spelling::{Place, escape, exact_number, is_color, is_number};
+use crate::text::escape::{Place, escape};
+use crate::text::tokens::{exact_number, is_color, is_number};
 use crate::text::vocabulary::renderers_know;
 use crate::{Block, BlockKind, LiteralKind, ParameterKind, Part, Scalar, Shape};
 

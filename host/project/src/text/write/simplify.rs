@@ -8,7 +8,7 @@ use super::Loss;
 use crate::menus::Menu;
 use crate::parts::BRANCHES;
 use crate::table::{Slot, SlotKind};
-use crate::text::spelling::exact_number;
+use crate::text::tokens::exact_number;
 use crate::{Block, BlockKind, Definition, Field, Input, Opcode, ParameterKind, Scalar, Script, Shape, Target};
 
 pub(super) fn simplify(target: &mut Target, losses: &mut BTreeSet<Loss>) {

@@ -1,4 +1,4 @@
-//! Calls. They keep the thread's stack exactly as the interpreter does, and are native calls besides.
+//! Calls. Each updates the thread's stack as the interpreter does, and then makes a native call.
 
 use std::mem::offset_of;
 
@@ -8,7 +8,7 @@ use cranelift_codegen::ir::types::I64;
 
 use super::lists::ListPlace;
 use super::slots::Form;
-use super::{Slow, Translator, VALUE};
+use super::{SlowPath, Translator, VALUE};
 use crate::budget::Budget;
 use crate::bytecode::{CallSite, Recursion, Routine};
 use crate::machine::{CallRecord, Machine};
@@ -16,7 +16,7 @@ use crate::native::{FRAME_IN_INSTRUCTIONS, RETURNED};
 
 impl Translator<'_, '_> {
     pub(super) fn call(&mut self, number: u32) {
-        let code = &self.around.program.code;
+        let code = &self.environment.program.code;
         let site = &code.calls[number as usize];
         let callee = &code.routines[site.callee as usize];
         let record = CallRecord { site: number, began_warp: false }.pack();
@@ -34,7 +34,7 @@ impl Translator<'_, '_> {
     }
 
     /// The interpreter's call, for one that neither begins warp nor yields.
-    fn enter_callee(&mut self, site: &CallSite, callee: &Routine, record: u64, slow: Slow) {
+    fn enter_callee(&mut self, site: &CallSite, callee: &Routine, record: u64, slow: SlowPath) {
         let (length, longer) = self.require_room(self.stack(), site.saved.len() + 1, slow);
         let mut work = self.budget(Budget::CALL_WORK);
         if callee.warp || site.recursion == Recursion::Maybe {
@@ -65,7 +65,7 @@ impl Translator<'_, '_> {
     fn invoke(&mut self, site: &CallSite, callee: &Routine) {
         let (no_native_call, no_return) = (self.cold_block(), self.cold_block());
         let entry =
-            self.address(self.around.program.native.functions[site.callee as usize].as_ptr().expose_provenance());
+            self.address(self.environment.program.native.functions[site.callee as usize].as_ptr().expose_provenance());
         let function = self.builder.ins().atomic_load(I64, super::TRUSTED, entry);
         self.leave_unless(function, no_native_call);
         let frame = FRAME_IN_INSTRUCTIONS + callee.code.len();

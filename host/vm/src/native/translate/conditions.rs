@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::slots::Form;
-use super::{Slow, Translator};
+use super::{SlowPath, Translator};
 use crate::bytecode::{Logic, Pc, Slot};
 use crate::ops::compare::NUMBER_AND_WORD_STEPS;
 use crate::value::text::Header;
@@ -23,7 +23,7 @@ struct Fork {
 
 impl Translator<'_, '_> {
     /// Whether it is a constant text that is no number, so that only letters can decide a comparison with it.
-    pub(super) fn is_word(&self, slot: Slot) -> bool {
+    pub(super) fn is_non_numeric_text(&self, slot: Slot) -> bool {
         self.constant_number(slot).is_some_and(f64::is_nan)
     }
 
@@ -37,7 +37,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn jump_if_equal(&mut self, a: Slot, b: Slot, when: bool, target: Pc) {
         for (word, other) in [(a, b), (b, a)] {
-            let key = self.constant(word).filter(|_| self.is_word(word)).map(|word| word.known_key());
+            let key = self.constant(word).filter(|_| self.is_non_numeric_text(word)).map(|word| word.known_key());
             if let Some(key) = key.filter(|key| key.is_exact()) {
                 return self.jump_if_word(other, key, when, target);
             }
@@ -50,7 +50,7 @@ impl Translator<'_, '_> {
         self.decide(is_same, fork, slow, &[a, b]);
     }
 
-    /// No plain number equals a word with an exact key.
+    /// Compares a slot with a short text that is no number. No plain number can equal such a text.
     fn jump_if_word(&mut self, slot: Slot, word: Key, when: bool, target: Pc) {
         let (bits, fork, slow) = (self.bits(slot), self.fork(when, target), self.slow());
         let is_boxed = self.is_boxed(bits);
@@ -75,7 +75,7 @@ impl Translator<'_, '_> {
         b: Slot,
         when: bool,
         target: Pc,
-    ) -> Option<(Fork, Slow, [Value; 2])> {
+    ) -> Option<(Fork, SlowPath, [Value; 2])> {
         let (x, y) = (self.number(a), self.number(b));
         let (fork, slow) = (self.fork(when, target), self.slow());
         // Each test is false for NaN. The likelier one comes first.
@@ -87,7 +87,7 @@ impl Translator<'_, '_> {
             tests.reverse();
         }
         let has_a_number = [a, b].iter().any(|slot| self.is_never_text(*slot));
-        let expects_text = [a, b].iter().any(|slot| self.is_word(*slot) || self.form(*slot) == Form::Text);
+        let expects_text = [a, b].iter().any(|slot| self.is_non_numeric_text(*slot) || self.form(*slot) == Form::Text);
         let unordered = match (has_a_number, expects_text) {
             (true, _) => slow.0,
             (false, true) => self.builder.create_block(),
@@ -118,14 +118,14 @@ impl Translator<'_, '_> {
             || self.constant(slot).is_some_and(|constant| constant.payload() < BOXED)
     }
 
-    fn known_key(&mut self, header: Value, slow: Slow) -> Value {
+    fn known_key(&mut self, header: Value, slow: SlowPath) -> Value {
         let key = self.load(I64, header, Header::KEY);
         let is_known = self.compare(IntCC::NotEqual, key, Key::UNKNOWN.0);
         self.require(is_known, slow);
         key
     }
 
-    fn require_exact(&mut self, key: Value, slow: Slow) {
+    fn require_exact(&mut self, key: Value, slow: SlowPath) {
         let hashed = self.builder.ins().band_imm_u(key, Key::HASHED as i64);
         let is_exact = self.compare(IntCC::Equal, hashed, 0);
         self.require(is_exact, slow);
@@ -137,7 +137,7 @@ impl Translator<'_, '_> {
         self.decide(answer, fork, slow, &[value]);
     }
 
-    fn require_boolean(&mut self, bits: Value, slow: Slow) -> Value {
+    fn require_boolean(&mut self, bits: Value, slow: SlowPath) -> Value {
         let [is_true, is_false] =
             [true, false].map(|value| self.compare(IntCC::Equal, bits, Constant::boolean(value).bits()));
         let is_boolean = self.builder.ins().bor(is_true, is_false);
@@ -175,12 +175,12 @@ impl Translator<'_, '_> {
     }
 
     /// Ends a jump instruction with its last test.
-    fn decide(&mut self, answer: Value, fork: Fork, slow: Slow, reads: &[Slot]) {
+    fn decide(&mut self, answer: Value, fork: Fork, slow: SlowPath, reads: &[Slot]) {
         self.builder.ins().brif(answer, fork.yes, &[], fork.no, &[]);
         self.end_fork(fork, slow, reads);
     }
 
-    fn end_fork(&mut self, fork: Fork, slow: Slow, reads: &[Slot]) {
+    fn end_fork(&mut self, fork: Fork, slow: SlowPath, reads: &[Slot]) {
         let next = self.begin_slow(slow, self.pc, reads);
         self.exit_if_stopped(next);
         let has_jumped = self.compare(IntCC::Equal, next, fork.target.into());

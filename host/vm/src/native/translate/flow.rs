@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Switch;
 
 use super::slots::{Form, MAX_NUMBERS};
-use super::{Slow, Translator};
+use super::{SlowPath, Translator};
 use crate::budget::{Budget, OVERDRAWN};
 use crate::bytecode::{Instruction, Pc, Slot, SlotKind};
 use crate::machine::Machine;
@@ -20,7 +20,7 @@ const BUDGET: usize = offset_of!(Machine<'_>, budget);
 /// Where forward jumps and entries arrive.
 pub(super) struct Label {
     block: Block,
-    /// The numbers that every way here has in registers.
+    /// The numbers that every jump to here has in registers.
     numbers: Vec<Slot>,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Head {
 impl Translator<'_, '_> {
     /// A function can start at its routine's first instruction, at the head of a loop or wait, and after a call.
     pub(super) fn enter(&mut self, code: Range<Pc>, start: Value) {
-        let instructions = &self.around.program.code.instructions;
+        let instructions = &self.environment.program.code.instructions;
         let mut entries = std::collections::BTreeSet::new();
         for pc in code.clone() {
             match instructions[pc as usize] {
@@ -56,13 +56,13 @@ impl Translator<'_, '_> {
 
         self.continue_in(elsewhere);
         let (mut switch, nowhere) = (Switch::new(), self.cold_block());
-        let doors: Vec<_> = entries.into_iter().map(|pc| (pc, self.cold_block())).collect();
-        for (pc, door) in &doors {
-            switch.set_entry((*pc).into(), *door);
+        let entry_blocks: Vec<_> = entries.into_iter().map(|pc| (pc, self.cold_block())).collect();
+        for (pc, entry_block) in &entry_blocks {
+            switch.set_entry((*pc).into(), *entry_block);
         }
         switch.emit(self.builder, start, nowhere);
-        for (pc, door) in doors {
-            self.continue_in(door);
+        for (pc, entry_block) in entry_blocks {
+            self.continue_in(entry_block);
             self.numbers.clear();
             let block = if self.heads.contains_key(&pc) { self.head(pc) } else { self.label(pc) };
             self.builder.ins().jump(block, &[]);
@@ -82,9 +82,11 @@ impl Translator<'_, '_> {
                 | Instruction::Multiply { to, a, b }
                 | Instruction::Divide { to, a, b }
                 | Instruction::Modulo { to, a, b } => ([Some(a), Some(b)], Some(to)),
-                Instruction::JumpIfLess { a, b, .. } | Instruction::JumpIfEqual { a, b, .. } => {
-                    ([Some(a), Some(b)].map(|slot| slot.filter(|_| !self.is_word(a) && !self.is_word(b))), None)
-                }
+                Instruction::JumpIfLess { a, b, .. } | Instruction::JumpIfEqual { a, b, .. } => (
+                    [Some(a), Some(b)]
+                        .map(|slot| slot.filter(|_| !self.is_non_numeric_text(a) && !self.is_non_numeric_text(b))),
+                    None,
+                ),
                 Instruction::Math { to, x: position, .. }
                 | Instruction::Letter { to, position, .. }
                 | Instruction::Item { to, position, .. } => ([Some(position), None], Some(to)),
@@ -94,7 +96,7 @@ impl Translator<'_, '_> {
                 Instruction::Move { to, .. } | Instruction::Join { to, .. } => ([None, None], Some(to)),
                 _ => ([None, None], None),
             };
-            let is_named = |slot: &Slot| self.around.program.code.slot_kinds[*slot as usize] == SlotKind::Named;
+            let is_named = |slot: &Slot| self.environment.program.code.slot_kinds[*slot as usize] == SlotKind::Named;
             for slot in reads.into_iter().flatten().filter(is_named) {
                 if numbers.len() < MAX_NUMBERS && !numbers.contains(&slot) && !written.contains(&slot) {
                     numbers.push(slot);
@@ -122,7 +124,7 @@ impl Translator<'_, '_> {
         self.heads[&pc].block
     }
 
-    /// Before each instruction: merges the ways that lead to it.
+    /// Before each instruction: merges the paths that lead to it.
     pub(super) fn arrive_at(&mut self, pc: Pc) {
         self.trim_numbers();
         if self.is_reachable && self.labels.contains_key(&pc) {
@@ -180,8 +182,8 @@ impl Translator<'_, '_> {
         self.load(I64, self.machine, BUDGET + field)
     }
 
-    /// [`Budget::try_pay`]. It must be the instruction's last branch to the slow way.
-    pub(super) fn pay(&mut self, price: Value, slow: Slow) {
+    /// [`Budget::try_pay`]. It must be the instruction's last branch to the slow path.
+    pub(super) fn pay(&mut self, price: Value, slow: SlowPath) {
         let meter = self.budget(Budget::METER);
         let rest = self.builder.ins().isub(meter, price);
         let signs = self.builder.ins().band_imm_s(rest, OVERDRAWN as i64);

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::slots::Form;
-use super::{Slow, Translator, VALUE};
+use super::{SlowPath, Translator, VALUE};
 use crate::bytecode::{ListId, Slot};
 use crate::ops::list::MAX_ITEMS;
 use crate::value::List;
@@ -37,7 +37,7 @@ impl Translator<'_, '_> {
     }
 
     /// Returns its length now, and with that many more items.
-    pub(super) fn require_room(&mut self, list: ListPlace, count: usize, slow: Slow) -> (Value, Value) {
+    pub(super) fn require_room(&mut self, list: ListPlace, count: usize, slow: SlowPath) -> (Value, Value) {
         let (length, capacity) = (self.length_of(list), self.load(I64, list.base, list.offset + List::CAPACITY));
         let longer = self.builder.ins().iadd_imm_u(length, count as i64);
         let fits = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, longer, capacity);
@@ -46,7 +46,7 @@ impl Translator<'_, '_> {
     }
 
     /// Returns the item's address.
-    fn require_item(&mut self, list: ListId, position: Slot) -> (Value, Slow) {
+    fn require_item(&mut self, list: ListId, position: Slot) -> (Value, SlowPath) {
         let (index, slow, length) = (self.index(position), self.slow(), self.length_of(self.list(list)));
         let is_inside = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
         self.require(is_inside, slow);
@@ -54,7 +54,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn item(&mut self, to: Slot, list: ListId, position: Slot) {
-        let ((address, slow), may_count) = (self.require_item(list, position), self.around.ownership.list(list));
+        let ((address, slow), may_count) = (self.require_item(list, position), self.environment.ownership.list(list));
         let item = self.load(if may_count { I64 } else { F64 }, address, 0);
         if may_count {
             self.retain(item);
@@ -72,7 +72,7 @@ impl Translator<'_, '_> {
     pub(super) fn replace(&mut self, list: ListId, position: Slot, item: Slot) {
         let (address, slow) = self.require_item(list, position);
         let value = self.share(item);
-        self.overwrite(address, 0, value, self.around.ownership.list(list));
+        self.overwrite(address, 0, value, self.environment.ownership.list(list));
         self.rejoin(slow, &[position, item], None);
     }
 
@@ -87,7 +87,7 @@ impl Translator<'_, '_> {
         self.rejoin(slow, &[item], None);
     }
 
-    /// A stack deletes its last item, and a queue its first.
+    /// Only deleting the first or the last item has a fast path, since that is what queues and stacks do.
     pub(super) fn delete(&mut self, id: ListId, position: Slot) {
         if self.constant_number(position) == Some(1.0) {
             self.delete_first(id, position);
@@ -102,7 +102,7 @@ impl Translator<'_, '_> {
         let (removed, length) = (self.load(I64, address, 0), self.length_of(list));
         let shorter = self.builder.ins().iadd_imm_s(length, -1);
         self.set_length(list, shorter);
-        let block = self.like_this_block();
+        let block = self.block_as_cold_as_this();
         self.when(shorter, block, |this| {
             for (field, change) in [(List::FIRST, VALUE as i64), (List::FRONT, 1), (List::CAPACITY, -1)] {
                 let old = this.load(I64, list.base, list.offset + field);
@@ -110,7 +110,7 @@ impl Translator<'_, '_> {
                 this.store(new, list.base, list.offset + field);
             }
         });
-        if self.around.ownership.list(id) {
+        if self.environment.ownership.list(id) {
             self.release(removed);
         }
         self.rejoin(slow, &[position], None);
@@ -124,7 +124,7 @@ impl Translator<'_, '_> {
             self.require(holds, slow);
         }
         self.set_length(list, index);
-        if self.around.ownership.list(id) {
+        if self.environment.ownership.list(id) {
             let address = self.item_address(list, index);
             let removed = self.load(I64, address, 0);
             self.release(removed);

@@ -35,7 +35,7 @@ const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 const VALUE: usize = size_of::<crate::value::Value>();
 
 #[derive(Clone, Copy)]
-pub(super) struct Surroundings<'a> {
+pub(super) struct Environment<'a> {
     pub(super) program: &'a Program,
     pub(super) ownership: &'a Ownership,
     pub(super) stubs: Stubs,
@@ -43,7 +43,7 @@ pub(super) struct Surroundings<'a> {
 }
 
 /// `None` leaves the function unfinished, because it would take too much memory.
-pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_>, routine: usize) -> Option<()> {
+pub(super) fn routine(builder: &mut FunctionBuilder<'_>, environment: Environment<'_>, routine: usize) -> Option<()> {
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
@@ -54,10 +54,10 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
     builder.set_cold_block(stopped);
     let mut translator = Translator {
         routine_type: builder.import_signature(builder.func.signature.clone()),
-        direct_type: builder.import_signature(signature(around.convention, &[I64, I32, I32, I32, I32], &[I32])),
+        direct_type: builder.import_signature(signature(environment.convention, &[I64, I32, I32, I32, I32], &[I32])),
         stub_type: builder.import_signature(signature(CallConv::PreserveAll, &[I64, I64], &[])),
         builder,
-        around,
+        environment,
         machine,
         slots,
         lists,
@@ -73,12 +73,12 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
         variables: Variables::default(),
         unchecked: Vec::new(),
     };
-    let code = around.program.code.routines[routine].code.clone();
+    let code = environment.program.code.routines[routine].code.clone();
     translator.enter(code.clone(), start);
     for pc in code {
         translator.arrive_at(pc);
         if translator.is_reachable {
-            translator.instruction(around.program.code.instructions[pc as usize]);
+            translator.instruction(environment.program.code.instructions[pc as usize]);
         }
         if translator.variables.are_too_many(translator.builder) {
             return None;
@@ -92,7 +92,7 @@ pub(super) fn routine(builder: &mut FunctionBuilder<'_>, around: Surroundings<'_
 
 struct Translator<'a, 'f> {
     builder: &'a mut FunctionBuilder<'f>,
-    around: Surroundings<'a>,
+    environment: Environment<'a>,
     machine: Value,
     slots: Value,
     lists: Value,
@@ -108,20 +108,20 @@ struct Translator<'a, 'f> {
     is_reachable: bool,
     labels: BTreeMap<Pc, Label>,
     heads: BTreeMap<Pc, Head>,
-    /// The slots whose known number is in its variable, least recently used first. NaN may be out of date.
+    /// The slots whose number is kept in a variable, least recently used first. A NaN there may be out of date.
     numbers: Vec<Slot>,
     number_variables: BTreeMap<Slot, Variable>,
     /// The values of slots written since the last label.
     held: BTreeMap<Slot, Held>,
     variables: Variables,
-    /// The operands of each instruction just before this one whose result may be NaN unnoticed.
-    /// This one finds that out, and its slow way redoes them.
+    /// The operands of the preceding instructions whose results were not tested for NaN.
+    /// The current instruction tests for it, and its slow path runs them again.
     unchecked: Vec<[Slot; 2]>,
 }
 
-/// A way to the interpreter for the current instruction. Its operands must be read before the first branch to it.
+/// The block that hands the current instruction to the interpreter. Read the operands before the first branch to it.
 #[derive(Clone, Copy)]
-struct Slow(Block);
+struct SlowPath(Block);
 
 impl Translator<'_, '_> {
     fn instruction(&mut self, instruction: Instruction) {
@@ -168,7 +168,7 @@ impl Translator<'_, '_> {
             Instruction::Retry { .. } | Instruction::Finish => self.interpret_and_exit(&[]),
             Instruction::Edge { now, .. } => self.interpret_and_exit(&[now]),
             Instruction::Primitive { site: number } => {
-                let site = &self.around.program.code.primitives[number as usize];
+                let site = &self.environment.program.code.primitives[number as usize];
                 self.direct(helpers::primitive, [number, 0, 0], &site.operands, Some(site.to));
             }
         }
@@ -204,28 +204,28 @@ impl Translator<'_, '_> {
         self.builder.ins().call_indirect(self.stub_type, address, &[self.machine, argument]);
     }
 
-    fn slow(&mut self) -> Slow {
-        Slow(self.cold_block())
+    fn slow(&mut self) -> SlowPath {
+        SlowPath(self.cold_block())
     }
 
-    /// Takes the slow way unless the condition holds.
-    fn require(&mut self, condition: Value, slow: Slow) {
+    /// Takes the slow path unless the condition holds.
+    fn require(&mut self, condition: Value, slow: SlowPath) {
         self.leave_unless(condition, slow.0);
     }
 
-    /// Fills in the slow way, up to knowing the next instruction's address.
-    fn begin_slow(&mut self, slow: Slow, pc: Pc, reads: &[Slot]) -> Value {
+    /// Emits the slow path's call of the interpreter, and returns the next instruction's address.
+    fn begin_slow(&mut self, slow: SlowPath, pc: Pc, reads: &[Slot]) -> Value {
         self.continue_in(slow.0);
         let redone = std::mem::take(&mut self.unchecked);
         self.spill(redone.as_flattened());
         self.spill(reads);
         let redone_and_pc = self.int64((redone.len() as u64) << 32 | u64::from(pc));
-        self.call_stub(self.around.stubs.step, redone_and_pc);
+        self.call_stub(self.environment.stubs.step, redone_and_pc);
         self.load(I32, self.machine, offset_of!(Machine<'_>, next_pc))
     }
 
-    /// Ends an instruction that has a fast and a slow way, and doesn't jump.
-    fn rejoin(&mut self, slow: Slow, reads: &[Slot], to: Option<Slot>) {
+    /// Ends an instruction that has a fast and a slow path, and doesn't jump.
+    fn rejoin(&mut self, slow: SlowPath, reads: &[Slot], to: Option<Slot>) {
         let done = self.builder.create_block();
         self.builder.ins().jump(done, &[]);
         let next = self.begin_slow(slow, self.pc, reads);
@@ -262,26 +262,26 @@ impl Translator<'_, '_> {
     }
 
     /// A new block that is cold if the current one is.
-    fn like_this_block(&mut self) -> Block {
+    fn block_as_cold_as_this(&mut self) -> Block {
         let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
         if is_cold { self.cold_block() } else { self.builder.create_block() }
     }
 
-    /// For a block that no later code jumps to.
+    /// Seals the block and goes on in it, so no later code may jump to it.
     fn continue_in(&mut self, block: Block) {
         self.builder.seal_block(block);
         self.builder.switch_to_block(block);
     }
 
     fn leave_unless(&mut self, condition: Value, to: Block) {
-        let rest = self.like_this_block();
+        let rest = self.block_as_cold_as_this();
         self.builder.ins().brif(condition, rest, &[], to, &[]);
         self.continue_in(rest);
     }
 
     /// Runs `then` in `block` if the condition holds.
     fn when(&mut self, condition: Value, block: Block, then: impl FnOnce(&mut Self)) {
-        let rest = self.like_this_block();
+        let rest = self.block_as_cold_as_this();
         self.builder.ins().brif(condition, block, &[], rest, &[]);
         self.continue_in(block);
         then(self);

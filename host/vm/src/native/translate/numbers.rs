@@ -46,14 +46,16 @@ impl Translator<'_, '_> {
     }
 
     fn next_instruction_notices_nan(&self, result: Slot) -> bool {
-        match self.around.program.code.instructions[self.pc as usize + 1] {
+        match self.environment.program.code.instructions[self.pc as usize + 1] {
             Instruction::Add { a, b, .. }
             | Instruction::Subtract { a, b, .. }
             | Instruction::Multiply { a, b, .. }
             | Instruction::Divide { a, b, .. }
             | Instruction::Modulo { a, b, .. }
             | Instruction::JumpIfLess { a, b, .. }
-            | Instruction::JumpIfEqual { a, b, .. } => [a, b].contains(&result) && !self.is_word(a) && !self.is_word(b),
+            | Instruction::JumpIfEqual { a, b, .. } => {
+                [a, b].contains(&result) && !self.is_non_numeric_text(a) && !self.is_non_numeric_text(b)
+            }
             Instruction::Math { function, x, .. } => x == result && function.is_quick(),
             Instruction::Item { position, .. } | Instruction::Letter { position, .. } => position == result,
             _ => false,

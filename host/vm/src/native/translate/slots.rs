@@ -1,7 +1,7 @@
 //! Reading and writing slots, and what stays in registers meanwhile.
 //!
 //! Variables are always written through to memory. An intermediate result that cannot be a counted
-//! text is not, until the interpreter has to read it.
+//! text stays in a register until the interpreter has to read it.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I32, I64};
@@ -42,7 +42,7 @@ fn offset(slot: Slot) -> usize {
 
 impl Translator<'_, '_> {
     pub(super) fn constant(&self, slot: Slot) -> Option<value::Value> {
-        let (code, start) = (&self.around.program.code, &self.around.program.start);
+        let (code, start) = (&self.environment.program.code, &self.environment.program.start);
         // SAFETY: the value is used only for translating, and by native code, which the program owns with the pool.
         (code.slot_kinds[slot as usize] == SlotKind::Constant)
             .then(|| unsafe { start.pool.uncounted(start.slots[slot as usize]) })
@@ -57,7 +57,8 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn stays_in_register(&self, slot: Slot) -> bool {
-        self.around.program.code.slot_kinds[slot as usize] == SlotKind::Result && !self.around.ownership.slot(slot)
+        self.environment.program.code.slot_kinds[slot as usize] == SlotKind::Result
+            && !self.environment.ownership.slot(slot)
     }
 
     /// The slot's 8 bytes, in whichever kind of register they already are, or else in the `preferred` one.
@@ -130,7 +131,7 @@ impl Translator<'_, '_> {
 
     /// Between instructions, lets go of the numbers least likely to be needed.
     pub(super) fn trim_numbers(&mut self) {
-        let kinds = &self.around.program.code.slot_kinds;
+        let kinds = &self.environment.program.code.slot_kinds;
         self.numbers.retain(|slot| kinds[*slot as usize] == SlotKind::Named);
         self.numbers.drain(..self.numbers.len().saturating_sub(MAX_NUMBERS));
         for (_, variable) in self.number_variables.extract_if(.., |slot, _| kinds[*slot as usize] != SlotKind::Named) {
@@ -155,7 +156,7 @@ impl Translator<'_, '_> {
     pub(super) fn write(&mut self, to: Slot, value: Value, form: Form) {
         self.forget(to);
         if !self.stays_in_register(to) {
-            self.overwrite(self.slots, offset(to), value, self.around.ownership.slot(to));
+            self.overwrite(self.slots, offset(to), value, self.environment.ownership.slot(to));
         }
         let kind = self.builder.func.dfg.value_type(value);
         let variable = self.variables.take(self.builder, kind);
@@ -181,7 +182,7 @@ impl Translator<'_, '_> {
     /// The slot's value, for a new owner.
     pub(super) fn share(&mut self, slot: Slot) -> Value {
         let value = self.raw(slot, I64);
-        if self.around.ownership.slot(slot) && self.form(slot) == Form::Any {
+        if self.environment.ownership.slot(slot) && self.form(slot) == Form::Any {
             self.retain(value);
         }
         value
@@ -199,13 +200,13 @@ impl Translator<'_, '_> {
     pub(super) fn release(&mut self, bits: Value) {
         self.when_counted(bits, |this, header, owners| {
             let (is_shared, last, done) =
-                (this.compare(IntCC::NotEqual, owners, 1), this.cold_block(), this.like_this_block());
+                (this.compare(IntCC::NotEqual, owners, 1), this.cold_block(), this.block_as_cold_as_this());
             this.leave_unless(is_shared, last);
             let fewer = this.builder.ins().iadd_imm_s(owners, -1);
             this.store(fewer, header, Header::OWNERS);
             this.builder.ins().jump(done, &[]);
             this.continue_in(last);
-            this.call_stub(this.around.stubs.release, bits);
+            this.call_stub(this.environment.stubs.release, bits);
             this.builder.ins().jump(done, &[]);
             this.continue_in(done);
         });
@@ -214,7 +215,7 @@ impl Translator<'_, '_> {
     fn when_counted(&mut self, value: Value, then: impl FnOnce(&mut Self, Value, Value)) {
         let bits = self.cast(value, I64);
         let (is_counted, block) =
-            (self.compare(IntCC::UnsignedGreaterThanOrEqual, bits, COUNTED), self.like_this_block());
+            (self.compare(IntCC::UnsignedGreaterThanOrEqual, bits, COUNTED), self.block_as_cold_as_this());
         self.when(is_counted, block, |this| {
             let header = this.header(bits);
             let owners = this.load(I32, header, Header::OWNERS);
@@ -251,7 +252,7 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// After the interpreter has written a slot that the fast way left in registers.
+    /// Loads a slot's registers again after the interpreter has written the slot.
     pub(super) fn reload(&mut self, slot: Slot) {
         let Some(held) = self.held.get(&slot).copied() else { return };
         let value = self.load(held.kind, self.slots, offset(slot));

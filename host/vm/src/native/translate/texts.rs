@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::slots::Form;
-use super::{Slow, TRUSTED, Translator};
+use super::{SlowPath, TRUSTED, Translator};
 use crate::Limits;
 use crate::budget::Budget;
 use crate::bytecode::Slot;
@@ -19,8 +19,8 @@ use crate::value::{BOXED, COUNTED, Constant, Key, LETTER_PAGES, Letter, is_ascii
 const LETTERS: usize = size_of::<Header>();
 
 impl Translator<'_, '_> {
-    /// Returns its header.
-    pub(super) fn require_text(&mut self, slot: Slot, slow: Slow) -> Value {
+    /// Takes the slow path unless the slot holds a text, and returns the text's header.
+    pub(super) fn require_text(&mut self, slot: Slot, slow: SlowPath) -> Value {
         let bits = self.bits(slot);
         if self.form(slot) != Form::Text {
             let is_boxed = self.is_boxed(bits);
@@ -46,7 +46,7 @@ impl Translator<'_, '_> {
         self.builder.ins().uload16(I64, TRUSTED, address, LETTERS as i32)
     }
 
-    fn require_one_letter(&mut self, slot: Slot, slow: Slow) -> Value {
+    fn require_one_letter(&mut self, slot: Slot, slow: SlowPath) -> Value {
         let header = self.require_text(slot, slow);
         let length = self.field(header, Header::LENGTH);
         let is_one = self.compare(IntCC::Equal, length, 1);
@@ -56,7 +56,7 @@ impl Translator<'_, '_> {
     }
 
     /// Returns it as an integer.
-    fn require_whole_below(&mut self, bound: u64, slot: Slot, slow: Slow) -> Value {
+    fn require_whole_below(&mut self, bound: u64, slot: Slot, slow: SlowPath) -> Value {
         let raw = self.raw(slot, F64);
         let number = self.cast(raw, F64);
         let whole = self.builder.ins().fcvt_to_sint_sat(I64, number);
@@ -121,7 +121,7 @@ impl Translator<'_, '_> {
     fn of_text_or_number(
         &mut self,
         slot: Slot,
-        slow: Slow,
+        slow: SlowPath,
         of_text: impl FnOnce(&mut Self, Value) -> Value,
         of_number: impl FnOnce(&mut Self, Value, Value) -> Value,
     ) -> Value {
@@ -130,7 +130,7 @@ impl Translator<'_, '_> {
             return of_text(self, header);
         }
         let (number, done) = (self.cold_block(), self.builder.create_block());
-        let (result, header) = (self.builder.append_block_param(done, I64), self.require_text(slot, Slow(number)));
+        let (result, header) = (self.builder.append_block_param(done, I64), self.require_text(slot, SlowPath(number)));
         let from_text = of_text(self, header);
         self.builder.ins().jump(done, &[from_text.into()]);
 
@@ -167,7 +167,7 @@ impl Translator<'_, '_> {
         self.builder.ins().iadd(table, bytes)
     }
 
-    fn pay_for_printing(&mut self, digits: Value, slow: Slow) {
+    fn pay_for_printing(&mut self, digits: Value, slow: SlowPath) {
         let (base, each) = (Budget::steps_to_print(0), Budget::steps_to_print(1) - Budget::steps_to_print(0));
         let for_digits = self.builder.ins().imul_imm_u(digits, each as i64);
         let price = self.builder.ins().iadd_imm_u(for_digits, base as i64);
@@ -199,7 +199,7 @@ impl Translator<'_, '_> {
         if (to == a) == (to == b) || self.constant(added).is_some_and(is_longer) {
             return self.direct(helpers::join, [to, a, b], &[a, b], Some(to));
         }
-        let (slow, done) = (Slow(self.builder.create_block()), self.builder.create_block());
+        let (slow, done) = (SlowPath(self.builder.create_block()), self.builder.create_block());
         let (unit, steps) = match self.form(added) {
             Form::Number | Form::Whole(_) => {
                 let digit = self.require_whole_below(10, added, slow);
@@ -215,8 +215,8 @@ impl Translator<'_, '_> {
         self.continue_in(done);
     }
 
-    /// [`crate::value::Value::try_append`] and its twin.
-    fn add_letter(&mut self, text: Slot, unit: Value, is_append: bool, steps: usize, slow: Slow) {
+    /// [`crate::value::Value::try_append`] or [`crate::value::Value::try_prepend`], for one letter.
+    fn add_letter(&mut self, text: Slot, unit: Value, is_append: bool, steps: usize, slow: SlowPath) {
         let bits = self.bits(text);
         let is_counted = self.compare(IntCC::UnsignedGreaterThanOrEqual, bits, COUNTED);
         self.require(is_counted, slow);

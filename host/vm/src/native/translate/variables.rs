@@ -1,9 +1,9 @@
-//! Cranelift's variables. Its tables grow with their number times that of the blocks, so each is used many times.
+//! Reuses Cranelift's variables, because its tables grow with the number of variables times the number of blocks.
 
 use cranelift_codegen::ir::Type;
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-/// The most variables times blocks. Each takes up to four bytes.
+/// The maximum of variables times blocks. Each such pair takes up to four bytes.
 const MAX_TABLE_ENTRIES: usize = 1 << 24;
 
 #[derive(Default)]

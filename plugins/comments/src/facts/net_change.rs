@@ -3,14 +3,14 @@
 use greenflag_sdk::{Block, CallGraph, Input, Script, Stack, opcode};
 
 /// Less than this is rounding noise, or too little to see.
-const SLIGHT: f64 = 0.5;
+const SMALLEST_CHANGE: f64 = 0.5;
 
 /// How some blocks leave a sprite, compared with how they found it. An amount that isn't known is NaN.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Drift {
+pub(crate) struct NetChange {
     x: f64,
     y: f64,
-    /// The way gone by `move`, along and across the direction that the sprite had at first.
+    /// The distance moved by `move`, along and across the direction that the sprite had at first.
     ahead: f64,
     aside: f64,
     degrees: f64,
@@ -19,7 +19,7 @@ pub(crate) struct Drift {
     costumes: f64,
 }
 
-impl Drift {
+impl NetChange {
     pub(crate) fn moves(&self) -> bool {
         [self.x, self.y, self.ahead, self.aside].into_iter().any(is_noticeable)
     }
@@ -61,7 +61,7 @@ impl Drift {
         total
     }
 
-    /// Run an unknown number of times, only what it leaves as it was is still known.
+    /// The change after an unknown number of repeats. Only the amounts that are zero stay known.
     fn repeated_at_will(self) -> Self {
         let many = self.repeated(1_000);
         let unless = |changes: bool| if changes { f64::NAN } else { 0.0 };
@@ -77,39 +77,39 @@ impl Drift {
 }
 
 fn is_noticeable(amount: f64) -> bool {
-    amount.is_nan() || amount.abs() >= SLIGHT
+    amount.is_nan() || amount.abs() >= SMALLEST_CHANGE
 }
 
 fn past_whole_rounds(rounds: f64) -> f64 {
     rounds - rounds.round()
 }
 
-/// The drift of each script, with all that it calls. A recursive call counts as none.
-pub(crate) struct Drifts(Vec<Drift>);
+/// The net change of each script, with all that it calls. A recursive call counts as none.
+pub(crate) struct NetChanges(Vec<NetChange>);
 
-impl Drifts {
+impl NetChanges {
     pub(crate) fn new<'a>(input: &'a Input, calls: &CallGraph<'a>) -> Self {
-        let mut drifts = Self(vec![Drift::default(); input.scripts().len()]);
+        let mut net_changes = Self(vec![NetChange::default(); input.scripts().len()]);
         for &script in calls.groups().iter().flatten() {
-            drifts.0[script.index()] = drifts.add_up(script);
+            net_changes.0[script.index()] = net_changes.add_up(script);
         }
-        drifts
+        net_changes
     }
 
-    pub(crate) fn of(&self, script: Script<'_>) -> &Drift {
+    pub(crate) fn of(&self, script: Script<'_>) -> &NetChange {
         &self.0[script.index()]
     }
 
-    fn add_up(&self, script: Script<'_>) -> Drift {
-        // The drift of each block with those below it.
-        let mut onwards = vec![Drift::default(); script.walk().len()];
+    fn add_up(&self, script: Script<'_>) -> NetChange {
+        // The net change of each block with those below it.
+        let mut onwards = vec![NetChange::default(); script.walk().len()];
         let at = |block: Block<'_>| block.index() - script.top().index();
         for block in script.walk().rev() {
-            let of_stack = |stack: Stack<'_>| stack.first().map_or_else(Drift::default, |top| onwards[at(top)]);
+            let of_stack = |stack: Stack<'_>| stack.first().map_or_else(NetChange::default, |top| onwards[at(top)]);
             let own = match (block.callee(), block.slot("TIMES").and_then(greenflag_sdk::Slot::number)) {
                 (Some(callee), _) => *self.of(callee),
                 (_, Some(times)) => of_stack(block.body()).repeated(times.round() as u32),
-                _ => block.branches().map(|it| of_stack(it).repeated_at_will()).fold(own_drift(block), Drift::then),
+                _ => block.branches().map(|it| of_stack(it).repeated_at_will()).fold(own_drift(block), NetChange::then),
             };
             onwards[at(block)] = own.then(of_stack(block.following()));
         }
@@ -117,19 +117,19 @@ impl Drifts {
     }
 }
 
-fn own_drift(block: Block<'_>) -> Drift {
+fn own_drift(block: Block<'_>) -> NetChange {
     let slot = block.slots().next();
     let amount = slot.filter(|slot| slot.reporter().is_none()).map_or(f64::NAN, |slot| slot.number().unwrap_or(0.0));
-    let mut drift = Drift::default();
+    let mut net_change = NetChange::default();
     match block.opcode() {
-        opcode::CHANGE_X => drift.x = amount,
-        opcode::CHANGE_Y => drift.y = amount,
-        opcode::MOVE_STEPS => drift.ahead = amount,
-        opcode::TURN_RIGHT => drift.degrees = amount,
-        opcode::TURN_LEFT => drift.degrees = -amount,
-        opcode::CHANGE_SIZE => drift.size = amount,
-        opcode::NEXT_COSTUME => drift.costumes = 1.0 / block.target().costumes().len().max(1) as f64,
+        opcode::CHANGE_X => net_change.x = amount,
+        opcode::CHANGE_Y => net_change.y = amount,
+        opcode::MOVE_STEPS => net_change.ahead = amount,
+        opcode::TURN_RIGHT => net_change.degrees = amount,
+        opcode::TURN_LEFT => net_change.degrees = -amount,
+        opcode::CHANGE_SIZE => net_change.size = amount,
+        opcode::NEXT_COSTUME => net_change.costumes = 1.0 / block.target().costumes().len().max(1) as f64,
         _ => {}
     }
-    drift
+    net_change
 }

@@ -1,17 +1,17 @@
 //! What surrounds scripts that are pasted from Markdown, the Scratch forums or the wiki.
 
-use crate::text::spelling::is_space;
+use crate::text::tokens::is_space;
 
 const TAGS: [(&str, &str); 2] = [("[scratchblocks]", "[/scratchblocks]"), ("<scratchblocks>", "</scratchblocks>")];
 
 /// Takes the wrappers off a file's lines, one line after the other.
 #[derive(Default)]
-pub(super) struct Unwrapper {
+pub(super) struct MarkupStripper {
     /// The tag that is waited for. It may share a line with a block, and is plain text at any other time.
     closing: Option<&'static str>,
 }
 
-impl Unwrapper {
+impl MarkupStripper {
     pub(super) fn unwrap<'a>(&mut self, line: &'a str) -> &'a str {
         let bare = line.trim_matches(is_space);
         if is_fence(bare) || TAGS.iter().any(|(_, closing)| bare.eq_ignore_ascii_case(closing)) {

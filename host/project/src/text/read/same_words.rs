@@ -27,12 +27,12 @@ pub(super) fn builtin(phrase: &Phrase<'_>, key: &Key, names: &Names) -> Option<E
     picked.or_else(|| candidates().find(|entry| has_mark || !is_vague(entry.opcode)))
 }
 
-/// Whether its words fit too many mistakes to tell it by them alone, as `when (...)` does.
+/// Whether its words are so general, like `when (...)`, that a mistyped line would match them too.
 pub(super) fn is_vague(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::MicroBitWhenGesture | Opcode::GoDirectWhenGesture)
 }
 
-/// Whether the slots pick this block over its namesakes. If none is picked, the table's first wins.
+/// Whether the slots pick this block over others with the same words. If none is picked, the table's first wins.
 fn slots_point_to(opcode: Opcode, phrase: &Phrase<'_>, names: &Names) -> bool {
     let mut slots = phrase.slots();
     let (first, second) = (slots.next(), slots.next());

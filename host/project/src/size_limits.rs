@@ -60,7 +60,7 @@ fn slots(target: &Target) -> usize {
     target.scripts.iter().flat_map(Script::walk).map(of_block).sum()
 }
 
-/// One for each, and more for a long id or default.
+/// Each parameter counts as one, or as more if its id or default is long.
 fn weight_of_parameters(definition: &Definition) -> usize {
     const BYTES_PER_SLOT: usize = 64;
     let bytes = |default: &Option<Scalar>| if let Some(Scalar::Text(text)) = default { text.len() } else { 0 };

@@ -1,56 +1,16 @@
-//! How numbers, colours, texts and names are spelled, and the escapes that keep them apart.
+//! The backslash escapes that keep a text or a name from being read as something else.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
+use super::tokens::is_space;
 use crate::scalar::{stand_in_for, surrogate_behind};
-use crate::{Scalar, number_to_text, utf16};
+use crate::utf16;
 
 /// Text is read with its accents composed, since nobody can see which form an editor saved.
 pub(super) const COMPOSER: ComposingNormalizerBorrowed<'_> = ComposingNormalizerBorrowed::new_nfc();
-
-/// What separates words. A byte-order mark can turn up anywhere in files that were joined, and a zero-width space in
-/// what is copied from a web page.
-pub(super) fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}')
-}
-
-/// With one plain space between its words, and none around them.
-pub(super) fn single_spaced(name: &str) -> Cow<'_, str> {
-    let name = name.trim_matches(is_space);
-    if !name.contains("  ") && !name.contains(|character| character != ' ' && is_space(character)) {
-        return name.into();
-    }
-    let mut spaced = String::with_capacity(name.len());
-    spaced.extend(name.split(is_space).filter(|word| !word.is_empty()).flat_map(|word| [word, " "]));
-    spaced.pop();
-    spaced.into()
-}
-
-/// Whether `(text)` is a number, not a name.
-pub(super) fn is_number(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) && text.parse::<f64>().is_ok()
-}
-
-pub(crate) fn is_color(text: &str) -> bool {
-    let is_hex = |digits: &str| matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-    text.strip_prefix('#').is_some_and(is_hex)
-}
-
-/// The number or boolean that a word spells.
-pub(super) fn typed_value(word: &str) -> Option<Scalar> {
-    if is_number(word) || matches!(word, "Infinity" | "-Infinity" | "NaN") {
-        return word.parse().ok().map(Scalar::Number);
-    }
-    word.parse().ok().map(Scalar::Bool)
-}
-
-/// As Scratch prints it, but keeping the sign of negative zero.
-pub(super) fn exact_number(number: f64) -> String {
-    if number == 0.0 && number.is_sign_negative() { "-0".to_owned() } else { number_to_text(number) }
-}
 
 pub(super) fn unescape(raw: &str) -> Cow<'_, str> {
     if !raw.contains('\\') {

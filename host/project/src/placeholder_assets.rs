@@ -22,7 +22,7 @@ const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="2" hei
 
 /// A longer sound keeps its stated length, but its file ends here.
 const MAX_SILENCE_SECONDS: u32 = 60;
-/// The silent files of one project together.
+/// The maximum size of all of a project's silent files together.
 const MAX_SILENCE_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl StandIn {
         &PICTURES[usize::from(is_backdrop)]
     }
 
-    /// All in a `project.json` that could be the name of a stand-in.
+    /// Every text in a `project.json` that could be a stand-in's file name.
     pub(crate) fn files_named_in(json: &str) -> HashSet<&str> {
         const MD5_DIGITS: usize = 32;
         let ends = [".svg\"", ".wav\""].into_iter().flat_map(|end| json.match_indices(end));
@@ -77,7 +77,7 @@ impl StandIn {
 pub(crate) struct Silences(BTreeMap<u32, StandIn>);
 
 impl Silences {
-    /// One for each length, from the shortest up, as far as [`MAX_SILENCE_BYTES`] allows.
+    /// Makes a file for each length, from the shortest up, as far as [`MAX_SILENCE_BYTES`] allows.
     pub(crate) fn of(project: &Project) -> Self {
         let lengths: BTreeSet<_> = project.targets().iter().flat_map(|target| &target.sounds).map(samples).collect();
         let mut bytes = 0;
@@ -88,7 +88,7 @@ impl Silences {
         Self(affordable.map(|samples| (samples, StandIn::silence(samples))).collect())
     }
 
-    /// The longest that is no longer than this sound of the project.
+    /// The longest silent file that is no longer than this sound of the project.
     pub(crate) fn file_for(&self, sound: &Sound) -> &str {
         self.0.range(..=samples(sound)).next_back().map_or("", |(_, stand_in)| &stand_in.file)
     }

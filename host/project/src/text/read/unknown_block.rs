@@ -2,10 +2,10 @@
 
 use super::blocks::Reader;
 use super::error::{Failure, shown};
-use super::hints::{self, Template};
-use super::lookup::{is_vague, outline_of};
 use super::mistake::{Mistake, Outline, Suggestion};
 use super::phrase::{Item, Phrase};
+use super::same_words::{is_vague, outline_of};
+use super::suggestions::{self, Template};
 use crate::Opcode;
 use crate::menus::Menu;
 use crate::text::vocabulary::{Key, worded_blocks};
@@ -22,7 +22,7 @@ impl Reader<'_, '_> {
         } else {
             (name.as_deref().and_then(other_spelling_of_a_value))
                 .or_else(|| other_spelling_of_an_operator(phrase))
-                .or_else(|| hints::similar_block(key, self.templates(outline)))
+                .or_else(|| suggestions::similar_block(key, self.templates(outline)))
         };
         let mistake = match name.filter(|_| outline == Outline::Round) {
             Some(name) => Mistake::UnknownVariable { name: shown(&name), suggestion },
@@ -50,7 +50,7 @@ impl Reader<'_, '_> {
         }
         let builtins = worded_blocks().filter(move |opcode| outline_of(*opcode) == outline && !is_vague(*opcode));
         let customs = self.names.signatures(self.target).filter(move |_| outline == Outline::Line);
-        let is_short = |text: &&str| text.len() <= hints::MAX_BYTES;
+        let is_short = |text: &&str| text.len() <= suggestions::MAX_BYTES;
         let names = names.into_iter().filter(is_short).map(Template::name);
         let (core, added): (Vec<_>, Vec<_>) = builtins.partition(|opcode| opcode.extension().is_none());
         let own = names.chain(customs.filter(is_short).map(Template::custom));

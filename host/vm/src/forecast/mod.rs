@@ -232,7 +232,40 @@ impl<'m, 'a> Search<'m, 'a> {
         let (list, least, most) = match instruction {
             Instruction::Push { list, .. } | Instruction::Insert { list, .. } => (list, usize::MAX, MAX_ITEMS),
             Instruction::Delete { list, .. } | Instruction::Clear { list } => (list, 0, 0),
-            _ => return,
+            Instruction::Move { .. }
+            | Instruction::Add { .. }
+            | Instruction::Subtract { .. }
+            | Instruction::Multiply { .. }
+            | Instruction::Divide { .. }
+            | Instruction::Modulo { .. }
+            | Instruction::Math { .. }
+            | Instruction::Random { .. }
+            | Instruction::Logic { .. }
+            | Instruction::Join { .. }
+            | Instruction::Letter { .. }
+            | Instruction::Length { .. }
+            | Instruction::Contains { .. }
+            | Instruction::Item { .. }
+            | Instruction::ListLength { .. }
+            | Instruction::ItemNumber { .. }
+            | Instruction::ListText { .. }
+            | Instruction::Replace { .. }
+            | Instruction::Lend { .. }
+            | Instruction::Peek { .. }
+            | Instruction::Jump { .. }
+            | Instruction::JumpIfLess { .. }
+            | Instruction::JumpIfEqual { .. }
+            | Instruction::JumpIfTrue { .. }
+            | Instruction::CountDown { .. }
+            | Instruction::Round { .. }
+            | Instruction::Retry { .. }
+            | Instruction::Charge { .. }
+            | Instruction::Call { .. }
+            | Instruction::Return
+            | Instruction::Finish
+            | Instruction::Edge { .. }
+            | Instruction::Primitive { .. }
+            | Instruction::Observe { .. } => return,
         };
         let range = &mut self.lengths[list as usize];
         let wider = (range.0.min(least), range.1.max(most));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use greenflag_project::{Scalar, shortened};
+use greenflag_project::{Scalar, truncate_bytes};
 use greenflag_vm::{DataName, Outcome, PenLine, Saying, SayingKind, State, TargetState};
 
 use crate::value::MappingKind;
@@ -18,7 +18,7 @@ pub(crate) const BUBBLES: &str = "bubbles";
 /// keeps in about `room` bytes.
 pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize) -> (Value, RunRecord) {
     let text_bytes = limits.text_bytes.min(room);
-    let short = |text: &str| shortened(text, text_bytes);
+    let short = |text: &str| truncate_bytes(text, text_bytes);
     let mut thoughts = String::new();
     for thought in outcome.sayings.iter().filter(|saying| saying.kind == SayingKind::Think && !saying.text.is_empty()) {
         if thoughts.len() >= text_bytes {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use greenflag_project::{Scalar, number_to_text, shortened};
+use greenflag_project::{Scalar, number_to_text, truncate_bytes};
 use serde_json::Value as Json;
 
 /// Whole numbers up to this size are exact.
@@ -116,7 +116,7 @@ impl Value {
             Self::Text(text) => {
                 let allowed = VALUE_BYTES.max(*room);
                 *room = room.saturating_sub(text.len());
-                if text.len() <= allowed { self.clone() } else { shortened(text, allowed).into() }
+                if text.len() <= allowed { self.clone() } else { truncate_bytes(text, allowed).into() }
             }
             Self::Array(items) => {
                 let mut kept: Vec<_> = items.iter().map_while(|item| (*room > 0).then(|| item.abridge(room))).collect();
@@ -135,7 +135,7 @@ impl Value {
                     // One long list must not crowd out the entries after it.
                     let share = (*room / (mapping.entries.len() - index)).max(VALUE_BYTES * 2);
                     let mut left = share;
-                    let key = Key::from(shortened(&key.to_string(), share));
+                    let key = Key::from(truncate_bytes(&key.to_string(), share));
                     let value = value.abridge(&mut left);
                     *room = room.saturating_sub(share - left + key.bytes());
                     kept.push((key, value));

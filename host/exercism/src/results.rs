@@ -3,7 +3,7 @@
 use std::io;
 use std::num::NonZeroU32;
 
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 use serde::Serialize;
 
 use crate::{Limits, OutputFolder};
@@ -139,7 +139,7 @@ impl Document<'_> {
 
 /// In at most `bytes`, the mark of a cut included.
 pub(crate) fn within(text: &str, bytes: usize) -> String {
-    if text.len() <= bytes { text.to_owned() } else { shortened(text, bytes.saturating_sub('…'.len_utf8())) }
+    if text.len() <= bytes { text.to_owned() } else { truncate_bytes(text, bytes.saturating_sub('…'.len_utf8())) }
 }
 
 fn shorten_output(output: &str, letters: usize) -> String {

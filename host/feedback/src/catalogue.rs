@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::types::FluentType;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 
 use crate::phrase::{Content, Phrase};
 
@@ -50,7 +50,7 @@ impl Catalogue {
                 parts.join(&self.render(separator))
             }
             Content::Indented(phrase) => indented(&self.render_in_form(phrase, form)),
-            Content::Truncated { phrase, bytes } => shortened(&self.render_in_form(phrase, form), *bytes),
+            Content::Truncated { phrase, bytes } => truncate_bytes(&self.render_in_form(phrase, form), *bytes),
         }
     }
 

@@ -8,7 +8,7 @@ use greenflag_decisions::budget::{Budget, Job, Postponed, Runs};
 use greenflag_decisions::{
     LimitChanges, MainTest, Options, Report, RunRecord, Spec, Spellings, Test, TestReport, Verdict, without_noise,
 };
-use greenflag_project::{BlockId, Project, shortened};
+use greenflag_project::{BlockId, Project, truncate_bytes};
 use greenflag_vm::{Cut, End, Ending, Incident, IncidentKind, Outcome, Program, Read, Setup, Variation};
 use jiff::civil::Date;
 
@@ -238,7 +238,7 @@ fn last_said(outcome: &Outcome, limits: &Limits) -> Vec<String> {
     let mut last: Vec<_> = said(outcome)
         .rev()
         .take(limits.entries)
-        .map(|text| shortened(&without_noise(text), limits.text_bytes))
+        .map(|text| truncate_bytes(&without_noise(text), limits.text_bytes))
         .collect();
     last.reverse();
     last

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use greenflag_decisions::{
     Attempt, MainTest, Message, Options, Report, Severity, Spec, Status, Test, TestReport, Verdict, evaluate,
 };
-use greenflag_project::{Project, shortened};
+use greenflag_project::{Project, truncate_bytes};
 use greenflag_vm::{Cut, End, Stuck};
 
 use crate::block_locations::BlockLocations;
@@ -110,7 +110,7 @@ pub fn explain(
                 name: names.next().unwrap_or_default(),
                 verdict: result.verdict,
                 test_code: test_code(test, max_bytes, catalogue),
-                message: shortened(&harmless_lines(&paragraphs.join("\n\n")), max_bytes),
+                message: truncate_bytes(&harmless_lines(&paragraphs.join("\n\n")), max_bytes),
                 output: harmless_lines(thoughts.strip_suffix('\n').unwrap_or(thoughts)).into_owned(),
                 task_id: test.task_id.and_then(NonZeroU32::new),
             });

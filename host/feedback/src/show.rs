@@ -1,7 +1,7 @@
 //! Shows texts, numbers and lists inside sentences, shortened and escaped.
 
 use greenflag_decisions::{Value, without_noise};
-use greenflag_project::{Scalar, number_to_text, shortened};
+use greenflag_project::{Scalar, number_to_text, truncate_bytes};
 
 use crate::harmless;
 use crate::messages::message;
@@ -22,7 +22,7 @@ pub(crate) const LINE_LETTERS: usize = 100;
 
 /// A name or title, without quotation marks.
 pub(crate) fn plain(text: &str) -> Phrase {
-    harmless(&shortened(text, TEXT_BYTES)).into_owned().into()
+    harmless(&truncate_bytes(text, TEXT_BYTES)).into_owned().into()
 }
 
 pub(crate) fn quoted(text: &str) -> Phrase {

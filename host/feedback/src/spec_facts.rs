@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use greenflag_decisions::node::Selector;
 use greenflag_decisions::{MainTest, NameKind, Operand, Source, Spec, Test, Value};
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 use greenflag_vm::{Action, Setup};
 
 use crate::Limits;
@@ -78,7 +78,7 @@ pub fn expected_values(test: &Test, limits: &Limits) -> Vec<String> {
     values
         .filter_map(Value::text)
         .take(limits.expected_values)
-        .map(|text| shortened(&text, limits.text_bytes))
+        .map(|text| truncate_bytes(&text, limits.text_bytes))
         .collect()
 }
 

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 /// The text, or its first `bytes` and `…`.
-pub fn shortened(text: &str, bytes: usize) -> String {
+pub fn truncate_bytes(text: &str, bytes: usize) -> String {
     cut_at(text, text.floor_char_boundary(bytes)).into_owned()
 }
 
 /// The text, or its first `letters` and `…`.
-pub fn clipped(text: &str, letters: usize) -> Cow<'_, str> {
+pub fn truncate_chars(text: &str, letters: usize) -> Cow<'_, str> {
     cut_at(text, text.char_indices().nth(letters).map_or(text.len(), |(end, _)| end))
 }
 
@@ -23,7 +23,7 @@ pub fn is_disruptive(letter: char) -> bool {
 
 /// At most `letters` of a text, with a space for whatever would start a line or reorder the text around it.
 pub fn one_line(text: &str, letters: usize) -> String {
-    clipped(text, letters).replace(is_disruptive, " ").trim().to_owned()
+    truncate_chars(text, letters).replace(is_disruptive, " ").trim().to_owned()
 }
 
 #[cfg(test)]
@@ -32,7 +32,7 @@ mod tests {
 
     #[test]
     fn only_a_longer_text_is_cut_and_never_inside_a_letter() {
-        assert_eq!([shortened("Zoë", 4), shortened("Zoë", 3)], ["Zoë", "Zo…"]);
-        assert_eq!([clipped("Zoë", 3), clipped("Zoës", 3)], ["Zoë", "Zoë…"]);
+        assert_eq!([truncate_bytes("Zoë", 4), truncate_bytes("Zoë", 3)], ["Zoë", "Zo…"]);
+        assert_eq!([truncate_chars("Zoë", 3), truncate_chars("Zoës", 3)], ["Zoë", "Zoë…"]);
     }
 }

@@ -24,7 +24,7 @@ mod text;
 pub use archive::Assets;
 pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Parameter, ParameterKind, Walk};
 pub use error::{ArchiveDamage, JsonDamage, LoadError, Quantity};
-pub use excerpt::{clipped, is_disruptive, one_line, shortened};
+pub use excerpt::{is_disruptive, one_line, truncate_bytes, truncate_chars};
 pub use extension::Extension;
 pub use limits::Limits;
 pub use load::Format;

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 pub use http::Http;
 use url::Url;
 
@@ -81,10 +81,10 @@ impl AllowedServer {
 }
 
 fn web_address(address: &str) -> Result<Url, NetworkError> {
-    let url = Url::parse(address).map_err(|_| NetworkError::UrlSyntax(shortened(address, QUOTED_BYTES)))?;
+    let url = Url::parse(address).map_err(|_| NetworkError::UrlSyntax(truncate_bytes(address, QUOTED_BYTES)))?;
     match url.scheme() {
         "http" | "https" => Ok(url),
-        other => Err(NetworkError::SchemeNotAllowed(shortened(other, QUOTED_BYTES))),
+        other => Err(NetworkError::SchemeNotAllowed(truncate_bytes(other, QUOTED_BYTES))),
     }
 }
 
@@ -115,7 +115,7 @@ impl<'a> Gate<'a> {
         if url.origin() != origin || !self.allowed.iter().any(|allowed| allowed.covers(&url)) {
             let only_the_path_is_wrong = self.allowed.iter().any(|allowed| allowed.0.origin() == origin);
             let refused = origin.ascii_serialization() + if only_the_path_is_wrong { url.path() } else { "" };
-            return Err(NetworkError::ServerNotAllowed(shortened(&refused, QUOTED_BYTES)));
+            return Err(NetworkError::ServerNotAllowed(truncate_bytes(&refused, QUOTED_BYTES)));
         }
         if !server_is_fixed() {
             return Err(NetworkError::ServerNotFixed);
@@ -128,7 +128,8 @@ impl<'a> Gate<'a> {
         }
         let request =
             Request { url: url.as_str(), body, time_limit: limits.request_time, reply_bytes: limits.body_bytes };
-        let reply = self.network.send(&request).map_err(|why| NetworkError::External(shortened(&why, QUOTED_BYTES)))?;
+        let reply =
+            self.network.send(&request).map_err(|why| NetworkError::External(truncate_bytes(&why, QUOTED_BYTES)))?;
         Ok((url.into(), reply))
     }
 }

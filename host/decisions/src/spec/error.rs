@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use greenflag_project::{clipped, shortened};
+use greenflag_project::{truncate_bytes, truncate_chars};
 use serde::de;
 
 use crate::composed;
@@ -42,7 +42,7 @@ impl SpecError {
 
     /// Names the test or category, unless one is named already.
     pub(super) fn titled(mut self, title: Option<&str>) -> Self {
-        self.title = self.title.or_else(|| Some(shortened(title?, QUOTED_BYTES)));
+        self.title = self.title.or_else(|| Some(truncate_bytes(title?, QUOTED_BYTES)));
         self
     }
 
@@ -68,7 +68,7 @@ impl SpecError {
 }
 
 pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(shortened(text, QUOTED_BYTES)).to_string()
+    serde_json::Value::from(truncate_bytes(text, QUOTED_BYTES)).to_string()
 }
 
 impl fmt::Display for SpecError {
@@ -114,7 +114,7 @@ impl de::Error for SpecError {
 /// The candidate that `name` is most likely a slip for, if any is close.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const COMPARED_LETTERS: usize = 64;
-    let plain = |text: &str| composed(&clipped(text.trim(), COMPARED_LETTERS)).to_lowercase();
+    let plain = |text: &str| composed(&truncate_chars(text.trim(), COMPARED_LETTERS)).to_lowercase();
     let name = plain(name);
     let distances = candidates.into_iter().filter_map(|candidate| {
         let other = plain(candidate);

@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::marker::PhantomData;
 
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 use serde_json::{Map, Value as Json};
 
@@ -86,7 +86,7 @@ impl<'a, 'w> Reader<'a, 'w> {
         let error = SpecError::new(format!("Expected {wanted}, but found {found}."));
         match self.json {
             Json::String(_) | Json::Number(_) | Json::Bool(_) if wanted == "a list" => {
-                error.suggesting(format!("Did you mean [{}]?", shortened(&self.json.to_string(), QUOTED_BYTES)))
+                error.suggesting(format!("Did you mean [{}]?", truncate_bytes(&self.json.to_string(), QUOTED_BYTES)))
             }
             Json::Number(_) | Json::Bool(_) if wanted == "a text" => {
                 error.suggesting(format!("Did you mean \"{}\"?", self.json))

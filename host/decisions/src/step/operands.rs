@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 
 use super::{Evaluated, QUOTED_BYTES, Step, Stop};
 use crate::value::{VALUE_BYTES, is_whole};
@@ -59,7 +59,7 @@ impl Step<'_, '_> {
 
     /// A text that the report keeps, such as a message.
     pub(super) fn kept_text(&mut self, operand: &Operand) -> Evaluated<Arc<str>> {
-        Ok(shortened(&without_noise(&self.text(operand)?), self.stage.context.limits.text_bytes).into())
+        Ok(truncate_bytes(&without_noise(&self.text(operand)?), self.stage.context.limits.text_bytes).into())
     }
 
     /// A text, a number or the items of an array, with accents in the one form in which texts are compared.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 use regex::{Regex, RegexBuilder};
 use regex_syntax::ast::RepetitionRange::{AtLeast, Bounded, Exactly};
 use regex_syntax::ast::parse::Parser;
@@ -107,7 +107,7 @@ fn bad_pattern(error: &dyn std::error::Error) -> Problem {
     // The lines before the last repeat the pattern.
     let cause = error.to_string();
     let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
-    Problem::BadPattern(shortened(cause, QUOTED_BYTES))
+    Problem::BadPattern(truncate_bytes(cause, QUOTED_BYTES))
 }
 
 impl Step<'_, '_> {
@@ -142,7 +142,7 @@ impl Step<'_, '_> {
             }
             return Ok(Value::mapping(MappingKind::CaptureGroups, groups));
         }
-        let pattern = shortened(regex.as_str(), QUOTED_BYTES);
+        let pattern = truncate_bytes(regex.as_str(), QUOTED_BYTES);
         Err(self.fail(node, Problem::NoMatch { pattern, haystack: haystack.abridged(QUOTED_BYTES) }))
     }
 

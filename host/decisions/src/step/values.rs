@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenflag_project::shortened;
+use greenflag_project::truncate_bytes;
 
 use super::{Evaluated, QUOTED_BYTES, Step};
 use crate::node::{Property, View};
@@ -182,7 +182,7 @@ impl Step<'_, '_> {
 
 /// Looks up one key.
 pub(super) fn item(whole: &Value, key: &Key) -> Result<Value, Problem> {
-    let name = || shortened(&key.to_string(), QUOTED_BYTES);
+    let name = || truncate_bytes(&key.to_string(), QUOTED_BYTES);
     match whole {
         Value::Array(items) => {
             let index = match key {

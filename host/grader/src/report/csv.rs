@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use greenflag_feedback::harmless_lines;
-use greenflag_project::clipped;
+use greenflag_project::truncate_chars;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
@@ -127,7 +127,7 @@ fn text_cell(text: &str) -> String {
             part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"').starts_with(FORMULA_STARTS);
         if is_formula { format!("'{part}") } else { part.to_owned() }
     };
-    clipped(&harmless_lines(text), CELL_LETTERS).split_inclusive([',', ';', '\n']).map(guarded).collect()
+    truncate_chars(&harmless_lines(text), CELL_LETTERS).split_inclusive([',', ';', '\n']).map(guarded).collect()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use greenflag_decisions::{Key, Value};
 use greenflag_feedback::harmless;
-use greenflag_project::{clipped, number_to_text};
+use greenflag_project::{number_to_text, truncate_chars};
 
 use super::Entry;
 
@@ -21,7 +21,7 @@ pub(super) fn all<'a>(entry: &Entry<'a>) -> Vec<(String, &'a Value)> {
 /// The first few, harmless and short enough for a page.
 pub(super) fn brief(entry: &Entry<'_>) -> Vec<(String, String)> {
     let flags = all(entry);
-    let short = |text: &str| harmless(&clipped(text, SHOWN_LETTERS)).into_owned();
+    let short = |text: &str| harmless(&truncate_chars(text, SHOWN_LETTERS)).into_owned();
     let shown = flags.iter().take(SHOWN).map(|(name, value)| (short(name), short(&value.text().unwrap_or_default())));
     let rest = (flags.len() > SHOWN).then(|| ("more flags".to_owned(), (flags.len() - SHOWN).to_string()));
     shown.chain(rest).collect()
@@ -43,7 +43,7 @@ pub(super) fn line(entry: &Entry<'_>) -> String {
             }
         }
     }
-    harmless(&clipped(&parts.join(", "), SHOWN_LETTERS)).into_owned()
+    harmless(&truncate_chars(&parts.join(", "), SHOWN_LETTERS)).into_owned()
 }
 
 fn top_level<'a>(entry: &Entry<'a>) -> impl Iterator<Item = (&'a Key, &'a Value)> + use<'a> {

@@ -5,7 +5,7 @@ use std::io;
 
 use greenflag_decisions::{Spec, Verdict};
 use greenflag_feedback::harmless;
-use greenflag_project::clipped;
+use greenflag_project::truncate_chars;
 
 use super::{Entry, flags};
 
@@ -75,7 +75,7 @@ impl Row {
                 // Indented lines quote and underline a mistake, which makes no sense run together.
                 let sentences = failure.reason.lines().filter(|line| !line.starts_with(' '));
                 let line = sentences.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-                Err(harmless(&clipped(&line, REASON_LETTERS)).into_owned())
+                Err(harmless(&truncate_chars(&line, REASON_LETTERS)).into_owned())
             }
         };
         let flags = flags::line(entry);

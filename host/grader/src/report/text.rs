@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use greenflag_decisions::{Message, Severity, Verdict};
 use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, severity_label};
-use greenflag_project::clipped;
+use greenflag_project::truncate_chars;
 
 use super::{Entry, Format, flags, messages, sign};
 use crate::GradedProject;
@@ -92,7 +92,7 @@ fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> 
     )?;
     if !test.output.is_empty() {
         writeln!(out, "\n{INDENT}{FAINT}Thought:{FAINT:#}")?;
-        write_indented(&clipped(&test.output, super::OUTPUT_LETTERS), Style::new(), out)?;
+        write_indented(&truncate_chars(&test.output, super::OUTPUT_LETTERS), Style::new(), out)?;
     }
     writeln!(out)
 }

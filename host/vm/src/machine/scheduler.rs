@@ -31,7 +31,7 @@ pub(super) fn run_once(
     setup: &Setup,
     limits: Limits,
     mut host: Host<'_>,
-    plan: Option<Plan>,
+    plan: Option<&Plan>,
 ) -> (Outcome, Picks) {
     // Where every pick is allowed and none is looked at, it makes no difference which are decoration.
     let reads_picks = matches!(&setup.ending, Ending::Settled { reads, .. } if reads.contains(&Read::Randoms));
@@ -42,7 +42,7 @@ pub(super) fn run_once(
         let attempt = program.start.pool.lend_to_run(|texts| {
             let player = host.player.as_mut().map(|player| -> &mut dyn Player { *player });
             let (host, decoration) =
-                (Host { interrupt: host.interrupt, player }, Decoration::new(sayings, plan.clone()));
+                (Host { interrupt: host.interrupt, player }, Decoration::new(sayings, plan.cloned()));
             let mut machine = Machine::new(program, setup, limits, host, decoration, texts);
             let end = machine.budget.charge(steps as usize).and_then(|()| machine.play_all());
             let has_met_a_limit = matches!(end, Err(Cut::Steps | Cut::Frames | Cut::Memory | Cut::Interrupted));

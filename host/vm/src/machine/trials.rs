@@ -91,7 +91,7 @@ pub(crate) fn run(program: &Program, setup: &Setup, limits: Limits, host: Host<'
         Ending::Settled { reads, .. } if !has_player && !reads.iter().eq([&Read::Randoms]) && is_in_doubt => {
             let mut trials = Trials { program, setup, reads, limits, interrupt, runs: 0, steps: 0 };
             match trials.settle(if is_refused { Vec::new() } else { picks.counted }) {
-                Ok((plan, settled)) if settled.steps > limits.steps => trials.run_with(plan, limits).0,
+                Ok((plan, settled)) if settled.steps > limits.steps => trials.run_with(&plan, limits).0,
                 Ok((_, settled)) => settled,
                 Err(Halt::Ended(ended)) => *ended,
                 Err(Halt::TooMuchWork) => outcome,
@@ -123,7 +123,7 @@ impl Trials<'_> {
     fn settle(&mut self, mut counted: Vec<Pc>) -> Result<(Plan, Outcome), Halt> {
         loop {
             let plan = Plan { counted: counted.clone(), ..Plan::default() };
-            let (outcome, Picks { free, .. }) = self.run(plan.clone(), MOST_STEPS)?;
+            let (outcome, Picks { free, .. }) = self.run(&plan, MOST_STEPS)?;
             match outcome.end.cut() {
                 Some(Cut::Steps | Cut::Frames) => return Err(Halt::TooMuchWork),
                 Some(Cut::ForbiddenRandom) => return Ok((plan, outcome)),
@@ -146,7 +146,7 @@ impl Trials<'_> {
         let predefined = self.setup.randoms.predefined.iter().take(MOST_PREDEFINED_TRIED).copied().map(Draw::Exactly);
         for trial in ends.into_iter().chain(predefined).map(Trial::End).chain((0..PLACES).map(Trial::Place)) {
             let plan = Plan { varied: picks.into(), trial: Some(trial), ..plan.clone() };
-            let (outcome, _) = self.run(plan, MOST_STEPS / 20 + 4 * usual.steps)?;
+            let (outcome, _) = self.run(&plan, MOST_STEPS / 20 + 4 * usual.steps)?;
             if !reads_the_same(usual, &outcome, self.reads) {
                 return Ok(true);
             }
@@ -155,7 +155,7 @@ impl Trials<'_> {
     }
 
     /// Trials have steps of their own, so that their conclusion does not depend on the test's.
-    fn run(&mut self, plan: Plan, steps: u64) -> Result<(Outcome, Picks), Halt> {
+    fn run(&mut self, plan: &Plan, steps: u64) -> Result<(Outcome, Picks), Halt> {
         let left = MOST_STEPS.checked_sub(self.steps).filter(|_| self.runs < MOST_RUNS).ok_or(Halt::TooMuchWork)?;
         let (outcome, picks) = self.run_with(plan, Limits { steps: steps.min(left), ..self.limits });
         (self.runs, self.steps) = (self.runs + 1, self.steps + outcome.steps);
@@ -165,7 +165,7 @@ impl Trials<'_> {
         }
     }
 
-    fn run_with(&self, plan: Plan, limits: Limits) -> (Outcome, Picks) {
+    fn run_with(&self, plan: &Plan, limits: Limits) -> (Outcome, Picks) {
         run_once(self.program, self.setup, limits, Host { interrupt: self.interrupt, player: None }, Some(plan))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use greenflag_decisions::{Attempt, Limits, MainTest, Report, Spec, Status, Verdict, without_noise};
 use greenflag_feedback::{Evidence, Names, Observation, expected_values, test_names};
-use greenflag_project::{Opcode, Scalar, shortened};
+use greenflag_project::{Opcode, Scalar, truncate_bytes};
 use greenflag_sdk::{self as sdk, Ending, Event, Preset, Wait};
 use greenflag_vm::{Action, Cut, End, Incident, IncidentKind, Setup, Stuck};
 
@@ -36,7 +36,8 @@ impl InputBuilder<'_> {
                 Verdict::Fail => sdk::Verdict::Fail,
                 Verdict::Error => sdk::Verdict::Error,
             };
-            test.answers = source.setup.answers.iter().take(VALUES).map(|text| shortened(text, VALUE_BYTES)).collect();
+            test.answers =
+                source.setup.answers.iter().take(VALUES).map(|text| truncate_bytes(text, VALUE_BYTES)).collect();
             test.presets = presets(&source.setup);
             test.expected = expected_values(source, &greenflag_feedback::Limits::default());
             test.frame_limit = limits.with(&spec.limits).with(&source.limits).frames;
@@ -118,7 +119,8 @@ fn presets(setup: &Setup) -> Vec<Preset> {
     let preset = |name: &String, is_list, values: &[Scalar]| {
         let mut preset = Preset::default();
         (preset.name, preset.is_list) = (name.clone(), is_list);
-        preset.values = values.iter().take(VALUES).map(|value| shortened(&value.to_string(), VALUE_BYTES)).collect();
+        preset.values =
+            values.iter().take(VALUES).map(|value| truncate_bytes(&value.to_string(), VALUE_BYTES)).collect();
         preset
     };
     let variables = setup.variables.iter().map(|(name, value)| preset(name, false, std::slice::from_ref(value)));

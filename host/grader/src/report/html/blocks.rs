@@ -1,7 +1,7 @@
 //! Lays scripts out as nested boxes, which the style sheet turns into coloured blocks.
 
 use greenflag_feedback::harmless;
-use greenflag_project::{Block, Category, LiteralKind, Opcode, ParameterKind, Part, Shape, clipped};
+use greenflag_project::{Block, Category, LiteralKind, Opcode, ParameterKind, Part, Shape, truncate_chars};
 use minijinja::Value;
 
 /// Browsers flatten elements that are nested 512 deep, and a level of blocks takes two.
@@ -152,7 +152,7 @@ fn is_hex_color(text: &str) -> bool {
 }
 
 fn leaf(class: &str, text: &str) -> Value {
-    boxed(class, &harmless(&clipped(text, LABEL_LETTERS)), Vec::new())
+    boxed(class, &harmless(&truncate_chars(text, LABEL_LETTERS)), Vec::new())
 }
 
 fn swatch(color: &str) -> Value {

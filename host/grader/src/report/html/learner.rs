@@ -2,7 +2,7 @@
 
 use greenflag_decisions::{Message, Verdict};
 use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, severity_label};
-use greenflag_project::{Block, Project, clipped};
+use greenflag_project::{Block, Project, truncate_chars};
 use greenflag_sdk::Kind;
 use minijinja::{Value, context};
 
@@ -57,7 +57,7 @@ fn test((number, test): (usize, &TestFeedback)) -> Value {
         sign => sign(test.verdict),
         message => test.message.as_str(),
         code => test.test_code.replace("\n\n", "\n"),
-        output => clipped(&test.output, OUTPUT_LETTERS).into_owned(),
+        output => truncate_chars(&test.output, OUTPUT_LETTERS).into_owned(),
     }
 }
 
@@ -95,7 +95,7 @@ fn scripts(project: &Project, layout: &mut BlockLayout<'_>) -> Value {
         let shown = target.scripts.iter().filter(|script| script.top_level);
         let scripts: Vec<_> =
             shown.map_while(|script| (!layout.is_exhausted()).then(|| layout.script(&script.blocks))).collect();
-        let name = clipped(&target.name, super::blocks::LABEL_LETTERS);
+        let name = truncate_chars(&target.name, super::blocks::LABEL_LETTERS);
         (!scripts.is_empty()).then(|| context! { name => harmless(&name).into_owned(), scripts })
     });
     targets.collect()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::mistake::Mistake;
 use crate::text::escape::is_invisible;
-use crate::{LoadError, clipped};
+use crate::{LoadError, truncate_chars};
 
 /// How many mistakes are shown. Later ones often follow from these.
 const MAX_ERRORS: usize = 10;
@@ -90,7 +90,7 @@ impl TextErrors {
 
 /// The user's text, shortened and safe to print.
 pub(super) fn shown(text: &str) -> String {
-    clipped(text, CONTEXT).chars().map(printable).collect()
+    truncate_chars(text, CONTEXT).chars().map(printable).collect()
 }
 
 fn printable(character: char) -> char {

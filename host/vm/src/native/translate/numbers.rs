@@ -66,18 +66,16 @@ impl Translator<'_, '_> {
     pub(super) fn modulo(&mut self, to: Slot, a: Slot, b: Slot) {
         let (x, y, slow) = (self.number(a), self.number(b), self.slow());
         // The divisor is negated, not the product, since valgrind gives a negated multiply-add the wrong zero.
-        let negated_quotient = match self.constant_number(b).filter(|divisor| divisor.fract() == 0.0 && *divisor >= 1.0)
+        let negated_quotient = if let Some(divisor) =
+            self.constant_number(b).filter(|divisor| divisor.fract() == 0.0 && *divisor >= 1.0)
         {
-            Some(divisor) => {
-                // Rounded up, so that an exact multiple doesn't come out just short.
-                let is_short = divisor.recip().mul_add(divisor, -1.0) < 0.0;
-                let inverse = self.float(-if is_short { divisor.recip().next_up() } else { divisor.recip() });
-                self.builder.ins().fmul(x, inverse)
-            }
-            None => {
-                let negated_divisor = self.builder.ins().fneg(y);
-                self.builder.ins().fdiv(x, negated_divisor)
-            }
+            // Rounded up, so that an exact multiple doesn't come out just short.
+            let is_short = divisor.recip().mul_add(divisor, -1.0) < 0.0;
+            let inverse = self.float(-if is_short { divisor.recip().next_up() } else { divisor.recip() });
+            self.builder.ins().fmul(x, inverse)
+        } else {
+            let negated_divisor = self.builder.ins().fneg(y);
+            self.builder.ins().fdiv(x, negated_divisor)
         };
         let negated_whole = self.builder.ins().ceil(negated_quotient);
         let remainder = self.builder.ins().fma(negated_whole, y, x);

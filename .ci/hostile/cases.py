@@ -52,7 +52,8 @@ def saying(text: str) -> bytes:
 
 
 def filling_lists(item: str) -> bytes:
-    return script("forever", "change [n v] by (1)", *(f"add {item} to [list {n} v]" for n in range(100)), "end")
+    adding = (f"add {item} to [list {n} v]" for n in range(100))
+    return script("repeat (200000)", "change [n v] by (1)", *adding, "end", "say (n)")
 
 
 def doubling(times: int, seed: str) -> str:
@@ -97,7 +98,10 @@ CASES: dict[str, Callable[[], Case]] = {
         SILENT, script("set [n v] to (1)", f"if {'<<> and ' * 470}{conjunction(15)}{'>' * 470} then", "end")
     ),
     "doubling-text": lambda: Case(MEMORY, script(doubling(100, "ab"))),
-    "endless-recursion": lambda: Case(MEMORY, script("f (1)", "", "define f (n)", "f ((n) + (1))", "say (n)")),
+    "endless-recursion": lambda: Case("for ever", script("f (1)", "", "define f (n)", "f ((n) + (1))", "say (n)")),
+    "deepest-recursion": lambda: Case(
+        MEMORY, script("f (1)", "", "define f (n)", "if <(n) < (1e9)> then", "f ((n) + (1))", "end", "say (n)")
+    ),
     "clones-that-clone": lambda: Case(
         STEPS, script(CLONE, "", "when I start as a clone", CLONE, CLONE, "delete this clone")
     ),
@@ -120,9 +124,10 @@ CASES: dict[str, Callable[[], Case]] = {
             "repeat (200000)",
             "add (join (s) (length of [l v])) to [l v]",
             "end",
-            "forever",
+            "repeat until <(n) > (0)>",
             "set [n v] to (item # of (join (s) [123x56]) in [l v])",
             "end",
+            "say (n)",
         ),
     ),
     "lists-of-new-texts": lambda: Case(MEMORY, filling_lists("(join [a] (n))")),

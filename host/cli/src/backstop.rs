@@ -46,11 +46,7 @@ impl Backstop {
         let flag = Arc::new(AtomicBool::new(false));
         let (pauses, asked) = mpsc::channel();
         let raised = Arc::clone(&flag);
-        let watch = move || {
-            RUNNING.fetch_add(1, Ordering::Relaxed);
-            raised.store(runs_out(time, &clock, &asked), Ordering::Relaxed);
-            RUNNING.fetch_sub(1, Ordering::Relaxed);
-        };
+        let watch = move || raised.store(runs_out(time, &clock, &asked), Ordering::Relaxed);
         thread::Builder::new().name("backstop".to_owned()).spawn(watch)?;
         Ok(Self { flag, pauses })
     }
@@ -73,13 +69,13 @@ impl Backstop {
 fn runs_out(mut time: Duration, clock: &Clock, pauses: &Receiver<Pause>) -> bool {
     loop {
         let (start, work_before) = (Instant::now(), ProcessTime::now());
+        RUNNING.fetch_add(1, Ordering::Relaxed);
         let asked = pauses.recv_timeout(time.clamp(TICK / 10, TICK));
+        let running = RUNNING.fetch_sub(1, Ordering::Relaxed);
         time = time.saturating_sub(match clock {
             Clock::Wall => start.elapsed(),
             Clock::Processor { stop } if stop.load(Ordering::Relaxed) => time,
-            Clock::Processor { .. } => {
-                start.elapsed().min(work_before.elapsed() / RUNNING.load(Ordering::Relaxed).max(1))
-            }
+            Clock::Processor { .. } => start.elapsed().min(work_before.elapsed() / running),
         });
         match asked {
             Ok(pause) => _ = pause.recv(),

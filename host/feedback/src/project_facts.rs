@@ -1,8 +1,8 @@
 //! What hints need to know about a project, found without running it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use greenflag_project::{Block, BlockKind, Input, Opcode, Project, Scalar, Script, Target};
+use greenflag_project::{Block, BlockKind, Input, Messages, Opcode, Project, Scalar, Script, Target};
 
 use crate::show::LINE_LETTERS;
 use crate::unsupported::may_be_unsupported_hat;
@@ -141,15 +141,12 @@ fn unused_definition(target: &Target) -> Option<UnstartedScript> {
 fn unsent_message(project: &Project) -> Option<UnstartedScript> {
     let with_hats = || scripts(project).filter(|script| has_blocks_under_hat(script));
     let sent = with_hats().flat_map(Script::walk).filter_map(|block| block.input("BROADCAST_INPUT"));
-    // As in Scratch, a broadcast finds its message by id, and the name beside that may be an old one.
-    let names: HashMap<_, _> = project.stage().messages.iter().map(|message| (&message.id, &message.name)).collect();
+    let messages = Messages::new(&project.stage().messages);
     let sent = sent.map(|message| match message {
-        Input::Menu(chosen) => {
-            Some(chosen.id.as_ref().and_then(|id| names.get(id).copied()).unwrap_or(&chosen.value).to_uppercase())
-        }
+        Input::Menu(chosen) => Some(messages.name_sent_by(chosen)),
         _ => None,
     });
-    let sent = sent.collect::<Option<BTreeSet<_>>>()?;
+    let sent: BTreeSet<_> = sent.collect::<Option<Vec<_>>>()?.into_iter().flatten().map(str::to_uppercase).collect();
     let waiting = with_hats().find(|script| {
         script.blocks[0].field("BROADCAST_OPTION").is_some_and(|message| !sent.contains(&message.value.to_uppercase()))
     })?;

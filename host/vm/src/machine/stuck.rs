@@ -58,7 +58,10 @@ pub(super) fn find_stuck(
     writers.extend(sayings.into_iter().flatten().flat_map(|read| read.sites(program)));
     let stuck_at = |pc: Pc| {
         // A loop with a way out is meant to get somewhere, perhaps to blocks inside it.
-        let is_recursion = || matches!(code.instructions[pc as usize], Instruction::Call { site } if code.calls[site as usize].callee as usize == code.routine_at(pc));
+        let is_recursion = || match code.instructions[pc as usize] {
+            Instruction::Call { site } => code.calls[site as usize].callee as usize == code.routine_at(pc),
+            _ => false,
+        };
         let later =
             program.code_after(&[if is_conditional_loop(pc) || is_recursion() { pc } else { pc + 1 }, pc + 1], true);
         let is_inside = |writer: Pc| body(program, pc).contains(&writer);

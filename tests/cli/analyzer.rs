@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, assert_holds};
 
 const GREETER: &str = "when green flag clicked\nask [Name?] and wait\nsay (join [Hi ] (answer))";
 const SPIN: &str = "(loop $again (br $again))";
@@ -204,6 +204,28 @@ fn a_failing_plugin_is_named_and_costs_the_others_nothing() {
     let (found, log) = bench.exits(&format!("lint in/solution.scratchblocks --plugin spinner.wasm {limits}"), 2);
     assert!(found.contains("uses_answer") && log.contains("spinner"));
     assert!(bench.exits("lint in/solution.scratchblocks --plugin-limits fule=1", 2).1.contains("`fuel`"));
+}
+
+#[test]
+fn a_plugin_that_passes_an_enforced_limit_is_stopped_and_costs_the_others_nothing() {
+    let bench = Bench::new(&Value::Null);
+    bench.write("mine.wasm", commenter());
+    bench.write("spinner.wasm", plugin(SPIN, &json!({})));
+    bench.write("heavy.wasm", plugin(&"loop end ".repeat(25_000), &json!({})));
+    for (name, limits, problem) in [
+        ("spinner", "fuel=9000000000000000000,milliseconds=500", "was still running when its time was up"),
+        ("heavy", "compile_bytes=8000000,milliseconds=600000", "is over the limit `compile_bytes`"),
+        ("heavy", "milliseconds=200", "was still being compiled when its time was up"),
+    ] {
+        let arguments = format!("--plugin {name}.wasm --plugin mine.wasm --plugin-limits {limits}");
+        let problem = format!("the plugin {name:?} {problem}");
+        assert_holds(&bench.analyze(&arguments), &problem);
+        assert_eq!(bench.comments(), ["mine:actionable", "fully_exercised:celebratory", "uses_answer:celebratory"]);
+        let (found, log) = bench.exits(&format!("lint in/solution.scratchblocks {arguments}"), 2);
+        assert_eq!((found.matches("uses_answer").count(), log.matches(&problem).count()), (1, 1), "{found}{log}");
+        let (page, log) = bench.exits(&format!("grade in --spec in/spec.json --format html {arguments}"), 0);
+        assert!(page.contains("1 of 1 passed") && log.contains(&problem), "{log}");
+    }
 }
 
 #[test]

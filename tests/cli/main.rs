@@ -17,3 +17,5 @@ mod run;
 mod signals;
 mod support;
 mod test;
+#[cfg(target_os = "linux")]
+mod workers;

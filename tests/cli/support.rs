@@ -81,6 +81,14 @@ impl Folder {
         folder
     }
 
+    /// The same, without its limit on steps.
+    pub(crate) fn with_unlimited_spec() -> Self {
+        let (folder, mut spec) = (Self::new(), spec());
+        spec.as_object_mut().unwrap().remove("limits");
+        folder.write("spec.json", spec.to_string());
+        folder
+    }
+
     pub(crate) fn copy_of(original: &Path) -> Self {
         let folder = Self::new();
         let paths = walkdir::WalkDir::new(original).into_iter().map(|entry| entry.unwrap().into_path());

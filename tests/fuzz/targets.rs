@@ -33,7 +33,7 @@ pub(crate) fn named(name: &str) -> &'static Target {
 }
 
 /// Low enough that an endless project takes a millisecond.
-const RUN_LIMITS: Limits = Limits { steps: 100_000, frames: 1_000, memory_bytes: 1 << 20, only_small_costumes: false };
+const RUN_LIMITS: Limits = Limits { steps: 100_000, frames: 1_000, memory_bytes: 1 << 20 };
 
 static SOLUTION: LazyLock<Project> = LazyLock::new(|| Project::from_text(samples::SOLUTION).unwrap());
 
@@ -49,10 +49,7 @@ fn convert_and_review(bytes: &[u8]) -> bool {
     let read_back = Project::from_text(&text).unwrap_or_else(|error| panic!("{error:?}\nin its own text:\n{text}"));
     assert_eq!(read_back.to_text(), text, "the text changes when it is read back");
 
-    let mut plugins = Plugins::new(greenflag_grader::plugins::Limits::default(), None);
-    plugins.link("comments", &greenflag_comments::Comments);
-    plugins.link("tags", &greenflag_tags::Tags);
-    review(&project, &plugins);
+    review(&project, &Plugins::first_party(greenflag_grader::plugins::Limits::default(), None));
     assert!(load(Package::of(project).json().as_bytes()).is_some(), "its own project.json does not load");
     true
 }
@@ -60,7 +57,7 @@ fn convert_and_review(bytes: &[u8]) -> bool {
 /// Words each comment in every way.
 fn review(project: &Project, plugins: &Plugins) {
     let mut subject = Subject::new(project, Purpose::Lint);
-    for report in plugins.run(&mut subject, &Settings::new(), None) {
+    for report in plugins.run(&mut subject, &Settings::new()) {
         assert!(report.failure.is_none(), "{:?}", report.failure);
         for line in report.problems().chain(report.log.clone()) {
             assert!(!line.contains(char::is_control), "{line:?} is not one line");

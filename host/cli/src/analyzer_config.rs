@@ -44,7 +44,6 @@ pub(crate) fn reviewer_for(
             Err(error) => warn(error),
         }
     }
-    plugins.start_compiling();
 
     let mut reviewer = Reviewer::new(plugins);
     reviewer.policy = Policy { checks: config.checks, max_comments: config.max_comments };

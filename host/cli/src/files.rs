@@ -11,10 +11,10 @@ use greenflag_project::{LoadError, Project};
 pub(crate) const IS_A_LINK: &str = "it is a link, not an ordinary file";
 const IS_A_FOLDER: &str = "it is a folder, not a file";
 
-/// Loads a project in any of its formats.
+/// Loads a project in any of its formats. Only a worker does this.
 pub(crate) fn load_project(path: &Path, limits: &greenflag_project::Limits) -> anyhow::Result<Project> {
     let bytes = read(path, limits.file_bytes)?;
-    Project::load(bytes, limits).map_err(|error| cannot_load(path, &error))
+    Project::load(bytes, limits).map(crate::worker::guarded).map_err(|error| cannot_load(path, &error))
 }
 
 pub(crate) fn cannot_load(path: &Path, error: &LoadError) -> anyhow::Error {

@@ -1,38 +1,60 @@
-//! Every bound of every crate, in one value.
+//! Every bound of every crate, and those that the supervisor enforces.
 
 use std::time::Duration;
 
-#[derive(Clone, Debug)]
+use crate::protocol::Clock;
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Limits {
     pub(crate) project: greenflag_project::Limits,
     pub(crate) run: greenflag_vm::Limits,
     pub(crate) spec: greenflag_decisions::Limits,
-
     pub(crate) class: crate::class::Limits,
     pub(crate) exercism: greenflag_exercism::Limits,
-    /// The backstop for all the tests of one submission. Exercism stops a container after 20 s.
-    pub(crate) clock: Duration,
-    /// In `analyze`, the runs stop after this long, and plugins get the rest of `clock`.
-    pub(crate) analyzer_runs_clock: Duration,
-    /// After this long, `test` and `analyze` answer without waiting for work that ignores the backstop.
-    pub(crate) answer_clock: Duration,
-    /// Under `ulimit -v`. Each thread reserves a stack and, with glibc, a heap of 64 MiB before it uses any.
-    pub(crate) address_space_per_core: usize,
 }
 
-impl Default for Limits {
+/// They protect the machine, and decide no verdict.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WorkerLimits {
+    /// What one job may allocate.
+    pub(crate) memory_bytes: u64,
+    /// What it may allocate while other jobs may do the same.
+    pub(crate) shared_memory_bytes: u64,
+    /// What measuring or drawing one costume may allocate, and its processor time.
+    pub(crate) costume_bytes: u64,
+    pub(crate) costume_time: Duration,
+    /// How many costumes a job is tried again without.
+    pub(crate) refused_costumes: usize,
+}
+
+impl Default for WorkerLimits {
     fn default() -> Self {
         Self {
-            project: greenflag_project::Limits::default(),
-            run: greenflag_vm::Limits::default(),
-            spec: greenflag_decisions::Limits::default(),
-
-            class: crate::class::Limits::default(),
-            exercism: greenflag_exercism::Limits::default(),
-            clock: Duration::from_secs(15),
-            analyzer_runs_clock: Duration::from_secs(8),
-            answer_clock: Duration::from_secs(17),
-            address_space_per_core: 448 << 20,
+            memory_bytes: 640 << 20,
+            shared_memory_bytes: 128 << 20,
+            costume_bytes: 256 << 20,
+            costume_time: Duration::from_secs(3),
+            refused_costumes: 3,
         }
     }
+}
+
+/// How long one job may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Timing {
+    pub(crate) clock: Clock,
+    /// After this its runs are interrupted. Steps bound every run, so this is for a machine far slower than they assume.
+    pub(crate) runs: Duration,
+    /// After this its worker is killed.
+    pub(crate) job: Duration,
+}
+
+impl Timing {
+    /// Exercism stops a container after 20 s.
+    pub(crate) const TEST: Self =
+        Self { clock: Clock::Wall, runs: Duration::from_secs(15), job: Duration::from_secs(17) };
+    /// Plugins get the time that the runs leave.
+    pub(crate) const ANALYZE: Self = Self { runs: Duration::from_secs(8), ..Self::TEST };
+    pub(crate) const GRADE: Self = Self { clock: Clock::Processor, ..Self::TEST };
+    pub(crate) const UNLIMITED: Self = Self { clock: Clock::Processor, runs: Duration::MAX, job: Duration::MAX };
 }

@@ -1,25 +1,29 @@
-//! The `greenflag` binary: arguments, files and the terminal.
+//! The `greenflag` binary: arguments, files, the terminal, and the worker processes that call the grader.
 
 mod analyzer_config;
-mod backstop;
+
 mod class;
 mod commands;
-mod cores;
+
 mod engine;
 mod files;
 mod limits;
 mod plugins;
+mod protocol;
+mod supervisor;
 mod terminal;
 mod test_options;
-mod threads;
+mod worker;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, io, panic, thread};
 
 use clap::Parser;
 use tracing::level_filters::LevelFilter;
 
 use crate::commands::Command;
+use crate::protocol::WORKER_FLAG;
+use crate::worker::link::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,11 +53,25 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    if cli.log != LevelFilter::OFF {
-        tracing_subscriber::fmt().with_max_level(cli.log).with_writer(io::stderr).init();
+    worker::allocator::share_one_heap();
+    let mut arguments: Vec<_> = env::args_os().collect();
+    let is_worker = arguments.get(1).is_some_and(|first| first == WORKER_FLAG);
+    if is_worker {
+        arguments.remove(1);
     }
-    match cli.command.run() {
+    let Cli { command, log } = Cli::parse_from(arguments);
+    if log != LevelFilter::OFF {
+        let writer =
+            move || -> Box<dyn io::Write> { if is_worker { Box::new(Output::Log) } else { Box::new(io::stderr()) } };
+        tracing_subscriber::fmt().with_max_level(log).with_writer(writer).init();
+    }
+    let result = if is_worker {
+        worker::start(move || command.work()).map(|never| match never {})
+    } else {
+        let thread = with_a_big_stack().spawn(move || command.run());
+        thread.map(|thread| thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    };
+    match result.unwrap_or_else(|error| Err(error.into())) {
         Ok(code) => code,
         // What a shell reports for a program whose reader, such as `head`, has gone.
         Err(error) if is_closed_pipe(&error) => ExitCode::from(141),
@@ -62,6 +80,11 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// Code recurses over scripts and over a spec's nodes.
+fn with_a_big_stack() -> thread::Builder {
+    thread::Builder::new().stack_size(16 << 20)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -1,12 +1,14 @@
 //! Which plugins a command runs, and where they may come from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use greenflag_grader::plugins::{CompileCache, FIRST_PARTY, Limits, Plugins, Report, plugin_name};
 
+use crate::worker::progress::Guard;
 use crate::{files, terminal};
 
 #[derive(clap::Args)]
@@ -36,7 +38,7 @@ impl PluginArgs {
     /// The linked plugins and those that the arguments name. A file that can't be read is an error.
     pub(crate) fn load(&self) -> anyhow::Result<Plugins> {
         let (plugins, errors) = self.load_avoiding(&[]);
-        errors.into_iter().next().map_or(Ok(plugins), Err).inspect(Plugins::start_compiling)
+        errors.into_iter().next().map_or(Ok(plugins), Err)
     }
 
     /// Loads all that it can. Neither the plugin folder nor the cache may be in a folder that learners fill.
@@ -44,7 +46,7 @@ impl PluginArgs {
         let cache = self.sandbox.cache().filter(|cache| {
             !learners.iter().any(|folder| leads_into(cache.folder(), folder) || leads_into(folder, cache.folder()))
         });
-        let mut plugins = Plugins::first_party(self.sandbox.limits(), cache);
+        let mut plugins = Plugins::first_party(self.sandbox.limits(), cache).guarded_by(Arc::new(Guard));
         let mut errors = Vec::new();
         let listed = given(self.plugin_dir.as_deref()).map_or(Ok(Vec::new()), |folder| modules_in(folder, learners));
         for file in listed.map_err(|error| errors.push(error)).unwrap_or_default().iter().chain(&self.plugin_files) {

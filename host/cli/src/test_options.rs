@@ -1,20 +1,19 @@
 //! Where a spec and the options for its tests come from: arguments, files and an exercise's config.
 
 use std::path::Path;
-use std::sync::LazyLock;
-use std::sync::atomic::AtomicBool;
+use std::thread;
 
 use anyhow::{Context, anyhow};
 use greenflag_decisions::{AllowedServer, LimitChanges, Options, Spec};
 use greenflag_exercism::{Exercise, LookupError};
-use jiff::ZonedDateTime;
-use jiff::civil::Date;
-use serde::Deserialize;
+
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::engine::EngineArgs;
 use crate::limits::Limits;
-use crate::{cores, files, terminal};
+use crate::worker::{link, progress};
+use crate::{files, terminal};
 
 /// What the operator, and only the operator, decides about a spec's evaluation.
 #[derive(clap::Args)]
@@ -25,23 +24,49 @@ pub(crate) struct TestOptionArgs {
     params: Vec<(String, Value)>,
     /// Let the spec's `network` nodes reach this address and the paths below it. By default they reach nothing
     #[arg(long = "allow-server", value_name = "URL")]
-    allowed_servers: Vec<AllowedServer>,
+    pub(crate) allowed_servers: Vec<AllowedServer>,
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 impl TestOptionArgs {
-    /// The arguments, laid over the `custom` settings of the exercise if there is one.
-    pub(crate) fn options<'a>(
-        &self,
-        exercise: Option<&Exercise>,
-        limits: &Limits,
-        interrupt: Option<&'a AtomicBool>,
-    ) -> Result<Options<'a>, LookupError> {
-        let mut options = exercise.map_or_else(|| Ok(plain_options(limits)), |found| options_of(found, limits))?;
+    /// The arguments, laid over an exercise's settings.
+    pub(crate) fn options(&self, settings: ExerciseSettings, limits: &Limits) -> Options<'static> {
+        let mut options = settings.options(limits);
         options.params.extend(self.params.iter().cloned());
-        let allowed_servers = self.allowed_servers.clone();
-        Ok(Options { allowed_servers, engine: self.engine.engine(), interrupt, ..options })
+        Options { allowed_servers: self.allowed_servers.clone(), engine: self.engine.engine(), ..options }
+    }
+}
+
+/// What an exercise's `custom` says about its tests. The default is for a spec without an exercise.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ExerciseSettings {
+    limits: LimitChanges,
+    params: Map<String, Value>,
+}
+
+impl ExerciseSettings {
+    pub(crate) fn of(exercise: &Exercise) -> Result<Self, LookupError> {
+        Ok(Self { limits: exercise.setting("limits")?.unwrap_or_default(), params: exercise.params()? })
+    }
+
+    /// Of the exercise whose tests the spec is.
+    pub(crate) fn of_spec(spec: &Path, limits: &Limits) -> anyhow::Result<Self> {
+        exercise_of(spec, limits)?.as_ref().map_or_else(|| Ok(Self::default()), Self::of).map_err(for_maintainer)
+    }
+
+    /// For tests in a worker. It must not be confined yet, since counting the cores reads files.
+    pub(crate) fn options(self, limits: &Limits) -> Options<'static> {
+        Options {
+            limits: limits.spec.with(&self.limits),
+            params: self.params,
+            network: &link::SupervisorsNetwork,
+            today: || link::now().date(),
+            interrupt: Some(&progress::INTERRUPT),
+            on_verdict: &progress::note_verdict,
+            cores: thread::available_parallelism().ok(),
+            ..Options::default()
+        }
     }
 }
 
@@ -74,21 +99,13 @@ pub(crate) fn unknown_limits(exercise: &Exercise) -> impl Iterator<Item = String
     unknown.map(|key| format!("custom.limits has no key {key:?}, so it is ignored"))
 }
 
-/// With an exercise's own parameters and limits.
-pub(crate) fn options_of(exercise: &Exercise, limits: &Limits) -> Result<Options<'static>, LookupError> {
-    let changed = limits.spec.with(&exercise.setting("limits")?.unwrap_or_default());
-    Ok(Options { limits: changed, params: exercise.params()?, ..plain_options(limits) })
-}
-
-fn plain_options(limits: &Limits) -> Options<'static> {
-    static TODAY: LazyLock<Date> = LazyLock::new(|| ZonedDateTime::now().date());
-    Options { limits: limits.spec, today: || *TODAY, cores: Some(cores::usable(None, limits)), ..Options::default() }
-}
-
 /// Reads a spec, and warns of the keys in it that are ignored.
 pub(crate) fn load_spec(path: &Path, limits: &Limits) -> anyhow::Result<Spec> {
-    let spec = Spec::parse(&files::read(path, limits.spec.file_bytes)?, &limits.spec);
-    let spec = spec.with_context(|| format!("cannot use the spec {}", path.display()))?;
+    parse_spec(path, &files::read(path, limits.spec.file_bytes)?, limits)
+}
+
+pub(crate) fn parse_spec(path: &Path, bytes: &[u8], limits: &Limits) -> anyhow::Result<Spec> {
+    let spec = Spec::parse(bytes, &limits.spec).with_context(|| format!("cannot use the spec {}", path.display()))?;
     for warning in &spec.warnings {
         terminal::warning(&format!("{}: {warning}", path.display()));
     }

@@ -256,7 +256,6 @@ impl Runs<'_> {
             steps: (remaining / 2).max(limits.allowance_steps).min(limits.run_steps),
             frames: limits.frames,
             memory_bytes: limits.memory_bytes.min(memory_share),
-            only_small_costumes: false,
         }
     }
 }

@@ -37,6 +37,8 @@ pub struct Options<'a> {
     pub today: fn() -> Date,
     /// Once this is set, finished tests keep their verdicts and the rest become errors.
     pub interrupt: Option<&'a AtomicBool>,
+    /// Is told each main test's index and verdict as soon as it has one, in any order. A test that the host stops has none.
+    pub on_verdict: &'a (dyn Fn(usize, Verdict) + Sync),
     /// `None` is all of them. The report is the same with any number.
     pub cores: Option<NonZeroUsize>,
 }
@@ -51,6 +53,7 @@ impl Default for Options<'_> {
             engine: Engine::Auto,
             today: || date(2020, 1, 1),
             interrupt: None,
+            on_verdict: &|_, _| (),
             cores: None,
         }
     }
@@ -88,7 +91,9 @@ pub fn evaluate_with(spec: &Spec, project: &Project, runner: &dyn Runner, option
     for category in &spec.categories {
         let (mut scope, mut hooks) = (child_of(&spec_scope), Vec::new());
         run_hooks(&mut scope, &category.hooks, Order::BeforeAllTests, &mut hooks);
-        trials.extend(category.tests.iter().map(|test| Trial::new(test, &context, runner, child_of(&scope))));
+        for test in &category.tests {
+            trials.push(Trial::new(test, trials.len(), &context, runner, child_of(&scope)));
+        }
         opened.push((category, scope, hooks));
     }
     Budget { limits: context.limits, cores: options.cores, interrupt: options.interrupt }.settle(&mut trials);
@@ -141,6 +146,7 @@ fn context<'a>(spec: &Spec, project: &Project, options: &'a Options<'a>) -> Cont
         network: Gate::new(&options.allowed_servers, options.network),
         patterns: Patterns::default(),
         interrupt: options.interrupt,
+        on_verdict: options.on_verdict,
         room: MOST_ROOM.min(limits.report_bytes / (1 + spec.categories.len() + attempts().count())),
     }
 }

@@ -15,6 +15,8 @@ const INTERRUPTED: Status = Status::CutShort { cut: Cut::Interrupted, block: Non
 
 pub(crate) struct Trial<'a> {
     test: &'a MainTest,
+    /// Its place among the spec's main tests.
+    index: usize,
     context: &'a Context<'a>,
     runner: &'a dyn Runner,
     scope: Scope,
@@ -40,29 +42,66 @@ impl Job for Trial<'_> {
 
     fn advance(&mut self, runs: &Runs<'_>) -> Result<(), Postponed> {
         let waited_at = self.postponed.and_then(|postponed| postponed.block).filter(|_| self.attempts.len() == 1);
-        self.attempts[MAIN].status = match self.proceed(runs) {
-            Ok(()) => return Ok(()),
+        let final_status = match self.proceed(runs) {
+            Ok(()) => None,
             Err(Halt::Postponed(postponed)) => return Err(*self.postponed.insert(postponed)),
-            Err(Halt::Ended(ending)) => Status::Ended(ending),
-            Err(Halt::Interrupted(block)) => Status::CutShort { cut: Cut::Interrupted, block: block.or(waited_at) },
+            Err(Halt::Ended(ending)) => Some(Status::Ended(ending)),
+            Err(Halt::Interrupted(block)) => {
+                Some(Status::CutShort { cut: Cut::Interrupted, block: block.or(waited_at) })
+            }
         };
-        self.is_final = true;
+        if let Some(status) = final_status {
+            (self.attempts[MAIN].status, self.is_final) = (status, true);
+        }
+        let verdict = self.verdict();
+        if verdict != Verdict::Error || !self.was_stopped_by_host() {
+            (self.context.on_verdict)(self.index, verdict);
+        }
         Ok(())
     }
 }
 
 impl<'a> Trial<'a> {
-    pub(crate) fn new(test: &'a MainTest, context: &'a Context<'a>, runner: &'a dyn Runner, scope: Scope) -> Self {
-        Self { test, context, runner, scope, attempts: vec![begun(&test.main)], postponed: None, is_final: false }
+    pub(crate) fn new(
+        test: &'a MainTest,
+        index: usize,
+        context: &'a Context<'a>,
+        runner: &'a dyn Runner,
+        scope: Scope,
+    ) -> Self {
+        Self {
+            test,
+            index,
+            context,
+            runner,
+            scope,
+            attempts: vec![begun(&test.main)],
+            postponed: None,
+            is_final: false,
+        }
     }
 
     /// Its report, and the flags and messages for its category.
     pub(crate) fn finish(mut self) -> (TestReport, Scope) {
-        let passed_otherwise = !self.is_final && self.has_passed();
+        let verdict = self.verdict();
         let mut main = self.attempts.remove(MAIN);
         main.messages = self.scope.take_messages(Level::MainTest);
-        let verdict = if passed_otherwise { Verdict::Pass } else { main.status.verdict() };
+
         (TestReport { verdict, main, alternatives: self.attempts }, self.scope)
+    }
+
+    fn verdict(&self) -> Verdict {
+        if !self.is_final && self.has_passed() {
+            Verdict::Pass
+        } else if self.was_stopped_by_host() {
+            Verdict::Error
+        } else {
+            self.attempts[MAIN].status.verdict()
+        }
+    }
+
+    fn was_stopped_by_host(&self) -> bool {
+        self.attempts.iter().any(|attempt| attempt.status.enforced_cut().is_some())
     }
 
     fn proceed(&mut self, runs: &Runs<'_>) -> Result<(), Halt> {

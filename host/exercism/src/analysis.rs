@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use greenflag_sdk::Kind;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::results::within;
 use crate::{Limits, OutputFolder};
 
 /// What the analyzer says. The default says nothing, and stands in the files until there is more.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Analysis {
     /// The most important first.
     pub comments: Vec<Comment>,
@@ -19,12 +19,12 @@ pub struct Analysis {
     pub obstacle: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Comment {
     #[serde(rename = "comment")]
     pub pointer: String,
     /// The website takes these for Markdown.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, String>,
     #[serde(rename = "type")]
     pub kind: Kind,

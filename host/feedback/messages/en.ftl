@@ -453,6 +453,7 @@ stopped-too-long = { $was-waiting ->
 stopped-said-too-much = Your project said so much that it ran out of memory, so the test stopped it.
 stopped-out-of-memory = Your project ran out of memory, so the test stopped it.
 stopped-out-of-time = The time for all the tests ran out before this one was finished.
+stopped-at-costume = This test could not check your project, because it needs a picture that could not be drawn.
 # Takes the place of a quoted `$question` that has no text.
 question-without-text = a question
 stopped-no-answers = Your project asked { $question }, but this test gives no answers.
@@ -490,6 +491,27 @@ unsupported-custom-reporter = Custom blocks that return a value are from TurboWa
 unsupported-block = The tests cannot run this block of an extension, so they skip it. Try to do without it. That may be why this test failed.
 unreadable-costume = The picture of { $sprite }'s costume { $name } is missing from the file, or the tests cannot read it, so they used a grey square. That may be why this test failed. Check the costume in Scratch, and hand in the whole .sb3 file.
 unreadable-backdrop = The picture of the backdrop { $name } is missing from the file, or the tests cannot read it, so they used a grey square. That may be why this test failed. Check the costume in Scratch, and hand in the whole .sb3 file.
+
+
+## Work that had to be stopped
+
+task-stopped = { $cause ->
+    [time] { $task } took too long.
+    [memory] { $task } needed too much memory.
+    [stack] { $task } ran out of stack space, since too many things are inside one another.
+   *[crash] { $task } ended in a crash.
+}
+# Each of these is the `$task` above.
+task-test = Testing this project
+task-costume = Drawing { $sprite }'s costume { $name }
+task-backdrop = Drawing the backdrop { $name }
+task-compile-plugin = Compiling the plugin { $name }
+task-run-plugin = Running the plugin { $name }
+not-tested = Not tested: { $reason }
+stoppage-without-effect = { $reason } The tests used a grey square in its place, which made no difference to this test.
+advice-simpler-costume = Use a simpler picture, or choose "Convert to Bitmap" in the paint editor, and try again.
+advice-our-fault = That is our fault, not yours. Please try again, and tell your teacher or mentor if it keeps happening.
+failed-before-stoppage = This test did not pass. The tests were stopped afterwards, so the details are lost.
 
 
 ## Hints

@@ -36,6 +36,7 @@ pub(crate) fn describe(test: &Test, cut: Cut, location: Option<&BlockLocation<'_
             _ => (message!(StoppedOutOfMemory), message!(AdviceGrowingData)),
         },
         Cut::Interrupted => (message!(StoppedOutOfTime), message!(AdviceTryAgain)),
+        Cut::Costume => (message!(StoppedAtCostume), message!(AdviceSimplerCostume)),
     };
     let location = location.map(|location| {
         let (location, blocks) = (location.description.clone(), location.excerpt());

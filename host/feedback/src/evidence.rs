@@ -175,8 +175,7 @@ impl EvidenceJob<'_> {
         let program = instrumented.get_or_init(|| Program::instrumented(project));
         let setup = test.setup_for(&self.shared.spellings, self.shared.today);
         let outcome = runs.run(program, &setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
-        let Some(mut outcome) = outcome.filter(|run| !matches!(run.end, End::CutShort { cut: Cut::Interrupted, .. }))
-        else {
+        let Some(mut outcome) = outcome.filter(|run| !run.end.cut().is_some_and(Cut::is_enforced)) else {
             return Ok(());
         };
 

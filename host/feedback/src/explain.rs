@@ -72,6 +72,23 @@ pub fn test_names(spec: &Spec) -> impl Iterator<Item = String> {
     })
 }
 
+/// Each main test as an error with that message, for a project that there is no report of.
+pub fn outline(spec: &Spec, message: &str) -> Vec<TestFeedback> {
+    let tests = spec.tests().zip(test_names(spec)).map(|(test, name)| TestFeedback {
+        name,
+        verdict: Verdict::Error,
+        test_code: test_code(test, bytes_per_test(spec), Catalogue::english()),
+        message: message.to_owned(),
+        output: String::new(),
+        task_id: test.task_id.and_then(NonZeroU32::new),
+    });
+    tests.collect()
+}
+
+fn bytes_per_test(spec: &Spec) -> usize {
+    TOTAL_BYTES / spec.tests().flat_map(MainTest::attempts).count()
+}
+
 /// Puts the report of that spec and project into words.
 pub fn explain(
     spec: &Spec,
@@ -81,7 +98,7 @@ pub fn explain(
     upload: Option<Upload<'_>>,
 ) -> Vec<TestFeedback> {
     let catalogue = Catalogue::english();
-    let max_bytes = TOTAL_BYTES / spec.tests().flat_map(MainTest::attempts).count();
+    let max_bytes = bytes_per_test(spec);
     let mut explainer = None;
     let mut names = test_names(spec);
     let mut observations = evidence.tests.iter();

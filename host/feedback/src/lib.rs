@@ -36,6 +36,7 @@ mod player_actions;
 mod project_facts;
 mod show;
 mod spec_facts;
+mod stoppage;
 mod test_code;
 mod text_difference;
 mod text_mistakes;
@@ -43,8 +44,9 @@ mod unsupported;
 
 pub use escape::{harmless, harmless_lines};
 pub use evidence::{Evidence, Observation, Rerun, Scope};
-pub use explain::{Judged, TestFeedback, Upload, explain, judge, severity_label, test_names};
+pub use explain::{Judged, TestFeedback, Upload, explain, judge, outline, severity_label, test_names};
 pub use limits::Limits;
 pub use load_errors::{describe_load_error, diagnose_project, diagnose_spec};
 pub use project_facts::STUB_TEXT;
 pub use spec_facts::{Names, expected_values};
+pub use stoppage::{Cause, Stoppage, Task, describe_enforced_cut, lost_failure};

@@ -20,6 +20,10 @@
 //! assert_eq!(review.findings[0].pointer(), "scratch.general.loose_blocks");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The limits that are counted, such as steps, hold by themselves. A front end that takes files from strangers also has
+//! to bound real time and memory, in a process or a web worker that it can end. A [`DecodeGuard`] and a
+//! [`plugins::PluginGuard`] tell it which costume or plugin is under way, and let it try again without that one.
 
 mod graded;
 pub mod plugins;
@@ -28,6 +32,6 @@ mod review;
 
 pub use graded::GradedProject;
 pub use greenflag_decisions::{Options, Spec, Verdict};
-pub use greenflag_feedback::{Evidence, Scope, TestFeedback, Upload, describe_load_error};
-pub use greenflag_project::Project;
+pub use greenflag_feedback::{Cause, Evidence, Scope, Stoppage, Task, TestFeedback, Upload, describe_load_error};
+pub use greenflag_project::{DecodeGuard, Picture, Project};
 pub use review::{Review, Reviewer};

@@ -1,7 +1,6 @@
 //! What the plugins and the spec have to say to a project's author.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
 
 use greenflag_feedback::{Evidence, Scope};
 use greenflag_project::Project;
@@ -41,19 +40,19 @@ impl Reviewer {
     }
 
     /// From its blocks alone.
-    pub fn review<'p>(&self, project: &'p Project, deadline: Option<Instant>) -> Review<'p> {
-        self.conclude(self.input(project), Vec::new(), deadline)
+    pub fn review<'p>(&self, project: &'p Project) -> Review<'p> {
+        self.conclude(self.input(project), Vec::new())
     }
 
     /// With what happened in tests whose messages are shown elsewhere.
     pub fn review_graded<'p>(&self, graded: &GradedProject<'p>, evidence: &Evidence) -> Review<'p> {
-        self.conclude(self.graded_input(graded, evidence), Vec::new(), None)
+        self.conclude(self.graded_input(graded, evidence), Vec::new())
     }
 
     /// Like [`Self::review_graded`], with the spec's messages as findings too.
-    pub fn review_with_messages<'p>(&self, graded: &GradedProject<'p>, deadline: Option<Instant>) -> Review<'p> {
+    pub fn review_with_messages<'p>(&self, graded: &GradedProject<'p>) -> Review<'p> {
         let input = self.graded_input(graded, &graded.evidence(Scope::Everything));
-        self.conclude(input, graded.report.all_messages().map(Finding::from).collect(), deadline)
+        self.conclude(input, graded.report.all_messages().map(Finding::from).collect())
     }
 
     fn graded_input<'p>(&self, graded: &GradedProject<'p>, evidence: &Evidence) -> InputBuilder<'p> {
@@ -68,9 +67,9 @@ impl Reviewer {
         input
     }
 
-    fn conclude<'p>(&self, input: InputBuilder<'p>, messages: Vec<Finding>, deadline: Option<Instant>) -> Review<'p> {
+    fn conclude<'p>(&self, input: InputBuilder<'p>, messages: Vec<Finding>) -> Review<'p> {
         let mut subject = input.finish();
-        let reports = self.plugins.run(&mut subject, &self.settings, deadline);
+        let reports = self.plugins.run(&mut subject, &self.settings);
         let found = reports.iter().flat_map(|report| report.findings.iter().cloned());
         let findings = self.policy.select(messages.into_iter().chain(found), subject.input().all_tests_pass());
         let tags = reports.iter().flat_map(|report| report.tags.iter().cloned()).collect();

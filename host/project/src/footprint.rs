@@ -17,7 +17,7 @@ pub(crate) fn of(project: &Project) -> usize {
         names.entry(id).and_modify(|longest| *longest = name.len().max(*longest)).or_insert(name.len());
     }
     let blocks: usize = project.blocks().map(|block| of_block(block, &names)).sum();
-    project.assets().0.picture_bytes() + blocks + project.targets().iter().map(of_data).sum::<usize>()
+    project.assets().archive.picture_bytes() + blocks + project.targets().iter().map(of_data).sum::<usize>()
 }
 
 fn ids_and_names(target: &Target) -> impl Iterator<Item = (&str, &str)> {

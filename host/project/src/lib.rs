@@ -1,6 +1,7 @@
 //! Bytes in, [`Project`] out: `.sb3`, `project.json` and scratchblocks text, and the one table of blocks.
 
 mod archive;
+mod assets;
 mod block;
 mod error;
 mod excerpt;
@@ -21,7 +22,7 @@ mod size_limits;
 pub mod table;
 mod text;
 
-pub use archive::Assets;
+pub use assets::{Assets, DecodeGuard, Picture};
 pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Parameter, ParameterKind, Walk};
 pub use error::{ArchiveDamage, JsonDamage, LoadError, Quantity};
 pub use excerpt::{is_disruptive, one_line, truncate_bytes, truncate_chars};

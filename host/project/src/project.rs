@@ -1,8 +1,9 @@
 //! The model of a whole project.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::{Assets, Block, BlockId, Definition, Opcode, Scalar, Shape, Walk};
+use crate::{Assets, Block, BlockId, DecodeGuard, Definition, Opcode, Scalar, Shape, Walk};
 
 /// A Scratch 3 project. The stage is always there, and always first.
 #[derive(Clone, Debug)]
@@ -49,6 +50,12 @@ impl Project {
 
     pub fn assets(&self) -> &Assets {
         &self.assets
+    }
+
+    /// Every run of the project then decodes its pictures through that guard.
+    pub fn guarded_by(mut self, guard: Arc<dyn DecodeGuard>) -> Self {
+        self.assets.guard = Some(guard);
+        self
     }
 
     /// Every block, in the order of their ids.

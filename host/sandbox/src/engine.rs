@@ -9,7 +9,7 @@ use crate::Limits;
 pub(crate) const HOST_STACK_BYTES: usize = 8 << 20;
 
 /// What a plugin may use. It is a list of what is on, so that a later wasmtime adds nothing unseen.
-pub(crate) const FEATURES: WasmFeatures = WasmFeatures::WASM2
+const FEATURES: WasmFeatures = WasmFeatures::WASM2
     .difference(WasmFeatures::GC_TYPES)
     .union(WasmFeatures::EXTENDED_CONST)
     .union(WasmFeatures::FUNCTION_REFERENCES)
@@ -27,7 +27,6 @@ pub(crate) fn new(limits: &Limits, cache: Option<&CompileCache>) -> wasmtime::Re
     let mut config = Config::new();
     config
         .consume_fuel(true)
-        .epoch_interruption(true)
         .max_wasm_stack(stack_bytes)
         // Nothing here is async, but wasmtime refuses a wasm stack that is bigger than this.
         .async_stack_size(stack_bytes.saturating_add(HOST_STACK_BYTES))
@@ -38,6 +37,8 @@ pub(crate) fn new(limits: &Limits, cache: Option<&CompileCache>) -> wasmtime::Re
         .memory_reservation(RESERVATION_BYTES)
         .memory_reservation_for_growth(GROWTH_BYTES)
         .memory_guard_size(GUARD_BYTES)
+        // It needs a file, which a confined process cannot make, and fuel must not depend on that.
+        .memory_init_cow(false)
         .wasm_backtrace_details(WasmBacktraceDetails::Disable)
         .generate_address_map(false)
         .cache(cache.and_then(CompileCache::open));

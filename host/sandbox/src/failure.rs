@@ -27,8 +27,9 @@ pub enum Failure {
     SlowToCompile,
     #[error("was still running when its time was up (`milliseconds`)")]
     OutOfTime,
-    #[error("was not started, since the time for all plugins was up")]
-    TooLate,
+
+    #[error("was stopped: {0}")]
+    Stopped(String),
     #[error("used up its {0} `stack_bytes`. Look for recursion that never ends")]
     StackOverflow(u64),
     #[error("reached outside its memory. Look for deep recursion, or very large local variables")]

@@ -1,14 +1,12 @@
 //! Runs a wasm plugin under wasmtime. All that it can reach is the three functions of the protocol.
 //!
+//! The limits `milliseconds` and `compile_bytes` are for the host to enforce, since nothing here can stop the compiler.
 //! Without the feature `wasmtime`, every plugin fails with [`Failure::Host`].
 
 #![cfg_attr(not(feature = "wasmtime"), allow(dead_code, reason = "the limits are never put to use"))]
 
 mod cache;
-#[cfg(feature = "wasmtime")]
-mod compile;
-#[cfg(feature = "wasmtime")]
-mod cost;
+
 #[cfg(feature = "wasmtime")]
 mod engine;
 mod failure;
@@ -24,4 +22,4 @@ mod scan;
 pub use cache::CompileCache;
 pub use failure::{Failure, log_line};
 pub use limits::{Limits, Usage};
-pub use plugin::{WasmPlugin, start_compiling};
+pub use plugin::WasmPlugin;

@@ -23,18 +23,17 @@ pub struct Limits {
     pub stack_bytes: u64,
     /// The JSON that it returns.
     pub output_bytes: u64,
-    /// The backstop for compiling it, and again for each run.
+    /// The time for compiling it, and again for each run.
     pub milliseconds: u64,
     /// The `.wasm` file, debug information included.
     pub module_bytes: u64,
-    /// Compiling is not metered, so the last four bound what is compiled. This one also holds for types,
-    /// globals and segments.
+    /// This also holds for types, globals and segments.
     pub functions: u64,
     /// The body of one function, or all that initialises globals or the table.
     pub function_bytes: u64,
     /// The bodies of all functions.
     pub code_bytes: u64,
-    /// The memory that compiling it takes, as estimated from its instructions.
+    /// The memory that compiling it takes.
     pub compile_bytes: u64,
 }
 
@@ -66,11 +65,6 @@ impl Limits {
 
     pub fn memory_for(&self, input_bytes: u64) -> u64 {
         self.memory_bytes.saturating_add(self.memory_per_input_byte.saturating_mul(input_bytes))
-    }
-
-    pub(crate) fn clock(&self) -> Duration {
-        // An `Instant` overflows long before a `u64` of milliseconds does.
-        Duration::from_millis(self.milliseconds.min(u64::from(u32::MAX)))
     }
 }
 

@@ -1,73 +1,43 @@
 //! A plugin as a wasm module.
 
 use std::io::{self, Write};
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
 use greenflag_sdk::{Input, Output};
+use wasmtime::{InstancePre, Module};
 
-use crate::compile::{self, Compiled, Job, Outcome};
-use crate::{CompileCache, Failure, Limits, Usage, log_line, run};
+use crate::engine::HOST_STACK_BYTES;
+use crate::run::Guest;
+use crate::{CompileCache, Failure, Limits, Usage, engine, log_line, run, scan};
 
-/// A module that is compiled once, and then run any number of times from any thread.
-pub struct WasmPlugin(Mutex<Stage>);
+/// With one for each core, the memory that compiling takes would depend on the machine.
+const COMPILER_THREADS: usize = 2;
 
-enum Stage {
-    /// The job is there until it has been handed to the compiler.
-    Pending(Option<Job>, Receiver<Outcome>),
-    Done(Result<Arc<Compiled>, Failure>),
-}
-
-/// Starts compiling, in this order, those that have not been started.
-pub fn start_compiling<'w>(
-    plugins: impl Iterator<Item = &'w WasmPlugin>,
-    limits: &Limits,
-    cache: Option<&CompileCache>,
-) {
-    let jobs = plugins.filter_map(|plugin| match &mut *plugin.stage() {
-        Stage::Pending(job, _) => job.take(),
-        Stage::Done(_) => None,
-    });
-    let jobs: Vec<_> = jobs.collect();
-    if !jobs.is_empty() {
-        compile::start(jobs, *limits, cache.cloned());
-    }
+/// A compiled module, which can be run any number of times from any thread.
+pub struct WasmPlugin {
+    module: InstancePre<Guest>,
+    /// What is known before any run.
+    usage: Usage,
 }
 
 impl WasmPlugin {
-    pub fn new(module: Vec<u8>) -> Self {
-        let (reply, outcome) = mpsc::channel();
-        Self(Mutex::new(Stage::Pending(Some(Job { module, reply }), outcome)))
+    pub fn compile(bytes: &[u8], limits: &Limits, cache: Option<&CompileCache>) -> Result<Self, Failure> {
+        let usage = scan::scan(bytes, limits)?;
+        let engine = engine::new(limits, cache).map_err(Failure::host)?;
+        let linker = run::linker(&engine).map_err(Failure::host)?;
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(COMPILER_THREADS).stack_size(HOST_STACK_BYTES);
+        let module = threads.build().map_err(Failure::host)?.install(|| Module::new(&engine, bytes));
+        let module = module.and_then(|module| linker.instantiate_pre(&module));
+        Ok(Self { module: module.map_err(|error| Failure::Invalid(log_line(&format!("{error:#}"))))?, usage })
     }
 
-    /// Runs it in a fresh instance, after [`start_compiling`]. The usage is as far as it got.
-    pub fn run(&self, input: &Input, limits: &Limits, deadline: Option<Instant>) -> (Result<Output, Failure>, Usage) {
-        let mut usage = Usage::default();
-        let output = self.compiled(deadline).and_then(|compiled| {
-            usage = compiled.usage;
-            let json = encode(input, limits)?;
-            let own_deadline = Instant::now() + limits.clock();
-            let deadline = deadline.map_or(own_deadline, |deadline| deadline.min(own_deadline));
-            let json = run::run(&compiled, json, limits, deadline, &mut usage)?;
+    /// Runs it in a fresh instance. The usage is as far as it got.
+    pub fn run(&self, input: &Input, limits: &Limits) -> (Result<Output, Failure>, Usage) {
+        let mut usage = self.usage;
+        let output = encode(input, limits).and_then(|json| {
+            let json = run::run(&self.module, json, limits, &mut usage)?;
             serde_json::from_slice(&json).map_err(|error| Failure::Rubbish(log_line(&error.to_string())))
         });
         (output, usage)
-    }
-
-    fn compiled(&self, deadline: Option<Instant>) -> Result<Arc<Compiled>, Failure> {
-        let mut stage = self.stage();
-        let patience = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
-        let compiled = match &*stage {
-            Stage::Pending(_, outcome) => compile::wait(outcome, patience).ok_or(Failure::SlowToCompile)?.map(Arc::new),
-            Stage::Done(compiled) => return compiled.clone(),
-        };
-        *stage = Stage::Done(compiled.clone());
-        compiled
-    }
-
-    fn stage(&self) -> MutexGuard<'_, Stage> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

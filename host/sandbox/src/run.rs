@@ -1,13 +1,10 @@
 //! One run of a compiled module: the host's side of the protocol, under the limits.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
 
-use wasmtime::{Caller, Engine, Extern, Linker, ResourceLimiter, Store, Trap, UpdateDeadline, WasmBacktrace};
+use wasmtime::{Caller, Engine, Extern, InstancePre, Linker, ResourceLimiter, Store, Trap, WasmBacktrace};
 
 use crate::Usage;
-use crate::compile::Compiled;
 use crate::engine::HOST_STACK_BYTES;
 use crate::log_line;
 use crate::protocol::{ENTRY, FAIL, IMPORTS, MEMORY, READ_INPUT, WRITE_OUTPUT};
@@ -24,14 +21,12 @@ pub(crate) struct Guest {
 
 /// Gives the plugin's output, and adds to `usage` whether it fails or not.
 pub(crate) fn run(
-    compiled: &Compiled,
+    module: &InstancePre<Guest>,
     input: Vec<u8>,
     limits: &Limits,
-    deadline: Instant,
     usage: &mut Usage,
 ) -> Result<Vec<u8>, Failure> {
-    let start = Instant::now();
-    let engine = compiled.module.module().engine();
+    let engine = module.module().engine();
     usage.input_bytes = input.len() as u64;
     let fuel = limits.fuel_for(usage.input_bytes);
     let mut store = Store::new(engine, Guest { limits: *limits, usage: *usage, input: Some(input), output: None });
@@ -40,17 +35,12 @@ pub(crate) fn run(
     // Wasmtime looks at the fuel only in loops and calls. The spare unit shows whether a run ended over its limit.
     let tank = fuel.saturating_add(1);
     store.set_fuel(tank).map_err(Failure::host)?;
-    store.set_epoch_deadline(1);
-    // Other runs share the engine, and the epoch that has passed may be theirs.
-    store.epoch_deadline_callback(move |_| {
-        if Instant::now() < deadline { Ok(UpdateDeadline::Continue(1)) } else { Err(Failure::OutOfTime.into()) }
-    });
 
     let stack_bytes = (limits.stack_bytes as usize).saturating_add(HOST_STACK_BYTES);
-    let result = watched(engine, stack_bytes, deadline, || call(compiled, &mut store))?;
+    let result = with_stack(stack_bytes, || call(module, &mut store))?;
     let fuel_used = tank.saturating_sub(store.get_fuel().unwrap_or_default());
     let guest = store.into_data();
-    *usage = Usage { fuel: fuel_used.min(fuel), run_time: start.elapsed(), ..guest.usage };
+    *usage = Usage { fuel: fuel_used.min(fuel), ..guest.usage };
     result.map_err(|error| explain(&error, fuel, limits))?;
     if fuel_used > fuel {
         return Err(Failure::OutOfFuel(fuel));
@@ -58,34 +48,18 @@ pub(crate) fn run(
     guest.output.ok_or(Failure::NoOutput)
 }
 
-fn call(compiled: &Compiled, store: &mut Store<Guest>) -> wasmtime::Result<()> {
-    let instance = compiled.module.instantiate(&mut *store)?;
+fn call(module: &InstancePre<Guest>, store: &mut Store<Guest>) -> wasmtime::Result<()> {
+    let instance = module.instantiate(&mut *store)?;
     let entry = instance.get_typed_func::<u32, ()>(&mut *store, ENTRY);
     let entry = entry.map_err(|_| Failure::Invalid(format!("`{ENTRY}` must take one i32 and return nothing")))?;
     let input_bytes = u32::try_from(store.data().usage.input_bytes)?;
     entry.call(store, input_bytes)
 }
 
-/// Does `work` on a thread with that much stack, and from the deadline on keeps interrupting it.
-fn watched<T: Send>(
-    engine: &Engine,
-    stack_bytes: usize,
-    deadline: Instant,
-    work: impl FnOnce() -> T + Send,
-) -> Result<T, Failure> {
-    const AGAIN: Duration = Duration::from_millis(5);
+fn with_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> Result<T, Failure> {
     thread::scope(|scope| {
-        let (running, ended) = mpsc::channel::<()>();
-        let worker = thread::Builder::new().stack_size(stack_bytes).spawn_scoped(scope, move || {
-            let _running = running;
-            work()
-        });
-        let mut patience = deadline.saturating_duration_since(Instant::now());
-        while ended.recv_timeout(patience) == Err(RecvTimeoutError::Timeout) {
-            engine.increment_epoch();
-            patience = AGAIN;
-        }
-        worker.map_err(Failure::host)?.join().map_err(|_| Failure::host("wasmtime crashed"))
+        let thread = thread::Builder::new().stack_size(bytes).spawn_scoped(scope, work);
+        thread.map_err(Failure::host)?.join().map_err(|_| Failure::host("wasmtime crashed"))
     })
 }
 

@@ -1,11 +1,11 @@
-//! Refuses a module before it is compiled, since neither fuel nor the clock can stop the compiler.
+//! Refuses a module that is too big, or does not follow the protocol, before it is compiled.
 
 use wasmparser::{Import, Parser, Payload, SectionLimited};
 
+use crate::Usage;
 use crate::log_line;
 use crate::protocol::{ENTRY, FAIL, IMPORTS, MEMORY, READ_INPUT, WRITE_OUTPUT};
 use crate::{Failure, Limits};
-use crate::{Usage, cost};
 
 /// Checks a module's size, imports and exports, and says how big it is.
 pub(crate) fn scan(module: &[u8], limits: &Limits) -> Result<Usage, Failure> {
@@ -50,8 +50,6 @@ pub(crate) fn scan(module: &[u8], limits: &Limits) -> Result<Usage, Failure> {
     if let Some(name) = missing.first() {
         return Err(Failure::MissingExport(name));
     }
-    usage.compile_bytes = cost::estimate(module, limits.compile_bytes)?;
-    Failure::check("compile_bytes", usage.compile_bytes, limits.compile_bytes)?;
     Ok(usage)
 }
 

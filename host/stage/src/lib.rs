@@ -4,8 +4,7 @@
 //! whole stage coordinates to decide what touches what, and it *paints* one at the centres of the stage's pixels.
 
 mod area;
-mod background_job;
-mod big_costume_lock;
+
 mod bubble;
 mod canvas;
 mod costume_store;
@@ -40,7 +39,7 @@ use std::sync::atomic::AtomicBool;
 
 use canvas::Canvas;
 use pose::Pose;
-use run_costumes::{BigCostumes, RunCostumes};
+use run_costumes::RunCostumes;
 use touch_cache::TouchCache;
 
 /// What a block charges once it has seen the interrupt flag. A caller that looks at the flag at least this often sees
@@ -75,18 +74,6 @@ impl<'w> Stage<'w> {
             touch_cache: TouchCache::default(),
             neighbours: Vec::new(),
         }
-    }
-
-    /// Whether a costume that needs much memory is refused, for a host that will repeat the run when it has more.
-    pub fn only_small_costumes(mut self, only_small: bool) -> Self {
-        self.costumes.big_costumes = if only_small { BigCostumes::Forbidden } else { BigCostumes::Allowed };
-        self
-    }
-
-    /// If so, its answers have been about the placeholder, and the run must end.
-    #[inline]
-    pub fn has_refused_a_costume(&self) -> bool {
-        self.costumes.big_costumes == BigCostumes::Refused
     }
 
     /// The width and height of the costume at 100%.
@@ -174,7 +161,7 @@ impl<'w> Stage<'w> {
     /// Ends a block, and returns its work. That depends on this run alone, whatever other runs have left in caches.
     #[inline]
     pub fn take_steps(&mut self) -> u64 {
-        self.costumes.settle()
+        std::mem::take(&mut self.costumes.steps)
     }
 
     pub fn held_bytes(&self) -> u64 {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::area::Bounds;
-use crate::big_costume_lock::BigCostumeLock;
-use crate::costume_store::{CostumeStore, DecodeLimits, Unfinished};
+use crate::costume_store::CostumeStore;
 use crate::decode::{self, Detail, Shape};
 use crate::effects::Warp;
 use crate::figure::Figure;
@@ -26,21 +25,9 @@ pub(crate) struct RunCostumes<'w> {
     refinements: u64,
     /// The work done by any part of the stage since it was last collected.
     pub steps: u64,
-    /// The pixels fetched since then, for which the run has not yet paid.
-    unpaid_bytes: u64,
-    turn: Option<BigCostumeLock>,
-    pub big_costumes: BigCostumes,
+
     /// The targets and costumes that have a picture for which the placeholder stood in.
     pub replaced: BTreeSet<(usize, usize)>,
-}
-
-/// Those that need a [`BigCostumeLock`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum BigCostumes {
-    Allowed,
-    Forbidden,
-    /// Forbidden, and one has been asked for.
-    Refused,
 }
 
 struct LoadedCostume<'w> {
@@ -66,18 +53,9 @@ impl<'w> RunCostumes<'w> {
             drawings: RasterCache::default(),
             refinements: 0,
             steps: 0,
-            unpaid_bytes: 0,
-            turn: None,
-            big_costumes: BigCostumes::Allowed,
+
             replaced: BTreeSet::new(),
         }
-    }
-
-    /// Ends a block, and returns its steps.
-    #[inline]
-    pub(crate) fn settle(&mut self) -> u64 {
-        (self.unpaid_bytes, self.turn) = (0, None);
-        std::mem::take(&mut self.steps)
     }
 
     /// Whether this block has done so much work that it gets no further costumes.
@@ -116,7 +94,7 @@ impl<'w> RunCostumes<'w> {
     fn load(&mut self, look: &Look) -> &'w Shape {
         let id = self.store.costume_id(look);
         self.loaded.resize_with(self.store.len(), || None);
-        let Some((shape, steps)) = self.fetch(|store, terms| store.shape(id, terms)) else {
+        let Some((shape, steps)) = self.may_decode().then(|| self.store.shape(id)) else {
             self.note_replaced(look);
             return &Shape::PLACEHOLDER;
         };
@@ -136,23 +114,9 @@ impl<'w> RunCostumes<'w> {
         }
     }
 
-    /// `None` if this block has done enough work already, or the run is about to end.
-    fn fetch<T>(&mut self, fetch: impl Fn(&'w CostumeStore, DecodeLimits) -> Result<T, Unfinished>) -> Option<T> {
-        while self.big_costumes != BigCostumes::Refused && !self.is_overworked() && !self.is_interrupted() {
-            let room = match self.turn {
-                Some(_) => LIMITS.costume_bytes,
-                None => LIMITS.side_by_side_bytes.saturating_sub(self.unpaid_bytes),
-            };
-            match fetch(self.store, DecodeLimits { room, interrupt: self.interrupt }) {
-                Ok(fetched) => return Some(fetched),
-                Err(Unfinished::NeedsMoreMemory) if self.big_costumes == BigCostumes::Allowed => {
-                    self.turn = BigCostumeLock::wait(self.interrupt);
-                }
-                Err(Unfinished::NeedsMoreMemory) => self.big_costumes = BigCostumes::Refused,
-                Err(Unfinished::Interrupted) => {}
-            }
-        }
-        None
+    /// It may not if this block has done enough work already, or the run is about to end.
+    fn may_decode(&mut self) -> bool {
+        !self.is_overworked() && !self.is_interrupted()
     }
 
     /// Notes that the costume has been drawn at this size, and returns the detail at which it is probed from now on.
@@ -189,7 +153,7 @@ impl<'w> RunCostumes<'w> {
         if let Some(drawing) = self.drawings.get(id, detail) {
             return Arc::clone(&drawing.raster);
         }
-        let Some(drawing) = self.fetch(|store, terms| store.drawing(id, detail, terms)) else {
+        let Some(drawing) = self.may_decode().then(|| self.store.drawing(id, detail)) else {
             self.note_replaced(look);
             return decode::placeholder();
         };
@@ -197,9 +161,9 @@ impl<'w> RunCostumes<'w> {
             self.note_replaced(look);
         }
         self.steps += drawing.steps;
-        self.unpaid_bytes += drawing.raster.bytes();
+
         let raster = Arc::clone(&drawing.raster);
-        self.drawings.put(id, detail, drawing, LIMITS.run_bytes);
+        self.drawings.put(id, detail, drawing);
         raster
     }
 

@@ -118,7 +118,6 @@ impl Budget<'_> {
         if self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Cut::Interrupted);
         }
-        heap::trim_on_growth_to(heap::held() + self.held);
         self.steps_granted += left.min(STEPS_AT_A_TIME);
         self.meter += left.min(STEPS_AT_A_TIME);
         Ok(())

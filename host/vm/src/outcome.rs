@@ -69,7 +69,17 @@ pub enum Cut {
     Steps,
     Frames,
     Memory,
+    /// By [`crate::Host::interrupt`].
     Interrupted,
+    /// The result may depend on a costume that the project's guard refuses. The run went on with the placeholder.
+    Costume,
+}
+
+impl Cut {
+    /// Whether the host stopped the run for its own sake, which says nothing about the project's scripts.
+    pub fn is_enforced(self) -> bool {
+        matches!(self, Self::Interrupted | Self::Costume)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

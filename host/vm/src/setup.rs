@@ -133,21 +133,18 @@ pub struct Limits {
     pub frames: u64,
     /// Logical bytes held: texts, lists, call stacks, clones, sayings and pen lines.
     pub memory_bytes: u64,
-    /// Whether a costume that is big enough to wait for its turn ends the run instead, as if memory had run out.
-    /// For a host that has turns of its own, and will repeat the run.
-    pub only_small_costumes: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 20_000_000_000, frames: 30 * 60 * 60 * 24, memory_bytes: 96 << 20, only_small_costumes: false }
+        Self { steps: 20_000_000_000, frames: 30 * 60 * 60 * 24, memory_bytes: 96 << 20 }
     }
 }
 
 /// What a run may ask of its host while it runs. None of it is needed.
 #[derive(Default)]
 pub struct Host<'a> {
-    /// The clock's backstop: once it is set, the run soon ends with [`crate::Cut::Interrupted`].
+    /// Once it is set, the run soon ends with [`crate::Cut::Interrupted`].
     pub interrupt: Option<&'a AtomicBool>,
     /// Answers the questions that [`Setup::answers`] doesn't.
     pub player: Option<&'a mut dyn Player>,

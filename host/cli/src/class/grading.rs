@@ -2,31 +2,36 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::num::NonZeroUsize;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
 use greenflag_decisions::{Options, Spec};
 use greenflag_feedback::{describe_load_error, diagnose_project};
 use greenflag_grader::GradedProject;
-use greenflag_grader::report::{Entry, Format, LoadFailure, Row};
+use greenflag_grader::report::{Entry, Format, NotTested, Row};
 use greenflag_project::Project;
-use greenflag_vm::Program;
+use serde::{Deserialize, Serialize};
 
-use crate::backstop::Backstop;
-use crate::class::{LineWriter, Ration, RationedRunner, Roster, Shard, Spool, Submission, Ticket, workers};
+use crate::class::{LineWriter, Roster, Spool, Submission, Ticket, names, parallel};
 use crate::limits::Limits;
-use crate::threads;
+use crate::supervisor::{Order, Supervisor, Worker};
+use crate::worker;
 
 pub(crate) struct ClassGrader<'a> {
     pub(crate) spec: &'a Spec,
-    pub(crate) options: Options<'a>,
+    pub(crate) format: &'a dyn Format,
+    pub(crate) roster: &'a Roster,
     pub(crate) limits: &'a Limits,
-    pub(crate) cores: NonZeroUsize,
-    /// Once it is set, no further submission is finished.
-    pub(crate) stop: Arc<AtomicBool>,
+    pub(crate) supervisor: &'a Supervisor<'a>,
+}
+
+/// Where in the class a submission is.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Place {
+    index: usize,
+    path: String,
+    /// The bytes at the start of the path that the whole class shares.
+    shared_folders: usize,
 }
 
 /// What the format made for each row.
@@ -41,37 +46,20 @@ impl Pieces {
     }
 }
 
-impl<'a> ClassGrader<'a> {
+impl ClassGrader<'_> {
+    /// If the supervisor is cancelled, only the rows that were finished by then are returned.
     pub(crate) fn grade(
         &self,
-        roster: &'a Roster,
-        shard: Option<Shard>,
-        format: &dyn Format,
+        submissions: &[&Submission],
+        workers: usize,
         lines: Option<LineWriter>,
     ) -> anyhow::Result<(Vec<Row>, Pieces)> {
-        let submissions = shard.unwrap_or(Shard::WHOLE).select(&roster.submissions);
-        let workers = self.cores.get().min(submissions.len()).max(1);
-        let shared_folders = roster.shared_folders().len();
+        let shared_folders = self.roster.shared_folders().len();
         let (pieces, lines) = (Spool::new(), Mutex::new(lines));
-        let is_stopped = || self.stop.load(Ordering::Relaxed);
-        let rows = workers::map(&submissions, workers, |index, submission| {
-            if is_stopped() {
-                return Ok(None);
-            }
-            let (number, path) = (index + 1, submission.path.as_str());
-            let record = |graded: Result<&GradedProject<'_>, &LoadFailure>| {
-                let entry = Entry { number, path, name: &path[shared_folders..], graded };
-                let piece = pieces.keep(&format.piece(&entry)?)?;
-                Ok((Row::new(&entry), piece))
-            };
-            // A bug that one project brings out must not cost the others their marks.
-            let (row, piece) =
-                panic::catch_unwind(AssertUnwindSafe(|| self.grade_one(roster, submission, workers, record)))
-                    .unwrap_or_else(|_| record(Err(&LoadFailure::plain(threads::BUG.to_owned()))))?;
-            // Its tests may have been cut short.
-            if is_stopped() {
-                return Ok(None);
-            }
+        let rows = parallel::map(submissions, workers, |worker, index, submission| {
+            let place = Place { index, path: submission.path.clone(), shared_folders };
+            let Some((row, piece)) = self.order(worker, submission, &place)? else { return Ok(None) };
+            let piece = pieces.keep(&piece)?;
             if let Some(lines) = &mut *lines.lock().unwrap_or_else(PoisonError::into_inner) {
                 lines.add(index, piece, &pieces).context("cannot write the report")?;
             }
@@ -84,38 +72,66 @@ impl<'a> ClassGrader<'a> {
         Ok((rows, Pieces { spool: pieces, tickets }))
     }
 
-    fn grade_one(
+    /// Has the worker call [`grade_one`]. There is no row once the supervisor is cancelled.
+    fn order(
         &self,
-        roster: &Roster,
+        worker: &mut Option<Worker>,
         submission: &Submission,
-        workers: usize,
-        record: impl Fn(Result<&GradedProject<'_>, &LoadFailure>) -> anyhow::Result<(Row, Ticket)>,
-    ) -> anyhow::Result<(Row, Ticket)> {
-        let Self { spec, limits, .. } = *self;
+        place: &Place,
+    ) -> anyhow::Result<Option<(Row, Vec<u8>)>> {
+        let Self { roster, limits, supervisor, .. } = self;
         tracing::info!(path = submission.path, "grading");
-        let ration = Ration::new(&limits.class, workers);
-        let project = match ration.load(&limits.project, |limits| load(roster, submission, limits)) {
-            Ok(project) => project,
-            Err(failure) => return record(Err(&failure)),
+        let mut full_memory = None;
+        let bytes = roster.read(submission, limits.class.small_file_bytes).or_else(|_| {
+            full_memory = Some(supervisor.wait_for_full_memory());
+            roster.read(submission, limits.project.file_bytes)
+        });
+        let finished = match &bytes {
+            Ok(bytes) => supervisor.run(worker, Order { name: &place.path, input: place, bytes, full_memory })?,
+            Err(cause) => {
+                let reason = format!("The file cannot be read: {cause}.");
+                Err(NotTested::unloaded(reason.clone(), reason))
+            }
         };
-
-        let backstop = Backstop::after_work_of(limits.clock, Arc::clone(&self.stop))?;
-        let cores = NonZeroUsize::new(self.cores.get() / workers);
-        let options = Options { interrupt: Some(backstop.flag()), cores, ..self.options.clone() };
-        let program = Program::new(&project).with_engine(options.engine);
-        let runner = RationedRunner { runner: &program, ration: &ration, backstop: &backstop };
-        let mut graded = GradedProject::with_runner(spec, &project, options, runner);
-        let memory_bytes = &mut graded.options.limits.memory_bytes;
-        *memory_bytes = limits.class.evidence_memory_bytes.min(*memory_bytes);
-        record(Ok(&graded))
+        if supervisor.is_cancelled() {
+            return Ok(None);
+        }
+        Ok(Some(finished.or_else(|failure| place.record(self.spec, self.format, Err(&failure)))?))
     }
 }
 
-fn load(roster: &Roster, submission: &Submission, limits: &greenflag_project::Limits) -> Result<Project, LoadFailure> {
-    let bytes = roster.read(submission, limits.file_bytes);
-    let bytes = bytes.map_err(|cause| LoadFailure::plain(format!("The file cannot be read: {cause}.")))?;
-    Project::load(bytes, limits).map_err(|error| LoadFailure {
-        reason: describe_load_error(&error),
-        explanation: diagnose_project(submission.file_name(), &error),
-    })
+/// In a worker, gives a submission's row and its piece of the report.
+pub(crate) fn grade_one(
+    spec: &Spec,
+    options: &Options<'_>,
+    format: &dyn Format,
+    place: &Place,
+    bytes: Vec<u8>,
+) -> io::Result<(Row, Vec<u8>)> {
+    let limits = Limits::default();
+    match Project::load(bytes, &limits.project).map(worker::guarded) {
+        Ok(project) => {
+            let mut graded = worker::grade(spec, &project, options.clone());
+            let memory_bytes = &mut graded.options.limits.memory_bytes;
+            *memory_bytes = limits.class.evidence_memory_bytes.min(*memory_bytes);
+            place.record(spec, format, Ok(&graded))
+        }
+        Err(error) => {
+            let explanation = diagnose_project(names::split(&place.path).1, &error);
+            place.record(spec, format, Err(&NotTested::unloaded(describe_load_error(&error), explanation)))
+        }
+    }
+}
+
+impl Place {
+    fn record(
+        &self,
+        spec: &Spec,
+        format: &dyn Format,
+        graded: Result<&GradedProject<'_>, &NotTested>,
+    ) -> io::Result<(Row, Vec<u8>)> {
+        let Self { index, path, shared_folders } = self;
+        let entry = Entry { spec, number: index + 1, path, name: &path[*shared_folders..], graded };
+        Ok((Row::new(&entry), format.piece(&entry)?))
+    }
 }

@@ -5,20 +5,19 @@ mod finder;
 mod grading;
 mod line_writer;
 mod names;
-mod ration;
+mod parallel;
 mod roster;
 mod shard;
 mod spool;
-pub(crate) mod workers;
 
-pub(crate) use grading::ClassGrader;
+pub(crate) use grading::{ClassGrader, Place, grade_one};
 pub(crate) use line_writer::LineWriter;
-pub(crate) use ration::{Ration, RationedRunner};
+
 pub(crate) use roster::{Roster, Submission};
 pub(crate) use shard::Shard;
 pub(crate) use spool::{Spool, Ticket};
 
-/// Bounds on the zips in which platforms export a class, and on the memory for grading it. The number of submissions has none.
+/// Bounds on the zips in which platforms export a class. The number of submissions has none.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// Files and folders in one zip.
@@ -31,10 +30,8 @@ pub(crate) struct Limits {
     pub(crate) unpacking_ratio: u64,
     /// ...and this much more, as far as packing once can account for it.
     pub(crate) unpacking_bytes: u64,
-    /// Projects that take more than the project limits divided by this are graded one at a time.
-    pub(crate) project_divisor: usize,
-    /// Shared evenly among the workers. Projects whose runs need more than their share are graded one at a time.
-    pub(crate) runs_memory_bytes: u64,
+    /// Bigger files are read and graded one at a time.
+    pub(crate) small_file_bytes: usize,
     /// For a run that only gathers evidence.
     pub(crate) evidence_memory_bytes: u64,
 }
@@ -47,8 +44,7 @@ impl Default for Limits {
             zip_nesting: 3,
             unpacking_ratio: 200,
             unpacking_bytes: 4 << 20,
-            project_divisor: 8,
-            runs_memory_bytes: 128 << 20,
+            small_file_bytes: 16 << 20,
             evidence_memory_bytes: 16 << 20,
         }
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::archive::{Bookmark, Entry};
 use super::finder::Finder;
-use super::names;
+
 use super::spool::{Spool, Ticket};
 use crate::files;
 use crate::limits::Limits;
@@ -105,11 +105,5 @@ impl Roster {
                 submission.path = format!("{} #{count}", submission.path);
             }
         }
-    }
-}
-
-impl Submission {
-    pub(crate) fn file_name(&self) -> &str {
-        names::split(&self.path).1
     }
 }

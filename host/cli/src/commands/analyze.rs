@@ -2,22 +2,21 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
 
 use anyhow::{Context, anyhow};
 use greenflag_decisions::Spec;
 use greenflag_exercism::{Analysis, Comment, Exercise, LookupError, OutputFolder};
 use greenflag_feedback::diagnose_project;
 use greenflag_grader::plugins::{Report, plugin_name};
-use greenflag_grader::{GradedProject, Review, Reviewer};
+use greenflag_grader::{Review, Reviewer};
 
 use super::job::JobArgs;
 use crate::analyzer_config::reviewer_for;
-use crate::backstop::Backstop;
-use crate::limits::Limits;
+use crate::limits::{Limits, Timing};
 use crate::plugins::{self, PluginArgs};
-use crate::test_options::{TestOptionArgs, load_spec};
-use crate::{terminal, threads};
+use crate::supervisor::{Order, Supervisor, Worker};
+use crate::test_options::{ExerciseSettings, TestOptionArgs, load_spec};
+use crate::{terminal, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,42 +38,50 @@ pub(crate) struct Args {
     test_options: TestOptionArgs,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (start, limits) = (Instant::now(), Limits::default());
-    let (output, sizes) = (args.job.output.clone(), limits.exercism);
-    let cannot_write = || format!("cannot write to {}", output.display());
-    let folder = OutputFolder::create(&output).with_context(cannot_write)?;
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let supervisor = Supervisor::new(Timing::ANALYZE, &args.test_options.allowed_servers);
+    // It starts up while the first files are written.
+    let mut worker = Worker::start().ok();
+    let sizes = Limits::default().exercism;
+    let cannot_write = || format!("cannot write to {}", args.job.output.display());
+    let folder = OutputFolder::create(&args.job.output).with_context(cannot_write)?;
     // A learner can submit files of these names, which must not outlive a crash.
     Analysis::default().write(&folder, &sizes).with_context(cannot_write)?;
 
-    let analysis = threads::supervised(limits.answer_clock, move || analyze(&args, &limits, start));
-    let analysis = analysis.unwrap_or_else(|error| {
-        warn(&error);
-        Analysis { obstacle: Some(format!("{error:#}")), ..Analysis::default() }
-    });
+    let finished = supervisor.run(&mut worker, Order::only());
+    let analysis = finished.and_then(|finished| finished.map_err(|stopped| anyhow!(stopped.explanation)));
+    let analysis = analysis.map_or_else(|error| obstructed_by(&error), |(analysis, _)| analysis);
     analysis.write(&folder, &sizes).with_context(cannot_write)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn analyze(args: &Args, limits: &Limits, start: Instant) -> anyhow::Result<Analysis> {
-    let backstop = Backstop::after(limits.analyzer_runs_clock)?;
-    let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
-    // First, so that plugins are compiled while the project is loaded and tested.
-    let reviewer = reviewer(args, &exercise);
-    let submission = exercise.submission(&limits.project)?;
-    let project = submission.project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
+pub(crate) fn work(args: &Args) -> Analysis {
+    analyze(args, &Limits::default()).unwrap_or_else(|error| obstructed_by(&error))
+}
 
-    let deadline = Some(start + limits.clock);
+fn obstructed_by(error: &anyhow::Error) -> Analysis {
+    warn(error);
+    Analysis { obstacle: Some(format!("{error:#}")), ..Analysis::default() }
+}
+
+fn analyze(args: &Args, limits: &Limits) -> anyhow::Result<Analysis> {
+    let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
+    let reviewer = reviewer(args, &exercise);
+    reviewer.plugins.compile();
+    let submission = exercise.submission(&limits.project)?;
+    let project = submission.project.map(worker::guarded);
+    let project = project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
+
     let tests = spec(args, &exercise, limits).and_then(|spec| {
-        let options = args.test_options.options(Some(&exercise), limits, Some(backstop.flag()))?;
+        let options = args.test_options.options(ExerciseSettings::of(&exercise)?, limits);
         Ok(spec.map(|spec| (spec, options)))
     });
     let tests = tests.map_err(|error| warn(&error.context("only static checks are run"))).ok().flatten();
+    drop(exercise);
+    worker::confine();
     let Review { subject, findings, tags, reports } = match &tests {
-        Some((spec, options)) => {
-            reviewer.review_with_messages(&GradedProject::new(spec, &project, options.clone()), deadline)
-        }
-        None => reviewer.review(&project, deadline),
+        Some((spec, options)) => reviewer.review_with_messages(&worker::grade(spec, &project, options.clone())),
+        None => reviewer.review(&project),
     };
     plugins::log(&reports);
     warn_of_idle_keys(&reviewer, &reports);

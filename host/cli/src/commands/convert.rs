@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use greenflag_project::{Format, LoadError, Loss, Package, Project};
 
-use crate::limits::Limits;
+use crate::limits::{Limits, Timing};
+use crate::supervisor::{Order, Supervisor};
 use crate::{files, terminal};
 
 const EXAMPLES: &str = "\
@@ -38,21 +39,38 @@ struct Conversion {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let format = format_named_by(&args.output)?;
+    format_named_by(&args.output)?;
     files::check_distinct(&args.output, [&args.input])?;
-    let limits = Limits::default();
+    let mut supervisor = Supervisor::new(Timing::UNLIMITED, &[]);
+    // The input, its unpacked files and the output are all held at once.
+    supervisor.limits.memory_bytes *= 2;
+    let (left_behind, bytes) =
+        supervisor.run(&mut None, Order::only())?.map_err(|stopped| anyhow!(stopped.explanation))?;
+    files::write(&args.output, &bytes)?;
+    report(&args.output, &Conversion { bytes, left_behind }, args.goal())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    /// The size to shrink to.
+    fn goal(&self) -> Option<usize> {
+        self.shrink.then_some(Limits::default().exercism.upload_bytes)
+    }
+}
+
+/// Returns the parts of a [`Conversion`].
+pub(crate) fn work(args: &Args) -> anyhow::Result<(Vec<String>, Vec<u8>)> {
+    let (limits, goal) = (Limits::default(), args.goal());
     let bytes = files::read(&args.input, limits.project.file_bytes)?;
-    let goal = args.shrink.then_some(limits.exercism.upload_bytes);
+    crate::worker::confine();
     let open = |bytes| Package::open(bytes, &limits.project);
-    let conversion = match format {
+    let conversion = match format_named_by(&args.output)? {
         Format::Text => Project::load(bytes, &limits.project).map(|project| to_text(&project)),
         Format::Json => open(bytes).and_then(|package| to_json(package, goal)),
         Format::Sb3 => open(bytes).and_then(|package| to_sb3(package, goal)),
     };
     let conversion = conversion.map_err(|error| files::cannot_load(&args.input, &error))?;
-    files::write(&args.output, &conversion.bytes)?;
-    report(&args.output, &conversion, goal)?;
-    Ok(ExitCode::SUCCESS)
+    Ok((conversion.left_behind, conversion.bytes))
 }
 
 fn format_named_by(path: &Path) -> anyhow::Result<Format> {

@@ -1,27 +1,29 @@
 //! `greenflag grade`
 
-use std::collections::HashSet;
 use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::thread;
 
 use anyhow::{Context, ensure};
-use greenflag_decisions::{Spec, Verdict};
-use greenflag_exercism::Exercise;
+use greenflag_decisions::{Options, Spec, Verdict};
 use greenflag_feedback::test_names;
 use greenflag_grader::Reviewer;
 use greenflag_grader::report::{Csv, Dialect, Format, Html, Json, Sheet, Table, Text};
+use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::analyzer_config::reviewer_for;
-use crate::class::{ClassGrader, LineWriter, Roster, Shard};
-use crate::limits::Limits;
+use crate::class::{self, ClassGrader, LineWriter, Place, Roster, Shard};
+use crate::limits::{Limits, Timing};
 use crate::plugins::PluginArgs;
-use crate::test_options::{TestOptionArgs, exercise_of, for_maintainer, load_spec};
-use crate::{cores, files, terminal};
+use crate::protocol::Request;
+use crate::supervisor::Supervisor;
+use crate::test_options::{ExerciseSettings, TestOptionArgs, exercise_of, parse_spec};
+use crate::{files, terminal, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +34,7 @@ Examples:
   greenflag grade school/ --spec spec.json --format json --shard 1/4
 
 Exits with 0 if every submission passes every test, with 1 if not, and with 2 if the spec
-or the call is unusable, or the one project that is named cannot be loaded. Ctrl-C keeps
+or the call is unusable, or the one project that is named cannot be tested. Ctrl-C keeps
 the rows that are finished, and exits with 130.";
 
 /// What a shell reports after Ctrl-C.
@@ -81,11 +83,20 @@ enum FormatName {
     Html,
 }
 
+/// What a worker is told, with the bytes of the spec. It does not read those files itself, so that one which starts in
+/// mid-class marks as the others did, even if they have been changed meanwhile.
+#[derive(Serialize, Deserialize)]
+struct Setup {
+    settings: ExerciseSettings,
+    is_one_project: bool,
+    cores: Option<NonZeroUsize>,
+}
+
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let limits = Limits::default();
-    let spec = load_spec(&args.spec, &limits)?;
-    let exercise = exercise_of(&args.spec, &limits)?;
-    let options = args.test_options.options(exercise.as_ref(), &limits, None).map_err(for_maintainer)?;
+    let spec_bytes = files::read(&args.spec, limits.spec.file_bytes)?;
+    let spec = parse_spec(&args.spec, &spec_bytes, &limits)?;
+    let settings = ExerciseSettings::of_spec(&args.spec, &limits)?;
     let mut roster = Roster::find(&args.paths, &limits)?;
     roster.left_out.retain(|path| !args.is_spec_or_report(Path::new(path)));
     warn_of_left_out(&roster.left_out);
@@ -96,9 +107,17 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let is_one_project =
         args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
-    let format = format(args, &spec, exercise.as_ref(), is_one_project)?;
-    let cores = cores::usable(args.jobs, &limits);
-    let stop = if is_one_project { Arc::default() } else { stop_on_request()? };
+    let format = format(args, is_one_project, || Ok(Reviewer::default()))?;
+    let submissions = args.shard.unwrap_or(Shard::WHOLE).select(&roster.submissions);
+    let cores = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let workers = cores.min(submissions.len()).max(1);
+    let mut supervisor = Supervisor::new(Timing::GRADE, &args.test_options.allowed_servers);
+    let setup = Setup { settings, is_one_project, cores: NonZeroUsize::new(cores / workers) };
+    supervisor.setup = (serde_json::to_value(setup)?, spec_bytes);
+    supervisor.has_jobs_side_by_side = workers > 1;
+    if !is_one_project {
+        supervisor.cancelled = stop_on_request()?;
+    }
     let partial = args.out.as_deref().and_then(files::partial_of);
     let has_lines = args.format_name() == FormatName::Json && !is_one_project;
     let lines = match (&args.out, &partial) {
@@ -106,12 +125,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         (_, Some(partial)) if has_lines => Some(LineWriter::new(files::create(partial)?)),
         _ => None,
     };
-    let grader = ClassGrader { spec: &spec, options, limits: &limits, cores, stop: Arc::clone(&stop) };
-    let (rows, pieces) = grader.grade(&roster, args.shard, &*format, lines)?;
+    let grader =
+        ClassGrader { spec: &spec, format: &*format, roster: &roster, limits: &limits, supervisor: &supervisor };
+    let (rows, pieces) = grader.grade(&submissions, workers, lines)?;
     let tests = test_names(&spec).collect();
     let sheet = Sheet { spec: &spec, tests, rows, left_out: &roster.left_out, pieces: &|index| pieces.fetch(index) };
 
-    let is_stopped = stop.load(Ordering::Relaxed);
+    let is_stopped = supervisor.is_cancelled();
     let out = partial.as_deref().filter(|_| is_stopped).or(args.out.as_deref());
     if out.is_some() || !has_lines {
         write(&sheet, &*format, out, args.format_name() == FormatName::Text)?;
@@ -131,6 +151,36 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let is_unusable = is_one_project && sheet.count(Verdict::Error) == 1;
     let all_pass = sheet.count(Verdict::Pass) == sheet.rows.len();
     Ok(ExitCode::from(if is_unusable { 2 } else { u8::from(!all_pass) }))
+}
+
+/// A job is one submission. The worker is confined before it looks at any.
+pub(crate) fn work(args: &Args) -> ! {
+    let mut prepared = None;
+    worker::serve(|place: Place, bytes| {
+        let (spec, options, format) = match &mut prepared {
+            Some(prepared) => prepared,
+            None => prepared.insert(worker::apart(|| prepare(args))?),
+        };
+        Ok(class::grade_one(spec, options, &**format, &place, bytes)?)
+    })
+}
+
+fn prepare(args: &Args) -> anyhow::Result<(Spec, Options<'static>, Box<dyn Format>)> {
+    let limits = Limits::default();
+    let (Setup { settings, is_one_project, cores }, spec) = worker::link::ask(Request::Setup);
+    let spec = Spec::parse(&spec, &limits.spec)?;
+    let options = Options { cores, ..args.test_options.options(settings, &limits) };
+    let format = format(args, is_one_project, || {
+        let plugins = args.plugins.load()?;
+        let reviewer = match exercise_of(&args.spec, &limits)? {
+            Some(exercise) => reviewer_for(&exercise, plugins, &args.plugins),
+            None => Reviewer::new(plugins),
+        };
+        reviewer.plugins.compile();
+        Ok(reviewer)
+    })?;
+    worker::confine();
+    Ok((spec, options, format))
 }
 
 /// Ctrl-C sets the flag. A second one ends the program at once.
@@ -168,36 +218,23 @@ fn warn_of_left_out(left_out: &[String]) {
     }
 }
 
-fn format<'a>(
+fn format(
     args: &Args,
-    spec: &'a Spec,
-    exercise: Option<&Exercise>,
     is_one_project: bool,
-) -> anyhow::Result<Box<dyn Format + 'a>> {
+    reviewer: impl FnOnce() -> anyhow::Result<Reviewer>,
+) -> anyhow::Result<Box<dyn Format>> {
     Ok(match args.format_name() {
         FormatName::Text if is_one_project => Box::new(Text),
         FormatName::Text => Box::new(Table),
-        FormatName::Json => Box::new(Json { title: &spec.title, is_class: !is_one_project }),
+        FormatName::Json => Box::new(Json { is_class: !is_one_project }),
         FormatName::Csv => Box::new(Csv(if args.semicolons { Dialect::Semicolons } else { Dialect::Commas })),
-        FormatName::Html => {
-            let plugins = args.plugins.load()?;
-            let reviewer = match exercise {
-                Some(exercise) => reviewer_for(exercise, plugins, &args.plugins),
-                None => Reviewer::new(plugins),
-            };
-            Box::new(Html::new(reviewer, Box::new(plugin_warner()))?)
-        }
+        FormatName::Html => Box::new(Html::new(reviewer()?, Box::new(warn_of_plugin))?),
     })
 }
 
 /// Only the first problem of each plugin is a warning, since a broken one has the same with every learner.
-fn plugin_warner() -> impl Fn(&str, &str, &str) {
-    let warned = Mutex::new(HashSet::new());
-    move |path, plugin, problem| {
-        let line = format!("{}: {problem}", terminal::harmless(path));
-        let is_first = warned.lock().unwrap_or_else(PoisonError::into_inner).insert(plugin.to_owned());
-        if is_first { terminal::warning(&line) } else { tracing::warn!("{line}") }
-    }
+fn warn_of_plugin(path: &str, plugin: &str, problem: &str) {
+    terminal::first_warning(plugin, &format!("{}: {problem}", terminal::harmless(path)));
 }
 
 fn write(sheet: &Sheet<'_>, format: &dyn Format, out: Option<&Path>, is_styled: bool) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! `greenflag lint`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,9 +9,11 @@ use greenflag_grader::report::findings;
 use greenflag_sdk::{Kind, Purpose};
 use serde::Serializer;
 
-use crate::limits::Limits;
+use crate::limits::{Limits, Timing};
 use crate::plugins::{self, PluginArgs};
-use crate::{files, terminal};
+use crate::supervisor::Supervisor;
+use crate::worker::link::Output;
+use crate::{files, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,11 +36,18 @@ pub(crate) struct Args {
     plugins: PluginArgs,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run() -> anyhow::Result<ExitCode> {
+    Supervisor::new(Timing::UNLIMITED, &[]).run_command(None)
+}
+
+/// Returns the exit code.
+pub(crate) fn work(args: &Args) -> anyhow::Result<u8> {
     let plugins = args.plugins.load()?;
     let project = files::load_project(&args.project, &Limits::default().project)?;
+    plugins.compile();
+    worker::confine();
     let mut subject = Subject::new(&project, Purpose::Lint);
-    let reports = plugins.run(&mut subject, &Settings::new(), None);
+    let reports = plugins.run(&mut subject, &Settings::new());
     let mut found: Vec<_> = reports.iter().flat_map(|report| &report.findings).collect();
     found.sort_by_key(|finding| finding.kind());
 
@@ -49,13 +58,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     plugins::log(&reports);
     if reports.iter().any(|report| report.failure.is_some()) {
-        return Ok(ExitCode::from(2));
+        return Ok(2);
     }
-    Ok(ExitCode::from(u8::from(found.iter().any(|finding| finding.kind() <= Kind::Actionable))))
+    Ok(found.iter().any(|finding| finding.kind() <= Kind::Actionable).into())
 }
 
 fn print_json(found: &[&Finding], subject: &Subject<'_>) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = Output::Plain.buffered();
     let entries = found.iter().map(|finding| findings::Entry::new(finding, subject));
     serde_json::Serializer::pretty(&mut out).collect_seq(entries)?;
     writeln!(out)?;
@@ -63,7 +72,7 @@ fn print_json(found: &[&Finding], subject: &Subject<'_>) -> anyhow::Result<()> {
 }
 
 fn print_text(found: &[&Finding], subject: &Subject<'_>) -> io::Result<()> {
-    let mut out = BufWriter::new(terminal::stdout());
+    let mut out = Output::Styled.buffered();
     for finding in found {
         findings::print(&mut out, finding, subject)?;
     }

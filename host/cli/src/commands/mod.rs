@@ -1,4 +1,5 @@
-//! One module for each command. It has an `Args` with examples in `after_help`, and a `run`.
+//! One module for each command. It has an `Args` with examples in `after_help`, a `run` for the supervisor, and a
+//! `work` for a worker if it handles projects or plugins.
 
 mod analyze;
 mod completions;
@@ -13,7 +14,7 @@ mod test;
 
 use std::process::ExitCode;
 
-use crate::threads::on_a_big_stack;
+use crate::worker;
 
 /// In the order of `--help`. Each takes its description from its `Args`.
 #[derive(clap::Subcommand)]
@@ -37,16 +38,30 @@ impl Command {
             Self::Grade(_) | Self::Analyze(_) | Self::Lint(_) | Self::Plugin(_) if !cfg!(feature = "analyzer") => {
                 anyhow::bail!("this greenflag was built without the `analyzer` feature, which that command needs")
             }
-            // These two keep the main thread free to answer in time.
-            Self::Test(args) => test::run(args),
-            Self::Analyze(args) => analyze::run(args),
-            Self::Grade(args) => on_a_big_stack(|| grade::run(&args)),
-            Self::Run(args) => on_a_big_stack(|| run::run(&args)),
-            Self::Convert(args) => on_a_big_stack(|| convert::run(&args)),
-            Self::Lint(args) => on_a_big_stack(|| lint::run(&args)),
-            Self::Exercise(args) => on_a_big_stack(|| exercise::run(&args)),
-            Self::Plugin(args) => on_a_big_stack(|| plugin::run(&args)),
+            Self::Test(args) => test::run(&args),
+            Self::Analyze(args) => analyze::run(&args),
+            Self::Grade(args) => grade::run(&args),
+            Self::Run(args) => run::run(&args),
+            Self::Convert(args) => convert::run(&args),
+            Self::Lint(_) => lint::run(),
+            Self::Exercise(args) => exercise::run(&args),
+            Self::Plugin(args) => plugin::run(&args),
             Self::Completions(args) => completions::run(&args),
+        }
+    }
+
+    /// In a worker, serves the jobs that [`Self::run`] orders.
+    pub(crate) fn work(self) {
+        match self {
+            Self::Test(args) => worker::serve_command(|| Ok(((), test::work(&args).into_bytes()))),
+            Self::Analyze(args) => worker::serve_command(|| Ok((analyze::work(&args), Vec::new()))),
+            Self::Grade(args) => grade::work(&args),
+            Self::Run(args) => worker::serve_command(|| Ok((0, run::work(&args)?))),
+            Self::Convert(args) => worker::serve_command(|| convert::work(&args)),
+            Self::Lint(args) => worker::serve_command(|| Ok((lint::work(&args)?, Vec::new()))),
+            Self::Exercise(args) => exercise::work(&args),
+            Self::Plugin(args) => plugin::work(&args),
+            Self::Completions(_) => {}
         }
     }
 }

@@ -6,13 +6,14 @@ use anyhow::{Context, anyhow};
 use greenflag_decisions::{Spec, Verdict};
 use greenflag_exercism::{Exercise, OutputFolder, Results, Status, TestResult};
 use greenflag_feedback::{diagnose_project, diagnose_spec};
-use greenflag_grader::{GradedProject, Scope, TestFeedback, Upload};
+use greenflag_grader::report::{NotTested, restore_verdicts};
+use greenflag_grader::{Scope, TestFeedback, Upload};
 
 use super::job::JobArgs;
-use crate::backstop::Backstop;
-use crate::limits::Limits;
-use crate::test_options::TestOptionArgs;
-use crate::{files, threads};
+use crate::limits::{Limits, Timing};
+use crate::supervisor::{Order, Supervisor, Worker};
+use crate::test_options::{ExerciseSettings, TestOptionArgs};
+use crate::{files, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,34 +32,58 @@ pub(crate) struct Args {
     test_options: TestOptionArgs,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let limits = Limits::default();
-    let (file, sizes) = (args.job.output.join(Results::FILE), limits.exercism);
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let supervisor = Supervisor::new(Timing::TEST, &args.test_options.allowed_servers);
+    // It starts up while the first file is written.
+    let mut worker = Worker::start().ok();
+    let (limits, file) = (Limits::default(), args.job.output.join(Results::FILE));
     let cannot_write = || format!("cannot write {}", file.display());
     let folder = OutputFolder::create(&args.job.output).with_context(cannot_write)?;
     // A learner can submit a file of this name, which must not outlive a crash.
-    Results::provisional().write(&folder, &sizes).with_context(cannot_write)?;
+    Results::provisional().write(&folder, &limits.exercism).with_context(cannot_write)?;
 
-    let tests = threads::supervised(limits.answer_clock, move || test(&args, &limits));
-    let results = tests.map_or_else(|error| Results::Error(error.to_string()), Results::Tests);
-    results.write(&folder, &sizes).with_context(cannot_write)?;
+    let written = match supervisor.run(&mut worker, Order::only()) {
+        Ok(Ok(((), json))) => folder.write(Results::FILE, &json),
+        Ok(Err(stopped)) => finished_tests(args, stopped, &limits).write(&folder, &limits.exercism),
+        Err(error) => Results::Error(format!("{error:#}")).write(&folder, &limits.exercism),
+    };
+    written.with_context(cannot_write)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The results of a job that was stopped.
+fn finished_tests(args: &Args, stopped: NotTested, limits: &Limits) -> Results {
+    // With a verdict in hand, the spec is known to be safe to read here.
+    let exercise = Exercise::open(&args.job.input, &limits.exercism).ok().filter(|_| !stopped.verdicts.is_empty());
+    match exercise.and_then(|exercise| spec(args, &exercise, limits).ok()) {
+        Some(spec) => Results::Tests(stopped.tests(&spec).into_iter().map(result).collect()),
+        None => Results::Error(stopped.explanation),
+    }
+}
+
+/// Returns the text of `results.json`.
+pub(crate) fn work(args: &Args) -> String {
+    let limits = Limits::default();
+    test(args, &limits).map_or_else(|error| Results::Error(error.to_string()), Results::Tests).to_json(&limits.exercism)
 }
 
 /// An error is shown to the learner, so it must not hold a path of this machine.
 fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
-    let backstop = Backstop::after(limits.clock)?;
     let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
-    let options = args.test_options.options(Some(&exercise), limits, Some(backstop.flag()))?;
+    let options = args.test_options.options(ExerciseSettings::of(&exercise)?, limits);
     let spec = spec(args, &exercise, limits)?;
 
     let submission = exercise.submission(&limits.project)?;
-    let project = submission.project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
+    drop(exercise);
+    worker::confine();
+    let project =
+        submission.project.map(worker::guarded).map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
     tracing::info!(exercise = args.job.slug, file = submission.name, tests = spec.tests().count(), "testing");
     let upload = Upload { file: &submission.name, has_rival: submission.has_rival };
-    let graded = GradedProject::new(&spec, &project, options);
-    let mut tests: Vec<_> =
-        graded.feedback(&graded.evidence(Scope::FailingTests), Some(upload)).into_iter().map(result).collect();
+    let graded = worker::grade(&spec, &project, options);
+    let mut tests = graded.feedback(&graded.evidence(Scope::FailingTests), Some(upload));
+    restore_verdicts(&mut tests, &worker::progress::job().verdicts);
+    let mut tests: Vec<_> = tests.into_iter().map(result).collect();
     let first_failure = tests.iter_mut().find(|test| test.status != Status::Pass);
     if let Some((test, (name, error))) = first_failure.zip(submission.passed_over) {
         test.message = format!("{}\n\n{}", test.message, diagnose_project(&name, &error));

@@ -75,6 +75,10 @@ impl FromStr for AllowedServer {
 }
 
 impl AllowedServer {
+    /// Whether a request may go to that address.
+    pub fn allows(&self, address: &str) -> bool {
+        web_address(address).is_ok_and(|url| self.covers(&url))
+    }
     fn covers(&self, url: &Url) -> bool {
         url.origin() == self.0.origin() && path::stays_under(url.path(), self.0.path())
     }

@@ -88,6 +88,7 @@ fn status(status: &Status) -> Json {
                 Cut::Frames => ("frame-limit", "The project waited too long."),
                 Cut::Memory => ("memory-limit", "The project used too much memory."),
                 Cut::Interrupted => ("time-limit", "Time ran out before the test was finished."),
+                Cut::Costume => ("costume-limit", "The result depends on a costume that could not be drawn."),
             };
             json!({"just-fail-test-run": {reason: words}})
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use greenflag_project::BlockId;
 use greenflag_vm::{Cut, DataName, End, Missing};
+use serde::{Deserialize, Serialize};
 
 use crate::{Failure, MainTest, Mapping, Operand, Order, Severity, Test, Value};
 
@@ -39,7 +40,7 @@ pub struct TestReport {
     pub alternatives: Vec<Attempt>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     Pass,
     Fail,
@@ -196,6 +197,11 @@ impl TestReport {
             .unwrap_or((&test.main, &self.main))
     }
 
+    /// Why it has no verdict that counts, if the host stopped it.
+    pub fn enforced_cut(&self) -> Option<Cut> {
+        self.attempts().find_map(|attempt| attempt.status.enforced_cut()).filter(|_| self.verdict == Verdict::Error)
+    }
+
     pub fn messages(&self) -> impl Iterator<Item = &Message> {
         self.attempts().flat_map(|attempt| &attempt.messages)
     }
@@ -212,6 +218,15 @@ impl Verdict {
 }
 
 impl Status {
+    pub(crate) fn enforced_cut(&self) -> Option<Cut> {
+        if let Self::CutShort { cut, .. } = *self
+            && cut.is_enforced()
+        {
+            Some(cut)
+        } else {
+            None
+        }
+    }
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Checked(Check { fulfilled: true, .. }) | Self::Ended(Ending { passed: true, .. }) => Verdict::Pass,

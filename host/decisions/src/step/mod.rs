@@ -44,6 +44,7 @@ pub(crate) struct Context<'a> {
     pub network: Gate<'a>,
     pub patterns: Patterns,
     pub interrupt: Option<&'a AtomicBool>,
+    pub on_verdict: &'a (dyn Fn(usize, crate::Verdict) + Sync),
     /// The share of [`Limits::report_bytes`] that each test, category and the spec gets.
     pub room: usize,
 }

@@ -5,6 +5,7 @@
 
 mod check;
 mod finding;
+mod guard;
 mod input;
 mod markdown;
 mod policy;
@@ -12,13 +13,14 @@ mod policy;
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Instant;
+use std::sync::{Arc, OnceLock};
 
 pub use finding::{Finding, SPEC_MESSAGE};
+use greenflag_feedback::Task;
 pub use greenflag_sandbox::{CompileCache, Failure, Limits, Usage};
 use greenflag_sandbox::{WasmPlugin, log_line};
 use greenflag_sdk::{Input, Output, Plugin, Value};
+pub use guard::{Allowance, Cost, PluginGuard};
 pub use input::{InputBuilder, Subject};
 pub use policy::{Policy, Treatment};
 
@@ -34,12 +36,15 @@ pub struct Plugins {
     named: Vec<(String, Code)>,
     limits: Limits,
     cache: Option<CompileCache>,
+    guard: Option<Arc<dyn PluginGuard>>,
 }
 
 enum Code {
     Linked(&'static dyn Plugin),
-    Wasm(WasmPlugin),
+    Wasm { module: Vec<u8>, compiled: OnceLock<Compiled> },
 }
+
+type Compiled = Result<(Box<WasmPlugin>, Cost), Failure>;
 
 /// What came of running one plugin. All of it has been checked.
 #[derive(Clone, Debug, Default)]
@@ -71,7 +76,7 @@ impl Report {
 impl Plugins {
     /// None yet.
     pub fn new(limits: Limits, cache: Option<CompileCache>) -> Self {
-        Self { named: Vec::new(), limits, cache }
+        Self { named: Vec::new(), limits, cache, guard: None }
     }
 
     pub fn first_party(limits: Limits, cache: Option<CompileCache>) -> Self {
@@ -82,6 +87,11 @@ impl Plugins {
         plugins
     }
 
+    /// Without a guard, the limits `milliseconds` and `compile_bytes` do not hold.
+    pub fn guarded_by(self, guard: Arc<dyn PluginGuard>) -> Self {
+        Self { guard: Some(guard), ..self }
+    }
+
     /// Adds a plugin that is part of this program, and runs without a sandbox.
     pub fn link(&mut self, name: &str, plugin: &'static dyn Plugin) {
         self.add(name, Code::Linked(plugin));
@@ -89,7 +99,7 @@ impl Plugins {
 
     /// Adds a wasm module. Whatever is wrong with it shows in its reports.
     pub fn add_wasm(&mut self, name: &str, module: Vec<u8>) {
-        self.add(name, Code::Wasm(WasmPlugin::new(module)));
+        self.add(name, Code::Wasm { module, compiled: OnceLock::new() });
     }
 
     /// A plugin takes the place of an earlier one of its name.
@@ -104,32 +114,29 @@ impl Plugins {
         &self.limits
     }
 
-    /// Lets the modules be compiled while the caller does other work. Otherwise the first run does this.
-    pub fn start_compiling(&self) {
-        let modules = self.named.iter().filter_map(|(_, code)| match code {
-            Code::Wasm(plugin) => Some(plugin),
-            Code::Linked(_) => None,
-        });
-        greenflag_sandbox::start_compiling(modules, &self.limits, self.cache.as_ref());
+    /// Compiles the modules now, and not when they are first run. After this the cache is not used.
+    pub fn compile(&self) {
+        for (name, code) in &self.named {
+            if let Code::Wasm { module, compiled } = code {
+                compiled.get_or_init(|| self.compile_one(name, module));
+            }
+        }
     }
 
-    /// Runs each in turn. Each may take an equal share of the time that is left before the `deadline`. A linked one
-    /// can't be stopped, but is not started after it.
-    pub fn run(&self, subject: &mut Subject<'_>, settings: &Settings, deadline: Option<Instant>) -> Vec<Report> {
-        self.start_compiling();
-        let reports = self.named.iter().enumerate().map(|(position, (name, code))| {
+    fn compile_one(&self, name: &str, module: &[u8]) -> Compiled {
+        let (task, allowance) = (Task::CompilePlugin(name.to_owned()), Allowance::for_compiling(&self.limits));
+        let compile = || WasmPlugin::compile(module, &self.limits, self.cache.as_ref());
+        let (plugin, cost) = guard::watched(self.guard.as_deref(), task, allowance, compile)?;
+        Ok((plugin?.into(), cost))
+    }
+
+    /// Runs each in turn.
+    pub fn run(&self, subject: &mut Subject<'_>, settings: &Settings) -> Vec<Report> {
+        let reports = self.named.iter().map(|(name, code)| {
             let own_settings = settings.iter().find(|(key, _)| plugin_name(Path::new(key)) == *name);
             subject.input.exercise_mut().settings = own_settings.map(|(_, value)| value.clone()).unwrap_or_default();
-            let (output, usage) = match code {
-                Code::Linked(_) if deadline.is_some_and(|it| it <= Instant::now()) => (Err(Failure::TooLate), None),
-                Code::Linked(plugin) => (run_linked(*plugin, &subject.input), None),
-                Code::Wasm(plugin) => {
-                    let (now, waiting) = (Instant::now(), (self.named.len() - position) as u32);
-                    let share = deadline.map(|deadline| now + deadline.saturating_duration_since(now) / waiting);
-                    let (output, usage) = plugin.run(&subject.input, &self.limits, share);
-                    (output, Some(usage))
-                }
-            };
+            let (output, usage) =
+                self.run_one(name, code, &subject.input).unwrap_or_else(|failure| (Err(failure), None));
             let report = match output {
                 Ok(output) => check::report(output, &subject.input),
                 Err(failure) => Report { failure: Some(failure), ..Report::default() },
@@ -137,6 +144,35 @@ impl Plugins {
             Report { plugin: name.clone(), usage, ..report }
         });
         reports.collect()
+    }
+
+    /// The outer error is for a plugin of which no usage is known.
+    fn run_one(
+        &self,
+        name: &str,
+        code: &Code,
+        input: &Input,
+    ) -> Result<(Result<Output, Failure>, Option<Usage>), Failure> {
+        let (guard, task) = (self.guard.as_deref(), Task::RunPlugin(name.to_owned()));
+        match code {
+            Code::Linked(plugin) => {
+                Ok((guard::watched(guard, task, Allowance::default(), || run_linked(*plugin, input))?.0, None))
+            }
+            Code::Wasm { module, compiled } => {
+                let (plugin, compiling) =
+                    compiled.get_or_init(|| self.compile_one(name, module)).as_ref().map_err(Failure::clone)?;
+                let run = || plugin.run(input, &self.limits);
+                let ((output, usage), running) =
+                    guard::watched(guard, task, Allowance::for_running(&self.limits), run)?;
+                let usage = Usage {
+                    compile_time: compiling.time,
+                    compile_bytes: compiling.bytes,
+                    run_time: running.time,
+                    ..usage
+                };
+                Ok((output, Some(usage)))
+            }
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use greenflag_decisions::Verdict;
 use greenflag_feedback::harmless_lines;
 use greenflag_project::truncate_chars;
 use indexmap::IndexSet;
@@ -68,7 +69,7 @@ impl Format for Csv {
             if has_other_flags {
                 cells.push(if flags.is_empty() { String::new() } else { self.cell(&flags.into()) });
             }
-            cells.push(row.verdicts.as_ref().err().map_or_else(String::new, |reason| text_cell(reason)));
+            cells.push(row.reason.as_deref().map_or_else(String::new, text_cell));
             write_record(cells)?;
         }
         Ok(())
@@ -111,10 +112,8 @@ fn marks(row: &Row, tests: usize) -> Vec<String> {
     // Two columns, because Excel takes `3/12` for a date.
     let mut cells =
         vec![text_cell(&row.path), row.verdict().name().to_owned(), row.passed().to_string(), tests.to_string()];
-    match &row.verdicts {
-        Ok(verdicts) => cells.extend(verdicts.iter().map(|verdict| verdict.name().to_owned())),
-        Err(_) => cells.resize(cells.len() + tests, String::new()),
-    }
+    let verdict = |test: usize| row.verdicts.get(test).copied().flatten().map_or("", Verdict::name);
+    cells.extend((0..tests).map(verdict).map(str::to_owned));
     cells
 }
 

@@ -8,22 +8,28 @@ use serde_json::{Map, Value, json};
 
 use super::{Entry, Format};
 
-pub struct Json<'a> {
-    /// The spec's.
-    pub title: &'a str,
+pub struct Json {
     pub is_class: bool,
 }
 
-impl Format for Json<'_> {
+impl Format for Json {
     fn piece(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
         let mut report = match entry.graded {
             Ok(graded) => graded.report.to_json(),
             Err(failure) => json!({
-                "title": self.title,
+                "title": entry.spec.title,
                 "verdict": Verdict::Error.name(),
                 "messages": [{"severity": "error", "text": failure.explanation}],
             }),
         };
+        if let Some(reason) = entry.reason() {
+            report["verdict"] = Verdict::Error.name().into();
+            report["reason"] = reason.into();
+        }
+        if let Some(failure) = entry.graded.err().filter(|failure| !failure.verdicts.is_empty()) {
+            let verdict = |test| failure.verdicts.get(&test).map(|verdict| verdict.name());
+            report["verdicts"] = (0..entry.spec.tests().count()).map(verdict).collect();
+        }
         let text = if self.is_class {
             let mut line = Map::from_iter([("path".to_owned(), Value::from(entry.path))]);
             line.extend(report.as_object_mut().map(std::mem::take).unwrap_or_default());

@@ -12,10 +12,12 @@ pub mod styles;
 mod table;
 mod text;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 pub use csv::{Csv, Dialect};
-use greenflag_decisions::Verdict;
+use greenflag_decisions::{Spec, Verdict};
+use greenflag_feedback::{Stoppage, TestFeedback, lost_failure, outline};
 pub use html::Html;
 pub use json::Json;
 pub use sheet::{Row, Sheet};
@@ -40,28 +42,62 @@ pub trait Format: Sync {
 
 /// One submission, while its project is still in memory.
 pub struct Entry<'a> {
+    pub spec: &'a Spec,
     /// From 1.
     pub number: usize,
     pub path: &'a str,
     /// The path without the folders that the whole class shares.
     pub name: &'a str,
-    pub graded: Result<&'a GradedProject<'a>, &'a LoadFailure>,
+    pub graded: Result<&'a GradedProject<'a>, &'a NotTested>,
 }
 
-/// Why a submission could not be tested.
-pub struct LoadFailure {
+impl Entry<'_> {
+    /// In a line, why it has no mark, if that is so.
+    fn reason(&self) -> Option<String> {
+        self.graded.map_or_else(|failure| Some(failure.reason.clone()), GradedProject::not_tested)
+    }
+}
+
+/// Why a submission has no report: it could not be loaded, or the host had to stop.
+pub struct NotTested {
     /// For a row of a table.
     pub reason: String,
     /// For the learner: the reason, and what to do about it.
     pub explanation: String,
+    /// Those of the main tests that had finished, by their index.
+    pub verdicts: BTreeMap<usize, Verdict>,
 }
 
-impl LoadFailure {
-    /// With the same words for the teacher and the learner.
-    pub fn plain(reason: String) -> Self {
-        Self { explanation: reason.clone(), reason }
+impl NotTested {
+    pub fn unloaded(reason: String, explanation: String) -> Self {
+        Self { reason, explanation, verdicts: BTreeMap::new() }
+    }
+
+    pub fn stopped(stoppage: &Stoppage, verdicts: BTreeMap<usize, Verdict>) -> Self {
+        Self { reason: stoppage.as_not_tested(), explanation: stoppage.explanation(), verdicts }
+    }
+
+    /// Each test of the spec, or none if none had finished.
+    pub fn tests(&self, spec: &Spec) -> Vec<TestFeedback> {
+        let mut tests = if self.verdicts.is_empty() { Vec::new() } else { outline(spec, &self.explanation) };
+        restore_verdicts(&mut tests, &self.verdicts);
+        tests
     }
 }
+
+/// Gives tests that are errors now the verdicts that they had before the host was stopped.
+pub fn restore_verdicts(tests: &mut [TestFeedback], verdicts: &BTreeMap<usize, Verdict>) {
+    for (index, test) in tests.iter_mut().enumerate().filter(|(_, test)| test.verdict == Verdict::Error) {
+        (test.verdict, test.message) = match verdicts.get(&index) {
+            Some(Verdict::Pass) => (Verdict::Pass, String::new()),
+            Some(Verdict::Fail) => (Verdict::Fail, lost_failure()),
+            Some(Verdict::Error) | None => continue,
+        };
+    }
+}
+
+/// The sign of a test that has no verdict.
+const NOT_TESTED_SIGN: &str = "–";
 
 /// Signs differ in shape, so that colour is never needed.
 fn sign(verdict: Verdict) -> &'static str {

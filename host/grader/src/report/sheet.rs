@@ -6,6 +6,7 @@ use std::io;
 use greenflag_decisions::{Spec, Verdict};
 use greenflag_feedback::harmless;
 use greenflag_project::truncate_chars;
+use serde::{Deserialize, Serialize};
 
 use super::{Entry, flags};
 
@@ -24,11 +25,14 @@ pub struct Sheet<'a> {
     pub pieces: &'a dyn Fn(usize) -> io::Result<Vec<u8>>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Row {
     pub(super) path: String,
     pub(super) name: String,
-    /// One for each test, or else a line on why there are none.
-    pub(super) verdicts: Result<Vec<Verdict>, String>,
+    /// One for each test, or none at all.
+    pub(super) verdicts: Vec<Option<Verdict>>,
+    /// A line on why it has no mark.
+    pub(super) reason: Option<String>,
     /// In a line.
     pub(super) flags: String,
     /// Its place in the class, which a stopped run leaves gaps in.
@@ -55,9 +59,9 @@ impl Sheet<'_> {
     pub(super) fn hardest(&self) -> Vec<Hardest<'_>> {
         let mut tests: Vec<_> =
             (1..).zip(&self.tests).map(|(number, name)| Hardest { number, name, failures: 0 }).collect();
-        for verdicts in self.rows.iter().flat_map(|row| &row.verdicts) {
-            for (test, verdict) in tests.iter_mut().zip(verdicts) {
-                test.failures += usize::from(*verdict != Verdict::Pass);
+        for row in self.rows.iter().filter(|row| row.reason.is_none()) {
+            for (test, verdict) in tests.iter_mut().zip(&row.verdicts) {
+                test.failures += usize::from(*verdict != Some(Verdict::Pass));
             }
         }
         tests.retain(|test| test.failures > 0);
@@ -70,24 +74,37 @@ impl Sheet<'_> {
 impl Row {
     pub fn new(entry: &Entry<'_>) -> Self {
         let verdicts = match entry.graded {
-            Ok(graded) => Ok(graded.report.tests().map(|test| test.verdict).collect()),
+            Ok(graded) => {
+                graded.report.tests().map(|test| test.enforced_cut().is_none().then_some(test.verdict)).collect()
+            }
+            Err(failure) if failure.verdicts.is_empty() => Vec::new(),
             Err(failure) => {
-                // Indented lines quote and underline a mistake, which makes no sense run together.
-                let sentences = failure.reason.lines().filter(|line| !line.starts_with(' '));
-                let line = sentences.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-                Err(harmless(&truncate_chars(&line, REASON_LETTERS)).into_owned())
+                (0..entry.spec.tests().count()).map(|index| failure.verdicts.get(&index).copied()).collect()
             }
         };
+        let reason = entry.reason().map(|reason| {
+            // Indented lines quote and underline a mistake, which makes no sense run together.
+            let sentences = reason.lines().filter(|line| !line.starts_with(' '));
+            let line = sentences.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+            harmless(&truncate_chars(&line, REASON_LETTERS)).into_owned()
+        });
         let flags = flags::line(entry);
-        Self { path: entry.path.to_owned(), name: entry.name.to_owned(), verdicts, flags, index: entry.number - 1 }
+        Self {
+            path: entry.path.to_owned(),
+            name: entry.name.to_owned(),
+            verdicts,
+            reason,
+            flags,
+            index: entry.number - 1,
+        }
     }
 
-    /// `Error` only if no test could run.
+    /// `Error` only if it was not tested, or not to the end.
     pub(super) fn verdict(&self) -> Verdict {
-        match &self.verdicts {
-            Ok(verdicts) if self.passed() == verdicts.len() => Verdict::Pass,
-            Ok(_) => Verdict::Fail,
-            Err(_) => Verdict::Error,
+        match self.reason {
+            None if self.passed() == self.verdicts.len() => Verdict::Pass,
+            None => Verdict::Fail,
+            Some(_) => Verdict::Error,
         }
     }
 

@@ -7,7 +7,7 @@ use greenflag_feedback::harmless;
 use unicode_width::UnicodeWidthStr;
 
 use super::text::style;
-use super::{Format, Sheet, sign};
+use super::{Format, NOT_TESTED_SIGN, Sheet, sign};
 use crate::report::styles::{FAINT, STRONG};
 
 /// Longer names are not cut, but they don't widen the column.
@@ -46,10 +46,11 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         let (padding, color) = (name_width.saturating_sub(name.width()), style(row.verdict()));
         let score = format!("{}/{total}", row.passed());
         write!(out, "{name}{:padding$}  {color}{:7}{color:#}  {score:>score_width$}", "", row.verdict().name())?;
-        match &row.verdicts {
-            Ok(verdicts) if shows_signs => write_signs(verdicts, out)?,
-            Ok(_) => {}
-            Err(reason) => write!(out, "  {reason}")?,
+        if shows_signs && !row.verdicts.is_empty() {
+            write_signs(&row.verdicts, out)?;
+        }
+        if let Some(reason) = &row.reason {
+            write!(out, "  {reason}")?;
         }
         writeln!(out, "{}{}", if row.flags.is_empty() { "" } else { "  " }, row.flags)?;
     }
@@ -57,13 +58,13 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// In fives, so that a test's number can be counted off.
-fn write_signs(verdicts: &[Verdict], out: &mut dyn Write) -> io::Result<()> {
+fn write_signs(verdicts: &[Option<Verdict>], out: &mut dyn Write) -> io::Result<()> {
     write!(out, " ")?;
     for five in verdicts.chunks(5) {
         write!(out, " ")?;
         for same in five.chunk_by(PartialEq::eq) {
-            let color = style(same[0]);
-            write!(out, "{color}{}{color:#}", sign(same[0]).repeat(same.len()))?;
+            let color = same[0].map_or(FAINT, style);
+            write!(out, "{color}{}{color:#}", same[0].map_or(NOT_TESTED_SIGN, sign).repeat(same.len()))?;
         }
     }
     Ok(())

@@ -30,6 +30,11 @@ impl Format for Text {
                     harmless(entry.path)
                 )?;
                 write_indented(&failure.explanation, Style::new(), &mut out)?;
+                let tests = failure.tests(entry.spec);
+                for (test, &verdict) in failure.verdicts.iter().filter_map(|(index, it)| Some((tests.get(*index)?, it)))
+                {
+                    writeln!(out, "{0}{1}{0:#} {2}", style(verdict), sign(verdict), test.name)?;
+                }
             }
         }
         Ok(out)
@@ -72,6 +77,9 @@ fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Wr
         writeln!(out, "{name}: {STRONG}{value}{STRONG:#}")?;
     }
     let passed = tests.iter().filter(|test| test.verdict == Verdict::Pass).count();
+    if let Some(reason) = graded.not_tested() {
+        writeln!(out, "{WARNING}{reason}{WARNING:#}")?;
+    }
     let style = style(report.verdict);
     writeln!(out, "{style}Tests passed: {passed} of {}{style:#}", tests.len())
 }

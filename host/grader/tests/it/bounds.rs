@@ -23,7 +23,7 @@ fn sizes_hold_to_the_byte() {
     let plugin =
         module("(table 7 funcref) (func) (func) (func)", &format!("(drop (memory.grow (i32.const 2))) {DONE}"));
     let used = usage(plugin.clone(), limits());
-    let bounds: [(&str, u64, Setter); 9] = [
+    let bounds: [(&str, u64, Setter); 8] = [
         ("input_bytes", used.input_bytes, |limits| &mut limits.input_bytes),
         ("memory_bytes", 3 << 16, |limits| &mut limits.memory_bytes),
         ("table_elements", 7, |limits| &mut limits.table_elements),
@@ -32,7 +32,6 @@ fn sizes_hold_to_the_byte() {
         ("functions", 4, |limits| &mut limits.functions),
         ("function_bytes", used.function_bytes, |limits| &mut limits.function_bytes),
         ("code_bytes", used.code_bytes, |limits| &mut limits.code_bytes),
-        ("compile_bytes", used.compile_bytes, |limits| &mut limits.compile_bytes),
     ];
     for (name, needed, limit) in bounds {
         let mut limits = Limits { memory_per_input_byte: 0, ..limits() };
@@ -72,18 +71,4 @@ fn the_stack_is_as_big_as_its_limit() {
     let plugin = module(down, &format!("(call $down (i32.const 200000)) {DONE}"));
     usage(plugin.clone(), Limits { stack_bytes: 32 << 20, ..limits() });
     assert_eq!(failure(plugin, limits()), Failure::StackOverflow(1 << 20));
-}
-
-#[test]
-fn the_clock_holds_however_much_fuel_there_is() {
-    usage(counter(1000), Limits { milliseconds: u64::MAX, ..limits() });
-    let endless = module("", "(loop $again (br $again))");
-    let failure = failure(endless, Limits { milliseconds: 100, fuel: u64::MAX, ..limits() });
-    assert!(matches!(failure, Failure::OutOfTime | Failure::SlowToCompile), "{failure}");
-}
-
-#[test]
-fn a_slow_compilation_is_abandoned() {
-    let big = module(&"(func)".repeat(2_000), DONE);
-    assert_eq!(failure(big, Limits { milliseconds: 0, ..limits() }), Failure::SlowToCompile);
 }

@@ -47,7 +47,7 @@ fn returning(output: &str) -> Vec<u8> {
 }
 
 fn run_all(plugins: &Plugins) -> Vec<Report> {
-    plugins.run(&mut Subject::new(&project(GREETER), Purpose::Lint), &Settings::new(), None)
+    plugins.run(&mut Subject::new(&project(GREETER), Purpose::Lint), &Settings::new())
 }
 
 fn run(module: Vec<u8>, limits: Limits) -> Report {

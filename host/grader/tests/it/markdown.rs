@@ -42,7 +42,7 @@ fn markdown(plugin: &'static Echo, said: &str) -> String {
     let mut subject = Subject::new(&project, Purpose::Lint);
     let mut plugins = Plugins::new(limits(), None);
     plugins.link("echo", plugin);
-    plugins.run(&mut subject, &Settings::new(), None)[0].findings[0].markdown(&subject)
+    plugins.run(&mut subject, &Settings::new())[0].findings[0].markdown(&subject)
 }
 
 /// The text that is shown. Anything but paragraphs, code and text fails the test.
@@ -98,6 +98,6 @@ fn a_block_with_very_many_mouths_is_shown_in_part() {
     let mut plugins = Plugins::new(limits(), None);
     plugins.add_wasm("shower", returning(r#"{"comments": [{"comment": "a.b.c", "block": 0}]}"#));
     let mut subject = Subject::new(&wide, Purpose::Lint);
-    let shown = plugins.run(&mut subject, &Settings::new(), None)[0].findings[0].block(&subject).unwrap();
+    let shown = plugins.run(&mut subject, &Settings::new())[0].findings[0].block(&subject).unwrap();
     assert!(shown.contains("show") && shown.lines().count() < 100, "{shown}");
 }

@@ -1,11 +1,9 @@
 //! Plugins that loop, hoard, crash or lie.
 
-use std::time::{Duration, Instant};
+use greenflag_grader::plugins::{Failure, Limits, Plugins};
+use greenflag_sdk::{Input, Output, Plugin};
 
-use greenflag_grader::plugins::{Failure, Limits, Plugins, Settings, Subject};
-use greenflag_sdk::{Input, Output, Plugin, Purpose};
-
-use crate::{DONE, GREETER, failure, limit_passed, limits, module, project, returning, run, run_all};
+use crate::{DONE, failure, limit_passed, limits, module, returning, run, run_all};
 
 const SPIN: &str = "(loop $again (br $again))";
 
@@ -37,20 +35,6 @@ fn a_host_function_cannot_be_called_in_a_loop() {
     assert_eq!(failure(reader, limits()), Failure::RepeatedCall("read_input"));
     let writer = module("", &format!("(loop $again {DONE} (br $again))"));
     assert_eq!(failure(writer, limits()), Failure::RepeatedCall("write_output"));
-}
-
-#[test]
-fn the_clock_stops_a_loop_that_is_slow_for_its_fuel() {
-    let mut plugins = Plugins::new(Limits { fuel: u64::MAX, ..limits() }, None);
-    let grower = "(loop $again (drop (memory.grow (i32.const 0))) (br $again))";
-    plugins.add_wasm("grower", module("", grower));
-    let project = project(GREETER);
-    let run_briefly = || {
-        let deadline = Instant::now() + Duration::from_millis(20);
-        plugins.run(&mut Subject::new(&project, Purpose::Lint), &Settings::new(), Some(deadline)).remove(0).failure
-    };
-    let once_compiled = std::iter::repeat_with(run_briefly).find(|failure| *failure != Some(Failure::SlowToCompile));
-    assert_eq!(once_compiled.flatten(), Some(Failure::OutOfTime));
 }
 
 #[test]
@@ -155,42 +139,12 @@ fn a_flood_of_functions_or_types_is_not_compiled() {
 }
 
 #[test]
-fn a_small_module_that_would_take_a_gigabyte_to_compile_is_not_compiled() {
-    let values = "i32 ".repeat(1000);
-    let writes: Vec<_> = (1..=1000).map(|local| format!("(local.set {local} (i32.load (i32.const 0)))")).collect();
-    let reads: Vec<_> = (1..=1000).map(|local| format!("(i32.store (i32.const 0) (local.get {local}))")).collect();
-    let merges = "(local.get 0) if ".repeat(1000) + &writes.concat() + &"end ".repeat(1000) + &reads.concat();
-    for body in [
-        format!("(local.get 0) {} drop", "i32.popcnt ".repeat(200_000)),
-        "loop end ".repeat(50_000),
-        format!("(local {values}) {merges}"),
-        format!("{} unreachable", "(call $wide)".repeat(2_000)),
-    ] {
-        let plugin = module(&format!("(func $wide (result {values}) unreachable)"), &body);
-        assert_eq!(limit_passed(plugin, limits()), "compile_bytes", "{body:.40}");
-    }
-}
-
-#[test]
 fn proposals_that_are_off_are_refused() {
     let relaxed = "(func (param v128) (result v128) (i32x4.relaxed_trunc_f32x4_s (local.get 0)))";
     let atomic = "(func (result i32) (i32.atomic.load (i32.const 0)))";
     for fields in [relaxed, atomic, "(type (struct))", "(tag)", "(table i64 1 funcref)", "(func (param externref))"] {
         assert!(matches!(failure(module(fields, DONE), limits()), Failure::Invalid(_)), "{fields}");
     }
-}
-
-#[test]
-fn a_linked_plugin_is_not_started_after_the_deadline() {
-    struct Silent;
-    impl Plugin for Silent {
-        fn analyze(&self, _: &Input, _: &mut Output) {}
-    }
-    let mut plugins = Plugins::new(limits(), None);
-    plugins.link("late", &Silent);
-    let project = project(GREETER);
-    let reports = plugins.run(&mut Subject::new(&project, Purpose::Lint), &Settings::new(), Some(Instant::now()));
-    assert_eq!(reports[0].failure, Some(Failure::TooLate));
 }
 
 #[test]

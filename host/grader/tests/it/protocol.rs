@@ -85,7 +85,7 @@ fn each_plugin_sees_only_its_own_settings() {
     plugins.link(&plugin_name(Path::new("my_checks-1.2.wasm")), &LogsSettings);
     plugins.link("other", &LogsSettings);
     let settings = Settings::from([("my_checks-1.2".to_owned(), json!({"most": 3}))]);
-    let reports = plugins.run(&mut Subject::new(&project(GREETER), Purpose::Lint), &settings, None);
+    let reports = plugins.run(&mut Subject::new(&project(GREETER), Purpose::Lint), &settings);
     assert_eq!(reports.iter().flat_map(|report| &report.log).collect::<Vec<_>>(), [r#"{"most":3}"#, "null"]);
 }
 

@@ -5,7 +5,6 @@ mod directory;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Read;
-use std::sync::Arc;
 
 use flate2::bufread::DeflateDecoder;
 
@@ -13,20 +12,6 @@ use self::directory::{Entry, Packing};
 use crate::{ArchiveDamage, Limits, LoadError, Quantity};
 
 pub(crate) const PROJECT_JSON: &str = "project.json";
-
-/// A project's pictures, unpacked one at a time on request. Cheap to clone.
-#[derive(Clone, Debug, Default)]
-pub struct Assets(pub(crate) Arc<Archive>);
-
-impl Assets {
-    /// As much of that file as can be unpacked, up to `most` bytes. Empty if it is missing.
-    pub fn read(&self, file: &str, most: u64) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        // What comes before any damage has taken work to unpack, and may be of use.
-        let _ = self.0.entries.get(file).map(|entry| self.0.unpack(entry, most, &mut bytes));
-        bytes
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Archive {
@@ -54,6 +39,14 @@ impl Archive {
         self.unpack(entry, (limit as u64).saturating_add(1), &mut bytes)?;
         LoadError::check(bytes.len(), limit, Quantity::UnpackedBytes)?;
         Ok(Some(bytes))
+    }
+
+    /// As much of that file as can be unpacked, up to `most` bytes. Empty if it is missing.
+    pub(crate) fn read_what_is_whole(&self, file: &str, most: u64) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        // What comes before any damage has taken work to unpack, and may be of use.
+        let _ = self.entries.get(file).map(|entry| self.unpack(entry, most, &mut bytes));
+        bytes
     }
 
     fn unpack(&self, entry: &Entry, most: u64, bytes: &mut Vec<u8>) -> Result<(), LoadError> {

@@ -20,7 +20,7 @@ pub(crate) fn read(json: Vec<u8>, archive: Archive, limits: &Limits) -> Result<P
     let has_comments = document.root().get("targets").items().any(|it| it.get("comments").entries().len() > 0);
     let has_special_monitors = document.root().get("monitors").items().any(is_special_monitor);
     drop(document);
-    let mut project = Project::new(stage, sprites, Assets(archive.into()));
+    let mut project = Project::new(stage, sprites, Assets::new(archive));
     project.has_comments = has_comments;
     project.has_special_monitors = has_special_monitors;
     size_limits::check(&project, limits)?;

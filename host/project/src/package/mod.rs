@@ -47,7 +47,7 @@ impl Package {
     }
 
     fn new(project: Project, json: String) -> Self {
-        let packed = project.assets().0.asset_files();
+        let packed = project.assets().archive.asset_files();
         let mut files: BTreeMap<_, _> = packed.map(|file| (file.to_owned(), Content::Packed)).collect();
         let pictures = [false, true].map(|is_backdrop| StandIn::picture(is_backdrop).0.clone());
         let named = StandIn::files_named_in(&json);

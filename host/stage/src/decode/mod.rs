@@ -1,15 +1,12 @@
-//! A costume's file in, its size and pixels out. What can't be read, or would take too long, becomes the placeholder.
+//! A costume's file in, its size and pixels out. What can't be read becomes the placeholder.
 
 mod bitmap;
-mod meter;
-mod panics;
 mod svg;
 
-pub(crate) use meter::Meter;
-
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, LazyLock};
 
-use greenflag_project::{Assets, Costume, PLACEHOLDER_SVG};
+use greenflag_project::{Assets, Costume, PLACEHOLDER_SVG, Picture};
 use resvg::tiny_skia::Pixmap;
 
 use crate::CORNER;
@@ -17,8 +14,8 @@ use crate::limits::LIMITS;
 use crate::look::single;
 use crate::raster::Raster;
 
-/// With the counts that a [`Raster`] adds.
-const RASTER_PIXEL_BYTES: f64 = 4.5;
+/// The steps that decoding is charged for each byte of the file.
+const DECODE_STEPS: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Medium {
@@ -118,42 +115,76 @@ pub(crate) struct Drawing {
     pub is_placeholder: bool,
 }
 
-pub(crate) fn measure(costume: &Costume, assets: &Assets, meter: &mut Meter) -> Shape {
-    let shape = panics::contained(|| {
-        let file = read(costume, assets, meter)?;
-        let measure = if bitmap::Format::of(&file).is_some() { bitmap::measure } else { svg::measure };
-        measure(costume, &file, meter)
-    });
-    shape.unwrap_or(Shape::PLACEHOLDER)
+pub(crate) struct CostumeFile<'a> {
+    pub costume: &'a Costume,
+    /// Absent for a backdrop.
+    pub sprite: Option<&'a str>,
+    pub assets: &'a Assets,
 }
 
-pub(crate) fn draw(costume: &Costume, assets: &Assets, shape: &Shape, detail: Detail, meter: &mut Meter) -> Drawing {
-    let size = shape.size.map(|side| (side * detail.scale()) as u32);
-    let pixmap = panics::contained(|| match shape.source {
-        Source::Placeholder => None,
-        Source::Svg { shift } if !size.contains(&0) => {
-            svg::draw(&read(costume, assets, meter)?, size, detail.scale() as f32, shift, meter)
+impl CostumeFile<'_> {
+    /// With the steps that measuring takes.
+    pub(crate) fn measure(&self) -> (Shape, u64) {
+        let (file, mut steps) = (self.read(), 0);
+        let shape = if file.len() as u64 > LIMITS.file_bytes {
+            None
+        } else if bitmap::Format::of(&file).is_some() {
+            bitmap::measure(self.costume, &file)
+        } else {
+            svg::measure_by_view_box(self.costume, &file).unwrap_or_else(|| {
+                steps = DECODE_STEPS * file.len() as u64;
+                self.guarded(|| svg::measure_by_content(self.costume, &file))
+            })
+        };
+        (shape.unwrap_or(Shape::PLACEHOLDER), steps + file.len() as u64)
+    }
+
+    pub(crate) fn draw(&self, shape: &Shape, detail: Detail) -> Drawing {
+        let (size, mut steps) = (shape.size.map(|side| (side * detail.scale()) as u32), 0);
+        let mut decode = |decode: &dyn Fn(&[u8]) -> Option<Pixmap>| {
+            let file = self.read();
+            steps = DECODE_STEPS * file.len() as u64;
+            self.guarded(|| decode(&file))
+        };
+        let pixmap = match shape.source {
+            Source::Placeholder => None,
+            Source::Svg { shift } if !size.contains(&0) => {
+                decode(&|file| svg::draw(file, size, detail.scale() as f32, shift))
+            }
+            Source::Svg { .. } | Source::Nothing => Pixmap::new(1, 1),
+            Source::Bitmap { doubled } => decode(&|file| bitmap::draw(file, doubled)),
+        };
+        let is_placeholder = pixmap.is_none();
+        let raster = pixmap.map_or_else(placeholder, |pixmap| Arc::new(Raster::new(pixmap)));
+        Drawing { steps: steps + raster.bytes() / 2, raster, is_placeholder }
+    }
+
+    fn name(&self) -> &str {
+        self.costume.file.as_deref().unwrap_or_default()
+    }
+
+    /// Empty if it is missing. Of a file that is too big, just enough to tell.
+    fn read(&self) -> Vec<u8> {
+        self.assets.read(self.name(), LIMITS.file_bytes + 1)
+    }
+
+    /// `None` if the project's guard refuses the file, or the decoder panics on it.
+    fn guarded<T>(&self, decode: impl Fn() -> Option<T>) -> Option<T> {
+        let mut decoded = None;
+        let mut work = || decoded = panic::catch_unwind(AssertUnwindSafe(&decode)).ok().flatten();
+        let picture = Picture { file: self.name(), sprite: self.sprite, costume: &self.costume.name };
+        match self.assets.guard() {
+            Some(guard) if guard.refuses(picture.file) => {}
+            Some(guard) => guard.watch(picture, &mut work),
+            None => work(),
         }
-        Source::Svg { .. } | Source::Nothing => Pixmap::new(1, 1),
-        Source::Bitmap { doubled } => bitmap::draw(&read(costume, assets, meter)?, doubled, meter),
-    });
-    let is_placeholder = pixmap.is_none();
-    let raster = pixmap.map_or_else(placeholder, |pixmap| Arc::new(Raster::new(pixmap)));
-    Drawing { steps: meter.steps() + raster.bytes() / 4, raster, is_placeholder }
-}
-
-/// Empty if it is missing.
-fn read(costume: &Costume, assets: &Assets, meter: &mut Meter) -> Option<Vec<u8>> {
-    let file = assets.read(costume.file.as_ref()?, LIMITS.file_bytes.min(meter.room()) + 1);
-    meter.spend(file.len() as f64)?;
-    meter.hold(file.len() as f64)?;
-    (file.len() as u64 <= LIMITS.file_bytes).then_some(file)
+        decoded
+    }
 }
 
 pub(crate) fn placeholder() -> Arc<Raster> {
     static RASTER: LazyLock<Arc<Raster>> = LazyLock::new(|| {
-        let mut meter = Meter::new(LIMITS.costume_bytes);
-        let pixmap = svg::draw(PLACEHOLDER_SVG.as_bytes(), [128; 2], 1.0, [0.0; 2], &mut meter);
+        let pixmap = svg::draw(PLACEHOLDER_SVG.as_bytes(), [128; 2], 1.0, [0.0; 2]);
         Arc::new(Raster::new(pixmap.expect("the placeholder is a valid SVG")))
     });
     Arc::clone(&RASTER)

@@ -18,13 +18,17 @@ const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 const PLACEHOLDER_GREY: [u8; 3] = [204; 3];
 
-/// A white stage, and from target 1 on a sprite for each file, which turns about its middle.
 fn store(files: &[&[u8]]) -> CostumeStore {
+    CostumeStore::new(&project(files))
+}
+
+/// A white stage, and from target 1 on a sprite for each file, which turns about its middle.
+fn project(files: &[&[u8]]) -> Project {
     let sprites = (0..files.len()).map(|index| {
         let costume = Costume { file: Some(index.to_string()), resolution: 2.0, ..Costume::placeholder("costume") };
         Target { costumes: vec![costume], ..Target::new("Sprite", "costume") }
     });
-    CostumeStore::new(&Project::new(Target::new("Stage", "backdrop"), sprites.collect(), assets(files)))
+    Project::new(Target::new("Stage", "backdrop"), sprites.collect(), assets(files))
 }
 
 fn assets(files: &[&[u8]]) -> Assets {

@@ -17,6 +17,7 @@ impl Machine<'_> {
         let block_at = |pc: Pc| self.program.code.places[pc as usize].block;
         let is_in_turn = self.thread != Handle::default();
         match cut {
+            Cut::Costume => None,
             Cut::NeedsAnswer if !is_in_turn => self.world.asking_at().map(block_at),
             Cut::NeedsAnswer | Cut::ForbiddenRandom | Cut::Memory => is_in_turn.then(|| block_at(self.stopped_at)),
             Cut::Endless | Cut::Steps | Cut::Frames | Cut::Interrupted => {

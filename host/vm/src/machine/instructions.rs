@@ -121,9 +121,6 @@ impl Machine<'_> {
 
     #[inline]
     pub(crate) fn pay_for_stage(&mut self) -> Result<(), Cut> {
-        if self.stage.has_refused_a_costume() {
-            return Err(Cut::Memory);
-        }
         self.budget.charge(STAGE_STEPS * self.stage.take_steps() as usize)?;
         let bytes = self.stage.held_bytes();
         if bytes != self.stage_bytes {

@@ -7,7 +7,7 @@ use greenflag_project::{BlockId, Scalar};
 use super::{InstanceId, Machine, STAGE};
 use crate::budget::ALLOCATION_BYTES;
 use crate::program::Datum;
-use crate::value::{Value, heap};
+use crate::value::Value;
 use crate::{Cut, End, Missing, Outcome, PenLine, Saying, Setup, State, TargetState};
 
 /// What is copied of a run that ran out of memory. No spec looks at it.
@@ -69,7 +69,6 @@ impl Copier {
     }
 
     fn copy_all(&mut self, values: &[Value]) -> Vec<Scalar> {
-        heap::trim_on_growth_to(heap::held() + self.bytes);
         let mut copies = Vec::with_capacity(if self.bytes <= self.limit { values.len() } else { 0 });
         copies.extend(values.iter().map_while(|value| self.copy(value)));
         copies
@@ -101,10 +100,16 @@ impl Machine<'_> {
         }
         let limit = self.budget.limits().memory_bytes;
         let (state, bytes) = self.state(if end == Err(Cut::Memory) { limit.min(GLIMPSE_BYTES) } else { limit });
-        let pictures = self.missing_pictures();
-        self.record.missing.extend(pictures);
+        let replaced = self.replaced_costumes_that_matter();
+        let is_refused = |&(sprite, costume): &(usize, usize)| self.program.costumes.is_refused(sprite, costume);
+        if replaced.iter().any(is_refused) {
+            end = Err(Cut::Costume);
+        } else {
+            let pictures: Vec<_> = replaced.into_iter().map(|costume| self.missing_picture(costume)).collect();
+            self.record.missing.extend(pictures);
+        }
         let picture = self.setup.picture.then(|| self.picture());
-        if bytes > limit && end.is_ok() || self.stage.has_refused_a_costume() {
+        if bytes > limit && end.is_ok() {
             end = Err(Cut::Memory);
         }
         let end = end.unwrap_or_else(|cut| End::CutShort { cut, block: self.culprit(cut) });

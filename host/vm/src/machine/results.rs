@@ -92,19 +92,20 @@ impl Machine<'_> {
     }
 
     /// The costumes that were replaced by the placeholder, as far as what is read can depend on them.
-    pub(super) fn missing_pictures(&self) -> Vec<Missing> {
+    pub(super) fn replaced_costumes_that_matter(&self) -> Vec<(usize, usize)> {
         let mut replaced: Vec<_> = self.stage.replaced_costumes().collect();
         if let Some(reads) = self.reads().filter(|_| !replaced.is_empty()) {
             let influences = self.influences(&self.read_cells(reads, &ReadSayings::All));
             replaced.retain(|(sprite, _)| influences.contains(Cell::Of(Owner::Original(*sprite), Aspect::Pictures)));
         }
-        let missing = |(sprite, costume): (usize, usize)| {
-            let sprite = &self.program.sprites[sprite];
-            Missing::Picture {
-                sprite: sprite.name.clone(),
-                costume: self.texts.literal(sprite.costume_names[costume]).to_text(),
-            }
-        };
-        replaced.into_iter().map(missing).collect()
+        replaced
+    }
+
+    pub(super) fn missing_picture(&self, (sprite, costume): (usize, usize)) -> Missing {
+        let sprite = &self.program.sprites[sprite];
+        Missing::Picture {
+            sprite: sprite.name.clone(),
+            costume: self.texts.literal(sprite.costume_names[costume]).to_text(),
+        }
     }
 }

@@ -45,8 +45,7 @@ impl<'a> Machine<'a> {
             waiting: None,
             threads: Threads::default(),
             instances: Instances::new(program),
-            stage: Stage::new(&program.costumes, setup.picture, host.interrupt)
-                .only_small_costumes(limits.only_small_costumes),
+            stage: Stage::new(&program.costumes, setup.picture, host.interrupt),
             world: World::new(start.tempo),
             frame: 0,
             needs_redraw: false,

@@ -160,7 +160,7 @@ impl Trials<'_> {
         let (outcome, picks) = self.run_with(plan, Limits { steps: steps.min(left), ..self.limits });
         (self.runs, self.steps) = (self.runs + 1, self.steps + outcome.steps);
         match outcome.end.cut() {
-            Some(Cut::Memory | Cut::Interrupted) => Err(Halt::Ended(outcome.into())),
+            Some(Cut::Memory | Cut::Interrupted | Cut::Costume) => Err(Halt::Ended(outcome.into())),
             _ => Ok((outcome, picks)),
         }
     }

@@ -12,8 +12,7 @@ thread_local! {
     static HELD: Cell<u64> = const { Cell::new(0) };
     /// Indexed by size in [`GRAIN`]s. Without these, the allocator would take most of the time spent on short texts.
     static FREE_LISTS: [FreeList; 32] = const { [const { FreeList { first: Cell::new(None), count: Cell::new(0) } }; 32] };
-    /// The latest size given to [`trim_on_growth_to`], in whole [`TRIM_BYTES`].
-    static MARK: Cell<u64> = const { Cell::new(0) };
+
 }
 
 /// Allocators take a word more than they are asked for, in multiples of this.
@@ -22,7 +21,6 @@ const WORD: usize = 8;
 const MAX_FREE_BLOCKS: usize = 64;
 /// A debug build allocates exact sizes and frees at once, so that a memory checker sees every bad access.
 const USES_FREE_LISTS: bool = !cfg!(debug_assertions);
-const TRIM_BYTES: u64 = 16 << 20;
 
 /// Freed blocks of one size. Each starts with the address of the next.
 struct FreeList {
@@ -123,19 +121,6 @@ pub(crate) fn empty_free_lists() {
             }
         }
     });
-}
-
-/// glibc keeps what a thread has freed for that thread, so big runs that take turns on different threads would add up.
-/// A run that grows therefore has the idle memory of all threads returned to the system.
-pub(crate) fn trim_on_growth_to(bytes: u64) {
-    let mark = bytes / TRIM_BYTES;
-    if MARK.replace(mark) < mark {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        // SAFETY: it has no preconditions, and touches only memory that is free.
-        unsafe {
-            libc::malloc_trim(0)
-        };
-    }
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ fn steps(steps: u64) -> Limits {
     Limits { steps, ..Limits::default() }
 }
 
-const MEGABYTE: Limits = Limits { steps: 1 << 40, frames: 1 << 40, memory_bytes: 1 << 20, only_small_costumes: false };
+const MEGABYTE: Limits = Limits { steps: 1 << 40, frames: 1 << 40, memory_bytes: 1 << 20 };
 
 #[test]
 fn a_run_needs_exactly_the_steps_that_it_reports() {

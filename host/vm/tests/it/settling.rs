@@ -48,7 +48,7 @@ fn test_of(seed: u64, profile: Profile) -> (Project, Setup, Read) {
     (case.project, Setup { ending, frames: None, answers: vec!["3".to_owned(); 999], ..setup }, read)
 }
 
-const LIMITS: Limits = Limits { steps: 3_000_000, frames: 3_000, memory_bytes: 9 << 20, only_small_costumes: false };
+const LIMITS: Limits = Limits { steps: 3_000_000, frames: 3_000, memory_bytes: 9 << 20 };
 
 #[test]
 fn what_is_read_stays_the_same_after_a_generated_run_has_settled() {

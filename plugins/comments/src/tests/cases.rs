@@ -77,7 +77,7 @@ impl Case {
         let mut subject = self.subject(&project, exercise);
         let mut plugins = Plugins::new(Limits::default(), None);
         plugins.link("comments", &Comments);
-        let report = plugins.run(&mut subject, &settings, None).remove(0);
+        let report = plugins.run(&mut subject, &settings).remove(0);
         if let Some(problem) = report.problems().next() {
             return Err(problem);
         }

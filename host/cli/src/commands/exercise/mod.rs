@@ -30,3 +30,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Command::Verify(args) => verify::run(args),
     }
 }
+
+pub(crate) fn work(args: &Args) {
+    match &args.command {
+        Command::New(_) => {}
+        Command::Verify(args) => verify::work(args),
+    }
+}

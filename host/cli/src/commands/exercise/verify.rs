@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use greenflag_decisions::{Options, Spec, Verdict, evaluate};
+use greenflag_decisions::{Options, Spec, Verdict};
 use greenflag_exercism::{Exercise, Scaffold};
-use greenflag_feedback::{describe_load_error, judge};
+use greenflag_feedback::{Scope, describe_load_error};
 use greenflag_project::Project;
 
 use crate::analyzer_config::AnalyzerConfig;
-use crate::backstop::Backstop;
-use crate::files;
-use crate::limits::Limits;
+use crate::limits::{Limits, Timing};
+use crate::supervisor::{Order, Supervisor};
 use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
-use crate::test_options::{self, for_maintainer};
+use crate::test_options::{self, ExerciseSettings, for_maintainer};
+use crate::{files, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,15 +34,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let limits = Limits::default();
+    let (supervisor, mut worker) = (Supervisor::new(Timing::GRADE, &[]), None);
     let mut out = terminal::stdout();
     let (mut sound, mut code) = (0, 0);
-    for folder in &args.folders {
-        let checked = match open(folder, &limits) {
-            Ok(exercise) => Check { folder, exercise, limits: &limits }.run().map_err(|error| (1, error)),
-            Err(error) => Err((2, error)),
-        };
+    for (index, folder) in args.folders.iter().enumerate() {
         let name = folder.to_string_lossy();
+        let order = Order { name: &name, input: index, bytes: &[], full_memory: None };
+        let checked: Checked =
+            supervisor.run(&mut worker, order)?.map_or_else(|stopped| Err((1, stopped.reason)), |it| it.0);
         match checked {
             Ok(tests) => {
                 sound += 1;
@@ -50,13 +49,29 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             }
             Err((severity, error)) => {
                 code = code.max(severity);
-                let problem = format!("{error:#}").replace('\n', "\n     ");
+                let problem = error.replace('\n', "\n     ");
                 writeln!(out, "{BAD}FAIL{BAD:#} {}: {}", harmless(&name), harmless_lines(&problem))?;
             }
         }
     }
     writeln!(out, "Sound exercises: {sound} of {}", args.folders.len())?;
     Ok(ExitCode::from(code))
+}
+
+/// How many tests a sound exercise has, or else the exit code and what is wrong.
+type Checked = Result<usize, (u8, String)>;
+
+/// A job is the index of a folder. The worker is not confined, since it reads the next folder after running the last.
+pub(super) fn work(args: &Args) -> ! {
+    let limits = &Limits::default();
+    worker::serve(|index: usize, _| {
+        let folder = &args.folders[index];
+        let checked: Checked = match open(folder, limits) {
+            Ok(exercise) => Check { folder, exercise, limits }.run().map_err(|error| (1, format!("{error:#}"))),
+            Err(error) => Err((2, format!("{error:#}"))),
+        };
+        Ok((checked, Vec::new()))
+    })
 }
 
 fn open(folder: &Path, limits: &Limits) -> anyhow::Result<Exercise> {
@@ -75,12 +90,12 @@ impl Check<'_> {
     /// How many tests a sound exercise has. An error says what is wrong with it.
     fn run(&self) -> anyhow::Result<usize> {
         let spec = self.spec()?;
-        let options = test_options::options_of(&self.exercise, self.limits).map_err(for_maintainer)?;
+        let options = ExerciseSettings::of(&self.exercise).map_err(for_maintainer)?.options(self.limits);
         test_options::unknown_limits(&self.exercise).for_each(|problem| self.warn(&problem));
         if let Err(error) = AnalyzerConfig::of(&self.exercise) {
             self.warn(&error.for_maintainer());
         }
-        self.example_passes(&spec, &options)?;
+        worker::apart(|| self.example_passes(&spec, &options))?;
         self.stub_does_not_pass(&spec, &options)?;
         self.nothing_hides_the_stub()?;
         Ok(spec.tests().count())
@@ -100,8 +115,8 @@ impl Check<'_> {
         let name = self.exercise.config().files.reference_solution();
         let name = name.context("its config names no solution under files.example or files.exemplar")?;
         let example = self.load(name)?.with_context(|| format!("the example {name:?} does not load"))?;
-        let backstop = Backstop::after(self.limits.clock)?;
-        let tests = judge(spec, &example, &Options { interrupt: Some(backstop.flag()), ..options.clone() }, None).tests;
+        let graded = worker::grade(spec, &example, options.clone());
+        let tests = graded.feedback(&graded.evidence(Scope::FailingTests), None);
         let failing: Vec<_> = tests.iter().filter(|test| test.verdict != Verdict::Pass).collect();
         if let Some(first) = failing.first() {
             let (failed, all) = (failing.len(), tests.len());
@@ -115,8 +130,7 @@ impl Check<'_> {
         let name = name.context("its config names no stub under files.solution")?;
         match self.load(name)? {
             Ok(stub) => {
-                let backstop = Backstop::after(self.limits.clock)?;
-                let report = evaluate(spec, &stub, &Options { interrupt: Some(backstop.flag()), ..options.clone() });
+                let report = worker::grade(spec, &stub, options.clone()).report;
                 ensure!(report.verdict != Verdict::Pass, "the stub {name:?} already passes every test");
             }
             Err(error) => self.warn(&format!("the stub {name:?} does not load: {error}")),
@@ -139,6 +153,7 @@ impl Check<'_> {
     fn load(&self, name: &str) -> anyhow::Result<anyhow::Result<Project>> {
         let limits = &self.limits.project;
         Ok(Project::load(self.exercise.read(name, limits.file_bytes)?, limits)
+            .map(worker::guarded)
             .map_err(|error| anyhow!(describe_load_error(&error))))
     }
 

@@ -1,12 +1,11 @@
 //! `greenflag plugin cache`
 
 use std::io::Write;
-use std::process::ExitCode;
 
 use anyhow::Context;
 
 use crate::plugins::PluginArgs;
-use crate::terminal;
+use crate::worker::link::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +21,7 @@ pub(super) struct Args {
     plugins: PluginArgs,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn work(args: &Args) -> anyhow::Result<()> {
     let cache = args.plugins.sandbox.cache().context("there is no cache folder: name one with --plugin-cache")?;
     let folder = cache.folder();
     // Wasmtime passes over a folder that it can't write to in silence.
@@ -31,6 +30,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .with_context(|| format!("cannot write to {}", folder.display()))?;
     let reports = super::probe(&args.plugins.load()?)?;
     let compiled = reports.iter().filter(|report| report.usage.is_some()).count();
-    writeln!(terminal::stdout(), "Plugins compiled into {}: {compiled}", folder.display())?;
-    Ok(ExitCode::SUCCESS)
+    writeln!(Output::Styled, "Plugins compiled into {}: {compiled}", folder.display())?;
+    Ok(())
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use greenflag_grader::plugins::SPEC_MESSAGE;
 
+use crate::files;
 use crate::plugins::PluginArgs;
-use crate::{files, terminal};
+use crate::worker::link::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +29,7 @@ pub(super) struct Args {
     plugins: PluginArgs,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn work(args: &Args) -> anyhow::Result<()> {
     let reports = super::probe(&args.plugins.load()?)?;
     let mut texts = BTreeMap::from([(SPEC_MESSAGE.pointer, SPEC_MESSAGE.markdown.trim())]);
     for report in &reports {
@@ -44,6 +44,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         files::write(&file, format!("{text}\n").as_bytes())?;
     }
-    writeln!(terminal::stdout(), "Comments written to {}: {}", args.folder.display(), texts.len())?;
-    Ok(ExitCode::SUCCESS)
+    writeln!(Output::Styled, "Comments written to {}: {}", args.folder.display(), texts.len())?;
+    Ok(())
 }

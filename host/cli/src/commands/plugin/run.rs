@@ -1,21 +1,23 @@
 //! `greenflag plugin run`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
+use greenflag_grader::Reviewer;
 use greenflag_grader::plugins::{Plugins, Report, Subject, Usage, plugin_name};
 use greenflag_grader::report::findings;
-use greenflag_grader::{GradedProject, Reviewer};
 use greenflag_sdk::Value;
 
-use crate::backstop::Backstop;
-use crate::limits::Limits;
+use crate::limits::{Limits, Timing};
 use crate::plugins::{self, SandboxArgs};
-
+use crate::supervisor::Supervisor;
 use crate::terminal::{STRONG, harmless};
-use crate::test_options::{TestOptionArgs, exercise_of, load_spec};
-use crate::{files, terminal};
+use crate::test_options::{ExerciseSettings, TestOptionArgs, load_spec};
+use crate::worker::link::Output;
+use crate::worker::progress::Guard;
+use crate::{files, terminal, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,36 +58,39 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(file) = &args.save_input {
         files::check_distinct(file, args.spec.iter().chain([&args.project, &args.plugin]))?;
     }
+    let timing = Timing { runs: Timing::ANALYZE.runs, ..Timing::UNLIMITED };
+    Supervisor::new(timing, &args.test_options.allowed_servers).run_command(args.save_input.as_deref())
+}
+
+/// Returns the exit code, and what `--save-input` saves.
+pub(super) fn work(args: &Args) -> anyhow::Result<(u8, Vec<u8>)> {
     let limits = Limits::default();
-    let mut plugins = Plugins::new(args.sandbox.limits(), args.sandbox.cache());
+    let mut plugins = Plugins::new(args.sandbox.limits(), args.sandbox.cache()).guarded_by(Arc::new(Guard));
     plugins::add_file(&mut plugins, &args.plugin)?;
-    plugins.start_compiling();
+    worker::apart(|| plugins.compile());
     let mut reviewer = Reviewer::new(plugins);
     reviewer.exercise.slug.clone_from(&args.slug);
     reviewer.settings.extend(args.settings.clone().map(|settings| (plugin_name(&args.plugin), settings)));
 
     let project = files::load_project(&args.project, &limits.project)?;
-    let (backstop, spec);
-    let review = match &args.spec {
-        None => reviewer.review(&project, None),
-        Some(path) => {
-            backstop = Backstop::after(limits.analyzer_runs_clock)?;
-            let options =
-                args.test_options.options(exercise_of(path, &limits)?.as_ref(), &limits, Some(backstop.flag()))?;
-            spec = load_spec(path, &limits)?;
-            reviewer.review_with_messages(&GradedProject::new(&spec, &project, options), None)
-        }
+    let tests = args.spec.as_deref().map(|path| {
+        let options = args.test_options.options(ExerciseSettings::of_spec(path, &limits)?, &limits);
+        anyhow::Ok((load_spec(path, &limits)?, options))
+    });
+    let tests = tests.transpose()?;
+    worker::confine();
+    let review = match &tests {
+        Some((spec, options)) => reviewer.review_with_messages(&worker::grade(spec, &project, options.clone())),
+        None => reviewer.review(&project),
     };
-    if let Some(file) = &args.save_input {
-        files::write(file, &serde_json::to_vec(review.subject.input().document())?)?;
-    }
+    let input = args.save_input.as_ref().map(|_| serde_json::to_vec(review.subject.input().document())).transpose()?;
     let report = &review.reports[0];
-    let mut out = BufWriter::new(terminal::stdout());
+    let mut out = Output::Styled.buffered();
     print_output(&mut out, report, &review.subject)?;
     print_usage(&mut out, &report.usage.unwrap_or_default(), reviewer.plugins.limits())?;
     out.flush()?;
     report.problems().for_each(|problem| terminal::error(&problem));
-    Ok(ExitCode::from(u8::from(report.problems().next().is_some())))
+    Ok((report.problems().next().is_some().into(), input.unwrap_or_default()))
 }
 
 fn print_output(out: &mut impl Write, report: &Report, subject: &Subject<'_>) -> io::Result<()> {

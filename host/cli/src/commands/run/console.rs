@@ -1,32 +1,26 @@
 //! A run as a conversation on the terminal.
 
-use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use greenflag_vm::{Cut, End, Missing, Outcome, Player, Saying, SayingKind};
 
+use crate::protocol::{Event, Request};
 use crate::terminal::{self, FAINT, STRONG, harmless, harmless_lines};
+use crate::worker::link;
 
 pub(super) struct Console<'a> {
     answers: std::slice::Iter<'a, String>,
     may_prompt: bool,
     /// Standard output is left alone when it is wanted for JSON.
     is_quiet: bool,
-    /// The first write that failed.
-    pub(super) written: io::Result<()>,
-    /// Raised once nobody is listening.
-    interrupt: &'a AtomicBool,
 }
 
 impl<'a> Console<'a> {
-    pub(super) fn new(answers: &'a [String], may_prompt: bool, is_quiet: bool, interrupt: &'a AtomicBool) -> Self {
-        Self { answers: answers.iter(), may_prompt, is_quiet, written: Ok(()), interrupt }
+    pub(super) fn new(answers: &'a [String], is_quiet: bool) -> Self {
+        Self { answers: answers.iter(), may_prompt: link::ask(Request::Setup).0, is_quiet }
     }
 
-    fn show(&mut self, line: std::fmt::Arguments<'_>) {
-        if !self.is_quiet && self.written.is_ok() {
-            self.written = writeln!(terminal::stdout(), "{line}");
-            self.interrupt.store(self.written.is_err(), Ordering::Relaxed);
+    fn show(&self, line: std::fmt::Arguments<'_>) {
+        if !self.is_quiet {
+            link::send(&Event::Print { is_styled: true }, format!("{line}\n").as_bytes());
         }
     }
 }
@@ -42,11 +36,10 @@ impl Player for Console<'_> {
     }
 
     fn answer(&mut self, question: &str) -> Option<String> {
-        let question = harmless_lines(question);
         if self.may_prompt {
-            write!(anstream::stderr(), "{STRONG}{question}{STRONG:#} ").ok()?;
-            return io::stdin().lines().next()?.ok();
+            return link::ask(Request::Answer(question.to_owned())).0;
         }
+        let question = harmless_lines(question);
         let answer = self.answers.next();
         self.show(format_args!("{STRONG}{question}{STRONG:#} {}", harmless(answer.map_or("", String::as_str))));
         answer.cloned()
@@ -55,7 +48,8 @@ impl Player for Console<'_> {
 
 pub(super) fn warn_unless_finished(outcome: &Outcome) {
     let reason = match outcome.end {
-        End::Finished | End::Settled { .. } => return,
+        // The supervisor has named the costume.
+        End::Finished | End::Settled { .. } | End::CutShort { cut: Cut::Costume, .. } => return,
         End::Frames => "it was still running; --frames lets it go on",
         End::CutShort { cut: Cut::NeedsAnswer, .. } => {
             "it asked a question, and no answer was left; --answer gives one"

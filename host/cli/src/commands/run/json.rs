@@ -1,11 +1,13 @@
 //! What `run --json` prints.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use greenflag_project::Scalar;
 use greenflag_vm::{Cut, End, Outcome, Saying, TargetState};
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
+
+use crate::worker::link::Output;
 
 #[derive(Serialize)]
 struct Run<'a> {
@@ -60,7 +62,7 @@ pub(super) fn print(outcome: &Outcome) -> io::Result<()> {
         clones: outcome.state.clones.len(),
         targets: outcome.state.targets.iter().enumerate().map(|(index, state)| target(state, index > 0)).collect(),
     };
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = Output::Plain.buffered();
     serde_json::to_writer(&mut out, &run)?;
     writeln!(out)?;
     out.flush()

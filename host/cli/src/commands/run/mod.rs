@@ -6,18 +6,18 @@ mod json;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
 use greenflag_decisions::Spellings;
 use greenflag_project::Project;
 use greenflag_vm::{Ending, Event, Host, Program, Randoms, Setup};
-use jiff::ZonedDateTime;
+
 use jiff::civil::DateTime;
 
 use crate::engine::EngineArgs;
-use crate::limits::Limits;
-use crate::{files, terminal};
+use crate::limits::{Limits, Timing};
+use crate::supervisor::Supervisor;
+use crate::{files, terminal, worker};
 use console::Console;
 
 const EXAMPLES: &str = "\
@@ -71,13 +71,21 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         files::check_distinct(screenshot, args.events.iter().chain([&args.project]))?;
         files::check_writable(screenshot)?;
     }
+    let mut supervisor = Supervisor::new(Timing::UNLIMITED, &[]);
+    supervisor.may_prompt = args.answers.is_empty() && io::stdin().is_terminal();
+    supervisor.setup.0 = supervisor.may_prompt.into();
+    supervisor.run_command(args.screenshot.as_deref())
+}
+
+/// Returns the screenshot, or nothing if none is wanted.
+pub(crate) fn work(args: &Args) -> anyhow::Result<Vec<u8>> {
     let limits = Limits::default();
     let project = files::load_project(&args.project, &limits.project)?;
     let setup = Setup {
         events: args.events.as_deref().map(|path| read_events(path, &limits)).transpose()?.unwrap_or_default(),
         randoms: Randoms { seed: args.seed, ..Randoms::default() },
         frames: Some(args.frames).filter(|frames| *frames > 0),
-        date: args.date.or_else(|| (!args.json).then(|| ZonedDateTime::now().datetime())),
+        date: args.date.or_else(|| (!args.json).then(worker::link::now)),
         ending: if args.json { Ending::NoScriptRuns } else { Ending::NoScriptCanStart },
         picture: args.screenshot.is_some(),
         ..Setup::default()
@@ -86,23 +94,19 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let run_limits = greenflag_vm::Limits { steps, frames: u64::MAX, ..limits.run };
     warn_of_skipped_blocks(&project);
 
-    let may_prompt = args.answers.is_empty() && io::stdin().is_terminal();
-    let interrupt = AtomicBool::new(false);
-    let mut console = Console::new(&args.answers, may_prompt, args.json, &interrupt);
+    worker::confine();
+    let mut console = Console::new(&args.answers, args.json);
     let program = Program::new(&project).with_engine(args.engine.engine());
-    let host = Host { player: Some(&mut console), interrupt: (!setup.picture).then_some(&interrupt) };
+    let host = Host { player: Some(&mut console), interrupt: None };
     let outcome = program.run(&Spellings::of(&project).applied_to(setup), &run_limits, host);
     console::warn_of_missing(&outcome);
-    if let Some((path, picture)) = args.screenshot.as_ref().zip(outcome.picture.as_ref()) {
-        files::write(path, picture)?;
-    }
-    console.written?;
+
     if args.json {
         json::print(&outcome)?;
     } else {
         console::warn_unless_finished(&outcome);
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(outcome.picture.unwrap_or_default())
 }
 
 fn warn_of_skipped_blocks(project: &Project) {

@@ -72,7 +72,7 @@ impl InputBuilder<'_> {
                 Cut::Memory => Ending::OutOfMemory,
                 Cut::NeedsAnswer => Ending::NeedsAnswer,
                 Cut::ForbiddenRandom => Ending::ForbiddenRandom,
-                Cut::Interrupted => Ending::Other,
+                Cut::Interrupted | Cut::Costume => Ending::Other,
             },
         };
     }

@@ -21,7 +21,14 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
     let graded = match entry.graded {
         Ok(graded) => graded,
         Err(failure) => {
-            return context! { problem => failure.explanation.as_str(), verdict => Verdict::Error.name(), ..heading };
+            let tests = failure.tests(entry.spec);
+            let finished = (1..).zip(&tests).filter(|(number, _)| failure.verdicts.contains_key(&(number - 1)));
+            return context! {
+                problem => failure.explanation.as_str(),
+                finished => finished.map(test).collect::<Value>(),
+                verdict => Verdict::Error.name(),
+                ..heading
+            };
         }
     };
 
@@ -33,8 +40,10 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
         report.problems().for_each(|problem| (html.on_problem)(entry.path, &report.plugin, &problem));
     }
     let mut layout = BlockLayout::new(evidence.times_run.as_deref(), BLOCKS_DRAWN);
+    let reason = graded.not_tested();
     context! {
-        verdict => graded.report.verdict.name(),
+        verdict => if reason.is_some() { Verdict::Error } else { graded.report.verdict }.name(),
+        reason,
         passed => passes.len(),
         total => tests.len(),
         failures => failures.into_iter().map(test).collect::<Value>(),

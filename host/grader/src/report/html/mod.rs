@@ -110,6 +110,6 @@ fn row_values(number: usize, row: &Row, total: usize) -> Value {
         passed => row.passed(),
         cells => cells.collect::<Value>(),
         flags => row.flags.as_str(),
-        reason => row.verdicts.as_ref().err().map(String::as_str),
+        reason => row.reason.as_deref(),
     }
 }

@@ -4,14 +4,14 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use greenflag_decisions::{Spellings, Verdict};
 use greenflag_project::Opcode;
-use greenflag_vm::{Limits, Setup};
+use greenflag_vm::{Host, Limits, Setup};
 use minijinja::{Value, context};
 
 use crate::GradedProject;
 
 /// For a project that uses the pen: of the first test that fails, or else of the first one.
 pub(super) fn values(graded: &GradedProject<'_>) -> Option<Value> {
-    let GradedProject { spec, project, report, runner, options } = graded;
+    let GradedProject { spec, project, report, program, options, .. } = graded;
     project.blocks().find(|block| matches!(block.opcode(), Some(Opcode::PenDown | Opcode::Stamp)))?;
 
     let runs = spec.tests().zip(report.tests()).filter_map(|(test, result)| {
@@ -25,6 +25,6 @@ pub(super) fn values(graded: &GradedProject<'_>) -> Option<Value> {
     let steps = if is_endless { run.steps.min(greenflag_feedback::Limits::default().pool_steps) } else { run.steps };
     let run_limits = Limits { steps, frames: own.frames.max(run.frames), ..Limits::default() };
     let setup = Setup { picture: true, ..test.setup_for(&Spellings::of(project), options.today_for(project)) };
-    let png = runner.run(&setup, &run_limits, options.interrupt).picture?;
+    let png = program.run(&setup, &run_limits, Host { interrupt: options.interrupt, player: None }).picture?;
     Some(context! { png => Value::from_safe_string(BASE64_STANDARD.encode(png)), test => test.title.as_str() })
 }

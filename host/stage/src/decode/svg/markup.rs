@@ -1,19 +1,13 @@
 //! An SVG as text, before it is parsed.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{LIMITS, Meter};
-
-const REPLACEMENTS: [(&str, &str); 6] = [
+const REPLACEMENTS: [(&str, &str); 4] = [
     ("<svg:", "<"),
     ("</svg:", "</"),
     // Only the prefix `xml` may stand for this namespace, and it does so unasked.
     (r#"xmlns:xml="http://www.w3.org/XML/1998/namespace""#, ""),
     (r#"="http://www.w3.org/XML/1998/namespace""#, r#"="reserved""#),
-    // Markers are left out by renaming them, since they multiply with every corner of every path.
-    ("<marker", "<Marker"),
-    ("/marker>", "/Marker>"),
 ];
 
 /// Left, top, width and height. Only the root's tag is read, since most projects never need more than this.
@@ -61,52 +55,4 @@ pub(super) fn repair(text: &str) -> Option<String> {
         text = text.replace(from, to);
     }
     Some(text)
-}
-
-/// Enters the cost of parsing it as XML, and returns the bytes that are held for that.
-///
-/// roxmltree searches plain lists for attributes, namespaces and entities, and limits only the number of nodes.
-pub(super) fn plan(text: &str, meter: &mut Meter) -> Option<f64> {
-    let (mut tags, mut attributes) = (0.0, 0.0);
-    for tag in text.split('<') {
-        let count = tag.matches('=').count() as f64;
-        meter.plan(count * (count + tag.len() as f64 / 64.0))?;
-        (tags, attributes) = (tags + 1.0, attributes + count);
-    }
-    let namespaces = namespaces(text)? as f64;
-    meter.plan((tags + attributes) * (20.0 + namespaces))?;
-
-    let (entities, longest) = entities(text)?;
-    let uses = if entities == 0 { 0.0 } else { text.matches('&').count() as f64 };
-    let length = text.len() as f64 + uses * longest as f64;
-    if length > LIMITS.svg_bytes as f64 {
-        return None;
-    }
-    meter.plan(length + uses * (20.0 + entities as f64))?;
-
-    let bytes = 3.0 * length + tags * (80.0 + 4.0 * namespaces) + 100.0 * attributes + 150.0 * uses;
-    meter.hold(bytes).map(|()| bytes)
-}
-
-/// At least how many prefixes there are. `None` if they are too many.
-fn namespaces(text: &str) -> Option<usize> {
-    let mut prefixes = BTreeSet::new();
-    for declaration in text.split("xmlns:").skip(1) {
-        prefixes.insert(declaration.split('=').next());
-        if prefixes.len() > LIMITS.svg_names {
-            return None;
-        }
-    }
-    Some(prefixes.len())
-}
-
-/// How many entities there are, and the length of the longest. `None` if they are too many, or hold more than text.
-fn entities(text: &str) -> Option<(usize, usize)> {
-    let (mut count, mut longest) = (0, 0);
-    for declaration in text.split("<!ENTITY").skip(1) {
-        let (name, rest) = declaration.split_at(declaration.find(['"', '\''])? + 1);
-        let (value, _) = rest.split_once(name.chars().next_back()?).filter(|(value, _)| !value.contains(['&', '<']))?;
-        (count, longest) = (count + 1, longest.max(value.len()));
-    }
-    (count <= LIMITS.svg_names).then_some((count, longest))
 }

@@ -1,15 +1,6 @@
 //! SVG costumes.
-//!
-//! A file passes through three libraries, and before each runs its cost is entered: roxmltree's by [`markup`], usvg's
-//! by [`cost`], and resvg's by [`workload`]. These follow the libraries' source, so read it again when they change.
 
-mod curves;
-mod drawing_cost;
-mod edges;
-mod inherited;
 mod markup;
-mod shape_cost;
-mod style;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -20,32 +11,29 @@ use resvg::usvg::roxmltree::{self, Node};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, ImageRendering, Tree};
 
 use super::bitmap::{Bitmap, Format};
-use super::{LIMITS, Medium, Meter, RASTER_PIXEL_BYTES, Shape, Source};
+use super::{LIMITS, Medium, Shape, Source};
 use crate::font::BuiltInFont;
 
-/// How far from the origin, in pixels, a stroked curve may be. Beyond this, floats are coarser than the stroker's
-/// tolerance, and it splits one curve into millions.
-const STROKE_REACH: f64 = 1e6;
-/// Of a path's segments that may draw nothing. svgtypes and tiny-skia skip each by a call, which takes stack.
-const LONGEST_EMPTY_ROW: usize = 2000;
+/// Scratch ignores `width` and `height`: the size is that of the `viewBox`. The outer `None` says that it has none.
+#[expect(clippy::option_option, reason = "a `viewBox` can be absent, or unusable")]
+pub(super) fn measure_by_view_box(costume: &Costume, file: &[u8]) -> Option<Option<Shape>> {
+    markup::view_box(&as_text(file)).map(|view| shape(costume, view, [0.0; 2]))
+}
 
-/// Scratch ignores `width` and `height`: the size is that of the `viewBox` or, failing that, of the content.
-pub(super) fn measure(costume: &Costume, file: &[u8], meter: &mut Meter) -> Option<Shape> {
-    let text = as_text(file, meter)?;
-    let ([left, top, width, height], shift) = if let Some(view) = markup::view_box(&text) {
-        (view, [0.0; 2])
-    } else {
-        let view = content_box(&text, meter)?;
-        (view, [-view[0], -view[1]])
-    };
+pub(super) fn measure_by_content(costume: &Costume, file: &[u8]) -> Option<Shape> {
+    let view = content_box(&as_text(file))?;
+    shape(costume, view, [-view[0], -view[1]])
+}
+
+fn shape(costume: &Costume, [left, top, width, height]: [f32; 4], shift: [f32; 2]) -> Option<Shape> {
     let size = [width, height].map(f64::from);
     let [x, y] = costume.centre.unwrap_or(size.map(|side| side / 2.0));
     Shape::new(size, [x - f64::from(left), y - f64::from(top)], Medium::Vector, Source::Svg { shift })
 }
 
 /// The box around the shapes, grown by half of the widest stroke.
-fn content_box(text: &str, meter: &mut Meter) -> Option<[f32; 4]> {
-    parse(text, meter, |document, tree| {
+fn content_box(text: &str) -> Option<[f32; 4]> {
+    parse(text, |document, tree| {
         let Some(shapes) = tree.root().abs_bounding_box() else {
             return [0.0; 4];
         };
@@ -73,43 +61,29 @@ fn stroke_width(element: Node) -> f32 {
     if inherited("stroke").is_some() { width.max(1.0) } else { width }
 }
 
-pub(super) fn draw(file: &[u8], size: [u32; 2], scale: f32, shift: [f32; 2], meter: &mut Meter) -> Option<Pixmap> {
-    let tree = parse(&as_text(file, meter)?, meter, |_, tree| tree)?;
+pub(super) fn draw(file: &[u8], size: [u32; 2], scale: f32, shift: [f32; 2]) -> Option<Pixmap> {
+    let tree = parse(&as_text(file), |_, tree| tree)?;
     let transform = Transform::from_scale(scale, scale).pre_translate(shift[0], shift[1]);
-    meter.hold(RASTER_PIXEL_BYTES * f64::from(size[0]) * f64::from(size[1]))?;
-    drawing_cost::plan(&tree, transform, size, meter)?;
-    meter.carry_out_plans();
+
     let mut pixmap = Pixmap::new(size[0], size[1])?;
     resvg::render(&tree, transform, &mut pixmap.as_mut());
     Some(pixmap)
 }
 
 /// Of a file that is too long, just enough to tell.
-fn as_text<'a>(file: &'a [u8], meter: &mut Meter) -> Option<Cow<'a, str>> {
-    let file = &file[..file.len().min(LIMITS.svg_bytes as usize + 1)];
-    if str::from_utf8(file).is_err() {
-        meter.hold(4.0 * file.len() as f64)?;
-    }
-    Some(String::from_utf8_lossy(file))
+fn as_text(file: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(&file[..file.len().min(LIMITS.svg_bytes as usize + 1)])
 }
 
-fn parse<T>(text: &str, meter: &mut Meter, read: impl FnOnce(&roxmltree::Document, Tree) -> T) -> Option<T> {
+fn parse<T>(text: &str, read: impl FnOnce(&roxmltree::Document, Tree) -> T) -> Option<T> {
     if text.len() as u64 > LIMITS.svg_bytes {
         return None;
     }
-    let copy_bytes = 2.0 * text.len() as f64;
-    meter.borrow(2.0 * copy_bytes)?;
-    meter.hold(copy_bytes)?;
-    meter.spend(text.len() as f64)?;
     let text = markup::repair(text)?;
 
-    let document_bytes = markup::plan(&text, meter)?;
-    meter.carry_out_plans();
     let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: LIMITS.svg_nodes, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(&text, options).ok()?;
 
-    shape_cost::plan(&document, meter)?;
-    meter.carry_out_plans();
     let options = usvg::Options {
         font_size: 16.0,
         image_rendering: ImageRendering::Pixelated,
@@ -124,7 +98,7 @@ fn parse<T>(text: &str, meter: &mut Meter, read: impl FnOnce(&roxmltree::Documen
         resolve_string: Box::new(|_, _, _| None),
     };
     let tree = Tree::from_xmltree(&document, &options, &usvg::Resolvers { image_href, font: &BuiltInFont }).ok()?;
-    meter.release(copy_bytes + document_bytes);
+
     Some(read(&document, tree))
 }
 

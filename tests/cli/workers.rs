@@ -130,7 +130,7 @@ fn wearing(svg_content: &str, script: &str) -> Vec<u8> {
 fn costumes_that_stop_a_worker() -> [(String, &'static str); 3] {
     let blurs = r#"<feGaussianBlur stdDeviation="50"/>"#.repeat(20_000);
     [
-        ("<g>".repeat(99_000) + &"</g>".repeat(99_000), "ran out of stack space"),
+        (format!(r#"<path d="M0 0h9v9{}"/>"#, "z".repeat(1 << 20)), "ran out of stack space"),
         (format!("<style>{}a{{{}}}</style>", "a,".repeat(9000), "b:c;".repeat(9000)), "needed too much memory"),
         (
             format!(r#"<filter id="f">{blurs}</filter><rect width="400" height="400" filter="url(#f)"/>"#),

@@ -104,6 +104,7 @@ mod slot;
 #[cfg(feature = "sources")]
 pub mod sources;
 mod target;
+mod triggers;
 pub mod wire;
 
 pub use block::{Block, Category, Shape, Walk};
@@ -119,6 +120,7 @@ pub use script::{CustomBlock, Parameter, Script, Stack};
 pub use serde_json::Value;
 pub use slot::{Slot, SlotKind};
 pub use target::Target;
+pub use triggers::Triggers;
 
 /// Looks at a project, and says something about it.
 pub trait Plugin: Sync {

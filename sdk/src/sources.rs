@@ -26,6 +26,7 @@ files!(
     "slot.rs",
     "sources.rs",
     "target.rs",
+    "triggers.rs",
     "wire.rs"
 );
 

@@ -1,6 +1,5 @@
 //! What must hold for any bytes, one target for each kind of input. A fault is a panic.
 
-use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::sync::{LazyLock, Mutex};
 
@@ -99,7 +98,7 @@ fn judge(bytes: &[u8]) -> bool {
         }
     }
 
-    let options = Options { cores: Some(NonZeroUsize::MIN), ..Options::default() };
+    let options = Options::default();
     let are_events = read_events(bytes, &options.limits).is_ok();
     let parsed = Spec::parse(bytes, &options.limits);
     let Ok(spec) = parsed.inspect_err(|error| assert!(!diagnose_spec(error).is_empty())) else { return are_events };

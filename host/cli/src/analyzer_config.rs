@@ -34,7 +34,7 @@ pub(crate) fn reviewer_for(
     mut plugins: Plugins,
     args: &PluginArgs,
 ) -> Reviewer {
-    let warn = |error: LookupError| terminal::warning(&error.for_maintainer());
+    let warn = |error: LookupError| terminal::warning(&error.to_string());
     let config = AnalyzerConfig::of(exercise).map_err(warn).unwrap_or_default();
     for file in &config.plugins {
         let name = plugin_name(Path::new(file));

@@ -1,5 +1,6 @@
 //! Where a spec and the options for its tests come from: arguments, files and an exercise's config.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::thread;
 
@@ -52,7 +53,7 @@ impl ExerciseSettings {
 
     /// Of the exercise whose tests the spec is.
     pub(crate) fn of_spec(spec: &Path, limits: &Limits) -> anyhow::Result<Self> {
-        exercise_of(spec, limits)?.as_ref().map_or_else(|| Ok(Self::default()), Self::of).map_err(for_maintainer)
+        Ok(exercise_of(spec, limits)?.as_ref().map(Self::of).transpose()?.unwrap_or_default())
     }
 
     /// For tests in a worker. It must not be confined yet, since counting the cores reads files.
@@ -64,7 +65,7 @@ impl ExerciseSettings {
             today: || link::now().date(),
             interrupt: Some(&progress::INTERRUPT),
             on_verdict: &progress::note_verdict,
-            cores: thread::available_parallelism().ok(),
+            cores: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             ..Options::default()
         }
     }
@@ -73,7 +74,7 @@ impl ExerciseSettings {
 /// The exercise whose tests the spec is, so that its `custom` settings apply as they do on Exercism.
 pub(crate) fn exercise_of(spec: &Path, limits: &Limits) -> anyhow::Result<Option<Exercise>> {
     let beside = files::folder_of(spec);
-    let exercise = Exercise::open(beside, &limits.exercism).map_err(for_maintainer);
+    let exercise = Exercise::open(beside, &limits.exercism);
     let exercise = exercise.with_context(|| format!("cannot use the exercise in {}", beside.display()))?;
     let lists_it = |exercise: &Exercise, folder: &Path| {
         exercise.config().files.test.first().is_some_and(|tests| files::is_same(spec, &folder.join(tests)))
@@ -84,11 +85,6 @@ pub(crate) fn exercise_of(spec: &Path, limits: &Limits) -> anyhow::Result<Option
     // For a spec such as `.meta/spec.json`.
     let above = beside.join("..");
     Ok(Exercise::open(&above, &limits.exercism).ok().filter(|exercise| lists_it(exercise, &above)))
-}
-
-#[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]
-pub(crate) fn for_maintainer(error: LookupError) -> anyhow::Error {
-    anyhow!(error.for_maintainer())
 }
 
 /// A line for each key of `custom.limits` that would change nothing, whatever its value.

@@ -58,8 +58,7 @@ pub struct Postponed {
 #[derive(Clone, Copy, Debug)]
 pub struct Budget<'a> {
     pub limits: Limits,
-    /// `None` is all of them.
-    pub cores: Option<NonZeroUsize>,
+    pub cores: NonZeroUsize,
     pub interrupt: Option<&'a AtomicBool>,
 }
 
@@ -72,7 +71,6 @@ impl Budget<'_> {
 
     /// Advances each job, and returns those that were postponed.
     fn round<'j, J: Job>(&self, jobs: Vec<&'j mut J>, pool: Option<u64>) -> Vec<&'j mut J> {
-        let count = jobs.len();
         let accounts = jobs.iter().map(|job| Account {
             draws: Vec::new(),
             endless: Vec::new(),
@@ -104,7 +102,7 @@ impl Budget<'_> {
             while !round.has_pool && round.steps_taken.load(Ordering::Relaxed) < STEPS_WORTH_THREADS {
                 advance_next()?;
             }
-            let workers = if count > 1 { self.cores().min(lock(&queue).len()) } else { 1 };
+            let workers = self.cores.get().min(self.limits.workers).min(lock(&queue).len());
             lock(&round.ledger).workers = workers.max(1) as u64;
             let work = || while advance_next().is_some() {};
             for _ in 1..workers {
@@ -117,11 +115,6 @@ impl Budget<'_> {
         let mut postponed = postponed.into_inner().unwrap_or_else(PoisonError::into_inner);
         postponed.sort_by_key(|(place, _)| *place);
         postponed.into_iter().map(|(_, job)| job).collect()
-    }
-
-    fn cores(&self) -> usize {
-        let cores = self.cores.or_else(|| thread::available_parallelism().ok());
-        cores.map_or(1, NonZeroUsize::get).min(self.limits.workers)
     }
 }
 

@@ -23,7 +23,7 @@ use crate::{
 /// The most of [`Limits::report_bytes`] that one test gets, however few there are.
 const MOST_ROOM: usize = 1 << 20;
 
-/// What the host decides about an evaluation. By default no server is allowed, and all cores may be used.
+/// What the host decides about an evaluation. By default no server is allowed, and one thread is used.
 #[derive(Clone)]
 pub struct Options<'a> {
     pub limits: Limits,
@@ -39,8 +39,8 @@ pub struct Options<'a> {
     pub interrupt: Option<&'a AtomicBool>,
     /// Is told each main test's index and verdict as soon as it has one, in any order. A test that the host stops has none.
     pub on_verdict: &'a (dyn Fn(usize, Verdict) + Sync),
-    /// `None` is all of them. The report is the same with any number.
-    pub cores: Option<NonZeroUsize>,
+    /// How many threads may run tests. The report is the same with any number.
+    pub cores: NonZeroUsize,
 }
 
 impl Default for Options<'_> {
@@ -54,7 +54,7 @@ impl Default for Options<'_> {
             today: || date(2020, 1, 1),
             interrupt: None,
             on_verdict: &|_, _| (),
-            cores: None,
+            cores: NonZeroUsize::MIN,
         }
     }
 }

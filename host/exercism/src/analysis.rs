@@ -15,8 +15,8 @@ pub struct Analysis {
     /// The most important first.
     pub comments: Vec<Comment>,
     pub tags: BTreeSet<String>,
-    /// Why the project could not be analyzed. It takes the place of the summary.
-    pub obstacle: Option<String>,
+    /// Shown above the comments, or why the project could not be analyzed.
+    pub summary: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,24 +61,13 @@ impl Analysis {
         let mut seen = BTreeSet::new();
         let distinct = self.comments.iter().filter(|comment| seen.insert((&comment.pointer, &comment.params)));
         let comments: Vec<_> = fitting(distinct, limits).take(limits.comments).collect();
-        let obstacle = self.obstacle.as_deref().map(|obstacle| within(obstacle, SUMMARY_BYTES));
-        let summary = obstacle.as_deref().or_else(|| comments.iter().map(|comment| comment.kind).min().map(summary));
-        pretty(&AnalysisFile { summary, comments })
+        let summary = self.summary.as_deref().map(|summary| within(summary, SUMMARY_BYTES));
+        pretty(&AnalysisFile { summary: summary.as_deref(), comments })
     }
 
     /// The text of `tags.json`.
     pub fn tags_json(&self, limits: &Limits) -> String {
         pretty(&TagsFile { tags: fitting(self.tags.iter(), limits).collect() })
-    }
-}
-
-/// Shown above the comments, of which the most important is of that kind. Only praise implies passing tests.
-fn summary(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Essential => "Something in this project needs fixing. Start with the first comment.",
-        Kind::Actionable => "Something in this project is worth changing. Start with the first comment.",
-        Kind::Informative => "Here is something to think about.",
-        Kind::Celebratory => "Well done!",
     }
 }
 

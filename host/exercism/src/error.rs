@@ -2,48 +2,31 @@
 
 use std::io;
 
-/// Each message is meant for `results.json`, so it names files only by their place in the exercise.
+/// Each message is for whoever keeps the exercise. It names files only by their place in the exercise, since a learner
+/// may be shown it too.
 #[derive(Debug, thiserror::Error)]
 pub enum LookupError {
-    #[error("The folder with the solution cannot be opened: {0}.")]
+    #[error("the folder cannot be opened: {0}")]
     Folder(io::Error),
-    #[error("The file {name:?} cannot be read: {cause}.")]
+    #[error("the file {name:?} cannot be read: {cause}")]
     Unreadable { name: String, cause: io::Error },
-    #[error("This exercise is set up wrongly, which is not your fault. In {file}: {problem}")]
+    #[error("in {file}: {problem}")]
     Config { file: &'static str, problem: String },
-    #[error("This exercise is set up wrongly, which is not your fault. Its tests, {0:?}, are missing.")]
+    #[error("the spec {0:?} is missing")]
     NoSpec(String),
-    #[error(
-        "This exercise is set up wrongly, which is not your fault. \
-         Its .meta/config.json names no tests under files.test."
-    )]
+    #[error("its config names no spec under files.test")]
     NoSpecListed,
-    #[error("The plugin {0:?} is not loaded: only .meta/config.json can name one, and it must be a file in .meta/.")]
+    #[error("the plugin {0:?} is not loaded: only .meta/config.json can name one, and it must be a file in .meta/")]
     ForbiddenPlugin(String),
-    #[error(
-        "No Scratch project was found. Submit one file whose name ends in .sb3 or .scratchblocks.\n\n\
-         Exercism drops files with spaces or brackets in their names, such as \"Scratch Project.sb3\" or \
-         \"leap (1).sb3\". If yours has a name like that, rename it to \"solution.sb3\" and submit it again."
-    )]
+    #[error("it holds no Scratch project")]
     NoSubmission,
-    #[error("There are several projects here: {}. Submit only the one that should be tested.", listed(.0))]
+    #[error("it holds several projects: {}", listed(.0))]
     SeveralSubmissions(Vec<String>),
 }
 
 impl LookupError {
     pub(crate) fn unreadable(name: &str, cause: io::Error) -> Self {
         Self::Unreadable { name: name.to_owned(), cause }
-    }
-
-    /// For whoever keeps the exercise, who needs no comforting.
-    pub fn for_maintainer(&self) -> String {
-        match self {
-            Self::Folder(cause) => format!("the folder cannot be opened: {cause}"),
-            Self::Config { file, problem } => format!("in {file}: {problem}"),
-            Self::NoSpec(name) => format!("the spec {name:?} is missing"),
-            Self::NoSpecListed => "its config names no spec under files.test".to_owned(),
-            other => other.to_string(),
-        }
     }
 }
 

@@ -21,7 +21,7 @@ pub enum Results {
     Tests(Vec<TestResult>),
 }
 
-/// Empty texts are left out of the file.
+/// Empty texts are left out of the file. Exercism insists on a name, and on a message unless the test passed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct TestResult {
     pub name: String,
@@ -57,14 +57,6 @@ struct Document<'a> {
 impl Results {
     pub const FILE: &str = "results.json";
 
-    /// What stands in the file while the tests run, and stays if the runner is killed.
-    pub fn provisional() -> Self {
-        Self::Error(
-            "The tests were stopped before they could finish. Look for a loop that never ends, then try again."
-                .to_owned(),
-        )
-    }
-
     pub fn write(&self, folder: &OutputFolder, limits: &Limits) -> io::Result<()> {
         folder.write(Self::FILE, self.to_json(limits).as_bytes())
     }
@@ -96,7 +88,7 @@ fn tests_json(tests: &[TestResult], limits: &Limits) -> String {
         let kept = tests.iter().enumerate().filter_map(|(index, test)| {
             let is_first_failure = Some(index) == first_failure;
             let room = if is_first_failure { ROOMY } else { room };
-            (index < shown || is_first_failure).then(|| test.fitted(index, room, limits))
+            (index < shown || is_first_failure).then(|| test.fitted(room, limits))
         });
         let json = Document { version: 3, status, message: None, tests: &kept.collect::<Vec<_>>() }.to_json();
         if json.len() <= limits.output_file_bytes || shown == 1 {
@@ -115,15 +107,12 @@ impl TestResult {
         [&self.name, &self.message, &self.test_code].iter().map(|text| text.len().min(room)).sum()
     }
 
-    /// With the texts that Exercism insists on, and none longer than `room` bytes.
-    fn fitted(&self, index: usize, room: usize, limits: &Limits) -> Self {
-        let name = if self.name.trim().is_empty() { &format!("Test {}", index + 1) } else { &self.name };
-        let lacks_message = self.status != Status::Pass && self.message.trim().is_empty();
-        let message = if lacks_message { "This test did not pass." } else { &self.message };
+    /// With no text longer than `room` bytes.
+    fn fitted(&self, room: usize, limits: &Limits) -> Self {
         Self {
-            name: within(name, room.max(4 * CRAMPED)),
+            name: within(&self.name, room.max(4 * CRAMPED)),
             status: self.status,
-            message: within(message, room),
+            message: within(&self.message, room),
             output: shorten_output(&self.output, limits.test_output_letters.min(room)),
             test_code: within(&self.test_code, room),
             task_id: self.task_id,

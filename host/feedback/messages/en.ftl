@@ -685,7 +685,57 @@ check-never-passes = This check never passes.
 check-is-broken = This check is broken.
 
 
+## Around the tests and the comments
+
+untitled-test = Test { $number }
+same-failure = This went wrong in the same way as the failure above.
+heading-thoughts = Thought:
+tests-passed = Tests passed: { $passed } of { $total }
+summary-essential = Something in this project needs fixing. Start with the first comment.
+summary-actionable = Something in this project is worth changing. Start with the first comment.
+summary-informative = Here is something to think about.
+summary-celebratory = Well done!
+heading-essential = Needs fixing
+heading-actionable = Worth changing
+heading-informative = Good to know
+heading-celebratory = Well done
+
+
+## A learner's page
+
+page-score = { $passed } of { $total } passed
+page-passes = { $count } passed
+page-not-tested = Not tested
+page-tests = Tests
+page-thoughts = The project thought:
+page-comments = Comments
+# Follows the heading of a comment.
+page-in-sprite = in { $sprite }
+page-stage = Stage
+# For someone who cannot see the picture.
+page-picture = The stage
+page-caption = At the end of the test “{ $test }”
+page-scripts = Scripts
+page-no-scripts = This project has no scripts.
+page-too-big = This project is too big to draw in full.
+page-runs-unknown = Blocks that never ran are not marked, because some tests ran for too long to tell.
+
+
 ## When there is nothing to test
+
+tests-stopped = The tests were stopped before they could finish. Look for a loop that never ends, then try again.
+unreadable-folder = The folder with the solution cannot be opened: { $cause }.
+unreadable-file = The file { $name } cannot be read: { $cause }.
+unreadable-submission = The file cannot be read: { $cause }.
+# The `$problem` is in English, for the person who made the exercise.
+config-is-broken = This exercise is set up wrongly, which is not your fault. In { $file }: { $problem }
+spec-is-missing = This exercise is set up wrongly, which is not your fault. Its tests, { $name }, are missing.
+spec-is-not-listed = This exercise is set up wrongly, which is not your fault. Its .meta/config.json names no tests under files.test.
+no-submission =
+    No Scratch project was found. Submit one file whose name ends in .sb3 or .scratchblocks.
+
+    Exercism drops files with spaces or brackets in their names, such as "Scratch Project.sb3" or "leap (1).sb3". If yours has a name like that, rename it to "solution.sb3" and submit it again.
+several-submissions = There are several projects here: { $names }. Submit only the one that should be tested.
 
 project-not-loaded = { $file } could not be tested. { $reason }
 advice-convert-old-project = Scratch 3 can turn it into one. Open it there with File > Load from your computer, then choose File > Save to your computer, and hand in the new .sb3 file.

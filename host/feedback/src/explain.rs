@@ -61,13 +61,13 @@ pub fn judge(spec: &Spec, project: &Project, options: &Options<'_>, upload: Opti
 
 /// Each main test's title, after its category's if there are several.
 pub fn test_names(spec: &Spec) -> impl Iterator<Item = String> {
-    spec.categories.iter().flat_map(|category| {
-        category.tests.iter().map(|test| {
-            let test = show::plain(&test.main.title);
-            Catalogue::english().render(&match spec.categories.len() {
-                1 => test,
-                _ => message!(TestInCategory { category: show::plain(&category.title), test }),
-            })
+    let tests = spec.categories.iter().flat_map(|category| category.tests.iter().map(move |test| (category, test)));
+    tests.zip(1_usize..).map(|((category, test), number)| {
+        let title = &test.main.title;
+        let test = if title.trim().is_empty() { message!(UntitledTest { number }) } else { show::plain(title) };
+        Catalogue::english().render(&match spec.categories.len() {
+            1 => test,
+            _ => message!(TestInCategory { category: show::plain(&category.title), test }),
         })
     })
 }
@@ -139,7 +139,7 @@ pub fn explain(
 /// Keeps what is known about the project from one failing test to the next.
 struct FailureExplainer<'p> {
     upload: Option<Upload<'p>>,
-    project: ProjectFacts<'p>,
+    project: ProjectFacts,
     unsupported: Unsupported,
     locations: BlockLocations<'p>,
     names: NameAdvisor<'p>,

@@ -31,6 +31,7 @@ mod limits;
 mod load_errors;
 mod messages;
 mod mismatch;
+pub mod notices;
 mod phrase;
 mod player_actions;
 mod project_facts;

@@ -1,11 +1,11 @@
-//! What hints need to know about a project, found without running it.
+//! What hints need to know about a project, found without running it. They see it through the SDK, as comments do.
 
 use std::collections::BTreeSet;
 
-use greenflag_project::{Block, BlockKind, Input, Messages, Opcode, Project, Scalar, Script, Target};
+use greenflag_project::{Opcode, Project, flatten};
+use greenflag_sdk::{Block, Input, Script, Slot, Triggers, opcode};
 
 use crate::show::LINE_LETTERS;
-use crate::unsupported::may_be_unsupported_hat;
 
 /// The text in the block of a generated stub that the learner should replace.
 pub const STUB_TEXT: &str = "Replace this block with your solution.";
@@ -16,9 +16,9 @@ const MOST_VARIABLES: usize = 200;
 const MOST_VALUE_BYTES: usize = 4_000;
 
 #[expect(clippy::struct_excessive_bools, reason = "the facts are independent of one another")]
-pub(crate) struct ProjectFacts<'p> {
+pub(crate) struct ProjectFacts {
     /// Those of the blocks that are under a hat.
-    opcodes: BTreeSet<&'static str>,
+    opcodes: BTreeSet<String>,
     /// Whether a script starts without the player: with the flag, or when a condition comes true.
     pub starts_by_itself: bool,
     /// Whether a `say` block is in a script without a hat.
@@ -28,7 +28,7 @@ pub(crate) struct ProjectFacts<'p> {
     /// What the variables held when the project was saved.
     pub saved_values: BTreeSet<String>,
     /// Names of variables, and `answer`, that are typed into a slot as text.
-    pub typed_names: BTreeSet<&'p str>,
+    pub typed_names: BTreeSet<String>,
     pub unstarted_script: Option<UnstartedScript>,
     /// Whether no hat has a block under it, and there are no other blocks.
     pub has_only_hats: bool,
@@ -44,29 +44,35 @@ pub(crate) enum UnstartedScript {
     MessageNeverSent { hat: String },
 }
 
-impl<'p> ProjectFacts<'p> {
-    pub(crate) fn of(project: &'p Project) -> Self {
-        let with_hats = || scripts(project).filter(|script| has_blocks_under_hat(script));
+impl ProjectFacts {
+    pub(crate) fn of(project: &Project) -> Self {
+        let (document, sources) = flatten(project);
+        let input = &Input::new(document);
+        let line = |block: Block<'_>| sources[block.index()][0].to_line(LINE_LETTERS);
+        let with_hats = || input.scripts().filter(|script| !script.is_loose() && script.blocks().len() > 1);
+        let under_hats = || with_hats().flat_map(Script::walk);
+
         let variables = || project.targets().iter().flat_map(|target| &target.variables).take(MOST_VARIABLES);
         let names: BTreeSet<_> = variables().map(|variable| &*variable.name).chain(["answer"]).collect();
         let saved_values = variables().map(|variable| variable.value.to_string());
+        let triggers = Triggers::of(under_hats());
+        let unstarted = |hat| with_hats().find(|&script| script.top().is(hat) && triggers.never_start(script));
+        let unused = unstarted(opcode::DEFINE).map(|it| UnstartedScript::CustomBlockUnused { hat: line(it.top()) });
+        let unsent =
+            || unstarted(opcode::WHEN_RECEIVED).map(|it| UnstartedScript::MessageNeverSent { hat: line(it.top()) });
         Self {
-            opcodes: with_hats().flat_map(Script::walk).filter_map(Block::opcode).map(Opcode::name).collect(),
-            starts_by_itself: with_hats().any(|script| is_flag_script(script) || waits_for_condition(script)),
-            has_loose_say: scripts(project).filter(|script| is_loose(script)).any(holds_say),
-            reads_answer_early: reads_answer_early(project),
+            opcodes: owned(under_hats().map(Block::opcode)),
+            starts_by_itself: with_hats().any(|script| STARTS_WITHOUT_PLAYER.contains(&script.top().opcode())),
+            has_loose_say: input.scripts().filter(|script| script.is_loose()).flat_map(Script::walk).any(is_say),
+            reads_answer_early: reads_answer_early(input),
             saved_values: saved_values.filter(|value| value.len() <= MOST_VALUE_BYTES).collect(),
-            typed_names: with_hats()
-                .flat_map(Script::walk)
-                .flat_map(typed_texts)
-                .filter(|it| names.contains(it))
-                .collect(),
-            unstarted_script: project.targets().iter().find_map(unused_definition).or_else(|| unsent_message(project)),
-            has_only_hats: scripts(project).all(|script| script.hat().is_some() && script.blocks.len() == 1),
-            has_only_stub_blocks: project.blocks().all(|block| is_stub_preparation(block) || has_stub_text(block)),
-            stub_block: (scripts(project).filter(|script| script.hat().is_some()).flat_map(Script::walk))
-                .find(|block| has_stub_text(block))
-                .map(|block| block.to_line(LINE_LETTERS)),
+            typed_names: owned(under_hats().flat_map(typed_texts).filter(|text| names.contains(text))),
+            unstarted_script: unused.or_else(unsent),
+            has_only_hats: input.scripts().all(|script| script.hat().is_some() && script.body().is_empty()),
+            has_only_stub_blocks: input
+                .blocks()
+                .all(|block| PREPARES_A_STUB.contains(&block.opcode()) || has_stub_text(block)),
+            stub_block: under_hats().find(|&block| has_stub_text(block)).map(line),
         }
     }
 
@@ -76,79 +82,38 @@ impl<'p> ProjectFacts<'p> {
     }
 }
 
-pub(crate) fn scripts(project: &Project) -> impl Iterator<Item = &Script> {
-    project.targets().iter().flat_map(|target| &target.scripts)
+const STARTS_WITHOUT_PLAYER: [&str; 3] = [opcode::WHEN_FLAG_CLICKED, opcode::WHEN_GREATER_THAN, opcode::WHEN_TOUCHING];
+const PREPARES_A_STUB: [&str; 6] = [
+    opcode::WHEN_FLAG_CLICKED,
+    opcode::ASK,
+    opcode::ANSWER,
+    opcode::SET_VARIABLE,
+    opcode::DELETE_ALL,
+    opcode::ERASE_ALL,
+];
+
+fn owned<'a>(texts: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
+    texts.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }
 
-fn is_loose(script: &Script) -> bool {
-    script.hat().is_none() && !may_be_unsupported_hat(&script.blocks[0])
+fn is_say(block: Block<'_>) -> bool {
+    block.is(opcode::SAY) || block.is(opcode::SAY_FOR)
 }
 
-fn has_blocks_under_hat(script: &Script) -> bool {
-    !is_loose(script) && script.blocks.len() > 1
-}
-
-fn is_flag_script(script: &Script) -> bool {
-    script.top_level && script.blocks[0].opcode() == Some(Opcode::WhenFlagClicked)
-}
-
-fn waits_for_condition(script: &Script) -> bool {
-    script.top_level && matches!(script.blocks[0].opcode(), Some(Opcode::WhenGreaterThan | Opcode::WhenTouching))
-}
-
-fn holds_say(script: &Script) -> bool {
-    script.walk().any(|block| matches!(block.opcode(), Some(Opcode::Say | Opcode::SayFor)))
-}
-
-fn is_stub_preparation(block: &Block) -> bool {
-    use Opcode::{Answer, Ask, DeleteAll, EraseAll, SetVariable, WhenFlagClicked};
-    matches!(block.opcode(), Some(WhenFlagClicked | Ask | Answer | SetVariable | DeleteAll | EraseAll))
-}
-
-fn has_stub_text(block: &Block) -> bool {
-    block.inputs.iter().any(|(_, input)| matches!(input, Input::Literal(Scalar::Text(text)) if text == STUB_TEXT))
+fn has_stub_text(block: Block<'_>) -> bool {
+    block.slots().any(|slot| slot.literal() == Some(STUB_TEXT))
 }
 
 /// Leaves out questions, which often are just the name of the variable that takes the answer.
-fn typed_texts(block: &Block) -> impl Iterator<Item = &str> {
-    block.inputs.iter().filter_map(|(_, input)| match input {
-        Input::Literal(Scalar::Text(text)) if block.opcode() != Some(Opcode::Ask) => Some(text.as_str()),
-        _ => None,
-    })
+fn typed_texts(block: Block<'_>) -> impl Iterator<Item = &str> {
+    block.slots().filter(move |_| !block.is(opcode::ASK)).filter_map(Slot::literal)
 }
 
 /// This is certain only if one script does all the asking and starts with the flag.
-fn reads_answer_early(project: &Project) -> bool {
-    let holds = |block: &Block, opcode| block.walk().any(|inner| inner.opcode() == Some(opcode));
-    let mut asking = scripts(project).filter(|script| script.blocks.iter().any(|block| holds(block, Opcode::Ask)));
+fn reads_answer_early(input: &Input) -> bool {
+    let holds = |block: Block<'_>, opcode| block.walk().any(|inner| inner.is(opcode));
+    let mut asking = input.scripts().filter(|script| script.walk().any(|block| block.is(opcode::ASK)));
     let (Some(script), None) = (asking.next(), asking.next()) else { return false };
-    let mut before_asking = script.blocks.iter().take_while(|block| !holds(block, Opcode::Ask));
-    is_flag_script(script) && before_asking.any(|block| holds(block, Opcode::Answer))
-}
-
-fn unused_definition(target: &Target) -> Option<UnstartedScript> {
-    let with_hats = || target.scripts.iter().filter(|script| has_blocks_under_hat(script));
-    let called = with_hats().flat_map(Script::walk).filter_map(|block| match &block.kind {
-        BlockKind::Call(call) => Some(&call.signature),
-        _ => None,
-    });
-    let called: BTreeSet<_> = called.collect();
-    let unused = with_hats().find(|script| script.definition().is_some_and(|own| !called.contains(&own.signature)))?;
-    Some(UnstartedScript::CustomBlockUnused { hat: unused.blocks[0].to_line(LINE_LETTERS) })
-}
-
-/// Finds nothing if a broadcast computes its message, since that could be any message.
-fn unsent_message(project: &Project) -> Option<UnstartedScript> {
-    let with_hats = || scripts(project).filter(|script| has_blocks_under_hat(script));
-    let sent = with_hats().flat_map(Script::walk).filter_map(|block| block.input("BROADCAST_INPUT"));
-    let messages = Messages::new(&project.stage().messages);
-    let sent = sent.map(|message| match message {
-        Input::Menu(chosen) => Some(messages.name_sent_by(chosen)),
-        _ => None,
-    });
-    let sent: BTreeSet<_> = sent.collect::<Option<Vec<_>>>()?.into_iter().flatten().map(str::to_uppercase).collect();
-    let waiting = with_hats().find(|script| {
-        script.blocks[0].field("BROADCAST_OPTION").is_some_and(|message| !sent.contains(&message.value.to_uppercase()))
-    })?;
-    Some(UnstartedScript::MessageNeverSent { hat: waiting.blocks[0].to_line(LINE_LETTERS) })
+    let mut before_asking = script.blocks().iter().take_while(|&block| !holds(block, opcode::ASK));
+    script.top().is(opcode::WHEN_FLAG_CLICKED) && before_asking.any(|block| holds(block, opcode::ANSWER))
 }

@@ -7,7 +7,7 @@ use greenflag_vm::{IncidentKind, Missing};
 use crate::block_locations::BlockLocations;
 use crate::messages::message;
 use crate::phrase::Phrase;
-use crate::project_facts::scripts;
+
 use crate::{Observation, show};
 
 /// How many blocks, and how many costumes, one failure names.
@@ -22,10 +22,10 @@ pub(crate) struct Unsupported {
 
 impl Unsupported {
     pub(crate) fn of(project: &Project) -> Self {
+        let scripts = || project.targets().iter().flat_map(|target| &target.scripts);
         let starts_something = |script: &&Script| script.top_level && script.blocks.len() > 1;
-        let tops = scripts(project).filter(starts_something).map(|script| &script.blocks[0]);
-        let under_hats =
-            scripts(project).filter(|script| script.hat().is_some()).flat_map(|script| &script.blocks[1..]);
+        let tops = scripts().filter(starts_something).map(|script| &script.blocks[0]);
+        let under_hats = scripts().filter(|script| script.hat().is_some()).flat_map(|script| &script.blocks[1..]);
         Self {
             hats: tops.filter(|top| may_be_unsupported_hat(top)).map(|top| top.id).take(MOST_NAMED).collect(),
             blocks: (under_hats.flat_map(Block::walk).filter(|block| !block.is_supported()).map(|block| block.id))
@@ -70,7 +70,7 @@ impl Unsupported {
 }
 
 /// Any block of an unknown extension may be a hat, because a project does not record the shapes of blocks.
-pub(crate) fn may_be_unsupported_hat(top: &Block) -> bool {
+fn may_be_unsupported_hat(top: &Block) -> bool {
     !top.is_supported() && (top.opcode().is_none() || top.shape() == Shape::Hat)
 }
 

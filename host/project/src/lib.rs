@@ -6,6 +6,7 @@ mod block;
 mod error;
 mod excerpt;
 mod extension;
+mod flatten;
 mod footprint;
 mod json;
 mod limits;
@@ -27,6 +28,7 @@ pub use block::{Block, BlockId, BlockKind, Call, Definition, Field, Input, Param
 pub use error::{ArchiveDamage, JsonDamage, LoadError, Quantity};
 pub use excerpt::{is_disruptive, one_line, truncate_bytes, truncate_chars};
 pub use extension::Extension;
+pub use flatten::flatten;
 pub use limits::Limits;
 pub use load::Format;
 pub use names::{Broadcast, DataKind, DataRef, Messages, Names};

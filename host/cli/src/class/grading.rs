@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
 use greenflag_decisions::{Options, Spec};
-use greenflag_feedback::{describe_load_error, diagnose_project};
+use greenflag_feedback::{describe_load_error, diagnose_project, notices};
 use greenflag_grader::GradedProject;
 use greenflag_grader::report::{Entry, Format, NotTested, Row};
 use greenflag_project::Project;
@@ -89,7 +89,7 @@ impl ClassGrader<'_> {
         let finished = match &bytes {
             Ok(bytes) => supervisor.run(worker, Order { name: &place.path, input: place, bytes, full_memory })?,
             Err(cause) => {
-                let reason = format!("The file cannot be read: {cause}.");
+                let reason = notices::unreadable_submission(&cause.to_string());
                 Err(NotTested::unloaded(reason.clone(), reason))
             }
         };

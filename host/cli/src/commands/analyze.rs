@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow};
 use greenflag_decisions::Spec;
 use greenflag_exercism::{Analysis, Comment, Exercise, LookupError, OutputFolder};
-use greenflag_feedback::diagnose_project;
-use greenflag_grader::plugins::{Report, plugin_name};
+use greenflag_feedback::{diagnose_project, notices};
+use greenflag_grader::plugins::{Finding, Report, plugin_name};
 use greenflag_grader::{Review, Reviewer};
 
-use super::job::JobArgs;
+use super::job::{JobArgs, for_learner};
 use crate::analyzer_config::reviewer_for;
 use crate::limits::{Limits, Timing};
 use crate::plugins::{self, PluginArgs};
@@ -61,7 +61,7 @@ pub(crate) fn work(args: &Args) -> Analysis {
 
 fn obstructed_by(error: &anyhow::Error) -> Analysis {
     warn(error);
-    Analysis { obstacle: Some(format!("{error:#}")), ..Analysis::default() }
+    Analysis { summary: Some(for_learner(error)), ..Analysis::default() }
 }
 
 fn analyze(args: &Args, limits: &Limits) -> anyhow::Result<Analysis> {
@@ -90,7 +90,8 @@ fn analyze(args: &Args, limits: &Limits) -> anyhow::Result<Analysis> {
         params: finding.params(&subject),
         kind: finding.kind(),
     });
-    Ok(Analysis { comments: comments.collect(), tags, obstacle: None })
+    let summary = findings.iter().map(Finding::kind).min().map(notices::summary);
+    Ok(Analysis { comments: comments.collect(), tags, summary })
 }
 
 /// An exercise need not have one.

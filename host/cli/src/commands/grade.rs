@@ -89,7 +89,7 @@ enum FormatName {
 struct Setup {
     settings: ExerciseSettings,
     is_one_project: bool,
-    cores: Option<NonZeroUsize>,
+    cores: NonZeroUsize,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -112,7 +112,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let cores = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let workers = cores.min(submissions.len()).max(1);
     let mut supervisor = Supervisor::new(Timing::GRADE, &args.test_options.allowed_servers);
-    let setup = Setup { settings, is_one_project, cores: NonZeroUsize::new(cores / workers) };
+    let setup = Setup { settings, is_one_project, cores: (cores / workers).try_into()? };
     supervisor.setup = (serde_json::to_value(setup)?, spec_bytes);
     supervisor.has_jobs_side_by_side = workers > 1;
     if !is_one_project {

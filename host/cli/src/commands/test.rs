@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow};
 use greenflag_decisions::{Spec, Verdict};
 use greenflag_exercism::{Exercise, OutputFolder, Results, Status, TestResult};
-use greenflag_feedback::{diagnose_project, diagnose_spec};
+use greenflag_feedback::{diagnose_project, diagnose_spec, notices};
 use greenflag_grader::report::{NotTested, restore_verdicts};
 use greenflag_grader::{Scope, TestFeedback, Upload};
 
-use super::job::JobArgs;
+use super::job::{JobArgs, for_learner};
 use crate::limits::{Limits, Timing};
 use crate::supervisor::{Order, Supervisor, Worker};
 use crate::test_options::{ExerciseSettings, TestOptionArgs};
@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let cannot_write = || format!("cannot write {}", file.display());
     let folder = OutputFolder::create(&args.job.output).with_context(cannot_write)?;
     // A learner can submit a file of this name, which must not outlive a crash.
-    Results::provisional().write(&folder, &limits.exercism).with_context(cannot_write)?;
+    Results::Error(notices::tests_stopped()).write(&folder, &limits.exercism).with_context(cannot_write)?;
 
     let written = match supervisor.run(&mut worker, Order::only()) {
         Ok(Ok(((), json))) => folder.write(Results::FILE, &json),
@@ -64,7 +64,9 @@ fn finished_tests(args: &Args, stopped: NotTested, limits: &Limits) -> Results {
 /// Returns the text of `results.json`.
 pub(crate) fn work(args: &Args) -> String {
     let limits = Limits::default();
-    test(args, &limits).map_or_else(|error| Results::Error(error.to_string()), Results::Tests).to_json(&limits.exercism)
+    test(args, &limits)
+        .map_or_else(|error| Results::Error(for_learner(&error)), Results::Tests)
+        .to_json(&limits.exercism)
 }
 
 /// An error is shown to the learner, so it must not hold a path of this machine.
@@ -95,10 +97,10 @@ fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Spe
     let bytes = match &args.job.spec {
         None => exercise.spec(limits.spec.file_bytes)?.bytes,
         Some(path) => files::read_file(path, limits.spec.file_bytes).map_err(|cause| {
-            anyhow!(
-                "The tests that --spec names, {:?}, cannot be read: {cause}.",
-                path.file_name().unwrap_or_default().to_string_lossy()
-            )
+            anyhow!(notices::unreadable_file(
+                &path.file_name().unwrap_or_default().to_string_lossy(),
+                &cause.to_string()
+            ))
         })?,
     };
     let spec = Spec::parse(&bytes, &limits.spec).map_err(|error| anyhow!(diagnose_spec(&error)))?;

@@ -47,30 +47,30 @@ pub(crate) fn start(work: impl FnOnce() + Send + 'static) -> std::io::Result<std
 
 /// Does job after job, until the supervisor ends the process. A job and its result are each a value and some bytes.
 pub(crate) fn serve<I: DeserializeOwned, R: Serialize>(
-mut work: impl FnMut(I, Vec<u8>) -> anyhow::Result<(R, Vec<u8>)>,
+    mut work: impl FnMut(I, Vec<u8>) -> anyhow::Result<(R, Vec<u8>)>,
 ) -> ! {
-loop {
-serve_one(&mut work);
-}
+    loop {
+        serve_one(&mut work);
+    }
 }
 
 /// For a command that is one job. The process ends while the supervisor is still writing the result.
 pub(crate) fn serve_command<R: Serialize>(work: impl FnOnce() -> anyhow::Result<(R, Vec<u8>)>) -> ! {
-serve_one(|(), _| work());
-process::exit(0)
+    serve_one(|(), _| work());
+    process::exit(0)
 }
 
 fn serve_one<I: DeserializeOwned, R: Serialize>(work: impl FnOnce(I, Vec<u8>) -> anyhow::Result<(R, Vec<u8>)>) {
-let (mut job, bytes): (Job, _) = link::receive();
-let input = serde_json::from_value(job.input.take());
-progress::start(job.into());
-let done = input.map_err(Into::into).and_then(|input| work(input, bytes));
-let done = done.and_then(|(result, bytes)| Ok((serde_json::to_value(result)?, bytes)));
-progress::finish();
-match done {
-Ok((result, bytes)) => link::send(&Event::Done(Ok(result)), &bytes),
-Err(error) => link::send(&Event::Done(Err(format!("{error:#}"))), &[]),
-}
+    let (mut job, bytes): (Job, _) = link::receive();
+    let input = serde_json::from_value(job.input.take());
+    progress::start(job.into());
+    let done = input.map_err(Into::into).and_then(|input| work(input, bytes));
+    let done = done.and_then(|(result, bytes)| Ok((serde_json::to_value(result)?, bytes)));
+    progress::finish();
+    match done {
+        Ok((result, bytes)) => link::send(&Event::Done(Ok(result)), &bytes),
+        Err(error) => link::send(&Event::Done(Err(format!("{error:#}"))), &[]),
+    }
 }
 
 /// For work that serves later jobs too, or is judged apart. The job's time and memory are counted afresh after it.
@@ -99,7 +99,7 @@ pub(crate) fn guarded(project: Project) -> Project {
 /// Runs the tests on a [`guarded`] project.
 pub(crate) fn grade<'a>(spec: &'a Spec, project: &'a Project, mut options: Options<'a>) -> GradedProject<'a> {
     if progress::job().is_second_chance {
-        options.cores = Some(std::num::NonZeroUsize::MIN);
+        options.cores = std::num::NonZeroUsize::MIN;
     }
     let mut graded = GradedProject::new(spec, project, options);
     graded.refused_costumes = progress::refused_costumes();

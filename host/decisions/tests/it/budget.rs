@@ -74,7 +74,8 @@ fn needing(steps: u64, bytes: u64) -> Json {
 
 fn settle(tests: Vec<Json>, runner: &Pretender, cores: usize) -> Report {
     let interrupt = AtomicBool::new(false);
-    let mut options = Options { cores: NonZeroUsize::new(cores), interrupt: Some(&interrupt), ..Options::default() };
+    let mut options =
+        Options { cores: NonZeroUsize::new(cores).unwrap(), interrupt: Some(&interrupt), ..Options::default() };
     (options.limits.allowance_steps, options.limits.pool_steps) = (2 * MILLION, 1_600 * MILLION);
     options.limits.memory_bytes = 1_000;
     evaluate_with(&parse(&document(&tests.into())), &project("show"), runner, &options)

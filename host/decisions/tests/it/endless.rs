@@ -83,7 +83,7 @@ fn a_loop_that_only_seems_endless_uses_up_one_share() {
     let tests: Vec<_> = [5, 6, 1, 7, 0].map(|n| json!({"input": [n], "expect": {"says": "done"}})).into();
     let spec = parse(&document(&json!(tests)));
     let steps_with = |cores| {
-        let mut options = Options { cores: std::num::NonZeroUsize::new(cores), ..Options::default() };
+        let mut options = Options { cores: std::num::NonZeroUsize::new(cores).unwrap(), ..Options::default() };
         options.limits.pool_steps = 400_000_000;
         let report = evaluate(&spec, &project(blocks), &options);
         assert_eq!(verdicts(&report), [Verdict::Error, Verdict::Error, Verdict::Pass, Verdict::Error, Verdict::Pass]);

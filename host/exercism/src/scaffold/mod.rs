@@ -16,6 +16,8 @@ pub struct Scaffold<'a> {
     pub config: Option<&'a str>,
     /// The text of [`Self::INSTRUCTIONS`].
     pub instructions: Option<&'a str>,
+    /// What the block says that the learner should replace.
+    pub stub_text: &'a str,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +42,7 @@ impl Scaffold<'_> {
 
     pub fn files(&self, slug: &str, suite: &Suite) -> Result<Vec<ScaffoldFile>, ScaffoldError> {
         let config = config::complete(slug, self.config)?;
-        let stub = stub::write(suite);
+        let stub = stub::write(suite, self.stub_text);
         let file = |path: &str, text, owner| ScaffoldFile { path: path.to_owned(), text, owner };
         Ok(vec![
             file(&config.spec, spec::write(slug, suite), Owner::Generator),

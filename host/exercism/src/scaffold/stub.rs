@@ -1,11 +1,9 @@
 //! The project that a learner starts from: the lists that the tests use, and a script that asks for the inputs.
 
-use greenflag_feedback::STUB_TEXT;
-
 use crate::Suite;
 use crate::canonical::{RESULT_LIST, Slot};
 
-pub(super) fn write(suite: &Suite) -> String {
+pub(super) fn write(suite: &Suite, placeholder: &str) -> String {
     let mut lines = Vec::new();
     let mut lists: Vec<_> = suite.input_lists().into_keys().collect();
     lists.extend(suite.uses_result_list().then_some(RESULT_LIST));
@@ -21,9 +19,9 @@ pub(super) fn write(suite: &Suite) -> String {
     }
     if suite.uses_result_list() {
         lines.push(format!("delete all of [{RESULT_LIST} v]"));
-        lines.push(format!("add [{STUB_TEXT}] to [{RESULT_LIST} v]"));
+        lines.push(format!("add [{placeholder}] to [{RESULT_LIST} v]"));
     } else {
-        lines.push(format!("say [{STUB_TEXT}]"));
+        lines.push(format!("say [{placeholder}]"));
     }
     lines.join("\n") + "\n"
 }

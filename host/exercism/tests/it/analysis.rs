@@ -19,12 +19,12 @@ fn stored_bytes(file: &Value) -> usize {
 }
 
 #[test]
-fn only_comments_bring_a_summary() {
+fn a_comment_is_written_once() {
     assert_eq!(written(Vec::new()), json!({"comments": []}));
     assert_eq!(
         written(vec![comment(0, "x"), comment(0, "x")]),
         json!({
-            "summary": "Something in this project is worth changing. Start with the first comment.",
+
             "comments": [{"comment": "scratch.general.c0", "params": {"text": "x"}, "type": "actionable"}],
         })
     );
@@ -43,10 +43,10 @@ fn the_website_can_store_the_comments() {
 }
 
 #[test]
-fn the_website_can_store_the_tags_and_any_obstacle() {
+fn the_website_can_store_the_tags_and_any_summary() {
     let analysis = Analysis {
         tags: (0..20_000).map(|number| format!("uses:<{number}>")).collect(),
-        obstacle: Some("é<".repeat(100_000)),
+        summary: Some("é<".repeat(100_000)),
         ..Analysis::default()
     };
     let stored = |json: String| stored_bytes(&serde_json::from_str(&json).unwrap());

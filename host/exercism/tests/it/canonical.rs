@@ -178,7 +178,11 @@ fn the_limits_hold_on_both_sides() {
 #[test]
 fn the_stub_loads_and_has_the_lists_on_the_stage() {
     let suite = suite(&[case("a", json!({"size": 1, "e": 2, "at": {"x": [1]}}), json!([1]))], None).unwrap();
-    let stub = file(Scaffold::default(), &suite, "demo.scratchblocks");
+    let stub = file(
+        Scaffold { stub_text: "Replace this block with your solution.", ..Scaffold::default() },
+        &suite,
+        "demo.scratchblocks",
+    );
     let project = Project::load(stub.into_bytes(), &greenflag_project::Limits::default()).unwrap();
     let stage = &project.targets()[0];
     assert_eq!(stage.lists.iter().map(|list| &list.name[..]).collect::<Vec<_>>(), ["at.x", "result"]);
@@ -187,8 +191,9 @@ fn the_stub_loads_and_has_the_lists_on_the_stage() {
 #[test]
 fn the_instructions_keep_a_maintainers_words_and_quote_the_data() {
     let suite = suite(&[case("a", json!({"text": "`[x](y)`"}), json!("ok"))], None).unwrap();
-    let write =
-        |existing| file(Scaffold { config: None, instructions: Some(existing) }, &suite, Scaffold::INSTRUCTIONS);
+    let write = |existing| {
+        file(Scaffold { instructions: Some(existing), ..Scaffold::default() }, &suite, Scaffold::INSTRUCTIONS)
+    };
     let first = write("# Mine\n\nBefore.\n") + "\nAfter.\n";
     assert!(first.starts_with("# Mine\n\nBefore.\n") && first.contains("answers `` `[x](y)` ``."), "{first}");
     assert_eq!(write(&first), first);
@@ -197,7 +202,7 @@ fn the_instructions_keep_a_maintainers_words_and_quote_the_data() {
 #[test]
 fn an_existing_config_keeps_its_keys_and_names_the_files() {
     let suite = suite(&[plain("a")], None).unwrap();
-    let scaffold = |config| Scaffold { config: Some(config), instructions: None };
+    let scaffold = |config| Scaffold { config: Some(config), ..Scaffold::default() };
     let partial = r#"{"blurb": "Hi", "files": {"test": ["tests/t.json"], "example": []}, "custom": {"x": 1}}"#;
     let config: Value = serde_json::from_str(&file(scaffold(partial), &suite, Scaffold::CONFIG)).unwrap();
     let files = json!({"test": ["tests/t.json"], "example": [".meta/example.scratchblocks"], "solution": ["demo.scratchblocks"]});

@@ -76,7 +76,7 @@ fn a_file_may_reach_its_limit_but_not_pass_it() {
 fn a_mistake_in_the_config_is_named() {
     let broken = folder(&[(".meta/config.json", r#"{"files": {"test": "spec.json"}}"#)]);
     let error = Exercise::open(broken.path(), &Limits::default()).unwrap_err().to_string();
-    assert!(error.contains("In .meta/config.json: files.test: invalid type"), "{error}");
+    assert!(error.contains("in .meta/config.json: files.test: invalid type"), "{error}");
 
     let exercise = open(&folder(&[(".meta/config.json", r#"{"custom": {"sizes": {"big": "many"}}}"#)]));
     let error = exercise.setting::<std::collections::BTreeMap<String, u8>>("sizes").unwrap_err().to_string();
@@ -158,7 +158,7 @@ fn several_of_one_rank_or_none_is_an_error() {
     assert!(refusal(&[("b.sb3", STUB), ("a.sb3", STUB)]).contains(r#""a.sb3", "b.sb3""#));
     assert!(refusal(&[("a.sb3", PLACEHOLDER), ("project.json", STUB)]).contains(r#""a.sb3", "project.json""#));
     assert!(refusal(&[("a.scratchblocks", STUB), ("b.scratchblocks", STUB)]).contains("b.scratchblocks"));
-    assert!(refusal(&[TRACK, ("notes.txt", "")]).starts_with("No Scratch project was found"));
+    assert!(refusal(&[TRACK, ("notes.txt", "")]).contains("no Scratch project"));
 }
 
 #[test]

@@ -26,11 +26,8 @@ fn written(results: &Results) -> Value {
 }
 
 #[test]
-fn blank_texts_are_left_out_or_filled_in() {
-    let tests = json!([
-        {"name": "Test 1", "status": "pass"},
-        {"name": "Test 2", "status": "error", "message": "This test did not pass."},
-    ]);
+fn blank_texts_are_left_out() {
+    let tests = json!([{"name": "", "status": "pass"}, {"name": "", "status": "error"}]);
     let results = Results::Tests(vec![test(Status::Pass, ""), test(Status::Error, "")]);
     assert_eq!(written(&results), json!({"version": 3, "status": "fail", "tests": tests}));
     assert_eq!(written(&Results::Tests(Vec::new()))["status"], "error");
@@ -84,7 +81,9 @@ fn whatever_has_the_files_name_is_replaced_and_nothing_is_lost() {
     crate::make_pipe(&path("pipe/results.json"));
 
     for (name, entries) in [("link", 1), ("pipe", 1), ("folder", 2), ("not/yet/there", 1)] {
-        Results::provisional().write(&OutputFolder::create(&path(name)).unwrap(), &Limits::default()).unwrap();
+        Results::Error("stopped".to_owned())
+            .write(&OutputFolder::create(&path(name)).unwrap(), &Limits::default())
+            .unwrap();
         let document: Value = serde_json::from_slice(&fs::read(path(name).join("results.json")).unwrap()).unwrap();
         assert_eq!(document["status"], "error");
         assert_eq!(fs::read_dir(path(name)).unwrap().count(), entries);

@@ -28,7 +28,7 @@ pub(super) fn too_few_questions(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
 pub(super) fn name_typed_as_text(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
     findings(failed).find_map(|finding| {
         let [found, expected] = compared_texts(finding)?;
-        let is_extra = |name: &&&str| name.contains(char::is_alphabetic) && !expected.contains(**name);
+        let is_extra = |name: &&String| name.contains(char::is_alphabetic) && !expected.contains(*name);
         let is_word = |name: &str| found.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name);
         let name =
             failed.project.typed_names.iter().filter(is_extra).find(|name| *found == ***name || is_word(name))?;
@@ -86,7 +86,7 @@ pub(super) fn script_never_starts(failed: &FailedTest<'_, '_>) -> Option<Phrase>
     wrong_run(failed).and_then(|_| unstarted_script(failed.project))
 }
 
-pub(super) fn unstarted_script(project: &ProjectFacts<'_>) -> Option<Phrase> {
+pub(super) fn unstarted_script(project: &ProjectFacts) -> Option<Phrase> {
     Some(match project.unstarted_script.as_ref()? {
         UnstartedScript::CustomBlockUnused { hat } => message!(HintCustomBlockUnused { hat: show::quoted(hat) }),
         UnstartedScript::MessageNeverSent { hat } => message!(HintMessageNeverSent { hat: show::quoted(hat) }),

@@ -57,7 +57,7 @@ pub(crate) struct FailedTest<'a, 'p> {
     pub attempt: &'a Attempt,
     pub observation: Option<&'a Observation>,
     pub upload: Option<Upload<'a>>,
-    pub project: &'a ProjectFacts<'p>,
+    pub project: &'a ProjectFacts,
     pub locations: &'a mut BlockLocations<'p>,
     pub names: &'a mut NameAdvisor<'p>,
 }

@@ -28,6 +28,6 @@ pub(super) fn stub_block_left(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
     (is_in_list || run.last_said.as_deref() == Some(STUB_TEXT)).then_some(hint)
 }
 
-fn stub_block(project: &ProjectFacts<'_>) -> Option<Phrase> {
+fn stub_block(project: &ProjectFacts) -> Option<Phrase> {
     Some(message!(HintStubBlock { block: show::plain(project.stub_block.as_ref()?).indented() }))
 }

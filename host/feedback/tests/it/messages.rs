@@ -295,6 +295,12 @@ fn nothing_to_test() {
 }
 
 #[test]
+fn a_test_with_a_blank_title_is_named_by_its_number() {
+    let spec = spec(&json!([{"title": "one", "expect": {"says": 1}}, {"title": " ", "expect": {"says": 1}}]));
+    assert_eq!(greenflag_feedback::test_names(&spec).collect::<Vec<_>>(), ["one", "Test 2"]);
+}
+
+#[test]
 fn names_tasks_output_and_the_specs_messages() {
     let send =
         |text| json!([[{"op": "special-crit", "v": "fulfilled"}, {"op": "send-msg", "s": "warning", "t": text}]]);

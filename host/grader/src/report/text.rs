@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use greenflag_decisions::{Message, Severity, Verdict};
-use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, severity_label};
+use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, notices, severity_label};
 use greenflag_project::truncate_chars;
 
 use super::{Entry, Format, flags, messages, sign};
@@ -81,7 +81,7 @@ fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Wr
         writeln!(out, "{WARNING}{reason}{WARNING:#}")?;
     }
     let style = style(report.verdict);
-    writeln!(out, "{style}Tests passed: {passed} of {}{style:#}", tests.len())
+    writeln!(out, "{style}{}{style:#}", notices::tests_passed(passed, tests.len()))
 }
 
 fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> io::Result<()> {
@@ -93,13 +93,9 @@ fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> 
     write_indented(&test.test_code, FAINT, out)?;
     writeln!(out)?;
     let is_repeat = test.message == last_message && test.message.lines().count() > REPEATED_LINES;
-    write_indented(
-        if is_repeat { "This went wrong in the same way as the failure above." } else { &test.message },
-        Style::new(),
-        out,
-    )?;
+    write_indented(&if is_repeat { notices::same_failure() } else { test.message.clone() }, Style::new(), out)?;
     if !test.output.is_empty() {
-        writeln!(out, "\n{INDENT}{FAINT}Thought:{FAINT:#}")?;
+        writeln!(out, "\n{INDENT}{FAINT}{}{FAINT:#}", notices::thoughts_heading())?;
         write_indented(&truncate_chars(&test.output, super::OUTPUT_LETTERS), Style::new(), out)?;
     }
     writeln!(out)

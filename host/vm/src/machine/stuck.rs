@@ -28,9 +28,9 @@ pub(super) fn find_stuck(
     let is_in_forever = |pc: Pc| code.loops_around(pc).any(|around| around.kind == LoopKind::Forever);
     let is_conditional_loop = |pc: Pc| {
         let Instruction::Round { target, .. } = code.instructions[pc as usize] else { return false };
-        let stops = |instruction: &Instruction| matches!(instruction, Instruction::Finish | Instruction::Return);
+
         code.loops_around(pc).next().is_some_and(|own| own.kind != LoopKind::Forever)
-            || code.instructions[target as usize..pc as usize].iter().any(stops)
+            || code.instructions[target as usize..pc as usize].iter().any(stops_script)
     };
     let is_dead_end = |pc: &Pc| {
         let is_entered = match code.instructions[*pc as usize] {
@@ -109,9 +109,12 @@ fn body(program: &Program, round: Pc) -> Range<Pc> {
 /// What decides whether that loop is left, by its condition or by a `stop` block.
 fn ways_out(program: &Program, round: Pc) -> Vec<Cell> {
     let way_out = |pc: Pc| match program.code.instructions[pc as usize] {
-        Instruction::Finish | Instruction::Return => Some(Cell::Runs(pc)),
-        _ if program.stops_everything(pc) => Some(Cell::Runs(pc)),
+        instruction if stops_script(&instruction) || program.stops_everything(pc) => Some(Cell::Runs(pc)),
         jump => jump.target().is_some_and(|to| to > round).then_some(Cell::Outcome(pc)),
     };
     body(program, round).filter_map(way_out).collect()
+}
+
+fn stops_script(instruction: &Instruction) -> bool {
+    matches!(instruction, Instruction::Finish | Instruction::Return)
 }

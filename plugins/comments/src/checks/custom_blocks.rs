@@ -47,12 +47,9 @@ pub(crate) static UNUSED_CUSTOM_BLOCK: Check = Check::new(
     ),
     "Nothing in its target calls a definition, apart from itself. Exempt: headings, as for `empty_custom_block`.",
     |facts| {
-        let calls = facts.all(opcode::CALL).filter(|call| call.callee() != Some(call.script()));
-        let called: HashSet<_> = calls.map(|call| (call.target(), call.signature())).collect();
-        let definitions = facts.scripts_under(opcode::DEFINE);
-        let is_unused = |script: &Script<'_>| !called.contains(&(script.target(), script.top().signature()));
+        let unused = facts.scripts_under(opcode::DEFINE).filter(|&script| facts.triggers.never_start(script));
         let headings = headings(facts);
-        definitions.filter(|script| is_unused(script) && !headings.contains(script)).map(Finding::script).collect()
+        unused.filter(|script| !headings.contains(script)).map(Finding::script).collect()
     },
 )
 .explaining_dead_code();

@@ -47,10 +47,8 @@ pub(crate) static BACKDROP_NEVER_SWITCHED: Check = Check::new(
 
 /// The non-empty scripts under such a hat that wait for a signal which no block sends.
 fn never_started<'a>(facts: &Facts<'a>, hat: &'static str) -> Vec<Finding<'a>> {
-    let sent: HashSet<_> = facts.input.blocks().filter_map(Block::sends).collect();
-    let is_unsent = |signal: Signal<'a>| !sent.contains(&signal) && !sent.contains(&signal.any());
     let scripts = facts.scripts_under(hat).filter(|script| !script.body().is_empty());
-    scripts.filter(|script| script.top().awaits().is_some_and(is_unsent)).map(Finding::script).collect()
+    scripts.filter(|&script| facts.triggers.never_start(script)).map(Finding::script).collect()
 }
 
 pub(crate) static MESSAGE_NEVER_RECEIVED: Check = Check::new(

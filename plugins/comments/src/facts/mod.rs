@@ -12,7 +12,7 @@ mod usage;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use greenflag_sdk::{Block, Exits, Flow, Input, Purpose, Script, Stack, opcode};
+use greenflag_sdk::{Block, Exits, Flow, Input, Purpose, Script, Stack, Triggers, opcode};
 
 pub(crate) use self::assignment::EarlyUse;
 pub(crate) use self::block_set::BlockSet;
@@ -30,6 +30,7 @@ pub(crate) struct Facts<'a> {
     pub(crate) identities: Identities,
     pub(crate) nesting: Nesting<'a>,
     pub(crate) starters: Starters<'a>,
+    pub(crate) triggers: Triggers<'a>,
     pub(crate) usage: Usage<'a>,
     pub(crate) early_uses: Vec<EarlyUse<'a>>,
     pub(crate) statements: BlockSet<'a>,
@@ -46,6 +47,7 @@ impl<'a> Facts<'a> {
             settings,
             identities: Identities::new(input),
             nesting: Nesting::new(input),
+            triggers: Triggers::of(input.blocks()),
             usage: Usage::new(input, &starters),
             early_uses: assignment::early_uses(input, &flow),
             statements: BlockSet::new(input, Block::is_statement),

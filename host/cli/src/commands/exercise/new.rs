@@ -44,7 +44,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let suite = Suite::new(&data, read_existing(Scaffold::TESTS_TOML)?.as_deref(), &limits)
         .with_context(|| format!("cannot make an exercise from {}", args.canonical_data.display()))?;
     let (config, instructions) = (read_existing(Scaffold::CONFIG)?, read_existing(Scaffold::INSTRUCTIONS)?);
-    let scaffold = Scaffold { config: config.as_deref(), instructions: instructions.as_deref() };
+    let scaffold = Scaffold {
+        config: config.as_deref(),
+        instructions: instructions.as_deref(),
+        stub_text: greenflag_feedback::STUB_TEXT,
+    };
 
     // Nothing is printed until all is written, since a closed pipe would stop it half way.
     let mut lines = Vec::new();

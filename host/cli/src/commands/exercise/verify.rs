@@ -14,7 +14,7 @@ use crate::analyzer_config::AnalyzerConfig;
 use crate::limits::{Limits, Timing};
 use crate::supervisor::{Order, Supervisor};
 use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
-use crate::test_options::{self, ExerciseSettings, for_maintainer};
+use crate::test_options::{self, ExerciseSettings};
 use crate::{files, worker};
 
 const EXAMPLES: &str = "\
@@ -75,7 +75,7 @@ pub(super) fn work(args: &Args) -> ! {
 }
 
 fn open(folder: &Path, limits: &Limits) -> anyhow::Result<Exercise> {
-    let exercise = Exercise::open(folder, &limits.exercism).map_err(for_maintainer)?;
+    let exercise = Exercise::open(folder, &limits.exercism)?;
     ensure!(exercise.is_from_track(), "it is not an exercise, since it has no {}", Scaffold::CONFIG);
     Ok(exercise)
 }
@@ -90,10 +90,10 @@ impl Check<'_> {
     /// How many tests a sound exercise has. An error says what is wrong with it.
     fn run(&self) -> anyhow::Result<usize> {
         let spec = self.spec()?;
-        let options = ExerciseSettings::of(&self.exercise).map_err(for_maintainer)?.options(self.limits);
+        let options = ExerciseSettings::of(&self.exercise)?.options(self.limits);
         test_options::unknown_limits(&self.exercise).for_each(|problem| self.warn(&problem));
         if let Err(error) = AnalyzerConfig::of(&self.exercise) {
-            self.warn(&error.for_maintainer());
+            self.warn(&error.to_string());
         }
         worker::apart(|| self.example_passes(&spec, &options))?;
         self.stub_does_not_pass(&spec, &options)?;
@@ -102,7 +102,7 @@ impl Check<'_> {
     }
 
     fn spec(&self) -> anyhow::Result<Spec> {
-        let file = self.exercise.spec(self.limits.spec.file_bytes).map_err(for_maintainer)?;
+        let file = self.exercise.spec(self.limits.spec.file_bytes)?;
         let spec = Spec::parse(&file.bytes, &self.limits.spec);
         let spec = spec.with_context(|| format!("the spec {:?} is not valid", file.name))?;
         spec.warnings.iter().for_each(|warning| self.warn(&format!("{}: {warning}", file.name)));
@@ -140,7 +140,7 @@ impl Check<'_> {
 
     /// An upload that is left in the folder would be tested in place of every learner's solution.
     fn nothing_hides_the_stub(&self) -> anyhow::Result<()> {
-        let tested = self.exercise.submission(&self.limits.project).map_err(for_maintainer)?.name;
+        let tested = self.exercise.submission(&self.limits.project)?.name;
         let mut stubs = self.exercise.config().files.solution.iter();
         ensure!(
             stubs.any(|stub| files::is_same(&self.folder.join(stub), &self.folder.join(&tested))),

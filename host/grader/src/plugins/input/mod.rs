@@ -1,8 +1,7 @@
 //! Fills the SDK's input from a project and its tests.
 
-mod blocks;
 mod excerpts;
-mod names;
+
 mod test_runs;
 
 use std::collections::HashSet;
@@ -57,7 +56,7 @@ pub struct InputBuilder<'p> {
 
 impl<'p> InputBuilder<'p> {
     pub fn new(project: &'p Project, purpose: Purpose) -> Self {
-        let (mut document, sources) = blocks::flatten(project);
+        let (mut document, sources) = greenflag_project::flatten(project);
         document.purpose = purpose;
         document.has_comments = project.has_comments();
         let mut indices = vec![None; project.block_ids()];

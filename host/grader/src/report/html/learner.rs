@@ -1,9 +1,9 @@
 //! What `learner.html` shows of one submission.
 
 use greenflag_decisions::{Message, Verdict};
-use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, severity_label};
+use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, notices, severity_label};
 use greenflag_project::{Block, Project, truncate_chars};
-use greenflag_sdk::Kind;
+
 use minijinja::{Value, context};
 
 use super::blocks::BlockLayout;
@@ -44,7 +44,8 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
     context! {
         verdict => if reason.is_some() { Verdict::Error } else { graded.report.verdict }.name(),
         reason,
-        passed => passes.len(),
+        score => notices::score(passes.len(), tests.len()),
+        passes_heading => notices::passes_heading(passes.len()),
         total => tests.len(),
         failures => failures.into_iter().map(test).collect::<Value>(),
         passes => passes.into_iter().map(test).collect::<Value>(),
@@ -86,14 +87,9 @@ fn comment(html: &Html, finding: &Finding, subject: &Subject<'_>) -> Value {
     let drawing_of = |code: &str| draw(excerpts.iter().find(|(text, _)| text == code)?.1);
     context! {
         kind => finding.kind().name(),
-        label => match finding.kind() {
-            Kind::Essential => "Needs fixing",
-            Kind::Actionable => "Worth changing",
-            Kind::Informative => "Good to know",
-            Kind::Celebratory => "Well done",
-        },
+        label => notices::comment_heading(finding.kind()),
         // A comment that shows blocks says whose they are.
-        target => finding.target(subject).filter(|_| excerpts.is_empty()),
+        target => finding.target(subject).filter(|_| excerpts.is_empty()).as_deref().map(notices::in_sprite),
         html => Value::from_safe_string(markdown::to_html(&finding.markdown(subject), drawing_of)),
     }
 }

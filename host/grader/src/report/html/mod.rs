@@ -10,7 +10,7 @@ mod picture;
 use std::io::{self, Write};
 
 use greenflag_decisions::Verdict;
-use greenflag_feedback::harmless;
+use greenflag_feedback::{harmless, notices};
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::{Entry, Format, Row, Sheet, sign};
@@ -45,6 +45,7 @@ impl Html {
     pub fn new(reviewer: Reviewer, on_problem: Box<OnProblem>) -> io::Result<Self> {
         let mut templates = Environment::new();
         templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+        templates.add_global("words", Value::from_pairs(notices::page_words()));
         for (name, source) in TEMPLATES {
             templates.add_template(name, source).map_err(io::Error::other)?;
         }

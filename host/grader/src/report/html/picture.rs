@@ -26,5 +26,7 @@ pub(super) fn values(graded: &GradedProject<'_>) -> Option<Value> {
     let run_limits = Limits { steps, frames: own.frames.max(run.frames), ..Limits::default() };
     let setup = Setup { picture: true, ..test.setup_for(&Spellings::of(project), options.today_for(project)) };
     let png = program.run(&setup, &run_limits, Host { interrupt: options.interrupt, player: None }).picture?;
-    Some(context! { png => Value::from_safe_string(BASE64_STANDARD.encode(png)), test => test.title.as_str() })
+    Some(
+        context! { png => Value::from_safe_string(BASE64_STANDARD.encode(png)), caption => greenflag_feedback::notices::picture_caption(&test.title) },
+    )
 }

@@ -1,17 +1,19 @@
-//! Turns a project's trees of blocks into the SDK's flat records.
+//! Turns a project's trees of blocks into the SDK's flat records, which hints and plugins both analyse.
+
+mod names;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use greenflag_project::table::SlotKind as TableSlot;
-use greenflag_project::{Block, BlockKind, Call, Definition, Input, Opcode, ParameterKind, Project, Script, Target};
+use crate::table::SlotKind as TableSlot;
+use crate::{Block, BlockKind, Call, Definition, Input, Opcode, ParameterKind, Project, Script, Target};
 use greenflag_sdk::wire::{self, Document};
 use greenflag_sdk::{Category, Parameter, Shape, SlotKind};
 
-use super::names::Names;
+use self::names::Names;
 
 /// The document, and for each of its blocks that block of the project with those below it.
-pub(super) fn flatten(project: &Project) -> (Document, Vec<&[Block]>) {
+pub fn flatten(project: &Project) -> (Document, Vec<&[Block]>) {
     let mut flattener = Flattener {
         document: Document { blocks: Vec::with_capacity(project.block_ids()), ..Document::default() },
         sources: Vec::with_capacity(project.block_ids()),
@@ -228,7 +230,7 @@ fn names_a_target(opcode: Opcode) -> bool {
 }
 
 fn shape(block: &Block) -> Shape {
-    use greenflag_project::Shape as Table;
+    use crate::Shape as Table;
     match block.shape() {
         Table::Cap if block.field("STOP_OPTION").is_some_and(|what| what.value.starts_with("other")) => Shape::Stack,
         Table::Cap => Shape::Cap,
@@ -240,7 +242,7 @@ fn shape(block: &Block) -> Shape {
 }
 
 fn category(opcode: Opcode) -> Category {
-    use greenflag_project::Category as Table;
+    use crate::Category as Table;
     match opcode.category() {
         Table::Motion => Category::Motion,
         Table::Looks => Category::Looks,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use greenflag_project::{Broadcast, DataKind, DataRef, Field, Messages, Project, Scalar};
+use crate::{Broadcast, DataKind, DataRef, Field, Messages, Project, Scalar};
 use greenflag_sdk::wire;
 
 /// How much of a list plugins see. The SDK's documentation promises this many.
@@ -12,7 +12,7 @@ const STAGE: usize = 0;
 pub(super) struct Names<'p> {
     pub(super) variables: Vec<wire::Variable>,
     pub(super) messages: Vec<String>,
-    owners: greenflag_project::Names,
+    owners: crate::Names,
     /// Indexes into `variables`.
     variable_numbers: HashMap<(DataKind, DataRef), u32>,
     declared_messages: Messages<'p>,
@@ -26,7 +26,7 @@ impl<'p> Names<'p> {
         let mut names = Self {
             variables: Vec::new(),
             messages: Vec::new(),
-            owners: greenflag_project::Names::of(project.targets()),
+            owners: crate::Names::of(project.targets()),
             variable_numbers: HashMap::new(),
             declared_messages: Messages::new(&project.stage().messages),
             messages_by_id: HashMap::new(),

@@ -160,6 +160,24 @@ fn a_costume_that_stops_a_worker_is_named_and_costs_only_the_tests_that_depend_o
 }
 
 #[test]
+fn a_refused_costume_that_decides_a_wait_gives_no_verdict_either_way() {
+    let [(content, _), ..] = costumes_that_stop_a_worker();
+    for condition in ["<touching (edge v)?>", "<not <touching (edge v)?>>"] {
+        let folder = Folder::with_unlimited_spec();
+        let script = RIGHT.replace("say", &format!("set x to (200)\nwait until {condition}\nsay"));
+        let ran = folder.write("a.sb3", wearing(&content, &script)).run("grade . --spec spec.json");
+        assert_holds(&ran.stdout, "0/2  ––  Not tested");
+    }
+}
+
+#[test]
+fn a_project_can_come_from_stdin() {
+    let folder = Folder::new();
+    let ran = folder.write("a.scratchblocks", RIGHT).run_after("true", "run /dev/stdin --answer 2 < a.scratchblocks");
+    assert_eq!(ran.stdout, "Number? 2\n4\n", "{}", ran.stderr);
+}
+
+#[test]
 fn a_costume_that_only_decorates_costs_no_mark_and_nothing_is_printed_twice() {
     let [(content, _), ..] = costumes_that_stop_a_worker();
     let folder = Folder::with_unlimited_spec();

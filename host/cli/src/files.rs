@@ -45,6 +45,11 @@ pub(crate) fn read_text(path: &Path, limit: usize) -> anyhow::Result<String> {
 
 /// Opens an ordinary file. Opening a named pipe would wait for a writer forever.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
+    // A worker's own stdin carries its jobs.
+    #[cfg(target_os = "linux")]
+    if crate::worker::is_worker() && ["/dev/stdin", "/dev/fd/0"].map(Path::new).contains(&path) {
+        return open(Path::new(&format!("/proc/{}/fd/0", std::os::unix::process::parent_id())));
+    }
     match fs::metadata(path)?.file_type() {
         kind if kind.is_file() => File::open(path),
         kind if kind.is_dir() => Err(io::Error::other(IS_A_FOLDER)),

@@ -23,8 +23,10 @@ pub(crate) struct WorkerLimits {
     /// What measuring or drawing one costume may allocate, and its processor time.
     pub(crate) costume_bytes: u64,
     pub(crate) costume_time: Duration,
-    /// How many costumes a job is tried again without.
-    pub(crate) refused_costumes: usize,
+    /// A job is tried again without a costume until its attempts have taken this long.
+    pub(crate) retry_time: Duration,
+    /// A worker that reports nothing for this long, while the supervisor is awake, has been stopped from outside.
+    pub(crate) silence: Duration,
 }
 
 impl Default for WorkerLimits {
@@ -34,7 +36,8 @@ impl Default for WorkerLimits {
             shared_memory_bytes: 128 << 20,
             costume_bytes: 256 << 20,
             costume_time: Duration::from_secs(3),
-            refused_costumes: 3,
+            retry_time: Duration::from_secs(10),
+            silence: Duration::from_secs(30),
         }
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::Context;
 use greenflag_decisions::{Options, Spec};
 use greenflag_feedback::{describe_load_error, diagnose_project, notices};
 use greenflag_grader::GradedProject;
@@ -47,29 +46,28 @@ impl Pieces {
 }
 
 impl ClassGrader<'_> {
-    /// If the supervisor is cancelled, only the rows that were finished by then are returned.
+    /// If the supervisor is cancelled or there is an error, the rows are those that were finished by then.
     pub(crate) fn grade(
         &self,
         submissions: &[&Submission],
         workers: usize,
         lines: Option<LineWriter>,
-    ) -> anyhow::Result<(Vec<Row>, Pieces)> {
+    ) -> (Vec<Row>, Pieces, Option<anyhow::Error>) {
         let shared_folders = self.roster.shared_folders().len();
         let (pieces, lines) = (Spool::new(), Mutex::new(lines));
-        let rows = parallel::map(submissions, workers, |worker, index, submission| {
+        let (rows, error) = parallel::map(submissions, workers, |worker, index, submission| {
             let place = Place { index, path: submission.path.clone(), shared_folders };
             let Some((row, piece)) = self.order(worker, submission, &place)? else { return Ok(None) };
             let piece = pieces.keep(&piece)?;
             if let Some(lines) = &mut *lines.lock().unwrap_or_else(PoisonError::into_inner) {
-                lines.add(index, piece, &pieces).context("cannot write the report")?;
+                lines.add(index, piece, &pieces)?;
             }
             Ok(Some((row, (index, piece))))
-        })?;
-        if let Some(lines) = lines.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            lines.finish(&pieces).context("cannot write the report")?;
-        }
+        });
+        let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let error = error.or(lines.and_then(|lines| lines.finish(&pieces).err()));
         let (rows, tickets): (_, BTreeMap<_, _>) = rows.into_iter().unzip();
-        Ok((rows, Pieces { spool: pieces, tickets }))
+        (rows, Pieces { spool: pieces, tickets }, error)
     }
 
     /// Has the worker call [`grade_one`]. There is no row once the supervisor is cancelled.

@@ -114,37 +114,39 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut supervisor = Supervisor::new(Timing::GRADE, &args.test_options.allowed_servers);
     let setup = Setup { settings, is_one_project, cores: (cores / workers).try_into()? };
     supervisor.setup = (serde_json::to_value(setup)?, spec_bytes);
-    supervisor.has_jobs_side_by_side = workers > 1;
+    (supervisor.has_jobs_side_by_side, supervisor.has_threads) = (workers > 1, cores / workers > 1);
     if !is_one_project {
         supervisor.cancelled = stop_on_request()?;
     }
     let partial = args.out.as_deref().and_then(files::partial_of);
     let has_lines = args.format_name() == FormatName::Json && !is_one_project;
-    let lines = match (&args.out, &partial) {
-        (None, _) if has_lines => Some(LineWriter::new(std::io::stdout())),
-        (_, Some(partial)) if has_lines => Some(LineWriter::new(files::create(partial)?)),
-        _ => None,
-    };
+    let lines = (has_lines && args.out.is_some() == partial.is_some()).then(|| LineWriter::new(partial.clone()));
     let grader =
         ClassGrader { spec: &spec, format: &*format, roster: &roster, limits: &limits, supervisor: &supervisor };
-    let (rows, pieces) = grader.grade(&submissions, workers, lines)?;
+    let (rows, pieces, error) = grader.grade(&submissions, workers, lines);
     let tests = test_names(&spec).collect();
     let sheet = Sheet { spec: &spec, tests, rows, left_out: &roster.left_out, pieces: &|index| pieces.fetch(index) };
 
-    let is_stopped = supervisor.is_cancelled();
-    let out = partial.as_deref().filter(|_| is_stopped).or(args.out.as_deref());
-    if out.is_some() || !has_lines {
-        write(&sheet, &*format, out, args.format_name() == FormatName::Text)?;
+    let is_styled = args.format_name() == FormatName::Text;
+    if supervisor.is_cancelled() || error.is_some() {
+        let out = partial.as_deref().or(args.out.as_deref());
+        if sheet.rows.is_empty() {
+            return error.map_or(Ok(STOPPED.into()), Err);
+        }
+        if out.is_some() || !has_lines {
+            write(&sheet, &*format, out, is_styled)?;
+        }
+        if error.as_ref().is_none_or(|error| !crate::is_closed_pipe(error)) {
+            let (place, rows) =
+                (out.map_or_else(String::new, |out| format!(" in {}", out.display())), sheet.rows.len());
+            terminal::warning(&format!("grading was stopped, so the report{place} has only {rows} of the rows"));
+        }
+        return error.map_or(Ok(STOPPED.into()), Err);
     }
-    if is_stopped {
-        let place = out.map_or_else(String::new, |out| format!(" in {}", out.display()));
-        terminal::warning(&format!(
-            "grading was stopped, so the report{place} has only {} of the rows",
-            sheet.rows.len()
-        ));
-        return Ok(ExitCode::from(STOPPED));
+    if args.out.is_some() || !has_lines {
+        write(&sheet, &*format, args.out.as_deref(), is_styled)?;
     }
-    if let Some(partial) = partial.filter(|_| has_lines) {
+    if let Some(partial) = partial.filter(|partial| !is_one_project && partial.is_file()) {
         std::fs::remove_file(&partial).with_context(|| format!("cannot remove {}", partial.display()))?;
     }
 

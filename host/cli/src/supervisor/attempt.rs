@@ -13,13 +13,16 @@ use serde_json::Value;
 
 use super::console::Console;
 use super::{Supervisor, Worker};
-use crate::protocol::{Event, Job, Request, TICK};
+use crate::protocol::{Event, Job, Request};
 use crate::terminal;
+
+/// How long the supervisor waits for an event before it looks at its clock and at Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 pub(super) enum Attempt {
     Done(Value, Vec<u8>),
-    /// The worker has died or must be killed, but another might do better.
-    Stopped(Stoppage),
+    /// The worker has died or must be killed, but another might do better. With the time that the job had taken.
+    Stopped(Stoppage, Duration),
     /// The time for the whole job is up, or the user wants no more.
     Over(Stoppage),
 }
@@ -36,24 +39,34 @@ impl Supervisor<'_> {
         console.start_attempt();
         worker.send(job, bytes);
         let (mut task, mut task_time_limit, mut panic) = (None, Duration::MAX, String::new());
+        let (mut taken, mut silence) = (Duration::ZERO, Duration::ZERO);
         while !self.time_left().is_zero() && !self.is_cancelled() {
-            let (event, bytes) = match worker.receive(4 * TICK) {
+            let (event, bytes) = match worker.receive(PATIENCE) {
                 Ok(event) => event,
-                Err(RecvTimeoutError::Timeout) => continue,
+                // Counted and not measured, so that a sleep of the whole machine is one wait.
+                Err(RecvTimeoutError::Timeout) if silence < self.limits.silence => {
+                    silence += PATIENCE;
+                    continue;
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    terminal::warning("a worker process has stopped answering, so it is replaced");
+                    return Ok(Attempt::Stopped(Stoppage { task: None, cause: Cause::Crash }, taken));
+                }
                 Err(RecvTimeoutError::Disconnected) => {
                     let (cause, details) = worker.cause_of_death()?;
                     if cause == Cause::Crash && !self.is_cancelled() {
                         terminal::warning(format!("a worker process crashed: {details} {panic}").trim_end());
                     }
-                    return Ok(Attempt::Stopped(Stoppage { task, cause }));
+                    return Ok(Attempt::Stopped(Stoppage { task, cause }, taken));
                 }
             };
+            silence = Duration::ZERO;
             match event {
-                Event::Tick { task: time, .. } if time > task_time_limit => {
-                    return Ok(Attempt::Stopped(Stoppage { task, cause: Cause::Time }));
+                Event::Tick { job, task: time } if time > task_time_limit => {
+                    return Ok(Attempt::Stopped(Stoppage { task, cause: Cause::Time }, job));
                 }
                 Event::Tick { job: time, .. } if time > self.timing.job => break,
-                Event::Tick { .. } => {}
+                Event::Tick { job, .. } => taken = job,
                 // One task must leave time to do the job without it.
                 Event::TaskStarted { task: started, time_limit } => {
                     (task, task_time_limit) = (Some(started), time_limit.min(self.time_left() / 2));
@@ -74,7 +87,8 @@ impl Supervisor<'_> {
                 Event::Done(result) => return Ok(Attempt::Done(result.map_err(|error| anyhow!(error))?, bytes)),
             }
         }
-        Ok(Attempt::Over(Stoppage { task, cause: Cause::Time }))
+        // The task that happens to be under way has kept within its own limit, so it is not to blame.
+        Ok(Attempt::Over(Stoppage { task: None, cause: Cause::Time }))
     }
 
     fn reply(&self, worker: &mut Worker, request: Request, console: &mut Console) {

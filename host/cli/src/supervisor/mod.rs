@@ -32,6 +32,9 @@ use crate::limits::{Timing, WorkerLimits};
 use crate::protocol::{Clock, Job};
 use crate::{files, terminal};
 
+/// What an attempt counts for besides the time that its worker reports.
+const RESTART_TIME: Duration = Duration::from_millis(100);
+
 /// Serves one command, from any number of threads. Each of those keeps a worker of its own.
 pub(crate) struct Supervisor<'a> {
     pub(crate) limits: WorkerLimits,
@@ -41,6 +44,8 @@ pub(crate) struct Supervisor<'a> {
     /// Once it is set, no job is finished.
     pub(crate) cancelled: Arc<AtomicBool>,
     pub(crate) has_jobs_side_by_side: bool,
+    /// Whether a job may run its tests on several threads.
+    pub(crate) has_threads: bool,
     pub(crate) may_prompt: bool,
     /// Whether a job is worth finishing when nobody reads what it prints.
     writes_a_file: bool,
@@ -72,6 +77,7 @@ impl<'a> Supervisor<'a> {
             setup: Default::default(),
             cancelled: Arc::default(),
             has_jobs_side_by_side: false,
+            has_threads: false,
             may_prompt: false,
             writes_a_file: false,
             timing,
@@ -115,7 +121,7 @@ impl<'a> Supervisor<'a> {
         order: Order<'_, impl Serialize>,
         console: &mut Console,
     ) -> anyhow::Result<Finished<R>> {
-        let (mut full_memory, mut refused_costumes) = (order.full_memory, 0);
+        let (mut full_memory, mut time_lost) = (order.full_memory, Duration::ZERO);
         let mut job = Job {
             input: serde_json::to_value(order.input)?,
             clock: self.timing.clock,
@@ -137,26 +143,32 @@ impl<'a> Supervisor<'a> {
                     return Ok(Ok((serde_json::from_value(result)?, bytes)));
                 }
                 Attempt::Over(stoppage) => break stoppage,
-                Attempt::Stopped(stoppage) => stoppage,
+                Attempt::Stopped(stoppage, taken) => {
+                    time_lost += taken + RESTART_TIME;
+                    stoppage
+                }
             };
             drop(worker);
             tracing::info!(job = order.name, "{}", stoppage.reason());
+            let deserves_second_chance = match (&stoppage.task, stoppage.cause) {
+                (_, Cause::Memory) if is_sharing => false,
+                (None, _) | (_, Cause::Crash) => true,
+                // The time of the project's other threads may have been counted against the costume.
+                (Some(Task::Decode { .. }), Cause::Time) => job.clock == Clock::Processor && self.has_threads,
+                _ => false,
+            };
             match (&stoppage.task, stoppage.cause) {
-                (None, _) | (_, Cause::Crash)
-                    if !(job.is_second_chance || is_sharing && stoppage.cause == Cause::Memory) =>
-                {
-                    job.is_second_chance = true;
-                }
+                _ if deserves_second_chance && !job.is_second_chance => job.is_second_chance = true,
                 (Some(Task::CompilePlugin(_)), _) => {
                     lock(&self.uncompilable_plugins).push(stoppage.clone());
                     job.refused.push(stoppage);
                 }
                 (_, Cause::Memory) if is_sharing => full_memory = Some(lock(&self.full_memory)),
                 (Some(Task::RunPlugin(_)), _) => job.refused.push(stoppage),
-                (Some(Task::Decode { .. }), _) if refused_costumes < self.limits.refused_costumes => {
+                (Some(Task::Decode { .. }), _) if time_lost < self.limits.retry_time => {
                     let separator = if order.name.is_empty() { "" } else { ": " };
                     terminal::warning(&format!("{}{separator}{}", terminal::harmless(order.name), stoppage.reason()));
-                    refused_costumes += 1;
+
                     job.refused.push(stoppage);
                 }
                 _ => break stoppage,

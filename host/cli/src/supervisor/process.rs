@@ -30,7 +30,9 @@ impl Worker {
     }
 
     fn spawn() -> io::Result<Self> {
-        let mut command = Command::new(env::current_exe()?);
+        // After an upgrade the file is gone, but Linux still has the running program.
+        let program = env::current_exe().ok().filter(|file| file.exists()).unwrap_or_else(|| "/proc/self/exe".into());
+        let mut command = Command::new(program);
         command.arg(WORKER_FLAG).args(env::args_os().skip(1));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");

@@ -8,6 +8,7 @@ pub(crate) mod link;
 mod linux;
 pub(crate) mod progress;
 
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Once};
 use std::{panic, process, thread};
@@ -19,7 +20,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::limits::WorkerLimits;
-use crate::protocol::{Event, Job, TICK};
+use crate::protocol::{Clock, Event, Job, TICK};
 
 static IS_WORKER: AtomicBool = AtomicBool::new(false);
 
@@ -98,10 +99,17 @@ pub(crate) fn guarded(project: Project) -> Project {
 
 /// Runs the tests on a [`guarded`] project.
 pub(crate) fn grade<'a>(spec: &'a Spec, project: &'a Project, mut options: Options<'a>) -> GradedProject<'a> {
-    if progress::job().is_second_chance {
-        options.cores = std::num::NonZeroUsize::MIN;
+    let job = progress::job();
+    if job.is_second_chance {
+        options.cores = NonZeroUsize::MIN;
     }
-    let mut graded = GradedProject::new(spec, project, options);
+    let mut graded = GradedProject::new(spec, project, options.clone());
+    // Threads repeat some of one another's work, and that must not be what uses up the processor time.
+    if job.clock == Clock::Processor && options.cores.get() > 1 && progress::INTERRUPT.load(Ordering::Relaxed) {
+        drop(graded);
+        progress::start(job);
+        graded = GradedProject::new(spec, project, Options { cores: NonZeroUsize::MIN, ..options });
+    }
     graded.refused_costumes = progress::refused_costumes();
     graded
 }

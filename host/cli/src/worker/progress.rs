@@ -48,7 +48,7 @@ pub(super) fn tick() {
     let Some(progress) = &mut *current() else { return };
     let job = progress.started.elapsed(progress.job.clock);
     INTERRUPT.store(job >= progress.job.run_time, Ordering::Relaxed);
-    let task = progress.task_started.map_or(Duration::ZERO, |started| started.elapsed(Clock::Processor));
+    let task = progress.task_started.map_or(Duration::ZERO, Stopwatch::one_thread);
     progress.send_verdicts();
     link::send(&Event::Tick { job, task }, &[]);
 }
@@ -114,7 +114,7 @@ fn perform(task: Task, allowance: Allowance, work: &mut dyn FnMut()) -> Cost {
     announce(Event::TaskStarted { task, time_limit: allowance.time.unwrap_or(Duration::MAX) }, Some(started));
     let bytes = allocator::measured(allowance.bytes, work);
     announce(Event::TaskFinished, None);
-    Cost { time: started.elapsed(Clock::Processor), bytes }
+    Cost { time: started.one_thread(), bytes }
 }
 
 #[derive(Clone, Copy)]
@@ -128,8 +128,12 @@ impl Stopwatch {
     fn elapsed(self, clock: Clock) -> Duration {
         match clock {
             Clock::Wall => self.0.elapsed(),
-            // Threads that work side by side are not charged twice.
-            Clock::Processor => self.0.elapsed().min(self.1.elapsed()),
+            Clock::Processor => self.1.elapsed(),
         }
+    }
+
+    /// At least the processor time of any one thread, and exactly that if there is no other.
+    fn one_thread(self) -> Duration {
+        self.0.elapsed().min(self.1.elapsed())
     }
 }

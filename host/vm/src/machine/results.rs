@@ -95,8 +95,12 @@ impl Machine<'_> {
     pub(super) fn replaced_costumes_that_matter(&self) -> Vec<(usize, usize)> {
         let mut replaced: Vec<_> = self.stage.replaced_costumes().collect();
         if let Some(reads) = self.reads().filter(|_| !replaced.is_empty()) {
-            let influences = self.influences(&self.read_cells(reads, &ReadSayings::All));
-            replaced.retain(|(sprite, _)| influences.contains(Cell::Of(Owner::Original(*sprite), Aspect::Pictures)));
+            let cells = self.read_cells(reads, &ReadSayings::All);
+            // A picture that only delays the result may delay it for ever, as in `wait until <touching color>`.
+            let influences = [self.influences(&cells), self.program.influence().causes_and_delays(&cells)];
+            let matters =
+                |sprite| influences.iter().any(|set| set.contains(Cell::Of(Owner::Original(sprite), Aspect::Pictures)));
+            replaced.retain(|(sprite, _)| matters(*sprite));
         }
         replaced
     }

@@ -1,18 +1,19 @@
 //! The pictures and sounds that stand in for those that a text project cannot hold.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fmt::Write;
 use std::sync::LazyLock;
 
-use md5::{Digest, Md5};
-
+use crate::assets::file_name;
 use crate::{Project, Sound};
 
 /// The name of the one costume of a sprite that lists none.
 pub(crate) const FIRST_COSTUME: &str = "costume1";
 pub(crate) const FIRST_BACKDROP: &str = "backdrop1";
 
-/// The picture of a costume that has none: a grey square, 128 units a side, with a question mark.
+/// The picture of a costume that names no file, as in a text project. It has the size and the outline of the placeholder.
+pub const DEFAULT_SPRITE_SVG: &str = include_str!("default_sprite.svg");
+
+/// The picture of a costume whose file is missing or broken: a grey square, 128 units a side, with a question mark.
 pub const PLACEHOLDER_SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128" viewBox="0 0 128 128">
   <rect width="128" height="128" fill="#ccc"/>
   <path d="M44 46a20 20 0 1 1 31 17q-11 6-11 18M64 101v1" fill="none" stroke="#000" stroke-width="10" stroke-linecap="round"/>
@@ -34,19 +35,16 @@ pub(crate) struct StandIn {
 
 impl StandIn {
     fn new(bytes: Vec<u8>, format: &str) -> Self {
-        let mut file = String::new();
-        for byte in Md5::digest(&bytes) {
-            _ = write!(file, "{byte:02x}");
-        }
-        Self { file: format!("{file}.{format}"), bytes }
+        Self { file: file_name(&bytes, format), bytes }
     }
 
-    /// The picture, and the point that it turns about.
-    pub(crate) fn picture(is_backdrop: bool) -> &'static (Self, [f64; 2]) {
-        static PICTURES: LazyLock<[(StandIn, [f64; 2]); 2]> = LazyLock::new(|| {
-            [(PLACEHOLDER_SVG, 64.0), (BLANK_SVG, 1.0)].map(|(svg, half)| (StandIn::new(svg.into(), "svg"), [half; 2]))
+    /// Each picture with the point that it turns about. The first is the one to write, and version 0.1 wrote the second.
+    pub(crate) fn pictures(is_backdrop: bool) -> &'static [(Self, [f64; 2])] {
+        static PICTURES: LazyLock<[(StandIn, [f64; 2]); 3]> = LazyLock::new(|| {
+            [(BLANK_SVG, 1.0), (DEFAULT_SPRITE_SVG, 64.0), (PLACEHOLDER_SVG, 64.0)]
+                .map(|(svg, half)| (StandIn::new(svg.into(), "svg"), [half; 2]))
         });
-        &PICTURES[usize::from(is_backdrop)]
+        if is_backdrop { &PICTURES[..1] } else { &PICTURES[1..] }
     }
 
     /// Every text in a `project.json` that could be a stand-in's file name.
@@ -86,6 +84,19 @@ impl Silences {
             bytes <= MAX_SILENCE_BYTES
         });
         Self(affordable.map(|samples| (samples, StandIn::silence(samples))).collect())
+    }
+
+    /// Takes the stand-ins from a loaded project's sounds, which are then just what they were in its text.
+    pub(crate) fn forget_in(project: &mut Project) {
+        let may_be_one = |sound: &Sound| sound.rate == f64::from(Sound::SILENCE_RATE);
+        if project.targets.iter().flat_map(|target| &target.sounds).any(may_be_one) {
+            let silences = Self::of(project);
+            for sound in project.targets.iter_mut().flat_map(|target| &mut target.sounds) {
+                if sound.file.as_deref() == Some(silences.file_for(sound)) {
+                    sound.file = None;
+                }
+            }
+        }
     }
 
     /// The longest silent file that is no longer than this sound of the project.

@@ -8,8 +8,8 @@ use crate::{Assets, Block, BlockId, DecodeGuard, Definition, Opcode, Scalar, Sha
 /// A Scratch 3 project. The stage is always there, and always first.
 #[derive(Clone, Debug)]
 pub struct Project {
-    targets: Vec<Target>,
-    assets: Assets,
+    pub(crate) targets: Vec<Target>,
+    pub(crate) assets: Assets,
     block_ids: usize,
     pub(crate) has_comments: bool,
     /// Whether its stage shows a monitor that [`Variable::shown`] and [`List::shown`] don't describe.
@@ -208,7 +208,7 @@ pub struct Message {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Costume {
     pub name: String,
-    /// Its name in [`Assets`]; `None` asks for the placeholder picture.
+    /// Its name in [`Assets`]; `None` asks for the default picture.
     pub file: Option<String>,
     /// The point that it turns about, in the picture's own pixels; `None` is the middle.
     pub centre: Option<[f64; 2]>,
@@ -225,6 +225,8 @@ impl Costume {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
     pub name: String,
+    /// Its name in [`Assets`]; `None` is silence.
+    pub file: Option<String>,
     pub samples: f64,
     /// Samples a second.
     pub rate: f64,
@@ -239,7 +241,7 @@ impl Sound {
     /// A sound that only takes its time, to the millisecond.
     pub fn silence(name: String, seconds: f64) -> Self {
         let rate = f64::from(Self::SILENCE_RATE);
-        Self { name, samples: (seconds * 1000.0).round() * (rate / 1000.0), rate }
+        Self { name, file: None, samples: (seconds * 1000.0).round() * (rate / 1000.0), rate }
     }
 
     /// How long it plays, cut down to whole milliseconds as Scratch's timers do.
@@ -267,6 +269,11 @@ impl Script {
 
     pub fn definition(&self) -> Option<&Definition> {
         self.blocks.first()?.definition()
+    }
+
+    /// Whether it has a hat that an event or a call can start.
+    pub(crate) fn can_run(&self) -> bool {
+        self.definition().is_some() || (self.top_level && self.hat().is_some())
     }
 
     /// Every block in it, each before those it holds.

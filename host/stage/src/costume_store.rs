@@ -80,7 +80,7 @@ impl CostumeStore {
         shape.get_or_init(|| match costume.file {
             // A project written as text has no pictures, and its stage should be white.
             None if sprite.is_none() => (Shape::BLANK, 0),
-            None => (Shape::PLACEHOLDER, 0),
+            None => (Shape::DEFAULT_SPRITE, 0),
             Some(_) => self.file(id).measure(),
         })
     }

@@ -107,7 +107,7 @@ impl<'w> RunCostumes<'w> {
         shape
     }
 
-    /// A costume of a text project is meant to be the placeholder.
+    /// A costume that names no file has lost nothing.
     fn note_replaced(&mut self, look: &Look) {
         if self.store.names_a_file(self.store.costume_id(look)) {
             self.replaced.insert((look.target, look.costume));

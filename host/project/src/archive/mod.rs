@@ -30,6 +30,10 @@ impl Archive {
         self.read(PROJECT_JSON, self.unpacked_bytes)?.ok_or(lack)
     }
 
+    pub(crate) fn has(&self, file: &str) -> bool {
+        self.entries.contains_key(file)
+    }
+
     /// `None` if there is no such file.
     pub(crate) fn read(&self, file: &str, limit: usize) -> Result<Option<Vec<u8>>, LoadError> {
         let Some(entry) = self.entries.get(file) else {
@@ -92,7 +96,7 @@ impl Archive {
 }
 
 /// Hidden files are those that an operating system adds.
-fn is_asset(file: &str) -> bool {
+pub(crate) fn is_asset(file: &str) -> bool {
     file != PROJECT_JSON && !file.is_empty() && !file.starts_with('.')
 }
 

@@ -9,6 +9,7 @@ mod write;
 use self::document::{Document, Json};
 use crate::archive::Archive;
 use crate::load::decode;
+use crate::placeholder_assets::Silences;
 use crate::{Assets, Limits, LoadError, Opcode, Project, Quantity, size_limits};
 
 /// Each form of the project is dropped as soon as the next one exists.
@@ -24,6 +25,7 @@ pub(crate) fn read(json: Vec<u8>, archive: Archive, limits: &Limits) -> Result<P
     project.has_comments = has_comments;
     project.has_special_monitors = has_special_monitors;
     size_limits::check(&project, limits)?;
+    Silences::forget_in(&mut project);
     Ok(project)
 }
 

@@ -111,14 +111,18 @@ fn placement(json: Json<'_>) -> Placement {
     }
 }
 
-fn costume(json: Json<'_>, is_backdrop: bool) -> Costume {
-    let file = match json.get("assetId").as_str().zip(json.get("dataFormat").as_str()) {
+fn file(json: Json<'_>) -> Option<String> {
+    match json.get("assetId").as_str().zip(json.get("dataFormat").as_str()) {
         Some((id, format)) => Some(format!("{id}.{format}")),
         None => json.get("md5ext").as_str().map(str::to_owned),
-    };
+    }
+}
+
+fn costume(json: Json<'_>, is_backdrop: bool) -> Costume {
+    let file = file(json);
     let centre = json.get("rotationCenterX").number().zip(json.get("rotationCenterY").number());
-    let (stand_in, middle) = StandIn::picture(is_backdrop);
-    if file.as_ref() == Some(&stand_in.file) && centre == Some((*middle).into()) {
+    let mut stand_ins = StandIn::pictures(is_backdrop).iter();
+    if stand_ins.any(|(stand_in, middle)| file.as_ref() == Some(&stand_in.file) && centre == Some((*middle).into())) {
         return Costume::placeholder(&json.get("name").text());
     }
     Costume {
@@ -132,6 +136,7 @@ fn costume(json: Json<'_>, is_backdrop: bool) -> Costume {
 fn sound(json: Json<'_>) -> Sound {
     Sound {
         name: json.get("name").text(),
+        file: file(json),
         samples: json.get("sampleCount").number().unwrap_or(0.0),
         rate: json.get("rate").number().unwrap_or(48_000.0),
     }

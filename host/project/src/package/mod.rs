@@ -7,10 +7,11 @@ mod shrink;
 use std::collections::{BTreeMap, HashSet};
 
 pub use self::shrink::Shrinking;
+use crate::archive::is_asset;
 use crate::load::{Source, decode, read_text};
 use crate::placeholder_assets::{Silences, StandIn};
 use crate::table::SlotKind;
-use crate::{Block, BlockKind, Input, Limits, LoadError, Opcode, ParameterKind, Project, Shape, json};
+use crate::{Block, BlockKind, Input, Limits, LoadError, Materials, Opcode, ParameterKind, Project, Shape, json};
 
 /// A loaded project, with the `project.json` and the other files that it is saved as.
 #[derive(Debug)]
@@ -31,12 +32,19 @@ enum Content {
 impl Package {
     /// Takes a project in any [`crate::Format`], and refuses what [`Project::load`] refuses.
     pub fn open(bytes: Vec<u8>, limits: &Limits) -> Result<Self, LoadError> {
+        Self::open_with(bytes, &Materials::default(), limits)
+    }
+
+    /// Like [`Self::open`], with the files that the project gets from an exercise.
+    pub fn open_with(bytes: Vec<u8>, materials: &Materials, limits: &Limits) -> Result<Self, LoadError> {
         match Source::of(bytes, limits)? {
             Source::Json { json, archive } => {
-                let project = json::read(json.clone(), archive, limits)?;
+                // Nothing is given by name, since `project.json` would have to change for that.
+                let mut project = json::read(json.clone(), archive, limits)?;
+                project.assets.lent = materials.files().clone();
                 Ok(Self::new(project, decode(&json).into_owned()))
             }
-            Source::Text(bytes) => read_text(&bytes, limits).map(Self::of),
+            Source::Text(bytes) => read_text(&bytes, limits).map(|project| Self::of(project.dressed_in(materials))),
         }
     }
 
@@ -47,11 +55,15 @@ impl Package {
     }
 
     fn new(project: Project, json: String) -> Self {
-        let packed = project.assets().archive.asset_files();
+        let worn = project.targets().iter().flat_map(|target| {
+            target.costumes.iter().map(|it| &it.file).chain(target.sounds.iter().map(|it| &it.file)).flatten()
+        });
+        let at_hand = worn.map(String::as_str).filter(|file| is_asset(file) && project.assets().has(file));
+        let packed = project.assets().archive.asset_files().chain(at_hand);
         let mut files: BTreeMap<_, _> = packed.map(|file| (file.to_owned(), Content::Packed)).collect();
-        let pictures = [false, true].map(|is_backdrop| StandIn::picture(is_backdrop).0.clone());
+        let pictures = [false, true].into_iter().flat_map(StandIn::pictures).map(|(stand_in, _)| stand_in.clone());
         let named = StandIn::files_named_in(&json);
-        for StandIn { file, bytes } in pictures.into_iter().chain(Silences::of(&project).into_stand_ins()) {
+        for StandIn { file, bytes } in pictures.chain(Silences::of(&project).into_stand_ins()) {
             if named.contains(file.as_str()) {
                 files.entry(file).or_insert(Content::StandIn(bytes));
             }

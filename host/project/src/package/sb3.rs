@@ -39,9 +39,7 @@ impl Package {
         self.files.iter().map(move |(name, content)| {
             let bytes: Cow<'_, [u8]> = match content {
                 Content::StandIn(bytes) => return Ok((name.as_str(), bytes.into())),
-                Content::Packed => {
-                    self.project.assets().archive.read(name, MAX_UNPACKED_BYTES)?.unwrap_or_default().into()
-                }
+                Content::Packed => self.project.assets().read_whole(name, MAX_UNPACKED_BYTES)?,
             };
             total += bytes.len();
             LoadError::check(total, MAX_UNPACKED_BYTES, Quantity::UnpackedBytes)?;

@@ -6,11 +6,11 @@ mod tokens;
 mod vocabulary;
 mod write;
 
-pub(crate) use read::read;
 pub use read::{Alternatives, Mistake, Outline, SettingType, Suggestion, TextError, TextErrors};
-pub(crate) use tokens::is_color;
+pub(crate) use read::{read, read_pattern};
+pub(crate) use tokens::{folded, is_color, is_number};
 pub use write::Loss;
 
-const STAGE: &str = "Stage";
+pub(crate) const STAGE: &str = "Stage";
 /// The comment on a `define` line that sets [`crate::Definition::warp`].
 const WARP_COMMENT: &str = "run without screen refresh";

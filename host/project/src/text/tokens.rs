@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::escape::COMPOSER;
 use crate::{Scalar, number_to_text};
 
 /// What separates words. A byte-order mark can turn up anywhere in files that were joined, and a zero-width space in
@@ -22,8 +23,13 @@ pub(super) fn single_spaced(name: &str) -> Cow<'_, str> {
     spaced.into()
 }
 
+/// The same for two texts that differ only in letter case, or in whether an accent is part of its letter.
+pub(crate) fn folded(text: &str) -> String {
+    COMPOSER.normalize(text).to_lowercase()
+}
+
 /// Whether `(text)` is a number, not a name.
-pub(super) fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) && text.parse::<f64>().is_ok()
 }
 

@@ -43,7 +43,7 @@ fn pictures_are_kept_and_the_one_at_the_top_wins() {
         ("g/b.svg", b"b"),
     ];
     let project = load(zipped(&files)).unwrap();
-    let read = |file| String::from_utf8(project.assets().read(file, 100)).unwrap();
+    let read = |file| String::from_utf8(project.assets().read(file, 100).into_owned()).unwrap();
     assert_eq!(["a.svg", "b.svg", "c.svg", "s.wav"].map(read), ["top", "b", "", ""]);
 }
 
@@ -64,7 +64,7 @@ fn pictures_may_share_their_bytes() {
     let name_in_directory = bytes.windows(5).rposition(|window| window == b"other").unwrap();
     bytes[name_in_directory - 4..name_in_directory].copy_from_slice(&offset.to_le_bytes());
     let assets = load(bytes).unwrap().assets().clone();
-    assert_eq!((assets.read("inner", 1000), assets.read("outer", 1000)), (b"picture".to_vec(), inner));
+    assert_eq!((assets.read("inner", 1000), assets.read("outer", 1000)), (b"picture".into(), inner.into()));
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! The project crate, through its public interface.
 
 mod archive;
+mod changes;
 mod extensions;
 mod json;
 mod limits;
+mod materials;
 mod names;
 mod other_tools;
 mod package;
+mod patterns;
 mod printing;
 mod reading;
 mod round_trip;

@@ -40,7 +40,7 @@ fn an_sb3_has_every_file_that_it_names_even_by_way_of_json() {
     let json: Value = serde_json::from_str(package.json()).unwrap();
     let file = |asset: &Value| unzipped(&sb3, asset["md5ext"].as_str().unwrap()).unwrap();
     assert!(file(&json["targets"][0]["costumes"][0]).starts_with(b"<svg"));
-    assert_eq!(file(&json["targets"][1]["costumes"][0]), greenflag_project::PLACEHOLDER_SVG.as_bytes());
+    assert_eq!(file(&json["targets"][1]["costumes"][0]), greenflag_project::DEFAULT_SPRITE_SVG.as_bytes());
     assert_eq!(file(&json["targets"][1]["sounds"][0]).len(), 44 + 4000);
 }
 

@@ -3,10 +3,11 @@
 mod bitmap;
 mod svg;
 
+use std::borrow::Cow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, LazyLock};
 
-use greenflag_project::{Assets, Costume, PLACEHOLDER_SVG, Picture};
+use greenflag_project::{Assets, Costume, DEFAULT_SPRITE_SVG, PLACEHOLDER_SVG, Picture};
 use resvg::tiny_skia::Pixmap;
 
 use crate::CORNER;
@@ -27,6 +28,7 @@ pub(crate) enum Medium {
 enum Source {
     Nothing,
     Placeholder,
+    DefaultSprite,
     /// `shift` moves the content into view, in an SVG that doesn't say where it is.
     Svg {
         shift: [f32; 2],
@@ -53,6 +55,7 @@ pub(crate) struct Shape {
 impl Shape {
     pub(crate) const BLANK: Self = Self::centred([0.0; 2], Medium::Vector, Source::Nothing);
     pub(crate) const PLACEHOLDER: Self = Self::centred([128.0; 2], Medium::Vector, Source::Placeholder);
+    pub(crate) const DEFAULT_SPRITE: Self = Self { source: Source::DefaultSprite, ..Self::PLACEHOLDER };
     /// The pen's.
     pub(crate) const CANVAS: Self = Self::centred([2.0 * CORNER[0], 2.0 * CORNER[1]], Medium::Bitmap, Source::Nothing);
 
@@ -148,6 +151,10 @@ impl CostumeFile<'_> {
         };
         let pixmap = match shape.source {
             Source::Placeholder => None,
+            Source::DefaultSprite => {
+                let raster = default_sprite();
+                return Drawing { steps: raster.bytes() / 2, raster, is_placeholder: false };
+            }
             Source::Svg { shift } if !size.contains(&0) => {
                 decode(&|file| svg::draw(file, size, detail.scale() as f32, shift))
             }
@@ -164,7 +171,7 @@ impl CostumeFile<'_> {
     }
 
     /// Empty if it is missing. Of a file that is too big, just enough to tell.
-    fn read(&self) -> Vec<u8> {
+    fn read(&self) -> Cow<'_, [u8]> {
         self.assets.read(self.name(), LIMITS.file_bytes + 1)
     }
 
@@ -183,9 +190,16 @@ impl CostumeFile<'_> {
 }
 
 pub(crate) fn placeholder() -> Arc<Raster> {
-    static RASTER: LazyLock<Arc<Raster>> = LazyLock::new(|| {
-        let pixmap = svg::draw(PLACEHOLDER_SVG.as_bytes(), [128; 2], 1.0, [0.0; 2]);
-        Arc::new(Raster::new(pixmap.expect("the placeholder is a valid SVG")))
-    });
+    static RASTER: LazyLock<Arc<Raster>> = LazyLock::new(|| built_in(PLACEHOLDER_SVG));
     Arc::clone(&RASTER)
+}
+
+fn default_sprite() -> Arc<Raster> {
+    static RASTER: LazyLock<Arc<Raster>> = LazyLock::new(|| built_in(DEFAULT_SPRITE_SVG));
+    Arc::clone(&RASTER)
+}
+
+fn built_in(svg: &str) -> Arc<Raster> {
+    let pixmap = svg::draw(svg.as_bytes(), [128; 2], 1.0, [0.0; 2]);
+    Arc::new(Raster::new(pixmap.expect("a built-in picture is a valid SVG")))
 }

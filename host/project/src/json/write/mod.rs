@@ -11,16 +11,16 @@ use self::blocks::Table;
 use super::escapes;
 use crate::placeholder_assets::{Silences, StandIn};
 use crate::project::layer_ranks;
-use crate::{Block, Costume, Opcode, Project, Scalar, Sound, Target, Variable};
+use crate::{Assets, Block, Costume, Opcode, Project, Scalar, Sound, Target, Variable};
 
 impl Project {
-    /// As `project.json`, with the scripts laid out in a column. It names stand-ins for all sounds, and for
-    /// costumes without a file.
+    /// As `project.json`, with the scripts laid out in a column. It names stand-ins for sounds whose files are not at
+    /// hand, and for costumes without a file.
     pub fn to_json(&self) -> String {
         let layers = layer_ranks(self.targets());
         let silences = Silences::of(self);
         let targets = self.targets().iter().zip(layers).map(|(it, layer)| SavedTarget {
-            rest: target(it, layer, &silences),
+            rest: target(it, layer, self.assets(), &silences),
             blocks: Table { target: it, messages: &self.stage().messages },
         });
         let added = self.blocks().filter_map(Block::opcode).filter(|opcode| !opcode.category().is_core());
@@ -55,7 +55,7 @@ fn object<const N: usize>(entries: [(&str, Value); N]) -> Value {
 }
 
 /// All but its blocks. The stage has layer 0.
-fn target(target: &Target, layer: usize, silences: &Silences) -> Value {
+fn target(target: &Target, layer: usize, assets: &Assets, silences: &Silences) -> Value {
     let is_stage = layer == 0;
     let variables = target.variables.iter().map(|it| (it.id.as_str(), variable(it, is_stage)));
     let items = |items: &[Scalar]| items.iter().map(scalar).collect::<Value>();
@@ -69,7 +69,7 @@ fn target(target: &Target, layer: usize, silences: &Silences) -> Value {
         ("comments", Map::new().into()),
         ("currentCostume", target.costume.into()),
         ("costumes", target.costumes.iter().map(|it| costume(it, is_stage)).collect()),
-        ("sounds", target.sounds.iter().map(|it| sound(it, silences)).collect()),
+        ("sounds", target.sounds.iter().map(|it| sound(it, assets, silences)).collect()),
         ("volume", number(target.volume)),
         ("layerOrder", layer.into()),
     ]);
@@ -101,7 +101,7 @@ fn variable(variable: &Variable, is_global: bool) -> Value {
 }
 
 fn costume(costume: &Costume, is_backdrop: bool) -> Value {
-    let (stand_in, middle) = StandIn::picture(is_backdrop);
+    let (stand_in, middle) = &StandIn::pictures(is_backdrop)[0];
     let (file, centre) = costume.file.as_ref().map_or((&stand_in.file, Some(*middle)), |file| (file, costume.centre));
     let mut json = asset(&costume.name, file);
     json["bitmapResolution"] = number(costume.resolution);
@@ -112,8 +112,9 @@ fn costume(costume: &Costume, is_backdrop: bool) -> Value {
     json
 }
 
-fn sound(sound: &Sound, silences: &Silences) -> Value {
-    let mut json = asset(&sound.name, silences.file_for(sound));
+fn sound(sound: &Sound, assets: &Assets, silences: &Silences) -> Value {
+    let file = sound.file.as_deref().filter(|file| assets.has(file));
+    let mut json = asset(&sound.name, file.unwrap_or_else(|| silences.file_for(sound)));
     json["rate"] = number(sound.rate);
     json["sampleCount"] = number(sound.samples);
     json

@@ -24,6 +24,8 @@ pub(super) struct Reader<'r, 'l> {
     pub(super) parameters: BTreeSet<String>,
     /// The line being read.
     pub(super) line: &'r str,
+    /// A pattern has gaps, and declares none of the variables that it names.
+    pub(super) is_pattern: bool,
 }
 
 /// Declares the variables and lists that a phrase names in its menus, so that `(name)` finds them from anywhere.
@@ -71,7 +73,10 @@ impl Reader<'_, '_> {
         }
         match entry {
             Some(entry) => self.builtin(entry, phrase, depth),
-            None => self.foreign(phrase, depth)?.ok_or_else(|| self.unknown(phrase, &key)),
+            None => self
+                .foreign(phrase, depth)?
+                .or_else(|| self.undeclared_variable(phrase))
+                .ok_or_else(|| self.unknown(phrase, &key)),
         }
     }
 
@@ -134,7 +139,13 @@ impl Reader<'_, '_> {
         entry.opcode.extension().is_some()
             && phrase.outline != Outline::Line
             && phrase.marks.category.is_none()
-            && self.names.has_value_worded(key)
+            && (self.names.has_value_worded(key) || self.undeclared_variable(phrase).is_some())
+    }
+
+    /// In a pattern, any `(name)` can be one.
+    fn undeclared_variable(&self, phrase: &Phrase<'_>) -> Option<Block> {
+        let name = (self.is_pattern && phrase.outline == Outline::Round).then(|| phrase.name())??;
+        Some(Block::named_reporter(Opcode::Variable, Field::new(&name)))
     }
 
     /// Whether it has `:: custom` and the words of a custom block, whose own name may start with `define`.

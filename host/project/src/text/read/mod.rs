@@ -10,6 +10,7 @@ mod marks;
 mod mistake;
 mod names;
 mod pasted_markup;
+mod pattern;
 mod phrase;
 mod same_words;
 mod scripts;
@@ -26,6 +27,7 @@ pub use self::error::{TextError, TextErrors};
 use self::lines::{Code, Content, Line};
 pub use self::mistake::{Alternatives, Mistake, Outline, SettingType, Suggestion};
 use self::names::{GLOBAL, Names};
+pub(crate) use self::pattern::read_pattern;
 use self::scripts::ScriptBuilder;
 use super::STAGE;
 use super::escape::COMPOSER;
@@ -60,7 +62,11 @@ struct Budget<'l> {
     copied_bytes: usize,
 }
 
-impl Budget<'_> {
+impl<'l> Budget<'l> {
+    fn new(limits: &'l Limits) -> Self {
+        Self { limits, items: 0, blocks: 0, copied_bytes: 0 }
+    }
+
     fn spend_item(&mut self) -> Result<(), LoadError> {
         self.items += 1;
         LoadError::check(self.items, self.limits.text_items, Quantity::TextItems)
@@ -105,7 +111,7 @@ struct Section<'a> {
 
 impl<'a, 'l> File<'a, 'l> {
     fn new(limits: &'l Limits) -> Self {
-        let budget = Budget { limits, items: 0, blocks: 0, copied_bytes: 0 };
+        let budget = Budget::new(limits);
         let (names, errors) = (Names::default(), TextErrors::default());
         let mut file = Self {
             sections: Vec::new(),
@@ -235,7 +241,8 @@ impl<'a, 'l> File<'a, 'l> {
                 }
             }
             let (names, budget) = (&mut self.names, &mut self.budget);
-            let reader = Reader { names, budget, target: index, parameters: BTreeSet::new(), line: "" };
+            let reader =
+                Reader { names, budget, target: index, parameters: BTreeSet::new(), line: "", is_pattern: false };
             target.scripts = ScriptBuilder::new(reader, &mut self.errors).stack(lines)?;
             targets.push(target);
         }

@@ -83,6 +83,10 @@ impl<'a> Phrase<'a> {
         self.items.iter().filter(|item| item.word().is_none())
     }
 
+    pub(super) fn is_ellipsis(&self) -> bool {
+        self.name().is_some_and(|words| is_ellipsis(&words))
+    }
+
     /// Its words as one name, if it has no slots.
     pub(super) fn name(&self) -> Option<Cow<'_, str>> {
         match self.items.as_slice() {
@@ -90,6 +94,11 @@ impl<'a> Phrase<'a> {
             items => Some(items.iter().map(Item::word).collect::<Option<Vec<_>>>()?.join(" ").into()),
         }
     }
+}
+
+/// Lessons and patterns write `...` for what they don't show.
+pub(super) fn is_ellipsis(words: &str) -> bool {
+    matches!(words, "..." | ". . ." | "…")
 }
 
 /// The signature of the custom block that is written with these words and slots.

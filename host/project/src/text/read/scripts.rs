@@ -67,10 +67,13 @@ impl<'a: 'r, 'r, 'l> ScriptBuilder<'a, 'r, 'l> {
                 self.end_script()?;
                 self.blocks.push(self.reader.definition(&phrase.items[1..], warp)?);
             }
+            Code::Block { phrase, .. } if self.reader.is_pattern && phrase.is_ellipsis() => {
+                self.blocks.push(Block::new(BlockKind::Missing));
+            }
             Code::Block { phrase, has_brace } => {
                 match self.reader.block(lone_reporter(&phrase).unwrap_or(&phrase), self.open.len()) {
                     Ok(block) => self.add(source, block, &phrase, has_brace)?,
-                    Err(Failure::Mistake(_)) if is_ellipsis(&phrase) => {}
+                    Err(Failure::Mistake(_)) if phrase.is_ellipsis() => {}
                     Err(failure) => {
                         self.skip(source)?;
                         return Err(failure);
@@ -194,11 +197,6 @@ fn lone_reporter<'p, 'a>(line: &'p Phrase<'a>) -> Option<&'p Phrase<'a>> {
         [Item { kind: ItemKind::Block(reporter), .. }] if line.marks.category.is_none() => Some(reporter),
         _ => None,
     }
-}
-
-/// Lessons write `...` for blocks that they don't show.
-fn is_ellipsis(line: &Phrase<'_>) -> bool {
-    line.name().is_some_and(|words| matches!(words.as_ref(), "..." | ". . ." | "…"))
 }
 
 fn first_word(line: Source<'_>) -> Span {

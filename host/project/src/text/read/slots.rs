@@ -26,6 +26,9 @@ impl Reader<'_, '_> {
             let inside = &self.line[item.span.start + 1..item.span.end - 1];
             return Err(Mistake::MenuNeeded { choice: shown(&format!("[{inside} v]")) }.at(&item.span));
         };
+        if self.is_pattern && typed.is_empty() {
+            return Ok(Field::new(""));
+        }
         if let Some(kind) = DataKind::of(slot.kind) {
             return Ok(self.names.find_or_declare(self.target, kind, typed));
         }

@@ -11,7 +11,7 @@ const REPLACEMENTS: [(&str, &str); 4] = [
 ];
 
 /// Left, top, width and height. Only the root's tag is read, since most projects never need more than this.
-pub(super) fn view_box(text: &str) -> Option<[f32; 4]> {
+pub fn view_box(text: &str) -> Option<[f32; 4]> {
     let value = &text[attribute(text, "viewBox")?];
     let words = value.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|word| !word.is_empty());
     words.take(5).map(|word| word.parse().ok()).collect::<Option<Vec<f32>>>()?.try_into().ok()
@@ -36,7 +36,7 @@ fn attribute(text: &str, name: &str) -> Option<Range<usize>> {
 }
 
 /// Mends the faults that drawing programs leave and Scratch forgives. `None` if it is no SVG.
-pub(super) fn repair(text: &str) -> Option<String> {
+pub fn repair(text: &str) -> Option<String> {
     let root = root_tag(text)?;
     let mut text = text.to_owned();
     if !text[..root.start].contains("<!ENTITY") {

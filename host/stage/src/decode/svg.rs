@@ -1,11 +1,9 @@
 //! SVG costumes.
 
-mod markup;
-
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use greenflag_project::Costume;
+use greenflag_project::{Costume, svg_markup};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::roxmltree::{self, Node};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, ImageRendering, Tree};
@@ -17,7 +15,7 @@ use crate::font::BuiltInFont;
 /// Scratch ignores `width` and `height`: the size is that of the `viewBox`. The outer `None` says that it has none.
 #[expect(clippy::option_option, reason = "a `viewBox` can be absent, or unusable")]
 pub(super) fn measure_by_view_box(costume: &Costume, file: &[u8]) -> Option<Option<Shape>> {
-    markup::view_box(&as_text(file)).map(|view| shape(costume, view, [0.0; 2]))
+    svg_markup::view_box(&as_text(file)).map(|view| shape(costume, view, [0.0; 2]))
 }
 
 pub(super) fn measure_by_content(costume: &Costume, file: &[u8]) -> Option<Shape> {
@@ -79,7 +77,7 @@ fn parse<T>(text: &str, read: impl FnOnce(&roxmltree::Document, Tree) -> T) -> O
     if text.len() as u64 > LIMITS.svg_bytes {
         return None;
     }
-    let text = markup::repair(text)?;
+    let text = svg_markup::repair(text)?;
 
     let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: LIMITS.svg_nodes, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(&text, options).ok()?;

@@ -10,6 +10,7 @@ mod grade;
 mod hostile;
 #[cfg(feature = "http")]
 mod https;
+mod materials;
 mod outputs;
 mod report_page;
 mod run;

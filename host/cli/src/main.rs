@@ -8,6 +8,7 @@ mod commands;
 mod engine;
 mod files;
 mod limits;
+mod materials;
 mod plugins;
 mod protocol;
 mod supervisor;

@@ -12,6 +12,9 @@ pub enum LookupError {
     Unreadable { name: String, cause: io::Error },
     #[error("in {file}: {problem}")]
     Config { file: &'static str, problem: String },
+    /// The folder of pictures and sounds, or the starter project, cannot be used.
+    #[error("in {file}: {problem}")]
+    Material { file: String, problem: String },
     #[error("the spec {0:?} is missing")]
     NoSpec(String),
     #[error("its config names no spec under files.test")]

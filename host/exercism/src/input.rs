@@ -30,6 +30,37 @@ impl InputFolder {
         Ok(names)
     }
 
+    /// Like [`Self::file_names`], with sizes. `None` if it holds more than `limit` entries.
+    pub(crate) fn names_and_sizes(&self, limit: usize) -> io::Result<Option<Vec<(PathBuf, u64)>>> {
+        let mut files = Vec::new();
+        for (count, entry) in self.0.entries()?.enumerate() {
+            if count == limit {
+                return Ok(None);
+            }
+            let entry = entry?;
+            let metadata = entry.metadata()?;
+            if !metadata.is_dir() {
+                files.push((PathBuf::from(entry.file_name()), metadata.len()));
+            }
+        }
+        files.sort();
+        Ok(Some(files))
+    }
+
+    /// The folder at `path`, whose steps are plain names, or `None` if no folder is there.
+    pub(crate) fn folder(&self, path: &str) -> io::Result<Option<Self>> {
+        let mut folder = self.0.try_clone()?;
+        for name in path.split('/') {
+            match folder.symlink_metadata(name) {
+                Ok(metadata) if metadata.is_symlink() => return Err(io::Error::other("it is a link, not a folder")),
+                Ok(metadata) if metadata.is_dir() => folder = folder.open_dir_nofollow(name)?,
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(Self(folder)))
+    }
+
     /// The ordinary file at `path`, or `None` if nothing is there.
     pub(crate) fn read(&self, path: impl AsRef<Path>, limit: usize) -> io::Result<Option<Vec<u8>>> {
         match self.read_existing(path.as_ref(), limit) {

@@ -5,6 +5,10 @@
 pub struct Limits {
     /// An exercise's `config.json`.
     pub config_bytes: usize,
+    /// Everything in a folder of pictures and sounds.
+    pub asset_files: usize,
+    /// Those pictures and sounds together.
+    pub asset_bytes: usize,
     /// A file that Exercism's command-line client uploads.
     pub upload_bytes: usize,
     /// Any one output file.
@@ -31,6 +35,8 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             config_bytes: 1 << 20,
+            asset_files: 1_000,
+            asset_bytes: 64 << 20,
             upload_bytes: 65_534,
             output_file_bytes: 500 << 10,
             error_bytes: 65_535,

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::class::{LineWriter, Roster, Spool, Submission, Ticket, names, parallel};
 use crate::limits::Limits;
+use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor, Worker};
 use crate::worker;
 
@@ -104,12 +105,13 @@ impl ClassGrader<'_> {
 pub(crate) fn grade_one(
     spec: &Spec,
     options: &Options<'_>,
+    materials: &ExerciseMaterials,
     format: &dyn Format,
     place: &Place,
     bytes: Vec<u8>,
 ) -> io::Result<(Row, Vec<u8>)> {
     let limits = Limits::default();
-    match Project::load(bytes, &limits.project).map(worker::guarded) {
+    match Project::load(bytes, &limits.project).map(|project| worker::guarded(materials.dress(project))) {
         Ok(project) => {
             let mut graded = worker::grade(spec, &project, options.clone());
             let memory_bytes = &mut graded.options.limits.memory_bytes;

@@ -13,6 +13,7 @@ use greenflag_grader::{Review, Reviewer};
 use super::job::{JobArgs, for_learner};
 use crate::analyzer_config::reviewer_for;
 use crate::limits::{Limits, Timing};
+use crate::materials::ExerciseMaterials;
 use crate::plugins::{self, PluginArgs};
 use crate::supervisor::{Order, Supervisor, Worker};
 use crate::test_options::{ExerciseSettings, TestOptionArgs, load_spec};
@@ -74,9 +75,12 @@ fn analyze(args: &Args, limits: &Limits) -> anyhow::Result<Analysis> {
 
     let tests = spec(args, &exercise, limits).and_then(|spec| {
         let options = args.test_options.options(ExerciseSettings::of(&exercise)?, limits);
-        Ok(spec.map(|spec| (spec, options)))
+        let materials = ExerciseMaterials::of(&args.job.input, limits)?;
+        Ok((spec.map(|spec| (spec, options)), materials))
     });
-    let tests = tests.map_err(|error| warn(&error.context("only static checks are run"))).ok().flatten();
+    let (tests, materials) =
+        tests.map_err(|error| warn(&error.context("only static checks are run"))).unwrap_or_default();
+    let project = materials.dress(project);
     drop(exercise);
     worker::confine();
     let Review { subject, findings, tags, reports } = match &tests {

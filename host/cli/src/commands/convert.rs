@@ -8,6 +8,7 @@ use anyhow::{anyhow, bail};
 use greenflag_project::{Format, LoadError, Loss, Package, Project};
 
 use crate::limits::{Limits, Timing};
+use crate::materials::{AssetArgs, ExerciseMaterials};
 use crate::supervisor::{Order, Supervisor};
 use crate::{files, terminal};
 
@@ -30,6 +31,8 @@ pub(crate) struct Args {
     /// Drop what tests don't need, sounds first, to fit Exercism's upload limit
     #[arg(long)]
     shrink: bool,
+    #[command(flatten)]
+    assets: AssetArgs,
 }
 
 /// A converted project, and what its user should know about it.
@@ -62,9 +65,16 @@ impl Args {
 pub(crate) fn work(args: &Args) -> anyhow::Result<(Vec<String>, Vec<u8>)> {
     let (limits, goal) = (Limits::default(), args.goal());
     let bytes = files::read(&args.input, limits.project.file_bytes)?;
+    let format = format_named_by(&args.output)?;
+    let materials = match format {
+        Format::Text => ExerciseMaterials::default(),
+        Format::Json | Format::Sb3 => {
+            ExerciseMaterials::near(&args.input, args.assets.assets.as_deref(), None, &limits)?
+        }
+    };
     crate::worker::confine();
-    let open = |bytes| Package::open(bytes, &limits.project);
-    let conversion = match format_named_by(&args.output)? {
+    let open = |bytes| Package::open_with(bytes, &materials.collection, &limits.project);
+    let conversion = match format {
         Format::Text => Project::load(bytes, &limits.project).map(|project| to_text(&project)),
         Format::Json => open(bytes).and_then(|package| to_json(package, goal)),
         Format::Sb3 => open(bytes).and_then(|package| to_sb3(package, goal)),

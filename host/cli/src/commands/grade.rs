@@ -19,6 +19,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use crate::analyzer_config::reviewer_for;
 use crate::class::{self, ClassGrader, LineWriter, Place, Roster, Shard};
 use crate::limits::{Limits, Timing};
+use crate::materials::{AssetArgs, ExerciseMaterials};
 use crate::plugins::PluginArgs;
 use crate::protocol::Request;
 use crate::supervisor::Supervisor;
@@ -50,6 +51,11 @@ pub(crate) struct Args {
     /// The tests
     #[arg(long, value_name = "FILE")]
     spec: PathBuf,
+    /// The project that the class started from [default: the exercise's .meta/starter.sb3, .json or .scratchblocks]
+    #[arg(long, value_name = "FILE")]
+    starter: Option<PathBuf>,
+    #[command(flatten)]
+    assets: AssetArgs,
     /// What to write [default: by the ending of --out, or else text]
     #[arg(long, value_enum)]
     format: Option<FormatName>,
@@ -157,19 +163,21 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 pub(crate) fn work(args: &Args) -> ! {
     let mut prepared = None;
     worker::serve(|place: Place, bytes| {
-        let (spec, options, format) = match &mut prepared {
+        let (spec, options, materials, format) = match &mut prepared {
             Some(prepared) => prepared,
             None => prepared.insert(worker::apart(|| prepare(args))?),
         };
-        Ok(class::grade_one(spec, options, &**format, &place, bytes)?)
+        Ok(class::grade_one(spec, options, materials, &**format, &place, bytes)?)
     })
 }
 
-fn prepare(args: &Args) -> anyhow::Result<(Spec, Options<'static>, Box<dyn Format>)> {
+fn prepare(args: &Args) -> anyhow::Result<(Spec, Options<'static>, ExerciseMaterials, Box<dyn Format>)> {
     let limits = Limits::default();
     let (Setup { settings, is_one_project, cores }, spec) = worker::link::ask(Request::Setup);
     let spec = Spec::parse(&spec, &limits.spec)?;
     let options = Options { cores, ..args.test_options.options(settings, &limits) };
+    let materials =
+        ExerciseMaterials::near(&args.spec, args.assets.assets.as_deref(), args.starter.as_deref(), &limits)?;
     let format = format(args, is_one_project, || {
         let plugins = args.plugins.load()?;
         let reviewer = match exercise_of(&args.spec, &limits)? {
@@ -180,7 +188,7 @@ fn prepare(args: &Args) -> anyhow::Result<(Spec, Options<'static>, Box<dyn Forma
         Ok(reviewer)
     })?;
     worker::confine();
-    Ok((spec, options, format))
+    Ok((spec, options, materials, format))
 }
 
 /// Ctrl-C sets the flag. A second one ends the program at once.
@@ -196,7 +204,7 @@ fn stop_on_request() -> std::io::Result<Arc<AtomicBool>> {
 /// Before the long job.
 fn check_out(out: &Path, args: &Args, roster: &Roster) -> anyhow::Result<()> {
     for out in [Some(out), files::partial_of(out).as_deref()].into_iter().flatten() {
-        files::check_distinct(out, args.paths.iter().chain([&args.spec]))?;
+        files::check_distinct(out, args.paths.iter().chain([&args.spec]).chain(&args.starter))?;
         ensure!(!roster.reads(out), "{} is part of the input: choose another name for the report", out.display());
     }
     let ending = args.out_ending();

@@ -27,6 +27,7 @@ pub(super) fn for_learner(error: &anyhow::Error) -> String {
         Some(LookupError::NoSubmission) => notices::no_submission(),
         Some(LookupError::SeveralSubmissions(names)) => notices::several_submissions(names),
         Some(LookupError::Config { file, problem }) => notices::broken_config(file, problem),
+        Some(LookupError::Material { file, problem }) => notices::broken_config(file, problem),
         Some(LookupError::NoSpec(name)) => notices::missing_spec(Some(name)),
         Some(LookupError::NoSpecListed) => notices::missing_spec(None),
         Some(LookupError::ForbiddenPlugin(_)) | None => format!("{error:#}"),

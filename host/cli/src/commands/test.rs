@@ -11,6 +11,7 @@ use greenflag_grader::{Scope, TestFeedback, Upload};
 
 use super::job::{JobArgs, for_learner};
 use crate::limits::{Limits, Timing};
+use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor, Worker};
 use crate::test_options::{ExerciseSettings, TestOptionArgs};
 use crate::{files, worker};
@@ -74,12 +75,13 @@ fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
     let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
     let options = args.test_options.options(ExerciseSettings::of(&exercise)?, limits);
     let spec = spec(args, &exercise, limits)?;
+    let materials = ExerciseMaterials::of(&args.job.input, limits)?;
 
     let submission = exercise.submission(&limits.project)?;
     drop(exercise);
     worker::confine();
-    let project =
-        submission.project.map(worker::guarded).map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
+    let project = submission.project.map(|project| worker::guarded(materials.dress(project)));
+    let project = project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
     tracing::info!(exercise = args.job.slug, file = submission.name, tests = spec.tests().count(), "testing");
     let upload = Upload { file: &submission.name, has_rival: submission.has_rival };
     let graded = worker::grade(&spec, &project, options);

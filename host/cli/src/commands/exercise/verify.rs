@@ -12,6 +12,7 @@ use greenflag_project::Project;
 
 use crate::analyzer_config::AnalyzerConfig;
 use crate::limits::{Limits, Timing};
+use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor};
 use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
 use crate::test_options::{self, ExerciseSettings};
@@ -66,8 +67,10 @@ pub(super) fn work(args: &Args) -> ! {
     let limits = &Limits::default();
     worker::serve(|index: usize, _| {
         let folder = &args.folders[index];
+        let check =
+            |exercise| Check { folder, exercise, materials: ExerciseMaterials::of(folder, limits)?, limits }.run();
         let checked: Checked = match open(folder, limits) {
-            Ok(exercise) => Check { folder, exercise, limits }.run().map_err(|error| (1, format!("{error:#}"))),
+            Ok(exercise) => check(exercise).map_err(|error| (1, format!("{error:#}"))),
             Err(error) => Err((2, format!("{error:#}"))),
         };
         Ok((checked, Vec::new()))
@@ -83,6 +86,7 @@ fn open(folder: &Path, limits: &Limits) -> anyhow::Result<Exercise> {
 struct Check<'a> {
     folder: &'a Path,
     exercise: Exercise,
+    materials: ExerciseMaterials,
     limits: &'a Limits,
 }
 
@@ -97,6 +101,7 @@ impl Check<'_> {
         }
         worker::apart(|| self.example_passes(&spec, &options))?;
         self.stub_does_not_pass(&spec, &options)?;
+        worker::apart(|| self.starter_does_not_pass(&spec, &options))?;
         self.nothing_hides_the_stub()?;
         Ok(spec.tests().count())
     }
@@ -138,6 +143,12 @@ impl Check<'_> {
         Ok(())
     }
 
+    fn starter_does_not_pass(&self, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
+        let passes = |starter| worker::grade(spec, starter, options.clone()).report.verdict == Verdict::Pass;
+        ensure!(!self.materials.starter.as_ref().is_some_and(passes), "the starter project already passes every test");
+        Ok(())
+    }
+
     /// An upload that is left in the folder would be tested in place of every learner's solution.
     fn nothing_hides_the_stub(&self) -> anyhow::Result<()> {
         let tested = self.exercise.submission(&self.limits.project)?.name;
@@ -153,7 +164,7 @@ impl Check<'_> {
     fn load(&self, name: &str) -> anyhow::Result<anyhow::Result<Project>> {
         let limits = &self.limits.project;
         Ok(Project::load(self.exercise.read(name, limits.file_bytes)?, limits)
-            .map(worker::guarded)
+            .map(|project| worker::guarded(self.materials.dress(project)))
             .map_err(|error| anyhow!(describe_load_error(&error))))
     }
 

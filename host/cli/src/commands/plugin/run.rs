@@ -11,6 +11,7 @@ use greenflag_grader::report::findings;
 use greenflag_sdk::Value;
 
 use crate::limits::{Limits, Timing};
+use crate::materials::ExerciseMaterials;
 use crate::plugins::{self, SandboxArgs};
 use crate::supervisor::Supervisor;
 use crate::terminal::{STRONG, harmless};
@@ -78,6 +79,9 @@ pub(super) fn work(args: &Args) -> anyhow::Result<(u8, Vec<u8>)> {
         anyhow::Ok((load_spec(path, &limits)?, options))
     });
     let tests = tests.transpose()?;
+    let materials = args.spec.as_deref().map(|spec| ExerciseMaterials::near(spec, None, None, &limits));
+    let materials = materials.transpose()?.unwrap_or_default();
+    let project = materials.dress(project);
     worker::confine();
     let review = match &tests {
         Some((spec, options)) => reviewer.review_with_messages(&worker::grade(spec, &project, options.clone())),

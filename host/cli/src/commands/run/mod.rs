@@ -16,6 +16,7 @@ use jiff::civil::DateTime;
 
 use crate::engine::EngineArgs;
 use crate::limits::{Limits, Timing};
+use crate::materials::{AssetArgs, ExerciseMaterials};
 use crate::supervisor::Supervisor;
 use crate::{files, terminal, worker};
 use console::Console;
@@ -63,6 +64,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
     #[command(flatten)]
+    assets: AssetArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
@@ -81,6 +84,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 pub(crate) fn work(args: &Args) -> anyhow::Result<Vec<u8>> {
     let limits = Limits::default();
     let project = files::load_project(&args.project, &limits.project)?;
+    let project = ExerciseMaterials::near(&args.project, args.assets.assets.as_deref(), None, &limits)?.dress(project);
     let setup = Setup {
         events: args.events.as_deref().map(|path| read_events(path, &limits)).transpose()?.unwrap_or_default(),
         randoms: Randoms { seed: args.seed, ..Randoms::default() },

@@ -96,6 +96,10 @@ fn judge(bytes: &[u8]) -> bool {
         fn run(&self, setup: &Setup, _: &Limits, _: Option<&AtomicBool>) -> Outcome {
             self.0.run(setup, &RUN_LIMITS, Host::default())
         }
+
+        fn program(&self) -> &Program {
+            &self.0
+        }
     }
 
     let options = Options::default();

@@ -30,11 +30,18 @@ const STACK_BYTES: usize = 16 << 20;
 /// Runs a project. The same setup and limits must give the same outcome.
 pub trait Runner: Sync {
     fn run(&self, setup: &Setup, limits: &greenflag_vm::Limits, interrupt: Option<&AtomicBool>) -> Outcome;
+
+    /// What games are played with.
+    fn program(&self) -> &Program;
 }
 
 impl Runner for Program {
     fn run(&self, setup: &Setup, limits: &greenflag_vm::Limits, interrupt: Option<&AtomicBool>) -> Outcome {
         Self::run(self, setup, limits, Host { interrupt, player: None })
+    }
+
+    fn program(&self) -> &Program {
+        self
     }
 }
 

@@ -1,18 +1,18 @@
 //! A whole spec against one project.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use greenflag_project::{Opcode, Project};
 use greenflag_vm::{Engine, Program};
 use jiff::civil::{Date, date};
 
 use crate::budget::{Budget, Runner};
+use crate::eval::{Context, Patterns, Stage};
 use crate::network::Gate;
 use crate::scope::Scope;
 use crate::spec::Level;
-use crate::step::{Context, Patterns, Stage};
 use crate::trial::Trial;
 use crate::value::MappingKind;
 use crate::{
@@ -32,6 +32,8 @@ pub struct Options<'a> {
     pub allowed_servers: Vec<AllowedServer>,
     pub network: &'a dyn Network,
     pub engine: Engine,
+    /// What the learners began with, for `unchanged`.
+    pub starter: Option<&'a Project>,
     /// Gives the day for tests that fix none, which start at its midnight. It must give the same day each time, and is
     /// called only for a project that has a date block.
     pub today: fn() -> Date,
@@ -51,6 +53,7 @@ impl Default for Options<'_> {
             allowed_servers: Vec::new(),
             network: &Http,
             engine: Engine::Auto,
+            starter: None,
             today: || date(2020, 1, 1),
             interrupt: None,
             on_verdict: &|_, _| (),
@@ -125,7 +128,7 @@ pub fn evaluate_with(spec: &Spec, project: &Project, runner: &dyn Runner, option
     }
 }
 
-fn context<'a>(spec: &Spec, project: &Project, options: &'a Options<'a>) -> Context<'a> {
+pub(crate) fn context<'a>(spec: &'a Spec, project: &'a Project, options: &'a Options<'a>) -> Context<'a> {
     let attempts = || spec.tests().flat_map(MainTest::attempts);
     let mut limits = options.limits.with(&spec.limits);
     if spec.limits.total_steps.is_none() {
@@ -139,6 +142,10 @@ fn context<'a>(spec: &Spec, project: &Project, options: &'a Options<'a>) -> Cont
     let blockcount = Value::record([("total", total.into()), ("opcode", opcodes)]);
     let own = Value::record(options.params.iter().map(|(key, value)| (key.as_str(), value.into())));
     Context {
+        project,
+        starter: options.starter,
+        roles: &spec.roles,
+        candidates: OnceLock::new(),
         limits,
         params: Value::record([("doc", Value::record([("blockcount", blockcount)])), ("my", own)]),
         spellings: Spellings::of(project),

@@ -50,6 +50,10 @@ pub enum Problem {
 
     #[error("`{}` is read at a stage that has no run", .0.name())]
     NoRun(Source),
+    #[error("`read-role` is used outside the steps of a game")]
+    NoGame,
+    #[error("`unchanged` needs the exercise's starter project")]
+    NoStarter,
     #[error("`end-this-test` is used outside a test")]
     NoTest,
     #[error("the values are too large to check")]
@@ -145,7 +149,13 @@ impl Problem {
                 NetworkError::StatusDisallowed(_) => &["network_statusDisallowed"],
                 NetworkError::NotJson => &["network_respInvalid_notJson"],
             },
-            Self::NoRun(_) | Self::NoTest | Self::TooMuchWork | Self::NoRoom | Self::Interrupted => &[],
+            Self::NoRun(_)
+            | Self::NoGame
+            | Self::NoStarter
+            | Self::NoTest
+            | Self::TooMuchWork
+            | Self::NoRoom
+            | Self::Interrupted => &[],
         }
     }
 }

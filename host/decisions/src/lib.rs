@@ -3,17 +3,18 @@
 //! Runs come through [`Runner`] and network replies through [`Network`]. Nothing here knows Exercism or wasm.
 
 pub mod budget;
+mod eval;
 mod evaluate;
 mod failure;
 mod limits;
 mod network;
 mod nfc_names;
 mod noise;
+mod play;
 mod report;
 mod run_data;
 mod scope;
 mod spec;
-mod step;
 mod trial;
 mod value;
 
@@ -24,10 +25,12 @@ pub use limits::{LimitChanges, Limits};
 pub use network::{AllowedServer, Http, Network, NetworkError, Reply, Request};
 pub use nfc_names::{Spellings, composed};
 pub use noise::without_noise;
+pub use play::{Assignment, Fault, GameFailure, Holder, Occasion, Playthrough, Replay, Replayer};
 pub use report::{
     Attempt, CategoryReport, Check, Difference, Ending, Finding, HookResult, HookRun, Message, Report, RunRecord,
     Status, TestReport, Verdict,
 };
+pub use spec::game;
 pub use spec::node::{self, Node, Operand, Severity, Source};
 pub use spec::{
     Category, Form, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_date, read_events, read_json,

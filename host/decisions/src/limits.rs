@@ -41,7 +41,7 @@ pub struct Limits {
     pub flag_keys: usize,
 
     /// Work of one criterion or action: about one unit for a byte read, and eight for a byte made.
-    pub step_work: usize,
+    pub criterion_work: usize,
     /// A regular expression as it is written. Compiling one cannot be interrupted.
     pub pattern_bytes: usize,
     /// A compiled regular expression.
@@ -80,7 +80,7 @@ impl Default for Limits {
             hooks: 50_000,
             snapshots: 32,
             flag_keys: 32,
-            step_work: 256 << 20,
+            criterion_work: 256 << 20,
             pattern_bytes: 4 << 10,
             regex_bytes: 4 << 20,
             pen_lines: 2_000,

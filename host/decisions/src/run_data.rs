@@ -49,6 +49,7 @@ pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize
         end: outcome.end,
         steps: outcome.steps,
         frames: outcome.frames,
+        playthrough: None,
         missing: outcome.missing,
         extra_question: outcome.extra_question,
         last_said: sayings.said.last().and_then(Value::text).map(|text| short(&text)),

@@ -6,7 +6,7 @@ use crate::spec::Level;
 use crate::{Key, Mapping, Message, Problem, Value};
 
 pub(crate) struct Scope {
-    /// What its next step reads.
+    /// What its next evaluation reads.
     pub flags: Arc<Mapping>,
     /// Only what it and its children wrote, so that a flag it merely inherited cannot undo a sibling's change.
     written: Mapping,

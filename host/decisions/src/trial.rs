@@ -4,11 +4,12 @@ use greenflag_project::BlockId;
 use greenflag_vm::{Cut, End, Missing, Stuck};
 
 use crate::budget::{Job, Postponed, Runner, Runs};
+use crate::eval::{Context, Stage, Stop};
+use crate::play::{self, GameRunner};
 use crate::run_data::digest;
 use crate::scope::Scope;
 use crate::spec::Level;
-use crate::step::{Context, Stage, Stop};
-use crate::{Attempt, Ending, Form, MainTest, Order, Status, Test, TestReport, Value, Verdict};
+use crate::{Attempt, Ending, Fault, Form, MainTest, Order, RunRecord, Status, Test, TestReport, Value, Verdict};
 
 const MAIN: usize = 0;
 const INTERRUPTED: Status = Status::CutShort { cut: Cut::Interrupted, block: None };
@@ -132,7 +133,7 @@ impl<'a> Trial<'a> {
 
         if has_closing_hooks {
             // A postponed test keeps no run data, which could add up. Its main run was quick, so it is repeated.
-            let run = main_run.map_or_else(|| self.run(MAIN, runs), Ok)?;
+            let run = main_run.map_or_else(|| self.run(MAIN, runs).map(|(run, _)| run), Ok)?;
             self.hooks(MAIN, Order::AfterComplete, Some(&run))?;
         }
         Ok(())
@@ -161,7 +162,7 @@ impl<'a> Trial<'a> {
 
     /// Runs the project and checks the criterion. Returns the run's data.
     fn attempt(&mut self, index: usize, runs: &Runs<'_>) -> Result<Value, Halt> {
-        let run = self.run(index, runs)?;
+        let (run, problem) = self.run(index, runs)?;
         let test = self.test_at(index);
         let record = self.attempts[index].run.as_ref();
         let stuck = match record.map(|record| &record.end) {
@@ -172,6 +173,22 @@ impl<'a> Trial<'a> {
             Some(&End::Settled { stuck }) => stuck,
             _ => None,
         };
+        let in_game = match problem {
+            Some(play::Problem::Game(mut failure)) => {
+                if let Fault::Unmet { check, .. } | Fault::RuleBroken { check, .. } = &mut failure.fault {
+                    *check = self.context.abridged(check);
+                }
+                failure
+                    .occasion
+                    .iter_mut()
+                    .flat_map(|it| &mut it.check)
+                    .for_each(|check| *check = self.context.abridged(check));
+                self.attempts[index].status = Status::Game(failure.into());
+                return Ok(run);
+            }
+            Some(play::Problem::Condition(stop)) => Some(Err(stop)),
+            None => None,
+        };
         let endless = |stuck: Stuck| Status::CutShort { cut: Cut::Endless, block: Some(stuck.block) };
         let unwritten = record.iter().flat_map(|record| &record.missing).find_map(|missing| match missing {
             Missing::Writer(name) => Some(name.clone()),
@@ -179,7 +196,9 @@ impl<'a> Trial<'a> {
         });
         self.attempts[index].status = match stuck {
             Some(stuck) if test.form == Form::Criterion => endless(stuck),
-            _ => match stage(self.context, &mut self.scope, index, Some(&run)).check(&test.criterion) {
+            _ => match in_game
+                .unwrap_or_else(|| stage(self.context, &mut self.scope, index, Some(&run)).check(&test.criterion))
+            {
                 Ok(check)
                     if check.fulfilled
                         && let Some(stuck) = stuck.filter(|stuck| stuck.is_a_mistake) =>
@@ -198,17 +217,25 @@ impl<'a> Trial<'a> {
         Ok(run)
     }
 
-    fn run(&mut self, index: usize, runs: &Runs<'_>) -> Result<Value, Halt> {
+    /// Returns the run's data and, for a game, why its steps did not come to their end.
+    fn run(&mut self, index: usize, runs: &Runs<'_>) -> Result<(Value, Option<play::Problem>), Halt> {
         let test = self.test_at(index);
         let setup = test.setup_for(&self.context.spellings, self.context.today);
-        let outcome = runs.run(self.runner, &setup, &test.limits).map_err(Halt::Postponed)?;
+        let game = test
+            .game
+            .as_deref()
+            .map(|game| GameRunner::new(game, self.context, self.runner.program(), &self.scope.flags));
+        let runner = game.as_ref().map_or(self.runner, |game| game);
+        let outcome = runs.run(runner, &setup, &test.limits).map_err(Halt::Postponed)?;
         let outcome = outcome.ok_or(Halt::Interrupted(None))?;
         if let End::CutShort { cut: Cut::Interrupted, block } = outcome.end {
             return Err(Halt::Interrupted(block));
         }
         let (run, record) = digest(test, outcome, &self.context.limits, self.context.room);
-        self.attempts[index].run = Some(record);
-        Ok(run)
+        let (playthrough, result) =
+            game.and_then(GameRunner::into_played).map(|it| (it.playthrough, it.result)).unzip();
+        self.attempts[index].run = Some(RunRecord { playthrough, ..record });
+        Ok((run, result.and_then(Result::err)))
     }
 
     fn hooks(&mut self, index: usize, order: Order, run: Option<&Value>) -> Result<(), Halt> {

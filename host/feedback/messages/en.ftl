@@ -685,12 +685,372 @@ check-never-passes = This check never passes.
 check-is-broken = This check is broken.
 
 
+## Games: names
+
+any-sprite = a sprite
+the-role = the { $role }
+every-clone = every { $role }
+newest-clone = the newest { $role }
+original-sprite = the original { $role }
+the-project = the project
+the-stage = the stage
+the-flag = the green flag
+the-pointer = the mouse pointer
+the-mouse = the mouse
+the-arrow-keys = the arrow keys
+the-edge = the edge
+the-question = the question
+the-color = { $color-name ->
+    [black] black
+    [gray] gray
+    [white] white
+    [red] red
+    [orange] orange
+    [yellow] yellow
+    [green] green
+    [blue] blue
+    [purple] purple
+    [pink] pink
+   *[brown] brown
+} ({ $code })
+pronoun = it
+value-at-mark = { $value } at the moment { $mark }
+seconds-since-start = the number of seconds since the start
+count-on-stage = the number of copies of { $sprite } on the stage
+distance-between = the distance from { $sprite } to { $place }
+effect-of-sprite = { $sprite }'s { $effect ->
+    [color] color
+    [fisheye] fisheye
+    [whirl] whirl
+    [pixelate] pixelate
+    [mosaic] mosaic
+    [brightness] brightness
+   *[ghost] ghost
+} effect
+any-sound = a sound
+named-sound = the sound { $name }
+
+duration-in-frames = { $frames ->
+    [one] { $frames } frame
+   *[other] { $frames } frames
+}
+duration-in-seconds = { $seconds ->
+    [one] { $seconds } second
+   *[other] { $seconds } seconds
+}
+duration-in-tenths = { $whole }.{ $tenth } seconds
+duration-in-minutes = { $minutes ->
+    [one] { $minutes } minute
+   *[other] { $minutes } minutes
+}
+duration-at-least = at least { $time }
+duration-at-most = at most { $time }
+duration-between = between { $least } and { $most }
+
+# Each of these is the `$expected` of a clause.
+something-said = something
+nothing-said = nothing
+blocks-below = these blocks
+like-starter = { $exceptions ->
+    [0] as it was in the starter project
+   *[other] as it was in the starter project, except for { $except }
+}
+expected-in-order = { $order ->
+    [below] below
+    [above] above
+    [at-most] at most
+   *[at-least] at least
+} { $value }
+expected-near = { $value } (give or take { $tolerance })
+expected-multiple = a multiple of { $value }
+expected-part = something with { $value } in it
+expected-pattern = something that fits the pattern { $value }
+
+
+## Games: clauses. Each has the forms "plain" for the present, "past" and "should".
+
+does-not = { $form ->
+    [should] should not
+    [past] did not
+   *[plain] does not
+}
+is = { $form ->
+    [should] should be
+    [past] was
+   *[plain] is
+}
+is-not = { $form ->
+    [should] should not be
+    [past] was not
+   *[plain] is not
+}
+up-or-down = { $way ->
+    [up] up
+   *[down] down
+}
+
+clause-is = { $subject } { $negated ->
+    [yes] { is-not }
+   *[no] { is }
+} { $expected }
+clause-shown = { $subject } { is } { $negated ->
+    [yes] hidden
+   *[no] shown
+}
+clause-touches = { $subject } { $negated ->
+    [yes] { does-not } touch
+   *[no] { $form ->
+        [should] should touch
+        [past] touched
+       *[plain] touches
+    }
+} { $place }
+clause-faces = { $subject } { $negated ->
+    [yes] { does-not } point
+   *[no] { $form ->
+        [should] should point
+        [past] pointed
+       *[plain] points
+    }
+} towards { $place }
+clause-has = { $subject } { $negated ->
+    [yes] { does-not } have
+   *[no] { $form ->
+        [should] should have
+        [past] had
+       *[plain] has
+    }
+} { $expected }
+clause-stops = { $subject } { $negated ->
+    [yes] { does-not } stop
+   *[no] { $form ->
+        [should] should stop
+        [past] stopped
+       *[plain] stops
+    }
+}
+clause-asks = { $subject } { $negated ->
+    [yes] { does-not } ask
+   *[no] { $form ->
+        [should] should ask
+        [past] asked
+       *[plain] asks
+    }
+} a question
+clause-plays = { $subject } { $negated ->
+    [yes] { does-not } play
+   *[no] { $form ->
+        [should] should play
+        [past] played
+       *[plain] plays
+    }
+} { $sound }
+clause-broadcasts = { $subject } { $negated ->
+    [yes] { does-not } broadcast
+   *[no] { $form ->
+        [should] should broadcast
+        [past] broadcast
+       *[plain] broadcasts
+    }
+} { $name }
+clause-moves = { $subject } { $negated ->
+    [yes] { does-not } move
+   *[no] { $form ->
+        [should] should move
+        [past] moved
+       *[plain] moves
+    }
+}
+clause-moves-by = { $subject } { $negated ->
+    [yes] { does-not } move
+   *[no] { $form ->
+        [should] should move
+        [past] moved
+       *[plain] moves
+    }
+} { $expected } steps
+clause-changes = { $subject } { $negated ->
+    [yes] { does-not } change
+   *[no] { $form ->
+        [should] should change
+        [past] changed
+       *[plain] changes
+    }
+}
+clause-changes-by = { $subject } { $negated ->
+    [yes] { does-not } change
+   *[no] { $form ->
+        [should] should change
+        [past] changed
+       *[plain] changes
+    }
+} by { $expected }
+goes = { $negated ->
+    [yes] { does-not } go
+   *[no] { $form ->
+        [should] should go
+        [past] went
+       *[plain] goes
+    }
+}
+clause-goes = { $subject } { goes } { up-or-down }
+clause-goes-by = { $subject } { goes } { up-or-down } by { $amount }
+says = { $negated ->
+    [yes] { does-not } say
+   *[no] { $form ->
+        [should] should say
+        [past] said
+       *[plain] says
+    }
+}
+thinks = { $negated ->
+    [yes] { does-not } think
+   *[no] { $form ->
+        [should] should think
+        [past] thought
+       *[plain] thinks
+    }
+}
+clause-says = { $subject } { $speech ->
+    [think] { thinks }
+   *[say] { says }
+} { $expected }
+clause-untold = a check of this test { is } fulfilled
+
+separator-and = { " and " }
+separator-or = { " or " }
+clause-in-brackets = ({ FORM($clause, $form) })
+clause-if = { FORM($clause, $form) } if { $condition }
+clause-otherwise = { FORM($clause, $form) }, and otherwise { FORM($otherwise, $form) }
+clause-because = { FORM($clause, $form) } { $applies ->
+    [yes] when
+   *[no] except when
+} { $condition }
+clause-newly = { FORM($clause, $form) } afresh
+clause-in-one-frame = { FORM($clause, $form) } from one frame to the next
+clause-since-mark = { FORM($clause, $form) } since the moment { $mark }
+clause-lasting = { FORM($clause, $form) } for { $time }
+clause-within = { FORM($clause, $form) } within { $time }
+
+
+## Games: how to play along
+
+play-start-with-key = Click the green flag, and press the key that starts the game.
+play-click-flag-twice = Click the green flag twice.
+play-several-times = Do all this { $count } times, since the random numbers differ each time.
+play-wait = Wait { $time }.
+play-until = Wait until { $clause }.
+play-until-at-most = Wait until { $clause }, for { $time } at most.
+play-expect = Now { FORM($clause, "should") }.
+play-expect-within = Within { $time }, { FORM($clause, "should") }.
+play-every = Watch for { $time }: at least once in every { $gap }, { FORM($clause, "should") }.
+# These three are a `$when` of the next two.
+play-from-now-on = From now on
+play-for-time = For { $time }
+play-meanwhile = Meanwhile
+play-always = { $when }, { FORM($clause, "should") }, all the time.
+play-never = { $when }, it should never happen that { $clause }.
+play-press = Press { $key }.
+play-hold = Hold { $key } for { $time }.
+play-keep-holding = Press { $key } and keep holding it.
+play-release = Let go of { $key }.
+play-click = Click { $sprite }.
+play-move-mouse = Move the mouse to { $place }.
+play-mouse-button = Move the mouse to { $place } and { $is-down ->
+    [yes] press its button.
+   *[no] let go of its button.
+}
+play-answer = When asked, answer { $answer }.
+play-broadcast = Broadcast { $name }.
+play-set = Set { $name } to { $value }.
+play-empty = Empty { $name }.
+play-fill = Fill { $name } with:{ $items }
+# `$settings` is a list of `setting-at` and the `start-` messages.
+play-put = Set up { $name } like this: { $settings }.
+setting-at = on { $place }
+play-steer = Use { $controls } to { $keeps-away ->
+    [yes] keep { $sprite } away from { $place }.
+   *[no] keep steering { $sprite } towards { $place }.
+}
+play-at-random = Keep playing at random.
+play-nobody = Stop playing.
+play-mark = Remember how things are at this moment, { $mark }.
+play-repeat = { $count ->
+    [one] Do this once:
+   *[other] Do this { $count } times:
+}
+play-if = If { $clause }:
+
+
+## Games: what went wrong
+
+sentence-separator = { " " }
+# Each `moment-` message is a `$when`.
+moment-at-start = At the start
+moment-at = At { $time }
+moment-then = Then
+moment-later = { $time } later
+game-occasion = { $when } { FORM($clause, "past") }.
+done-pressed = the test pressed { $key }
+done-held = the test held { $key } for { $time }
+done-held-down = the test held down { $key }
+done-released = the test let go of { $key }
+done-clicked = the test clicked { $sprite }
+done-mouse = the test { $is-down ->
+    [yes] pressed the mouse at
+   *[no] moved the mouse to
+} { $place }
+done-answered = the test answered { $answer }
+done-broadcast = the test broadcast { $name }
+done-set = the test set up { $names }
+
+game-unmet = { $when } { FORM($clause, "should") }, but { FORM($actual, "past") }.
+game-unmet-at-no-time = Look at the blocks: { FORM($clause, "should") }, but { FORM($actual, "past") }.
+game-always-broken = All the time, { FORM($clause, "should") }. But at { $time } { FORM($actual, "past") }.
+game-never-broken = At { $time } { FORM($clause, "past") }. That should not happen.
+game-wrong-duration = After that { FORM($clause, "past") } for { $goes-on ->
+    [yes] more than { $time }
+   *[no] { $time }
+}, but it should be { $wanted }.
+game-too-rare = At least once in every { $gap }, { FORM($clause, "should") }. But from { $since } to { $time } that did not happen.
+game-not-reached = The test waited { $time } for this, but it never happened: { $clause }. So the rest could not be tested.
+game-stopped = Your project had stopped at { $time }.
+game-never-ran = No script was running after the start.
+actual-not-so = that was not so
+actual-blocks = { $negated ->
+    [yes] they are not there
+   *[no] they are there
+}
+actual-change = { $change ->
+    [sprite-added] the sprite { $sprite } is new
+    [sprite-removed] the sprite { $sprite } is gone
+    [script-added] in { $sprite } the script { $script } is new
+    [script-removed] in { $sprite } the script { $script } is gone
+    [script-changed] in { $sprite } the script { $script } is different
+    [costumes-changed] the costumes of { $sprite } are different
+   *[sounds-changed] the sounds of { $sprite } are different
+}
+game-missing-role = The test found nothing that could be { $role }. { $kind ->
+    [list] Use "Make a List" to make one
+    [sprite] Add a sprite
+   *[variable] Use "Make a Variable" to make one
+} with { $word } in its name.
+game-missing-variable = The test needs { $sprite } to have a variable { $name }. Make one "for this sprite only".
+game-missing-costume = The test needs { $sprite } to have a costume named { $name }.
+game-missing-place = The test looked for { $place } on the stage, but found none.
+game-started-with-key = The test started your game with { $key }.
+game-started-twice = The test clicked the green flag twice to start your game.
+game-role-guessed = The test took { $name } to be { $role }. If it is not, put { $word } in the name of the right one.
+game-same-cause = This has the same cause as the test { $test }.
+
+
 ## Around the tests and the comments
 
 untitled-test = Test { $number }
 same-failure = This went wrong in the same way as the failure above.
 heading-thoughts = Thought:
 tests-passed = Tests passed: { $passed } of { $total }
+points-earned = Points: { $points } of { $total }
 summary-essential = Something in this project needs fixing. Start with the first comment.
 summary-actionable = Something in this project is worth changing. Start with the first comment.
 summary-informative = Here is something to think about.
@@ -715,6 +1075,8 @@ page-stage = Stage
 # For someone who cannot see the picture.
 page-picture = The stage
 page-caption = At the end of the test “{ $test }”
+page-caption-of-failure = At { $time } of the test “{ $test }”
+page-points = { $points } of { $total } points
 page-scripts = Scripts
 page-no-scripts = This project has no scripts.
 page-too-big = This project is too big to draw in full.

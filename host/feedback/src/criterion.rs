@@ -102,6 +102,8 @@ impl<'a> Criterion<'a> {
             Node::SpecialCrit { v, .. } => return Some(Self::Constant(*v == Constant::Fulfilled)),
 
             Node::Lit { .. }
+            | Node::ReadRole(_)
+            | Node::ForRole(_)
             | Node::ReadInput
             | Node::ReadOutput
             | Node::ReadSaid

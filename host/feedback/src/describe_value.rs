@@ -4,6 +4,7 @@ use greenflag_decisions::node::{Property, Selector, View, short_constant};
 use greenflag_decisions::{Node, Operand, Source, Test, Value};
 use greenflag_project::Opcode;
 
+use crate::game::RoleNamer;
 use crate::messages::{LineProperty, Operator, Sequence, SpriteProperty, message};
 use crate::phrase::Phrase;
 use crate::show::{self, ELLIPSIS};
@@ -95,6 +96,7 @@ impl<'a> ValueNamer<'a> {
             Node::Round { v } => message!(Rounded { value: operand(v) }),
             Node::FirstCapture { p, sup } => message!(PatternMatch { text: operand(sup), pattern: operand(p) }),
             Node::Network(_) => message!(ServerReply),
+            Node::ReadRole(_) => RoleNamer::default().reading(node.reading()?),
             Node::Catch(catch) => name(catch.v.as_ref()?),
 
             // The caller names constants and selectors. A conditional value, a criterion and an action have no name.
@@ -114,6 +116,7 @@ impl<'a> ValueNamer<'a> {
             | Node::ReadParam
             | Node::Cmapitem { .. }
             | Node::Vifte { .. }
+            | Node::ForRole(_)
             | Node::SpecialCrit { .. }
             | Node::Equal(_)
             | Node::Unequal(_)

@@ -6,7 +6,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use greenflag_decisions::budget::{Budget, Job, Postponed, Runs};
 use greenflag_decisions::{
-    LimitChanges, MainTest, Options, Report, RunRecord, Spec, Spellings, Test, TestReport, Verdict, without_noise,
+    LimitChanges, MainTest, Options, Replay, Replayer, Report, RunRecord, Runner, Spec, Spellings, Test, TestReport,
+    Verdict, without_noise,
 };
 use greenflag_project::{BlockId, Project, truncate_bytes};
 use greenflag_vm::{Cut, End, Ending, Incident, IncidentKind, Outcome, Program, Read, Setup, Variation};
@@ -89,7 +90,9 @@ impl Evidence {
             limits,
             instrumented: OnceLock::new(),
             plain: OnceLock::new(),
-            engine: options.engine,
+            spec,
+            options,
+            replayer: OnceLock::new(),
             times_run: (scope == Scope::Everything).then(|| Mutex::new(vec![0; project.block_ids()])),
         };
         let mut jobs: Vec<_> = (spec.tests().zip(report.tests()))
@@ -125,13 +128,15 @@ struct Shared<'a> {
     limits: &'a Limits,
     instrumented: OnceLock<Program>,
     plain: OnceLock<Program>,
-    engine: greenflag_vm::Engine,
+    spec: &'a Spec,
+    options: &'a Options<'a>,
+    replayer: OnceLock<Replayer<'a>>,
     times_run: Option<Mutex<Vec<u64>>>,
 }
 
 /// Makes the further runs of one test.
-struct EvidenceJob<'a> {
-    shared: &'a Shared<'a>,
+struct EvidenceJob<'a, 's> {
+    shared: &'a Shared<'s>,
     /// The test and its judged run. It is absent if there is nothing to observe.
     observed: Option<(&'a Test, &'a RunRecord)>,
     has_passed: bool,
@@ -145,7 +150,7 @@ struct EvidenceJob<'a> {
 
 const VARIATIONS: [Variation; 3] = [Variation::None, Variation::SecondClick, Variation::ReverseOrder];
 
-impl Job for EvidenceJob<'_> {
+impl Job for EvidenceJob<'_, '_> {
     fn most_runs(&self) -> usize {
         if self.has_passed { VARIATIONS.len() } else { 1 }
     }
@@ -165,7 +170,7 @@ impl Job for EvidenceJob<'_> {
     }
 }
 
-impl EvidenceJob<'_> {
+impl EvidenceJob<'_, '_> {
     fn observe(&mut self, test: &Test, record: &RunRecord, runs: &Runs<'_>) -> Result<(), Postponed> {
         let Shared { project, budget, limits, instrumented, times_run, .. } = self.shared;
         // A run that is too long to watch to its end is watched only briefly, which saves steps for the others.
@@ -174,7 +179,13 @@ impl EvidenceJob<'_> {
         let steps = if is_too_long { record.steps.min(budget.limits.allowance_steps) } else { u64::MAX };
         let program = instrumented.get_or_init(|| Program::instrumented(project));
         let setup = test.setup_for(&self.shared.spellings, self.shared.today);
-        let outcome = runs.run(program, &setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
+        let replay = record.playthrough.as_ref().map(|playthrough| {
+            let replayer =
+                self.shared.replayer.get_or_init(|| Replayer::new(self.shared.spec, project, self.shared.options));
+            Replay { replayer, program, test, playthrough }
+        });
+        let runner = replay.as_ref().map_or(program as &dyn Runner, |replay| replay);
+        let outcome = runs.run(runner, &setup, &LimitChanges { steps: Some(steps), ..test.limits })?;
         let Some(mut outcome) = outcome.filter(|run| !run.end.cut().is_some_and(Cut::is_enforced)) else {
             return Ok(());
         };
@@ -192,7 +203,7 @@ impl EvidenceJob<'_> {
         }
         let is_complete = !is_too_long && outcome.end == record.end;
         // Scripts in another order get other random numbers, so reruns of a project that picks any prove nothing.
-        let is_repeatable = is_complete && self.has_passed && outcome.randoms.is_empty();
+        let is_repeatable = is_complete && self.has_passed && outcome.randoms.is_empty() && test.game.is_none();
         self.fingerprint = is_repeatable.then(|| fingerprint(test, &outcome));
         self.keeps_inputs = is_repeatable && keeps_inputs(&setup, &outcome);
         self.observation = Observation {
@@ -207,8 +218,8 @@ impl EvidenceJob<'_> {
 
     fn rerun(&self, test: &Test, variation: Variation, runs: &Runs<'_>) -> Result<Option<Rerun>, Postponed> {
         let Some(first) = self.fingerprint else { return Ok(None) };
-        let Shared { project, limits, plain, engine, .. } = self.shared;
-        let program = plain.get_or_init(|| Program::new(project).with_engine(*engine));
+        let Shared { project, limits, plain, options, .. } = self.shared;
+        let program = plain.get_or_init(|| Program::new(project).with_engine(options.engine));
         let changes = LimitChanges { steps: Some(u64::MAX), ..test.limits };
         let setup = Setup { variation, ..test.setup_for(&self.shared.spellings, self.shared.today) };
         let outcome = runs.run(program, &setup, &changes)?;

@@ -16,10 +16,12 @@ use crate::phrase::Phrase;
 use crate::project_facts::ProjectFacts;
 use crate::test_code::test_code;
 use crate::unsupported::Unsupported;
-use crate::{Evidence, Limits, Observation, Scope, cut_short, harmless_lines, mismatch, show};
+use crate::{Evidence, Limits, Observation, Scope, cut_short, game, harmless_lines, mismatch, show};
 
 /// The most messages from the spec that are added to one test's message.
 const MOST_MESSAGES: usize = 10;
+/// How many causes a later failure is compared with.
+const MOST_CAUSES: usize = 100;
 /// The bytes that all tests share evenly for their messages, and again for their `test_code`. Without a limit, many
 /// tests could each describe the same huge criterion.
 const TOTAL_BYTES: usize = 24 << 20;
@@ -29,6 +31,8 @@ const TOTAL_BYTES: usize = 24 << 20;
 pub struct TestFeedback {
     pub name: String,
     pub verdict: Verdict,
+    /// Whether it failed only because the situation that it is about never arose.
+    pub is_unreached: bool,
     pub test_code: String,
     /// Empty if the test passed.
     pub message: String,
@@ -77,6 +81,7 @@ pub fn outline(spec: &Spec, message: &str) -> Vec<TestFeedback> {
     let tests = spec.tests().zip(test_names(spec)).map(|(test, name)| TestFeedback {
         name,
         verdict: Verdict::Error,
+        is_unreached: false,
         test_code: test_code(test, bytes_per_test(spec), Catalogue::english()),
         message: message.to_owned(),
         output: String::new(),
@@ -110,11 +115,11 @@ pub fn explain(
     for (category, category_report) in spec.categories.iter().zip(&report.categories) {
         let mut category_messages = category_report.messages.as_slice();
         for (test, result) in category.tests.iter().zip(&category_report.tests) {
-            let observation = observations.next();
+            let (name, observation) = (names.next().unwrap_or_default(), observations.next());
             let mut paragraphs = Vec::new();
             if result.verdict != Verdict::Pass {
                 let explainer = explainer.get_or_insert_with(|| FailureExplainer::new(spec, project, upload));
-                let mut phrases = explainer.paragraphs(test, result, observation);
+                let mut phrases = explainer.paragraphs(&name, test, result, observation);
                 let inherited = std::mem::take(&mut category_messages).iter().chain(std::mem::take(&mut spec_messages));
                 phrases.extend(result.messages().chain(inherited).take(MOST_MESSAGES).map(message_from_spec));
                 phrases.extend(tested_file.take().map(|file| message!(TestedFile { file: show::quoted(file) })));
@@ -124,7 +129,8 @@ pub fn explain(
             }
             let thoughts = result.deciding(test).1.run.as_ref().map_or("", |run| &run.thoughts);
             feedback.push(TestFeedback {
-                name: names.next().unwrap_or_default(),
+                name,
+                is_unreached: result.is_unreached(),
                 verdict: result.verdict,
                 test_code: test_code(test, max_bytes, catalogue),
                 message: truncate_bytes(&harmless_lines(&paragraphs.join("\n\n")), max_bytes),
@@ -143,6 +149,8 @@ struct FailureExplainer<'p> {
     unsupported: Unsupported,
     locations: BlockLocations<'p>,
     names: NameAdvisor<'p>,
+    /// Those of the games' failures so far, each with the name of the test that tells it.
+    causes: Vec<(game::Cause, String)>,
 }
 
 impl<'p> FailureExplainer<'p> {
@@ -153,11 +161,18 @@ impl<'p> FailureExplainer<'p> {
             unsupported: Unsupported::of(project),
             locations: BlockLocations::new(project),
             names: NameAdvisor::new(spec, project),
+            causes: Vec::new(),
         }
     }
 
-    fn paragraphs(&mut self, test: &MainTest, result: &TestReport, observation: Option<&Observation>) -> Vec<Phrase> {
-        let Self { upload, project, unsupported, locations, names } = self;
+    fn paragraphs(
+        &mut self,
+        name: &str,
+        test: &MainTest,
+        result: &TestReport,
+        observation: Option<&Observation>,
+    ) -> Vec<Phrase> {
+        let Self { upload, project, unsupported, locations, names, causes } = self;
         let (test, attempt) = (&test.main, &result.main);
         let mut paragraphs = match &attempt.status {
             Status::Checked(check) => {
@@ -167,6 +182,15 @@ impl<'p> FailureExplainer<'p> {
             Status::Ended(ending) => vec![Phrase::from(&*ending.explanation), without_comparison(test, attempt)],
             Status::Failed(failure) | Status::NothingSaid(failure) => vec![mismatch::unchecked(test, failure)],
             Status::NeverWritten(name) => vec![never_written(name)],
+            Status::Game(failure) => {
+                let playthrough = attempt.run.as_ref().and_then(|run| run.playthrough.as_ref());
+                let (paragraphs, cause) = game::describe(test, failure, playthrough, names);
+                if let Some((_, first)) = causes.iter().find(|(other, _)| *other == cause) {
+                    return vec![message!(GameSameCause { test: show::quoted(first) })];
+                }
+                causes.extend((causes.len() < MOST_CAUSES).then(|| (cause, name.to_owned())));
+                paragraphs
+            }
             Status::CutShort { cut, block } => {
                 let location = block.and_then(|block| locations.find(block));
                 vec![cut_short::describe(test, *cut, location, attempt.run.as_ref())]

@@ -26,6 +26,7 @@ mod describe_value;
 mod escape;
 mod evidence;
 mod explain;
+mod game;
 mod hints;
 mod limits;
 mod load_errors;

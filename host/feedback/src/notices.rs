@@ -77,6 +77,14 @@ pub fn tests_passed(passed: usize, total: usize) -> String {
     render(&message!(TestsPassed { passed, total }))
 }
 
+pub fn points_earned(points: f64, total: f64) -> String {
+    render(&message!(PointsEarned { points: show::number(points), total: show::number(total) }))
+}
+
+pub fn points(points: f64, total: f64) -> String {
+    render(&message!(PagePoints { points: show::number(points), total: show::number(total) }))
+}
+
 pub fn score(passed: usize, total: usize) -> String {
     render(&message!(PageScore { passed, total }))
 }
@@ -91,6 +99,10 @@ pub fn in_sprite(sprite: &str) -> String {
 
 pub fn picture_caption(test: &str) -> String {
     render(&message!(PageCaption { test: plain(test) }))
+}
+
+pub fn failure_caption(test: &str, frame: u64) -> String {
+    render(&message!(PageCaptionOfFailure { test: plain(test), time: crate::game::duration(frame) }))
 }
 
 /// The fixed words of a learner's page, by the names that its template uses.

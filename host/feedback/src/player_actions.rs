@@ -93,7 +93,7 @@ pub(crate) fn with_moment(expectation: Phrase, setup: &Setup, snapshot: Option<u
     }
 }
 
-fn key_name(key: &Key) -> Phrase {
+pub(crate) fn key_name(key: &Key) -> Phrase {
     let key_name = match key.name() {
         "UP ARROW" => KeyName::Up,
         "DOWN ARROW" => KeyName::Down,

@@ -23,6 +23,10 @@ pub struct Names {
 impl Names {
     pub fn used_by(spec: &Spec) -> Self {
         let mut names = Self::read_by(spec.nodes());
+        names.uses_stage |= spec.tests().flat_map(MainTest::attempts).any(|test| test.game.is_some());
+        for role in spec.roles.iter().filter(|role| role.is_exact()) {
+            names.of_mut(role.kind).insert(role.name.clone());
+        }
         for setup in spec.tests().flat_map(MainTest::attempts).map(|test| &test.setup) {
             names.variables.extend(setup.variables.iter().map(|(name, _)| name.clone()));
             names.lists.extend(setup.lists.iter().map(|(name, _)| name.clone()));
@@ -47,6 +51,14 @@ impl Names {
             set.extend(selector.key(0).as_deref().map(str::to_owned));
         }
         names
+    }
+
+    fn of_mut(&mut self, kind: NameKind) -> &mut BTreeSet<String> {
+        match kind {
+            NameKind::Variable => &mut self.variables,
+            NameKind::List => &mut self.lists,
+            NameKind::Sprite => &mut self.sprites,
+        }
     }
 
     pub(crate) fn of(&self, kind: NameKind) -> &BTreeSet<String> {

@@ -2,13 +2,14 @@
 
 use greenflag_decisions::{MainTest, Operand, Test};
 use greenflag_project::Scalar;
-use greenflag_vm::{DataName, Setup, SpriteSetup};
+use greenflag_vm::{DataName, SpriteSetup};
 use jiff::civil::{DateTime, Time};
 
 use crate::catalogue::{Catalogue, indented};
 use crate::criterion::Criterion;
 use crate::describe_criterion::Expectation;
 use crate::describe_value::ValueNamer;
+use crate::game::instructions;
 use crate::messages::message;
 use crate::phrase::Phrase;
 use crate::player_actions::{self, PlayerAction};
@@ -41,6 +42,13 @@ fn attempt(test: &Test, bytes_left: usize, catalogue: &'static Catalogue) -> Str
     let namer = ValueNamer::new(test);
     let mut writer = ExpectationWriter { catalogue, namer, written: 0, visits: 0, bytes_left, is_full: false };
     let mut lines = writer.lines(&test.criterion, true, 0);
+    let mut steps = steps(test);
+    if let Some(game) = &test.game {
+        steps.extend(instructions(test, game, bytes_left));
+        if lines.is_empty() && !writer.is_full {
+            return catalogue.render(&Phrase::lines(steps));
+        }
+    }
     let last_line = match (lines.is_empty(), writer.is_full) {
         (true, false) => Some(message!(NoExpectations)),
         (true, true) => Some(message!(AllExpectationsLeftOut)),
@@ -48,10 +56,10 @@ fn attempt(test: &Test, bytes_left: usize, catalogue: &'static Catalogue) -> Str
         (false, false) => None,
     };
     lines.extend(last_line.map(|line| catalogue.render(&line)));
-    format!("{}\n\n{}", catalogue.render(&Phrase::lines(steps(&test.setup))), lines.join("\n"))
+    format!("{}\n\n{}", catalogue.render(&Phrase::lines(steps)), lines.join("\n"))
 }
 
-fn steps(setup: &Setup) -> Vec<Phrase> {
+fn steps(Test { setup, game, .. }: &Test) -> Vec<Phrase> {
     let mut lines = Vec::new();
     let mut add = |steps: &mut dyn ExactSizeIterator<Item = Phrase>| {
         let count = steps.len().saturating_sub(MOST_STEPS);
@@ -73,7 +81,7 @@ fn steps(setup: &Setup) -> Vec<Phrase> {
         let items = show::items(randoms.iter().copied().map(show::number), randoms.len());
         start.push(message!(StepSetRandoms { items }));
     }
-    start.push(message!(StepClickFlag));
+    start.extend(game.is_none().then(|| message!(StepClickFlag)));
     if !answers.is_empty() {
         let items = show::items(answers.iter().map(|answer| show::text(answer)), answers.len());
         start.push(message!(StepAnswer { count: answers.len(), items }));
@@ -96,7 +104,7 @@ fn fill_list(name: &str, items: &[Scalar]) -> Phrase {
     }
 }
 
-fn start_sprite(setup: &SpriteSetup) -> Phrase {
+pub(crate) fn sprite_settings(setup: &SpriteSetup) -> Vec<Phrase> {
     let settings = [
         setup.x.map(|x| message!(StartX { value: show::number(x) })),
         setup.y.map(|y| message!(StartY { value: show::number(y) })),
@@ -105,7 +113,11 @@ fn start_sprite(setup: &SpriteSetup) -> Phrase {
         setup.costume.as_ref().map(|costume| message!(StartCostume { name: show::quoted(costume) })),
         setup.visible.map(|visible| if visible { message!(StartShown) } else { message!(StartHidden) }),
     ];
-    let (sprite, settings) = (show::plain(&setup.name), settings.into_iter().flatten().collect::<Vec<_>>());
+    settings.into_iter().flatten().collect()
+}
+
+fn start_sprite(setup: &SpriteSetup) -> Phrase {
+    let (sprite, settings) = (show::plain(&setup.name), sprite_settings(setup));
     if settings.is_empty() {
         message!(StepStartSpriteAsSaved { sprite })
     } else {

@@ -26,6 +26,7 @@
 //! [`plugins::PluginGuard`] tell it which costume or plugin is under way, and let it try again without that one.
 
 mod graded;
+mod pictures;
 pub mod plugins;
 pub mod report;
 mod review;
@@ -34,4 +35,5 @@ pub use graded::GradedProject;
 pub use greenflag_decisions::{Options, Spec, Verdict};
 pub use greenflag_feedback::{Cause, Evidence, Scope, Stoppage, Task, TestFeedback, Upload, describe_load_error};
 pub use greenflag_project::{DecodeGuard, Picture, Project};
+pub use pictures::FailurePictures;
 pub use review::{Review, Reviewer};

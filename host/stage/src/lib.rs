@@ -34,6 +34,7 @@ pub use canvas::PenLine;
 pub use costume_store::CostumeStore;
 pub use hsv::Hsv;
 pub use look::{Effect, Look};
+pub use picture::Pixels;
 
 use std::sync::atomic::AtomicBool;
 
@@ -148,6 +149,10 @@ impl<'w> Stage<'w> {
         self.canvas.lines().to_vec()
     }
 
+    pub fn pen_line_count(&self) -> usize {
+        self.canvas.lines().len()
+    }
+
     /// Changes whenever the pen draws or erases.
     pub fn pen_changes(&self) -> u64 {
         self.canvas.changes()
@@ -156,6 +161,11 @@ impl<'w> Stage<'w> {
     /// The targets and costumes for whose picture this run has used the placeholder.
     pub fn replaced_costumes(&self) -> impl Iterator<Item = (usize, usize)> {
         self.costumes.replaced.iter().copied()
+    }
+
+    /// For work of the caller's that is paid for with the stage's.
+    pub fn add_steps(&mut self, steps: u64) {
+        self.costumes.steps += steps;
     }
 
     /// Ends a block, and returns its work. That depends on this run alone, whatever other runs have left in caches.

@@ -1,18 +1,79 @@
 //! A picture of the whole stage.
 
+use resvg::tiny_skia::{IntRect, Pixmap};
+
 use crate::SayingKind;
 use crate::area::Bounds;
 use crate::look::Look;
 use crate::pixel::WHITE;
 use crate::raster::Raster;
-use crate::{Stage, bubble};
+use crate::touching::is_color;
+use crate::{CORNER, HEIGHT, Stage, WIDTH, bubble};
 
 /// A bubble points at the part of its sprite that is this close to the top.
 const HEAD_HEIGHT: f64 = 8.0;
 
+/// The whole stage at one moment.
+pub struct Pixels(Pixmap);
+
+impl Pixels {
+    pub fn to_png(&self) -> Vec<u8> {
+        self.0.encode_png().expect("encoding into memory succeeds")
+    }
+
+    /// An animated PNG that loops, and stays on the last picture for a second. Returns nothing without pictures.
+    pub fn to_animation(pictures: &[Self], pictures_a_second: u16) -> Option<Vec<u8>> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, WIDTH, HEIGHT);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_animated(pictures.len() as u32, 0).ok()?;
+        let mut writer = encoder.write_header().ok()?;
+        for (index, picture) in pictures.iter().enumerate() {
+            writer.set_frame_delay(1, if index + 1 == pictures.len() { 1 } else { pictures_a_second }).ok()?;
+            let area = index
+                .checked_sub(1)
+                .map_or(IntRect::from_xywh(0, 0, WIDTH, HEIGHT), |last| picture.changed_since(&pictures[last]))?;
+            writer.reset_frame_position().ok()?;
+            writer.set_frame_dimension(area.width(), area.height()).ok()?;
+            writer.set_frame_position(area.x() as u32, area.y() as u32).ok()?;
+            // The stage is opaque, so its premultiplied colours are the plain ones.
+            writer.write_image_data(picture.0.clone_rect(area)?.data()).ok()?;
+        }
+        writer.finish().ok()?;
+        Some(file)
+    }
+
+    /// The box around the pixels that differ, or else around one pixel.
+    fn changed_since(&self, earlier: &Self) -> Option<IntRect> {
+        let changed =
+            (0..).zip(self.0.pixels().iter().zip(earlier.0.pixels())).filter(|(_, (one, other))| one != other);
+        let boxes = changed
+            .map(|(index, _): (i32, _)| [index % WIDTH as i32, index / WIDTH as i32])
+            .map(|[x, y]| [x, y, x + 1, y + 1]);
+        let union = boxes.reduce(|one, other| [one[0].min(other[0]), one[1], one[2].max(other[2]), other[3]]);
+        let [left, top, right, bottom] = union.unwrap_or([0, 0, 1, 1]);
+        IntRect::from_ltrb(left, top, right, bottom)
+    }
+
+    /// The nearest place on the stage that `touching color` would take for that colour.
+    pub fn nearest(&self, color: [u8; 3], [x, y]: [f64; 2]) -> Option<[f64; 2]> {
+        let pixels = self.0.pixels().iter().zip(0..);
+        let found = pixels.filter(|(it, _)| is_color([it.red(), it.green(), it.blue(), it.alpha()], color));
+        let places = found.map(|(_, index): (_, u32)| {
+            [f64::from(index % WIDTH) - CORNER[0], CORNER[1] - 1.0 - f64::from(index / WIDTH)]
+        });
+        places.min_by_key(|place| ((place[0] - x).powi(2) + (place[1] - y).powi(2)) as u64)
+    }
+}
+
 impl Stage<'_> {
-    /// A PNG file of the targets, given from back to front with their bubbles, the backdrop first.
+    /// A PNG file of [`Self::pixels`].
     pub fn picture(&mut self, targets: &[(Look, Option<(SayingKind, &str)>)]) -> Vec<u8> {
+        self.pixels(targets).to_png()
+    }
+
+    /// The targets are given from back to front with their bubbles, the backdrop first.
+    pub fn pixels(&mut self, targets: &[(Look, Option<(SayingKind, &str)>)]) -> Pixels {
         let mut picture = Raster::filled(WHITE);
         for (layer, (look, _)) in targets.iter().enumerate() {
             let shows = look.visible && !self.costumes.is_overworked();
@@ -29,7 +90,7 @@ impl Stage<'_> {
                 bubble::paint(kind, text, self.head(look), &mut pixmap);
             }
         }
-        pixmap.encode_png().expect("encoding into memory succeeds")
+        Pixels(pixmap)
     }
 
     fn head(&mut self, look: &Look) -> Bounds {

@@ -206,6 +206,10 @@ fn is_within([dx, dy]: [f64; 2], reach: f64) -> bool {
     (dx.abs() <= reach) & (dy.abs() <= reach)
 }
 
+pub(crate) fn is_color(pixel: Pixel, color: [u8; 3]) -> bool {
+    Wanted { color, mask: None }.is(pixel)
+}
+
 #[derive(Clone, Copy)]
 struct Wanted {
     color: [u8; 3],

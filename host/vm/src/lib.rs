@@ -8,6 +8,7 @@ mod budget;
 mod bytecode;
 mod compile;
 mod forecast;
+mod live;
 mod machine;
 #[cfg_attr(not(feature = "native"), path = "without_native.rs")]
 mod native;
@@ -18,9 +19,13 @@ mod reads;
 mod setup;
 mod value;
 
-pub use greenflag_stage::{PenLine, SayingKind};
+pub use greenflag_stage::{Effect, Look, PenLine, Pixels, SayingKind};
+pub use live::{Actor, ActorId, Data, DataId, Input, Touchable, Watch};
+pub use machine::LiveRun;
 pub use ops::math::{modulo, round};
 pub use outcome::{Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, Saying, State, Stuck, TargetState};
 pub use program::{Engine, Program};
 pub use reads::{DataName, Read, SpriteProperty, is_error};
 pub use setup::{Action, Ending, Event, Host, Key, Limits, Player, Randoms, Setup, SpriteSetup, Variation};
+
+pub const FRAMES_A_SECOND: u64 = 30;

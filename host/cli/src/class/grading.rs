@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use greenflag_decisions::{Options, Spec};
@@ -11,6 +12,7 @@ use greenflag_grader::report::{Entry, Format, NotTested, Row};
 use greenflag_project::Project;
 use serde::{Deserialize, Serialize};
 
+use crate::class::replays::Replays;
 use crate::class::{LineWriter, Roster, Spool, Submission, Ticket, names, parallel};
 use crate::limits::Limits;
 use crate::materials::ExerciseMaterials;
@@ -23,6 +25,8 @@ pub(crate) struct ClassGrader<'a> {
     pub(crate) roster: &'a Roster,
     pub(crate) limits: &'a Limits,
     pub(crate) supervisor: &'a Supervisor<'a>,
+    /// The folder for the pictures of games that went wrong.
+    pub(crate) replays: Option<&'a Path>,
 }
 
 /// Where in the class a submission is.
@@ -32,6 +36,7 @@ pub(crate) struct Place {
     path: String,
     /// The bytes at the start of the path that the whole class shares.
     shared_folders: usize,
+    wants_replays: bool,
 }
 
 /// What the format made for each row.
@@ -57,7 +62,8 @@ impl ClassGrader<'_> {
         let shared_folders = self.roster.shared_folders().len();
         let (pieces, lines) = (Spool::new(), Mutex::new(lines));
         let (rows, error) = parallel::map(submissions, workers, |worker, index, submission| {
-            let place = Place { index, path: submission.path.clone(), shared_folders };
+            let place =
+                Place { index, path: submission.path.clone(), shared_folders, wants_replays: self.replays.is_some() };
             let Some((row, piece)) = self.order(worker, submission, &place)? else { return Ok(None) };
             let piece = pieces.keep(&piece)?;
             if let Some(lines) = &mut *lines.lock().unwrap_or_else(PoisonError::into_inner) {
@@ -95,7 +101,10 @@ impl ClassGrader<'_> {
         if supervisor.is_cancelled() {
             return Ok(None);
         }
-        Ok(Some(finished.or_else(|failure| place.record(self.spec, self.format, Err(&failure)))?))
+        let ((row, replays), mut piece) =
+            finished.or_else(|failure| place.record(self.spec, self.format, Err(&failure)))?;
+        self.replays.map_or(Ok(()), |folder| replays.write(&mut piece, folder, place.index + 1, &place.path))?;
+        Ok(Some((row, piece)))
     }
 }
 
@@ -107,11 +116,11 @@ pub(crate) fn grade_one(
     format: &dyn Format,
     place: &Place,
     bytes: Vec<u8>,
-) -> io::Result<(Row, Vec<u8>)> {
+) -> io::Result<((Row, Replays), Vec<u8>)> {
     let limits = Limits::default();
     match Project::load(bytes, &limits.project).map(|project| worker::guarded(materials.dress(project))) {
         Ok(project) => {
-            let mut graded = worker::grade(spec, &project, options.clone());
+            let mut graded = worker::grade(spec, &project, materials, options.clone());
             let memory_bytes = &mut graded.options.limits.memory_bytes;
             *memory_bytes = limits.class.evidence_memory_bytes.min(*memory_bytes);
             place.record(spec, format, Ok(&graded))
@@ -129,9 +138,11 @@ impl Place {
         spec: &Spec,
         format: &dyn Format,
         graded: Result<&GradedProject<'_>, &NotTested>,
-    ) -> io::Result<(Row, Vec<u8>)> {
-        let Self { index, path, shared_folders } = self;
+    ) -> io::Result<((Row, Replays), Vec<u8>)> {
+        let Self { index, path, shared_folders, wants_replays } = self;
         let entry = Entry { spec, number: index + 1, path, name: &path[*shared_folders..], graded };
-        Ok((Row::new(&entry), format.piece(&entry)?))
+        let (row, mut bytes) = (Row::new(&entry), format.piece(&entry)?);
+        let replays = graded.ok().filter(|_| *wants_replays).map(|graded| Replays::append(graded, &mut bytes));
+        Ok(((row, replays.unwrap_or_default()), bytes))
     }
 }

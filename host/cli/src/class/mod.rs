@@ -6,6 +6,7 @@ mod grading;
 mod line_writer;
 mod names;
 mod parallel;
+mod replays;
 mod roster;
 mod shard;
 mod spool;

@@ -84,7 +84,9 @@ fn analyze(args: &Args, limits: &Limits) -> anyhow::Result<Analysis> {
     drop(exercise);
     worker::confine();
     let Review { subject, findings, tags, reports } = match &tests {
-        Some((spec, options)) => reviewer.review_with_messages(&worker::grade(spec, &project, options.clone())),
+        Some((spec, options)) => {
+            reviewer.review_with_messages(&worker::grade(spec, &project, &materials, options.clone()))
+        }
         None => reviewer.review(&project),
     };
     plugins::log(&reports);

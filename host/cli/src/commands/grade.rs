@@ -62,6 +62,9 @@ pub(crate) struct Args {
     /// Write to this file instead of stdout
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// For each test of a game that fails, save a picture of that moment and a short animation in this folder
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
     /// Write CSV with semicolons and decimal commas, as Excel expects in much of Europe
     #[arg(long)]
     semicolons: bool,
@@ -111,6 +114,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         check_out(out, args, &roster)?;
     }
 
+    if let Some(folder) = &args.replays {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
+
     let is_one_project =
         args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
     let format = format(args, is_one_project, || Ok(Reviewer::default()))?;
@@ -127,8 +134,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let partial = args.out.as_deref().and_then(files::partial_of);
     let has_lines = args.format_name() == FormatName::Json && !is_one_project;
     let lines = (has_lines && args.out.is_some() == partial.is_some()).then(|| LineWriter::new(partial.clone()));
-    let grader =
-        ClassGrader { spec: &spec, format: &*format, roster: &roster, limits: &limits, supervisor: &supervisor };
+    let grader = ClassGrader {
+        spec: &spec,
+        format: &*format,
+        roster: &roster,
+        limits: &limits,
+        supervisor: &supervisor,
+        replays: args.replays.as_deref(),
+    };
     let (rows, pieces, error) = grader.grade(&submissions, workers, lines);
     let tests = test_names(&spec).collect();
     let sheet = Sheet { spec: &spec, tests, rows, left_out: &roster.left_out, pieces: &|index| pieces.fetch(index) };

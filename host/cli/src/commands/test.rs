@@ -84,7 +84,7 @@ fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
     let project = project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
     tracing::info!(exercise = args.job.slug, file = submission.name, tests = spec.tests().count(), "testing");
     let upload = Upload { file: &submission.name, has_rival: submission.has_rival };
-    let graded = worker::grade(&spec, &project, options);
+    let graded = worker::grade(&spec, &project, &materials, options);
     let mut tests = graded.feedback(&graded.evidence(Scope::FailingTests), Some(upload));
     restore_verdicts(&mut tests, &worker::progress::job().verdicts);
     let mut tests: Vec<_> = tests.into_iter().map(result).collect();
@@ -110,7 +110,7 @@ fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Spe
     Ok(spec)
 }
 
-fn result(TestFeedback { name, verdict, test_code, message, output, task_id }: TestFeedback) -> TestResult {
+fn result(TestFeedback { name, verdict, test_code, message, output, task_id, .. }: TestFeedback) -> TestResult {
     let status = match verdict {
         Verdict::Pass => Status::Pass,
         Verdict::Fail => Status::Fail,

@@ -20,6 +20,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::limits::WorkerLimits;
+use crate::materials::ExerciseMaterials;
 use crate::protocol::{Clock, Event, Job, TICK};
 
 static IS_WORKER: AtomicBool = AtomicBool::new(false);
@@ -98,8 +99,13 @@ pub(crate) fn guarded(project: Project) -> Project {
 }
 
 /// Runs the tests on a [`guarded`] project.
-pub(crate) fn grade<'a>(spec: &'a Spec, project: &'a Project, mut options: Options<'a>) -> GradedProject<'a> {
-    let job = progress::job();
+pub(crate) fn grade<'a>(
+    spec: &'a Spec,
+    project: &'a Project,
+    materials: &'a ExerciseMaterials,
+    options: Options<'a>,
+) -> GradedProject<'a> {
+    let (job, mut options) = (progress::job(), Options { starter: materials.starter.as_ref(), ..options });
     if job.is_second_chance {
         options.cores = NonZeroUsize::MIN;
     }

@@ -42,6 +42,7 @@ fn test(test: &TestReport) -> Json {
     });
     object([
         ("verdict", test.verdict.name().into()),
+        ("not-reached", test.is_unreached().then_some(true).into()),
         ("general", general(&test.main, hooks(&test.main.hooks))),
         ("messages", messages(&test.main.messages)),
         ("tried-alternatives", alternatives.collect()),
@@ -73,6 +74,12 @@ fn status(status: &Status) -> Json {
         Status::NothingSaid(_) => json!({"criterion": result("expect", false, Some("Nothing was said."), Json::Null)}),
         Status::NeverWritten(DataName::Variable(name) | DataName::List(name)) => {
             json!({"criterion": result("expect", false, Some(&format!("No script writes \"{name}\".")), Json::Null)})
+        }
+        Status::Game(failure) => {
+            let compared =
+                failure.fault.check().iter().flat_map(|check| &check.findings).map(|found| finding(found)).collect();
+            let words = failure.message.as_deref().unwrap_or("The game did not go as the steps say.");
+            json!({"criterion": result(failure.fault.name(), false, Some(words), compared)})
         }
         // The client spells it "explaination".
         Status::Ended(ending) => {

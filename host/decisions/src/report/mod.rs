@@ -8,7 +8,7 @@ use greenflag_project::BlockId;
 use greenflag_vm::{Cut, DataName, End, Missing};
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, MainTest, Mapping, Operand, Order, Severity, Test, Value};
+use crate::{Failure, GameFailure, MainTest, Mapping, Operand, Order, Playthrough, Severity, Test, Value};
 
 /// Its categories and tests are in the spec's order, one for each.
 #[derive(Clone, Debug)]
@@ -68,6 +68,8 @@ pub enum Status {
     NothingSaid(Arc<Failure>),
     /// An `expect` held only because this variable or list starts that way: no script writes it.
     NeverWritten(DataName),
+    /// The steps of a game did not come to their end.
+    Game(Arc<GameFailure>),
     /// The criterion raised an error.
     Failed(Arc<Failure>),
     CutShort {
@@ -131,6 +133,8 @@ pub struct RunRecord {
     pub end: End,
     pub steps: u64,
     pub frames: u64,
+    /// For a game, the run that the result comes from. Then `steps` counts those of all its runs.
+    pub playthrough: Option<Playthrough>,
     /// What the run needed but the project lacks.
     pub missing: Vec<Missing>,
     /// The first `ask` for which no answer was left.
@@ -202,6 +206,19 @@ impl TestReport {
         self.attempts().find_map(|attempt| attempt.status.enforced_cut()).filter(|_| self.verdict == Verdict::Error)
     }
 
+    /// What went wrong in its game, if it did not pass.
+    pub fn game_failure(&self) -> Option<&GameFailure> {
+        match &self.main.status {
+            Status::Game(failure) if self.verdict == Verdict::Fail => Some(failure),
+            _ => None,
+        }
+    }
+
+    /// Whether it failed only because its situation never arose.
+    pub fn is_unreached(&self) -> bool {
+        self.game_failure().is_some_and(GameFailure::is_unreached)
+    }
+
     pub fn messages(&self) -> impl Iterator<Item = &Message> {
         self.attempts().flat_map(|attempt| &attempt.messages)
     }
@@ -230,7 +247,9 @@ impl Status {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Checked(Check { fulfilled: true, .. }) | Self::Ended(Ending { passed: true, .. }) => Verdict::Pass,
-            Self::Checked(_) | Self::Ended(_) | Self::NothingSaid(_) | Self::NeverWritten(_) => Verdict::Fail,
+            Self::Checked(_) | Self::Ended(_) | Self::NothingSaid(_) | Self::NeverWritten(_) | Self::Game(_) => {
+                Verdict::Fail
+            }
             Self::Failed(_) | Self::CutShort { .. } => Verdict::Error,
         }
     }

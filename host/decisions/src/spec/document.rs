@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::events::WrittenEvent;
 use super::expect::Expect;
+use super::game::written::{Starts, WrittenPlayer, WrittenRole, WrittenStep};
 use super::{Node, Operand, Order};
 use crate::{LimitChanges, Value};
 
@@ -28,6 +29,20 @@ pub(super) struct Document {
     pub limits: Option<LimitChanges>,
     /// The day on which every test runs, such as "2024-02-29" or "2024-02-29T13:45". Without it, that is today.
     pub date: Option<String>,
+    /// Your own names for sprites, variables and lists, which `steps` use.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, WrittenRole>")]
+    pub roles: IndexMap<String, WrittenRole>,
+    /// Players by name, for tests with `steps`.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, WrittenPlayer>")]
+    pub players: IndexMap<String, WrittenPlayer>,
+    /// Steps by name, which a test does with `{"do": NAME}`.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Vec<WrittenStep>>")]
+    pub routines: IndexMap<String, Vec<WrittenStep>>,
+    /// How a test with `steps` starts the project. The default is "flag".
+    pub start: Option<Starts>,
     /// Nodes that operands refer to by number.
     #[serde(default)]
     #[schemars(with = "BTreeMap<u64, Node>")]
@@ -57,9 +72,21 @@ pub(super) struct WrittenTest {
     pub uuid: Option<String>,
     /// The task of a concept exercise that this test belongs to, from 1.
     pub task_id: Option<u32>,
-    /// What should come of the run. A test has either this or `criterion`.
+    /// What passing it is worth.
+    pub points: Option<f64>,
+    /// Plays the project as a game, and checks it on the way.
+    pub steps: Option<Vec<WrittenStep>>,
+    /// One of the spec's `players`, who plays from the first step.
+    pub player: Option<String>,
+    /// How the project is started, in place of the spec's way.
+    pub start: Option<Starts>,
+    /// With how many sets of random numbers the steps must pass. The default is 1.
+    pub seeds: Option<u32>,
+    /// How many further sets are tried if a situation never arises. The default is 4.
+    pub retries: Option<u32>,
+    /// What should come of the run. A test cannot have both this and `criterion`.
     pub expect: Option<Expect>,
-    /// The criterion that decides the test. A test has either this or `expect`.
+    /// The criterion that decides the test. A test cannot have both this and `expect`.
     pub criterion: Option<Operand>,
     /// One answer for each `ask and wait`.
     #[serde(default)]

@@ -21,6 +21,7 @@ pub struct SpecError {
     pub message: String,
     /// A sentence on how to put it right.
     pub suggestion: Option<String>,
+    pub(super) is_placed: bool,
 }
 
 impl SpecError {
@@ -38,6 +39,20 @@ impl SpecError {
             self.path = path.to_string();
         }
         self
+    }
+
+    /// Puts a key in front of its path, unless that already starts at the top of the file.
+    pub(super) fn inside(mut self, key: &str) -> Self {
+        if !self.is_placed && !key.is_empty() {
+            let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
+            self.path = format!("{}{dot}{}", truncate_bytes(key, 2 * QUOTED_BYTES), self.path);
+        }
+        self
+    }
+
+    /// Says that its path starts at the top of the file.
+    pub(super) fn placed(self) -> Self {
+        Self { is_placed: true, ..self }
     }
 
     /// Names the test or category, unless one is named already.

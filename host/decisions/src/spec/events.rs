@@ -68,7 +68,7 @@ impl WrittenEvent {
     }
 }
 
-fn key(name: &str) -> Result<Key, SpecError> {
+pub(super) fn key(name: &str) -> Result<Key, SpecError> {
     Key::from_name(name).or_else(|| Key::from_name(&composed(name))).ok_or_else(|| {
         let suggestion = match nearest(name, Key::NAMED) {
             Some(near) => format!("Did you mean \"{near}\"?"),

@@ -8,7 +8,9 @@ use jiff::civil::DateTime;
 
 use super::document::{Document, Hooks, Primitive, RandomGeneration, SpriteStart, WrittenCategory, WrittenTest};
 use super::expect::{Checks, Expect};
+use super::game::GameLowering;
 use super::link::Linker;
+use super::node::{Constant, Node};
 use super::reads::ReadFinder;
 use super::{Category, Form, Hook, Level, MainTest, Operand, Order, Spec, SpecError, Test, events, read_date};
 use crate::value::is_whole;
@@ -24,7 +26,9 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
 
     let (linker, checks) = (Linker::new(document.nodes, limits)?, Checks::up_to(limits.nodes));
     let date = document.date.as_deref().map(read_date).transpose().map_err(|error| error.at("date"))?;
-    let mut lowering = Lowering { linker, checks, reads: ReadFinder::default(), date, limits, warnings, hooks: 0 };
+    let games = GameLowering::new(document.roles, &document.players, document.routines, document.start, limits.nodes)?;
+    let mut lowering =
+        Lowering { linker, games, checks, reads: ReadFinder::default(), date, limits, warnings, hooks: 0 };
     let hooks = lowering.hooks(document.hooks, Level::Spec, "hooks")?;
     let mut categories = Vec::new();
     for (index, category) in document.categories.into_iter().enumerate() {
@@ -40,6 +44,7 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
         categories,
         hooks,
         limits: document.limits.unwrap_or_default(),
+        roles: lowering.games.into_roles(),
         warnings: Vec::new(),
     })
 }
@@ -47,6 +52,7 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
 struct Lowering<'a> {
     linker: Linker<'a>,
     checks: Checks,
+    games: GameLowering,
     reads: ReadFinder,
     date: Option<DateTime>,
     limits: &'a Limits,
@@ -71,6 +77,10 @@ impl Lowering<'_> {
 
     fn main_test(&mut self, mut test: WrittenTest, index: usize, task_id: Option<u32>, path: &str) -> Result<MainTest> {
         let task_id = checked_task(test.task_id, path)?.or(task_id);
+        let points = test.points.take();
+        if points.is_some_and(|points| !(0.0..=1e6).contains(&points)) {
+            return Err(SpecError::new("Points are from 0 to a million.").at(format_args!("{path}.points")));
+        }
         let (uuid, written_alternatives) = (test.uuid.take(), std::mem::take(&mut test.alternatives));
         let main = self.test(test, format!("Test {}", index + 1), Level::MainTest, path)?;
         let mut alternatives = Vec::new();
@@ -87,7 +97,7 @@ impl Lowering<'_> {
                 &path,
             )?);
         }
-        Ok(MainTest { main, alternatives, task_id, uuid })
+        Ok(MainTest { main, alternatives, task_id, uuid, points })
     }
 
     fn test(&mut self, mut test: WrittenTest, default_title: String, level: Level, path: &str) -> Result<Test> {
@@ -99,8 +109,9 @@ impl Lowering<'_> {
         }
         self.check_snapshots(&test).map_err(at("snapshots"))?;
 
+        let game = self.games.lower(&test, &mut self.linker).map_err(|error| error.inside(path))?;
         let results = take_results(&mut test);
-        let form = if test.expect.is_some() { Form::Expect } else { Form::Criterion };
+        let form = if test.criterion.is_none() { Form::Expect } else { Form::Criterion };
         let criterion = match (test.criterion, test.expect) {
             (Some(criterion), None) => self.linked(criterion).map_err(at("criterion"))?,
             (None, Some(expect)) => {
@@ -108,7 +119,8 @@ impl Lowering<'_> {
                 let criterion = expect.lower(&snapshots, &mut self.checks);
                 criterion.and_then(|criterion| self.linked(criterion)).map_err(at("expect"))?
             }
-            (None, None) => return Err(SpecError::new(r#"A test needs "expect" or "criterion"."#).at(path)),
+            (None, None) if game.is_some() => Node::SpecialCrit { v: Constant::Fulfilled, fexp: None }.into(),
+            (None, None) => return Err(SpecError::new(r#"A test needs "expect", "steps" or "criterion"."#).at(path)),
             (Some(_), Some(_)) => {
                 return Err(SpecError::new(r#"A test cannot have both "expect" and "criterion"."#).at(path));
             }
@@ -116,7 +128,7 @@ impl Lowering<'_> {
         let hooks = self.hooks(test.hooks, level, &format!("{path}.hooks"))?;
         let reads = self.reads.find(&criterion, &hooks);
         let scalars = |items: Vec<Primitive>| items.into_iter().map(Scalar::from).collect();
-        let setup = Setup {
+        let mut setup = Setup {
             answers: test.input.into_iter().map(|answer| Scalar::from(answer).to_string()).collect(),
             variables: test.initial_variables.into_iter().map(|(name, value)| (name, value.into())).collect(),
             lists: test.initial_lists.into_iter().map(|(name, items)| (name, scalars(items))).collect(),
@@ -133,7 +145,11 @@ impl Lowering<'_> {
             ending: Ending::Settled { reads, allows_extra_question: form == Form::Expect },
             ..Setup::default()
         };
+        if game.is_some() {
+            (setup.ending, setup.randoms.forbid_more) = (Ending::NoScriptRuns, false);
+        }
         Ok(Test {
+            game: game.map(Into::into),
             title: test.title.filter(|title| !title.trim().is_empty()).unwrap_or(default_title),
             criterion,
             form,

@@ -5,6 +5,7 @@ mod document;
 mod error;
 mod events;
 mod expect;
+pub mod game;
 mod link;
 mod lower;
 pub mod node;
@@ -12,6 +13,8 @@ mod reader;
 mod reads;
 mod syntax;
 mod typos;
+
+use std::sync::Arc;
 
 pub use date::read_date;
 pub use error::{SpecError, nearest};
@@ -34,6 +37,7 @@ pub struct Spec {
     pub categories: Vec<Category>,
     pub hooks: Vec<Hook>,
     pub limits: LimitChanges,
+    pub roles: Vec<game::Role>,
     /// Keys that were ignored, and are probably slips.
     pub warnings: Vec<SpecError>,
 }
@@ -55,6 +59,7 @@ pub struct MainTest {
     /// Its own, or else its category's.
     pub task_id: Option<u32>,
     pub uuid: Option<String>,
+    pub points: Option<f64>,
 }
 
 /// One run, and the criterion that judges it.
@@ -63,6 +68,8 @@ pub struct Test {
     pub title: String,
     pub criterion: Operand,
     pub form: Form,
+    /// If there is one, it is played first, and the criterion judges its end.
+    pub game: Option<Arc<game::Game>>,
     pub setup: Setup,
     /// One for each of [`Setup::snapshots`].
     pub snapshot_names: Vec<String>,
@@ -116,6 +123,17 @@ impl Spec {
     /// The main tests of all categories, in order.
     pub fn tests(&self) -> impl Iterator<Item = &MainTest> {
         self.categories.iter().flat_map(|category| &category.tests)
+    }
+
+    /// The points of the main tests that have passed, in order. Nothing if no test has any.
+    pub fn points(&self, passed: impl IntoIterator<Item = bool>) -> Option<f64> {
+        let earned = self.tests().zip(passed).filter(|(_, has_passed)| *has_passed).filter_map(|(test, _)| test.points);
+        // Tenths do not add up exactly in binary, and Rust's empty sum is negative zero.
+        self.tests().any(|test| test.points.is_some()).then(|| (earned.sum::<f64>() * 1e6).round() / 1e6 + 0.0)
+    }
+
+    pub fn total_points(&self) -> Option<f64> {
+        self.points(std::iter::repeat(true))
     }
 
     /// Every node that a test or hook uses.

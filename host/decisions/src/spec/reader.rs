@@ -32,6 +32,13 @@ pub(super) fn read<T: DeserializeOwned>(bytes: &[u8], limits: &Limits, warnings:
         .read(PhantomData)
 }
 
+/// Reads a part that was kept as JSON. An error's path starts at that part.
+pub(super) fn read_part<T: DeserializeOwned>(json: &Json) -> Result<T> {
+    let (warnings, room) = (&mut Vec::new(), Cell::new(usize::MAX));
+    Reader { json, place: Place::Root, title: None, is_node: false, warnings: &RefCell::new(warnings), room: &room }
+        .read(PhantomData)
+}
+
 #[derive(Clone, Copy)]
 enum Place<'a> {
     Root,

@@ -27,6 +27,9 @@ struct Pretender {
 }
 
 impl Runner for Pretender {
+    fn program(&self) -> &greenflag_vm::Program {
+        unreachable!("these tests play no games")
+    }
     fn run(&self, setup: &Setup, limits: &Limits, interrupt: Option<&AtomicBool>) -> Outcome {
         self.calls.lock().unwrap().push((thread::current().id(), *limits));
         let [steps, bytes] = [0, 1].map(|index| setup.answers[index].parse::<u64>().unwrap());

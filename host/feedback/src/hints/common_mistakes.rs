@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use greenflag_decisions::game::{Act, Subject};
 use greenflag_decisions::node::Selector;
 use greenflag_decisions::{Finding, RunRecord, Source, Status, Value};
 use greenflag_project::Opcode;
@@ -15,7 +16,14 @@ use crate::project_facts::{ProjectFacts, UnstartedScript};
 use crate::show;
 
 pub(super) fn no_flag_script(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
-    (!failed.project.starts_by_itself && failed.test.setup.events.is_empty()).then(|| message!(HintNoFlagScript))
+    let has_input = match (&failed.attempt.status, failed.attempt.run.as_ref().and_then(|run| run.playthrough.as_ref()))
+    {
+        (Status::Game(failure), Some(playthrough)) => {
+            playthrough.key.is_some() || failure.occasion.is_some() || !failure.has_started()
+        }
+        _ => !failed.test.setup.events.is_empty(),
+    };
+    (!failed.project.starts_by_itself && !has_input).then(|| message!(HintNoFlagScript))
 }
 
 pub(super) fn too_few_questions(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
@@ -67,7 +75,8 @@ pub(super) fn said_more(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
 }
 
 pub(super) fn no_pen_down(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
-    let reads_pen = findings(failed).flat_map(selectors).any(|selector| selector.source == Source::Pen);
+    let reads_pen = findings(failed).flat_map(selectors).any(|selector| selector.source == Source::Pen)
+        || game_subjects(failed).any(|subject| matches!(subject, Subject::PenLines));
     (reads_pen && !failed.project.uses(Opcode::PenDown)).then(|| message!(HintNoPenDown))
 }
 
@@ -78,12 +87,15 @@ pub(super) fn key_checked_once(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
     });
     let uses = |opcode| failed.project.uses(opcode);
     let can_check_again = [Forever, Repeat, RepeatUntil, While, WaitUntil, WhenKeyPressed].into_iter().any(uses);
-    (reads_motion && uses(KeyPressed) && !can_check_again && holds_a_key(&failed.test.setup))
-        .then(|| message!(HintKeyCheckedOnce))
+    let is_stuck = reads_motion && holds_a_key(&failed.test.setup)
+        || matches!(&failed.attempt.status, Status::Game(failure)
+if failure.occasion.as_ref().is_some_and(|it| matches!(it.step.act, Act::Hold(..) | Act::Press(_))));
+    (is_stuck && uses(KeyPressed) && !can_check_again).then(|| message!(HintKeyCheckedOnce))
 }
 
 pub(super) fn script_never_starts(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
-    wrong_run(failed).and_then(|_| unstarted_script(failed.project))
+    let is_game = matches!(&failed.attempt.status, Status::Game(failure) if failure.has_started());
+    unstarted_script(failed.project).filter(|_| is_game || wrong_run(failed).is_some())
 }
 
 pub(super) fn unstarted_script(project: &ProjectFacts) -> Option<Phrase> {
@@ -100,6 +112,13 @@ fn findings<'a>(failed: &FailedTest<'a, '_>) -> impl Iterator<Item = &'a Finding
         _ => &[],
     };
     findings.iter().map(Arc::as_ref).filter(|finding| selectors(finding).all(|read| read.source != Source::Param))
+}
+
+/// What the failed comparisons of a game read.
+fn game_subjects<'a>(failed: &FailedTest<'a, '_>) -> impl Iterator<Item = &'a Subject> {
+    let check = if let Status::Game(failure) = &failed.attempt.status { failure.fault.check() } else { None };
+    let compared = check.into_iter().flat_map(|check| &check.findings).flat_map(|finding| finding.compared());
+    compared.filter_map(|node| node.reading()).map(|reading| &reading.subject)
 }
 
 /// The run, if the test failed on what it did.

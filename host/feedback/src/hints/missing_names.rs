@@ -89,7 +89,7 @@ impl<'p> NameAdvisor<'p> {
         Self { project, existing: existing.into(), cache: BTreeMap::new(), comparisons_left: MOST_COMPARISONS }
     }
 
-    fn missing_name(&mut self, kind: NameKind, name: &str) -> Phrase {
+    pub(crate) fn missing_name(&mut self, kind: NameKind, name: &str) -> Phrase {
         message!(HintMissingName { kind, name: show::quoted(name), advice: self.how_to_supply(kind, name) })
     }
 

@@ -48,6 +48,6 @@ fn lacks_saying(failed: &FailedTest<'_, '_>) -> bool {
         Status::Checked(check) => {
             check.findings.iter().flat_map(|finding| finding.compared()).any(|node| needs_saying(node))
         }
-        Status::Ended(_) | Status::NeverWritten(_) | Status::CutShort { .. } => false,
+        Status::Game(_) | Status::Ended(_) | Status::NeverWritten(_) | Status::CutShort { .. } => false,
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use greenflag_decisions::Verdict;
 use greenflag_feedback::harmless_lines;
-use greenflag_project::truncate_chars;
+use greenflag_project::{number_to_text, truncate_chars};
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
-use super::{Entry, Format, Row, Sheet, flags};
+use super::{Entry, Format, Mark, Row, Sheet, flags};
 
 /// Without it Excel reads the file in the computer's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -17,6 +16,9 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 const FLAG_COLUMNS: usize = 500;
 /// Excel's cells hold 32,767 UTF-16 units, and a letter can take two.
 const CELL_LETTERS: usize = 16_000;
+
+/// From 0, if the spec gives points.
+const POINTS_COLUMN: usize = 2;
 
 pub struct Csv(pub Dialect);
 
@@ -56,12 +58,19 @@ impl Format for Csv {
             }
         }
         columns.sort();
+        let has_points = sheet.spec.total_points().is_some();
 
         out.write_all(BYTE_ORDER_MARK.as_bytes())?;
         let mut write_record = |cells: Vec<String>| out.write_all(&self.line(&cells)?);
         write_record(header(sheet, &columns, has_other_flags))?;
         for row in &sheet.rows {
             let mut cells = marks(row, sheet.tests.len());
+            if has_points {
+                cells.insert(
+                    POINTS_COLUMN,
+                    row.points.map_or_else(String::new, |points| self.number(&number_to_text(points))),
+                );
+            }
             let mut flags = flags_of(row)?;
             cells.extend(
                 columns.iter().map(|name| flags.remove(name).map_or_else(String::new, |flag| self.cell(&flag))),
@@ -85,18 +94,25 @@ impl Csv {
         writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 
+    fn number(&self, digits: &str) -> String {
+        if self.0 == Dialect::Semicolons { digits.replace('.', ",") } else { digits.to_owned() }
+    }
+
     fn cell(&self, flag: &Value) -> String {
         match flag {
             Value::String(text) => text_cell(text),
-            Value::Number(number) if self.0 == Dialect::Semicolons => number.to_string().replace('.', ","),
-            Value::Number(number) => number.to_string(),
+            Value::Number(number) => self.number(&number.to_string()),
             other => text_cell(&other.to_string()),
         }
     }
 }
 
 fn header(sheet: &Sheet<'_>, flag_columns: &IndexSet<String>, has_other_flags: bool) -> Vec<String> {
-    let names = (["path", "verdict", "passed", "total"].map(str::to_owned).into_iter())
+    let mut first = vec!["path", "verdict", "passed", "total"];
+    if sheet.spec.total_points().is_some() {
+        first.insert(POINTS_COLUMN, "points");
+    }
+    let names = (first.into_iter().map(str::to_owned))
         .chain(sheet.tests.iter().cloned())
         .chain(flag_columns.iter().map(|name| format!("flags.{name}")))
         .chain(has_other_flags.then(|| "other flags".to_owned()))
@@ -112,7 +128,7 @@ fn marks(row: &Row, tests: usize) -> Vec<String> {
     // Two columns, because Excel takes `3/12` for a date.
     let mut cells =
         vec![text_cell(&row.path), row.verdict().name().to_owned(), row.passed().to_string(), tests.to_string()];
-    let verdict = |test: usize| row.verdicts.get(test).copied().flatten().map_or("", Verdict::name);
+    let verdict = |test: usize| row.verdicts.get(test).copied().flatten().map_or("", Mark::name);
     cells.extend((0..tests).map(verdict).map(str::to_owned));
     cells
 }

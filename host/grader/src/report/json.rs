@@ -22,6 +22,12 @@ impl Format for Json {
                 "messages": [{"severity": "error", "text": failure.explanation}],
             }),
         };
+        if let Some(total) = entry.spec.total_points() {
+            report["total-points"] = number(total);
+        }
+        if let Some(points) = entry.points() {
+            report["points"] = number(points);
+        }
         if let Some(reason) = entry.reason() {
             report["verdict"] = Verdict::Error.name().into();
             report["reason"] = reason.into();
@@ -39,6 +45,11 @@ impl Format for Json {
         };
         Ok((with_controls_escaped(text) + "\n").into_bytes())
     }
+}
+
+/// A whole number is written without decimals.
+fn number(number: f64) -> Value {
+    greenflag_decisions::Value::Number(number).to_json()
 }
 
 /// JSON allows the controls above ASCII as they are, but terminals obey them and some readers split lines at them.

@@ -6,6 +6,7 @@ pub mod findings;
 mod flags;
 mod html;
 mod json;
+mod mark;
 mod messages;
 mod sheet;
 pub mod styles;
@@ -20,6 +21,7 @@ use greenflag_decisions::{Spec, Verdict};
 use greenflag_feedback::{Stoppage, TestFeedback, lost_failure, outline};
 pub use html::Html;
 pub use json::Json;
+use mark::{Mark, NOT_TESTED_SIGN};
 pub use sheet::{Row, Sheet};
 pub use table::Table;
 pub use text::Text;
@@ -52,6 +54,12 @@ pub struct Entry<'a> {
 }
 
 impl Entry<'_> {
+    /// Nothing if the spec gives none, or it has no mark.
+    fn points(&self) -> Option<f64> {
+        let report = &self.graded.ok().filter(|graded| graded.not_tested().is_none())?.report;
+        self.spec.points(report.tests().map(|test| test.verdict == Verdict::Pass))
+    }
+
     /// In a line, why it has no mark, if that is so.
     fn reason(&self) -> Option<String> {
         self.graded.map_or_else(|failure| Some(failure.reason.clone()), GradedProject::not_tested)
@@ -93,17 +101,5 @@ pub fn restore_verdicts(tests: &mut [TestFeedback], verdicts: &BTreeMap<usize, V
             Some(Verdict::Fail) => (Verdict::Fail, lost_failure()),
             Some(Verdict::Error) | None => continue,
         };
-    }
-}
-
-/// The sign of a test that has no verdict.
-const NOT_TESTED_SIGN: &str = "–";
-
-/// Signs differ in shape, so that colour is never needed.
-fn sign(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Pass => "✓",
-        Verdict::Fail => "✗",
-        Verdict::Error => "!",
     }
 }

@@ -8,7 +8,7 @@ use greenflag_feedback::harmless;
 use greenflag_project::truncate_chars;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, flags};
+use super::{Entry, Mark, flags};
 
 const REASON_LETTERS: usize = 300;
 const HARDEST_TESTS: usize = 5;
@@ -30,7 +30,8 @@ pub struct Row {
     pub(super) path: String,
     pub(super) name: String,
     /// One for each test, or none at all.
-    pub(super) verdicts: Vec<Option<Verdict>>,
+    pub(super) verdicts: Vec<Option<Mark>>,
+    pub(super) points: Option<f64>,
     /// A line on why it has no mark.
     pub(super) reason: Option<String>,
     /// In a line.
@@ -55,13 +56,17 @@ impl Sheet<'_> {
         self.rows.iter().filter(|row| row.verdict() == verdict).count()
     }
 
+    pub(super) fn has_unreached_tests(&self) -> bool {
+        self.rows.iter().any(|row| row.verdicts.contains(&Some(Mark::NotReached)))
+    }
+
     /// The few tests that most learners failed. Submissions that could not be tested don't count.
     pub(super) fn hardest(&self) -> Vec<Hardest<'_>> {
         let mut tests: Vec<_> =
             (1..).zip(&self.tests).map(|(number, name)| Hardest { number, name, failures: 0 }).collect();
         for row in self.rows.iter().filter(|row| row.reason.is_none()) {
             for (test, verdict) in tests.iter_mut().zip(&row.verdicts) {
-                test.failures += usize::from(*verdict != Some(Verdict::Pass));
+                test.failures += usize::from(*verdict != Some(Mark::Pass));
             }
         }
         tests.retain(|test| test.failures > 0);
@@ -74,13 +79,15 @@ impl Sheet<'_> {
 impl Row {
     pub fn new(entry: &Entry<'_>) -> Self {
         let verdicts = match entry.graded {
-            Ok(graded) => {
-                graded.report.tests().map(|test| test.enforced_cut().is_none().then_some(test.verdict)).collect()
-            }
+            Ok(graded) => graded
+                .report
+                .tests()
+                .map(|test| test.enforced_cut().is_none().then(|| Mark::new(test.verdict, test.is_unreached())))
+                .collect(),
             Err(failure) if failure.verdicts.is_empty() => Vec::new(),
-            Err(failure) => {
-                (0..entry.spec.tests().count()).map(|index| failure.verdicts.get(&index).copied()).collect()
-            }
+            Err(failure) => (0..entry.spec.tests().count())
+                .map(|index| failure.verdicts.get(&index).copied().map(Mark::from))
+                .collect(),
         };
         let reason = entry.reason().map(|reason| {
             // Indented lines quote and underline a mistake, which makes no sense run together.
@@ -93,6 +100,7 @@ impl Row {
             path: entry.path.to_owned(),
             name: entry.name.to_owned(),
             verdicts,
+            points: entry.points(),
             reason,
             flags,
             index: entry.number - 1,
@@ -109,6 +117,6 @@ impl Row {
     }
 
     pub(super) fn passed(&self) -> usize {
-        self.verdicts.iter().flatten().filter(|verdict| **verdict == Verdict::Pass).count()
+        self.verdicts.iter().flatten().filter(|verdict| **verdict == Mark::Pass).count()
     }
 }

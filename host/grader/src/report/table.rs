@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use greenflag_decisions::Verdict;
 use greenflag_feedback::harmless;
+use greenflag_project::number_to_text;
 use unicode_width::UnicodeWidthStr;
 
-use super::text::style;
-use super::{Format, NOT_TESTED_SIGN, Sheet, sign};
+use super::{Format, Mark, NOT_TESTED_SIGN, Row, Sheet};
 use crate::report::styles::{FAINT, STRONG};
 
 /// Longer names are not cut, but they don't widen the column.
@@ -15,6 +15,7 @@ const WIDEST_NAME: usize = 60;
 /// With more tests than this, their signs would wrap the line.
 const MOST_SIGNS: usize = 50;
 const NAME_HEADING: &str = "Submission";
+const POINTS_HEADING: &str = "Points";
 
 pub struct Table;
 
@@ -22,6 +23,13 @@ impl Format for Table {
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{STRONG}{}{STRONG:#}\n", harmless(&sheet.spec.title))?;
         write_rows(sheet, out)?;
+        if sheet.tests.len() <= MOST_SIGNS && sheet.has_unreached_tests() {
+            writeln!(
+                out,
+                "\n{FAINT}{} The situation that the test is about never arose.{FAINT:#}",
+                Mark::NotReached.sign()
+            )?;
+        }
         write_hardest(sheet, out)?;
         let [passing, failing, untested] = [Verdict::Pass, Verdict::Fail, Verdict::Error].map(|kind| sheet.count(kind));
         let count = sheet.rows.len();
@@ -39,13 +47,27 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
     let score_width = format!("{total}/{total}").len().max("Passed".len());
     let shows_signs = total <= MOST_SIGNS;
     let tests = if shows_signs { "  Tests" } else { "" };
-    writeln!(out, "{FAINT}{NAME_HEADING:name_width$}  Verdict  {:>score_width$}{tests}{FAINT:#}", "Passed")?;
+    let total_points = sheet.spec.total_points().map(number_to_text);
+    let points = |row: &Row| {
+        row.points.zip(total_points.as_ref()).map(|(points, total)| format!("{}/{total}", number_to_text(points)))
+    };
+    let points_width =
+        sheet.rows.iter().filter_map(points).map(|text| text.len()).fold(POINTS_HEADING.len(), usize::max);
+    let points_cell =
+        |text: &str| if total_points.is_some() { format!("{text:>points_width$}  ") } else { String::new() };
+    let heading = points_cell(POINTS_HEADING);
+    writeln!(out, "{FAINT}{NAME_HEADING:name_width$}  Verdict  {heading}{:>score_width$}{tests}{FAINT:#}", "Passed")?;
 
     for row in &sheet.rows {
         let name = harmless(&row.name);
-        let (padding, color) = (name_width.saturating_sub(name.width()), style(row.verdict()));
-        let score = format!("{}/{total}", row.passed());
-        write!(out, "{name}{:padding$}  {color}{:7}{color:#}  {score:>score_width$}", "", row.verdict().name())?;
+        let (padding, color) = (name_width.saturating_sub(name.width()), Mark::from(row.verdict()).style());
+        let (points, score) = (points_cell(&points(row).unwrap_or_default()), format!("{}/{total}", row.passed()));
+        write!(
+            out,
+            "{name}{:padding$}  {color}{:7}{color:#}  {points}{score:>score_width$}",
+            "",
+            row.verdict().name()
+        )?;
         if shows_signs && !row.verdicts.is_empty() {
             write_signs(&row.verdicts, out)?;
         }
@@ -58,13 +80,13 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// In fives, so that a test's number can be counted off.
-fn write_signs(verdicts: &[Option<Verdict>], out: &mut dyn Write) -> io::Result<()> {
+fn write_signs(verdicts: &[Option<Mark>], out: &mut dyn Write) -> io::Result<()> {
     write!(out, " ")?;
     for five in verdicts.chunks(5) {
         write!(out, " ")?;
         for same in five.chunk_by(PartialEq::eq) {
-            let color = same[0].map_or(FAINT, style);
-            write!(out, "{color}{}{color:#}", same[0].map_or(NOT_TESTED_SIGN, sign).repeat(same.len()))?;
+            let color = same[0].map_or(FAINT, Mark::style);
+            write!(out, "{color}{}{color:#}", same[0].map_or(NOT_TESTED_SIGN, Mark::sign).repeat(same.len()))?;
         }
     }
     Ok(())

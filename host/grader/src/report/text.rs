@@ -7,9 +7,9 @@ use greenflag_decisions::{Message, Severity, Verdict};
 use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, notices, severity_label};
 use greenflag_project::truncate_chars;
 
-use super::{Entry, Format, flags, messages, sign};
+use super::{Entry, Format, Mark, flags, messages};
 use crate::GradedProject;
-use crate::report::styles::{BAD, FAINT, GOOD, STRONG, WARNING};
+use crate::report::styles::{BAD, FAINT, STRONG, WARNING};
 
 const INDENT: &str = "    ";
 /// A longer message is not printed twice in a row.
@@ -23,29 +23,22 @@ impl Format for Text {
         match entry.graded {
             Ok(graded) => write_report(entry, graded, &mut out)?,
             Err(failure) => {
-                writeln!(
-                    out,
-                    "{WARNING}{}{WARNING:#} {STRONG}{}{STRONG:#}",
-                    sign(Verdict::Error),
-                    harmless(entry.path)
-                )?;
+                writeln!(out, "{WARNING}{}{WARNING:#} {STRONG}{}{STRONG:#}", Mark::Error.sign(), harmless(entry.path))?;
                 write_indented(&failure.explanation, Style::new(), &mut out)?;
                 let tests = failure.tests(entry.spec);
                 for (test, &verdict) in failure.verdicts.iter().filter_map(|(index, it)| Some((tests.get(*index)?, it)))
                 {
-                    writeln!(out, "{0}{1}{0:#} {2}", style(verdict), sign(verdict), test.name)?;
+                    writeln!(
+                        out,
+                        "{0}{1}{0:#} {2}",
+                        Mark::from(verdict).style(),
+                        Mark::from(verdict).sign(),
+                        test.name
+                    )?;
                 }
             }
         }
         Ok(out)
-    }
-}
-
-pub(super) fn style(verdict: Verdict) -> Style {
-    match verdict {
-        Verdict::Pass => GOOD,
-        Verdict::Fail => BAD,
-        Verdict::Error => WARNING,
     }
 }
 
@@ -80,12 +73,15 @@ fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Wr
     if let Some(reason) = graded.not_tested() {
         writeln!(out, "{WARNING}{reason}{WARNING:#}")?;
     }
-    let style = style(report.verdict);
+    let style = Mark::from(report.verdict).style();
+    if let Some((points, total)) = entry.points().zip(entry.spec.total_points()) {
+        writeln!(out, "{style}{}{style:#}", notices::points_earned(points, total))?;
+    }
     writeln!(out, "{style}{}{style:#}", notices::tests_passed(passed, tests.len()))
 }
 
 fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> io::Result<()> {
-    let (style, sign) = (style(test.verdict), sign(test.verdict));
+    let (style, sign) = (Mark::of(test).style(), Mark::of(test).sign());
     if test.verdict == Verdict::Pass {
         return writeln!(out, "{style}{sign}{style:#} {}", test.name);
     }

@@ -99,7 +99,7 @@ impl Machine<'_> {
     }
 
     /// Puts the bubble up or takes it down, as its text and its sprite's visibility ask.
-    pub(super) fn update_bubble(&mut self, instance: InstanceId) {
+    pub(crate) fn update_bubble(&mut self, instance: InstanceId) {
         let instance = &mut self.instances[instance];
         let is_up = instance.look.visible && !instance.bubble.text.is_empty();
         if std::mem::replace(&mut instance.bubble.is_up, is_up) || is_up {

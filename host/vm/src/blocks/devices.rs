@@ -16,7 +16,7 @@ pub(crate) struct Devices {
     keys_down: Vec<Key>,
     /// The last key pressed while it is held, and the frame from which it repeats.
     repeating: Option<(Key, u64)>,
-    pub(super) pointer: [f64; 2],
+    pub(crate) pointer: [f64; 2],
     /// Present while the mouse's button is down.
     pub(super) press: Option<Press>,
 }

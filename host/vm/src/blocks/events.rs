@@ -3,6 +3,7 @@
 use greenflag_project::Opcode;
 
 use super::{DONE, Primitive, Reply, sensing};
+use crate::Cut;
 use crate::machine::{Handle, Machine, Stop, Waiting};
 use crate::program::TriggerId;
 use crate::value::{Digits, Value, lowercase};
@@ -32,10 +33,10 @@ pub(crate) fn known_broadcast(opcode: Opcode) -> Primitive {
         TriggerId { number: number.plain() as u32, restarts: true }
     }
     if opcode == Opcode::Broadcast {
-        |machine, [number, ..]| machine.start_all(trigger(number)).map_err(Stop::from).and(DONE)
+        |machine, [number, ..]| machine.broadcast(trigger(number)).map_err(Stop::from).and(DONE)
     } else {
         |machine, [number, ..]| {
-            let receivers = machine.start_all(trigger(number))?;
+            let receivers = machine.broadcast(trigger(number))?;
             machine.wait_for(receivers)
         }
     }
@@ -46,12 +47,19 @@ fn broadcast_by_name(machine: &mut Machine<'_>, name: &Value) -> Result<Vec<Hand
     let name = name.to_units(&mut digits);
     machine.budget.pay_for_lowercase(60, name.len())?;
     match machine.program.messages.get(&lowercase(name)) {
-        Some(trigger) if !name.is_empty() => Ok(machine.start_all(*trigger)?),
+        Some(trigger) if !name.is_empty() => Ok(machine.broadcast(*trigger)?),
         _ => Ok(Vec::new()),
     }
 }
 
 impl Machine<'_> {
+    fn broadcast(&mut self, trigger: TriggerId) -> Result<Vec<Handle>, Cut> {
+        if let Some(notes) = &mut self.notes {
+            notes.messages.insert(trigger.number);
+        }
+        self.start_all(trigger)
+    }
+
     pub(super) fn wait_for(&mut self, threads: Vec<Handle>) -> Reply {
         if threads.is_empty() {
             return DONE;

@@ -154,6 +154,7 @@ impl Machine<'_> {
     fn move_to(&mut self, to: [f64; 2]) {
         if self.me != STAGE && self.dragged() != Some(self.me) {
             self.place(self.me, to);
+            self.note_move(self.me);
         }
     }
 

@@ -94,6 +94,10 @@ impl Machine<'_> {
             }
             return Ok(());
         }
+        self.click(target)
+    }
+
+    pub(crate) fn click(&mut self, target: InstanceId) -> Result<(), Cut> {
         self.world.devices.pointer = self.place_to_click(target)?;
         self.world.devices.press = Some(Press::Click);
         self.start_click_scripts(target)

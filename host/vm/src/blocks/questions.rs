@@ -30,7 +30,7 @@ fn ask(machine: &mut Machine<'_>, [question, ..]: &[Value; 3]) -> Reply {
     let text = machine.keep_text(question)?;
     // A player may still answer when the frame is over. Without one, the answers are known to have run out.
     let answers_needed = machine.world.answers_used + machine.world.questions.len() + 1;
-    if machine.player.is_none() && answers_needed > machine.setup.answers.len() {
+    if machine.player.is_none() && machine.notes.is_none() && answers_needed > machine.setup.answers.len() {
         machine.record.questions.push(text);
         if !machine.allows_extra_question() {
             return Err(Cut::NeedsAnswer.into());
@@ -79,6 +79,10 @@ impl Machine<'_> {
         };
         let answer = match self.setup.answers.get(self.world.answers_used) {
             Some(answer) => answer.clone(),
+            None if let Some(notes) = &mut self.notes => {
+                let Some(answer) = notes.answers.pop_front() else { return Ok(()) };
+                answer
+            }
             None => self.player.as_mut().and_then(|player| player.answer(question)).ok_or(Cut::NeedsAnswer)?,
         };
         self.world.answers_used += 1;

@@ -1,10 +1,12 @@
 //! The sensing palette, but for questions and the date.
 
 use greenflag_project::Opcode;
+use greenflag_stage::Bounds;
 
 use super::color::to_color;
 use super::motion::{HALF_HEIGHT, HALF_WIDTH};
 use super::{DONE, Primitive, Reply, look_up, no_effect, number};
+use crate::Touchable;
 use crate::machine::{InstanceId, Machine, STAGE};
 use crate::value::{Constant, Value};
 
@@ -46,24 +48,45 @@ pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
 }
 
 pub(super) fn touching(machine: &mut Machine<'_>, [what, ..]: &[Value; 3]) -> Reply {
-    let (instances, me, dragged) = (&machine.instances, machine.me, machine.dragged());
-    let is_touching = if what.spells("_mouse_") {
-        machine.stage.touches_point(&instances[me].look, machine.world.devices.pointer)
+    let thing = if what.spells("_mouse_") {
+        Some(Touchable::Pointer)
     } else if what.spells("_edge_") {
-        let bounds = machine.my_bounds();
-        bounds.left < -HALF_WIDTH
-            || bounds.right > HALF_WIDTH
-            || bounds.top > HALF_HEIGHT
-            || bounds.bottom < -HALF_HEIGHT
+        Some(Touchable::Edge)
     } else if let Some(sprite) = machine.sprite_named(what) {
-        machine.budget.charge(2 * instances.clones.len())?;
-        let clones = instances.clones.iter().copied().filter(|clone| instances[*clone].sprite() == sprite);
-        let others = std::iter::once(sprite).chain(clones).filter(|other| *other != me && Some(*other) != dragged);
-        machine.stage.touches(&instances[me].look, others.map(|other| &instances[other].look))
+        machine.budget.charge(2 * machine.instances.clones.len())?;
+        Some(Touchable::Sprite(sprite))
     } else {
-        false
+        None
     };
-    Ok(Value::boolean(is_touching))
+    Ok(Value::boolean(thing.is_some_and(|thing| machine.touches(machine.me, thing))))
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(crate) fn touches(&mut self, me: InstanceId, thing: Touchable) -> bool {
+        let (instances, dragged) = (&self.instances, self.dragged());
+        let look = &instances[me].look;
+        match thing {
+            Touchable::Pointer => self.stage.touches_point(look, self.world.devices.pointer),
+            Touchable::Edge => {
+                let Bounds { left, right, top, bottom } = self.stage.bounds(look);
+                left < -HALF_WIDTH || right > HALF_WIDTH || top > HALF_HEIGHT || bottom < -HALF_HEIGHT
+            }
+            Touchable::Sprite(sprite) => {
+                let clones = instances.clones.iter().copied().filter(|clone| instances[*clone].sprite() == sprite);
+                let others =
+                    std::iter::once(sprite).chain(clones).filter(|other| *other != me && Some(*other) != dragged);
+                self.stage.touches(look, others.map(|other| &instances[other].look))
+            }
+            Touchable::Color(color) => self.touches_color(me, color, None),
+        }
+    }
+
+    fn touches_color(&mut self, me: InstanceId, color: [u8; 3], mine: Option<[u8; 3]>) -> bool {
+        let instances = &self.instances;
+        let others = instances.back_to_front().filter(|other| *other != me);
+        self.stage.touches_color(&instances[me].look, color, mine, others.map(|other| &instances[other].look))
+    }
 }
 
 fn touching_color(machine: &mut Machine<'_>, color: &Value, mine: Option<&Value>) -> Reply {
@@ -71,11 +94,8 @@ fn touching_color(machine: &mut Machine<'_>, color: &Value, mine: Option<&Value>
         let [red, green, blue, _] = to_color(color);
         [red, green, blue]
     };
-    let instances = &machine.instances;
-    machine.budget.charge(2 * instances.layers.len())?;
-    let others = instances.back_to_front().filter(|other| *other != machine.me);
-    let others = others.map(|other| &instances[other].look);
-    Ok(Value::boolean(machine.stage.touches_color(&instances[machine.me].look, rgb(color), mine.map(rgb), others)))
+    machine.budget.charge(2 * machine.instances.layers.len())?;
+    Ok(Value::boolean(machine.touches_color(machine.me, rgb(color), mine.map(rgb))))
 }
 
 type Property = (&'static str, fn(&Machine<'_>, InstanceId) -> Value);

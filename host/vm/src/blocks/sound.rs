@@ -47,6 +47,9 @@ fn start(machine: &mut Machine<'_>, choice: &Value) -> Result<Option<usize>, Sto
     let Some(index) = by_name.or_else(by_position) else { return Ok(None) };
     let player = (machine.me().sprite(), index);
     machine.end_sounds(|sound| sound.player == player);
+    if let Some(notes) = &mut machine.notes {
+        notes.sounds.insert(player);
+    }
     Ok(Some(index))
 }
 

@@ -85,6 +85,10 @@ impl World {
         };
     }
 
+    pub(crate) fn has_used_chance(&self, setup: &Setup) -> bool {
+        self.dice.get_seed() != setup.randoms.seed || self.chance.get_seed() != !setup.randoms.seed
+    }
+
     /// Changes whenever a block uses chance.
     pub(crate) fn luck(&self) -> (usize, u64, u64) {
         (self.picks, self.chance.get_seed(), self.decoration_dice.get_seed())

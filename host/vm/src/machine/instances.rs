@@ -5,11 +5,11 @@ use std::ops::{Index, IndexMut};
 use greenflag_stage::Look;
 
 use super::{Handle, Machine};
-use crate::Cut;
 use crate::blocks::{Bubble, Pen};
 use crate::ops::math::wrap;
 use crate::program::{Program, Sprite, Trigger};
 use crate::value::{List, Value};
+use crate::{ActorId, Cut};
 
 /// An original has its sprite's index; clones come after those.
 pub(crate) type InstanceId = usize;
@@ -17,6 +17,7 @@ pub(crate) const STAGE: InstanceId = 0;
 const MAX_CLONES: usize = 300;
 
 pub(crate) struct Instance {
+    pub(crate) id: ActorId,
     pub(crate) look: Look,
     pub(crate) bubble: Bubble,
     pub(crate) pen: Pen,
@@ -33,6 +34,7 @@ pub(crate) struct Instance {
 impl Instance {
     fn new(look: Look, sprite: &Sprite) -> Self {
         Self {
+            id: ActorId::original(look.target),
             look,
             bubble: Bubble::default(),
             pen: Pen::default(),
@@ -65,6 +67,8 @@ pub(crate) struct Instances {
     /// Deleted in this turn, which may still run on one of them.
     deleted: Vec<InstanceId>,
     unused: Vec<InstanceId>,
+    /// How many sprites and clones there have been.
+    made: u64,
 }
 
 impl Instances {
@@ -98,6 +102,7 @@ impl Instances {
             residents,
             deleted: Vec::new(),
             unused: Vec::new(),
+            made: program.sprites.len() as u64,
         }
     }
 
@@ -191,6 +196,7 @@ impl<'a> Machine<'a> {
         // Pen and sound effects come from the original, whichever clone is the parent.
         let original = &self.instances[self.instances[parent].sprite()];
         let instance = Instance {
+            id: ActorId(self.instances.made),
             pen: original.pen,
             pitch: original.pitch,
             is_draggable: self.instances[parent].is_draggable,
@@ -204,6 +210,7 @@ impl<'a> Machine<'a> {
             Some(place) => *place = instance,
             None => instances.all.push(instance),
         }
+        instances.made += 1;
         instances.clones.push(clone);
         instances.layers.insert(instances.layer_of(parent).unwrap_or(0).max(1), clone);
         self.redraw_if_visible(clone);

@@ -1,6 +1,7 @@
 //! One run of a program.
 
 mod calls;
+mod contacts;
 mod culprit;
 mod cycles;
 mod decoration;
@@ -10,6 +11,7 @@ mod hats;
 mod instances;
 mod instructions;
 mod interpreter;
+mod live_run;
 mod outlook;
 mod report;
 mod results;
@@ -26,6 +28,7 @@ mod watch;
 
 pub(crate) use calls::CallRecord;
 pub(crate) use instances::{Instance, InstanceId, STAGE};
+pub use live_run::LiveRun;
 pub(crate) use results::DataByName;
 
 pub(crate) use thread_places::ThreadPlace;
@@ -76,6 +79,8 @@ pub(crate) struct Machine<'a> {
     decoration: decoration::Decoration,
     /// Sorted by name.
     namesakes: Vec<results::Namesake>,
+    /// Only a [`LiveRun`] has them.
+    pub(crate) notes: Option<Box<contacts::Notes>>,
 
     pub(crate) program: &'a Program,
     pub(crate) setup: &'a Setup,

@@ -7,7 +7,7 @@ use super::decoration::ReadSayings;
 use crate::analysis::{Aspect, Cell, Owner};
 use crate::program::Sprite;
 use crate::value::{Digits, Value};
-use crate::{DataName, Missing, Program};
+use crate::{Data, DataId, DataName, Missing, Program};
 
 /// A variable or list whose name another target uses too.
 pub(super) struct Namesake {
@@ -31,6 +31,18 @@ fn data_of(sprite: &Sprite) -> impl Iterator<Item = (DataName, usize, Cell)> {
 pub(crate) type DataByName = BTreeMap<DataName, Vec<(usize, usize, Cell)>>;
 
 impl Program {
+    /// Every variable and list, in the order of their names.
+    pub fn data(&self) -> impl Iterator<Item = Data<'_>> {
+        self.data_by_name().iter().flat_map(move |(name, places)| {
+            let (DataName::Variable(text) | DataName::List(text)) = name;
+            let is_list = matches!(name, DataName::List(_));
+            places.iter().map(move |&(owner, position, cell)| Data {
+                id: DataId { owner, is_list, position },
+                name: text,
+                is_written: self.is_written(cell),
+            })
+        })
+    }
     fn data_by_name(&self) -> &DataByName {
         self.data_by_name.get_or_init(|| {
             let mut by_name = DataByName::new();

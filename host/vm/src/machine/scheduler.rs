@@ -9,9 +9,8 @@ use super::turn::Activity;
 use super::{Machine, Status};
 use crate::budget::{FRAME_WORK, Solo};
 use crate::program::Trigger;
-use crate::{Cut, End, Ending, Event, Host, Limits, Outcome, Player, Program, Read, Setup, Variation};
+use crate::{Cut, End, Ending, Event, FRAMES_A_SECOND, Host, Limits, Outcome, Player, Program, Read, Setup, Variation};
 
-const FRAMES_A_SECOND: u64 = 30;
 const FRAME_STEPS: usize = 60;
 
 /// How a pass went.
@@ -84,20 +83,10 @@ impl Machine<'_> {
             if timely_frames >= self.budget.limits().frames {
                 return Err(Cut::Frames);
             }
-            self.frame += 1;
-            self.record.frames += 1;
-            self.budget.charge(FRAME_STEPS + 2 * self.threads.len())?;
-            let now = self.frame * 1000 / FRAMES_A_SECOND;
-            self.before_frame(now);
-            self.hold_or_release_mouse()?;
-            while let Some(event) = events.next_if(|event| event.frame <= self.record.frames) {
-                self.deliver(&event.action)?;
-            }
-            self.repeat_key()?;
-            if self.play_frame(now)? {
-                timely_frames += 1;
-                self.observe_waiting_threads()?;
-            }
+            let frame = self.record.frames + 1;
+            let mut due = std::iter::from_fn(|| events.next_if(|event| event.frame <= frame));
+            timely_frames +=
+                u64::from(self.next_frame(|machine| due.try_for_each(|event| machine.deliver(&event.action)))?);
             if events.peek().is_none()
                 && let Some(end) = self.find_end(timely_frames >= self.budget.limits().frames)?
             {
@@ -107,7 +96,24 @@ impl Machine<'_> {
         }
     }
 
-    fn click_flag(&mut self) -> Result<(), Cut> {
+    /// `deliver` does what the player does. Returns false if the frame ended only because its work was used up.
+    pub(super) fn next_frame(&mut self, deliver: impl FnOnce(&mut Self) -> Result<(), Cut>) -> Result<bool, Cut> {
+        self.frame += 1;
+        self.record.frames += 1;
+        self.budget.charge(FRAME_STEPS + 2 * self.threads.len())?;
+        let now = self.frame * 1000 / FRAMES_A_SECOND;
+        self.before_frame(now);
+        self.hold_or_release_mouse()?;
+        deliver(self)?;
+        self.repeat_key()?;
+        let is_timely = self.play_frame(now)?;
+        if is_timely {
+            self.observe_waiting_threads()?;
+        }
+        Ok(is_timely)
+    }
+
+    pub(super) fn click_flag(&mut self) -> Result<(), Cut> {
         self.stop_everything()?;
         self.threads.remove(|_| true);
         self.free_deleted_clones();
@@ -116,7 +122,6 @@ impl Machine<'_> {
         self.start_scripts(&Trigger::Flag).map(drop)
     }
 
-    /// Returns false if the frame ended only because its work was used up.
     fn play_frame(&mut self, now: u64) -> Result<bool, Cut> {
         self.threads.remove(|status| status == Status::Killed);
         // Edge hats are tested with the previous frame's time.

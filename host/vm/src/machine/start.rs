@@ -12,7 +12,7 @@ use super::instances::Instances;
 use super::report::Record;
 use super::slots::Slots;
 use super::threads::Threads;
-use super::{Handle, Machine, STAGE, Stop};
+use super::{Handle, InstanceId, Machine, STAGE, Stop};
 use crate::blocks::World;
 use crate::budget::Budget;
 use crate::bytecode::Instruction;
@@ -55,6 +55,7 @@ impl<'a> Machine<'a> {
             progress: Progress::default(),
             decoration,
             namesakes: Vec::new(),
+            notes: None,
             program,
             setup,
             player: host.player,
@@ -114,6 +115,15 @@ impl<'a> Machine<'a> {
         let Some(instance) = self.target_named(&setup.name) else {
             return self.record.missing.push(Missing::Sprite(setup.name.clone()));
         };
+        if !self.change_look(instance, setup) {
+            let costume = setup.costume.clone().unwrap_or_default();
+            self.record.missing.push(Missing::Costume { sprite: setup.name.clone(), costume });
+        }
+    }
+
+    /// Returns false if the setup names a costume that isn't there.
+    pub(super) fn change_look(&mut self, instance: InstanceId, setup: &SpriteSetup) -> bool {
+        let costumes = &self.sprite_of(instance).costumes_by_name;
         let look = &mut self.instances[instance].look;
         if instance != STAGE {
             look.x = setup.x.unwrap_or(look.x);
@@ -122,14 +132,8 @@ impl<'a> Machine<'a> {
             look.size = setup.size.unwrap_or(look.size);
             look.visible = setup.visible.unwrap_or(look.visible);
         }
-        if let Some(costume) = &setup.costume {
-            match self.program.sprites[instance].costumes_by_name.get(&utf16(costume).collect::<Vec<_>>()) {
-                Some(index) => look.costume = *index,
-                None => {
-                    self.record.missing.push(Missing::Costume { sprite: setup.name.clone(), costume: costume.clone() });
-                }
-            }
-        }
+        let Some(costume) = &setup.costume else { return true };
+        costumes.get(&utf16(costume).collect::<Vec<_>>()).inspect(|index| look.costume = **index).is_some()
     }
 
     fn note_absent_click_targets(&mut self) {

@@ -120,7 +120,7 @@ impl Check<'_> {
         let name = self.exercise.config().files.reference_solution();
         let name = name.context("its config names no solution under files.example or files.exemplar")?;
         let example = self.load(name)?.with_context(|| format!("the example {name:?} does not load"))?;
-        let graded = worker::grade(spec, &example, options.clone());
+        let graded = worker::grade(spec, &example, &self.materials, options.clone());
         let tests = graded.feedback(&graded.evidence(Scope::FailingTests), None);
         let failing: Vec<_> = tests.iter().filter(|test| test.verdict != Verdict::Pass).collect();
         if let Some(first) = failing.first() {
@@ -135,7 +135,7 @@ impl Check<'_> {
         let name = name.context("its config names no stub under files.solution")?;
         match self.load(name)? {
             Ok(stub) => {
-                let report = worker::grade(spec, &stub, options.clone()).report;
+                let report = worker::grade(spec, &stub, &self.materials, options.clone()).report;
                 ensure!(report.verdict != Verdict::Pass, "the stub {name:?} already passes every test");
             }
             Err(error) => self.warn(&format!("the stub {name:?} does not load: {error}")),
@@ -144,7 +144,8 @@ impl Check<'_> {
     }
 
     fn starter_does_not_pass(&self, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
-        let passes = |starter| worker::grade(spec, starter, options.clone()).report.verdict == Verdict::Pass;
+        let passes =
+            |starter| worker::grade(spec, starter, &self.materials, options.clone()).report.verdict == Verdict::Pass;
         ensure!(!self.materials.starter.as_ref().is_some_and(passes), "the starter project already passes every test");
         Ok(())
     }

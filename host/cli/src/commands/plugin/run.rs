@@ -84,7 +84,9 @@ pub(super) fn work(args: &Args) -> anyhow::Result<(u8, Vec<u8>)> {
     let project = materials.dress(project);
     worker::confine();
     let review = match &tests {
-        Some((spec, options)) => reviewer.review_with_messages(&worker::grade(spec, &project, options.clone())),
+        Some((spec, options)) => {
+            reviewer.review_with_messages(&worker::grade(spec, &project, &materials, options.clone()))
+        }
         None => reviewer.review(&project),
     };
     let input = args.save_input.as_ref().map(|_| serde_json::to_vec(review.subject.input().document())).transpose()?;

@@ -1,28 +1,15 @@
 //! The nodes that an `expect` stands for.
 
-use greenflag_project::number_to_text;
 use greenflag_vm::DataName;
 
-use super::{Bound, Conditions, Expect, Expected, ExpectedSprite};
+use super::{Expect, Expected, ExpectedSprite, Numbers, clauses_for, nothing_expected};
 use crate::spec::document::Primitive;
 use crate::spec::error::quoted;
-use crate::spec::node::{Clauses, Comparison, Containment, Node, Operand, Source};
-use crate::value::{is_whole, numeric};
+use crate::spec::game::Form;
+use crate::spec::node::{Clauses, Comparison, Node, Operand, Source};
 use crate::{SpecError, Value};
 
-/// How far a position may be off, and `near` unless `within` says otherwise.
-const TOLERANCE: f64 = 0.01;
-
-/// How an expected whole number is compared.
-#[derive(Clone, Copy)]
-enum Numbers {
-    /// As exact text.
-    Printed,
-    /// By value.
-    Counted,
-    /// With the tolerance, since nobody can see a hundredth of a step.
-    Measured,
-}
+const EXAMPLE: &str = r#"{"says": "Hello"}"#;
 
 impl Expect {
     /// The variables and lists that it names.
@@ -36,7 +23,7 @@ impl Expect {
     pub(in crate::spec) fn lower(mut self, snapshots: &[&str], checks: &mut Checks) -> Result<Operand, SpecError> {
         match self.error.take() {
             Some(true) => checks.add(Node::ErrorSaid { fexp: None })?,
-            None if self.is_empty() => return Err(nothing_expected()),
+            None if self.is_empty() => return Err(nothing_expected(EXAMPLE)),
             Some(false) => checks.add(Node::NoErrorSaid { fexp: None })?,
             None => {}
         }
@@ -48,7 +35,7 @@ impl Expect {
                 return Err(SpecError::new(r#"A snapshot cannot expect "error" or "snapshots"."#));
             }
             if expect.is_empty() {
-                return Err(nothing_expected());
+                return Err(nothing_expected(EXAMPLE));
             }
             Moment { snapshot: Some(Operand::literal(name)), checks }.expect(expect)?;
         }
@@ -64,11 +51,6 @@ impl Expect {
     }
 }
 
-fn nothing_expected() -> SpecError {
-    SpecError::new("Nothing is expected, so any project would pass.")
-        .suggesting(r#"Say what should happen, as in {"says": "Hello"}."#)
-}
-
 /// Collects the clauses of one test after another, and counts them all.
 pub(in crate::spec) struct Checks {
     clauses: Vec<Operand>,
@@ -81,7 +63,7 @@ impl Checks {
         Self { clauses: Vec::new(), count: 0, limit }
     }
 
-    fn add(&mut self, clause: Node) -> Result<(), SpecError> {
+    fn add(&mut self, clause: impl Into<Operand>) -> Result<(), SpecError> {
         self.count += 1;
         self.clauses.push(clause.into());
         SpecError::check_limit(self.count, self.limit, "expectations")
@@ -169,75 +151,11 @@ impl Moment<'_> {
     ) -> Result<(), SpecError> {
         let Some(expected) = expected else { return Ok(()) };
         let found = self.select(source, keys);
-        let expected = match (expected, numbers) {
-            (Expected::Text(text), Numbers::Measured) if let Some(number) = numeric(&text) => Expected::Number(number),
-            (expected, _) => expected,
+        let reading = |form| match form {
+            Form::Value => Ok(found.clone()),
+            Form::Lowercase => Ok(Node::ToLower { v: found.clone() }.into()),
+            _ => Err(SpecError::new("Changes can be expected only in \"steps\".")),
         };
-        let wanted: Value = match (expected, numbers) {
-            (Expected::Object(conditions), _) => return self.conditions(&found, *conditions),
-            (Expected::Text(text), _) => text.into(),
-            (Expected::Boolean(value), _) => value.into(),
-            (Expected::Number(number), Numbers::Printed) if is_whole(number) => number_to_text(number).into(),
-            (Expected::Number(number), Numbers::Measured) if is_whole(number) => {
-                return self.checks.add(near(found, Operand::literal(number), TOLERANCE));
-            }
-            (Expected::Number(number), _) => number.into(),
-        };
-        self.checks.add(Node::SameValue(Comparison { l: found, r: Operand::literal(wanted), fexp: None }))
-    }
-
-    fn conditions(&mut self, found: &Operand, conditions: Conditions) -> Result<(), SpecError> {
-        let Conditions { is, not, above, below, at_least, at_most, near: target, within, contains, matches } =
-            conditions;
-        if within.is_some() && target.is_none() {
-            return Err(SpecError::new(r#""within" needs "near" beside it."#));
-        }
-        let sides = |bound: Bound| Comparison { l: found.clone(), r: bound.into(), fexp: None };
-        // Only a fraction that the spec writes has a number of decimals to round to.
-        let same = |bound: Bound| match bound {
-            Bound::Object(_) => Node::Equal(sides(bound)),
-            _ => Node::SameValue(sides(bound)),
-        };
-        let ordered = |bound: Bound| sides(bound.by_value());
-        let nodes = [
-            is.map(same),
-            not.map(|bound| Node::Negated { c: same(bound).into(), fexp: None }),
-            above.map(ordered).map(Node::Above),
-            at_least.map(ordered).map(Node::AtLeast),
-            below.map(ordered).map(Node::Below),
-            at_most.map(ordered).map(Node::AtMost),
-            target.map(|target| near(found.clone(), target.into(), within.unwrap_or(TOLERANCE))),
-            contains.map(|sub| Node::ContainText(Containment { sub: sub.into(), sup: found.clone(), fexp: None })),
-            matches.map(|pattern| Node::Regex { pattern: pattern.into(), sup: found.clone(), fexp: None }),
-        ];
-        if nodes.iter().all(Option::is_none) {
-            return Err(nothing_expected());
-        }
-        nodes.into_iter().flatten().try_for_each(|node| self.checks.add(node))
-    }
-}
-
-fn near(l: Operand, r: Operand, within: f64) -> Node {
-    Node::Near { l, r, within: Operand::literal(within), fexp: None }
-}
-
-impl Bound {
-    /// Compared as a text, `"5"` would be below any word.
-    fn by_value(self) -> Self {
-        match self {
-            Self::Text(text) if let Some(number) = numeric(&text) => Self::Number(number),
-            other => other,
-        }
-    }
-}
-
-impl From<Bound> for Operand {
-    fn from(bound: Bound) -> Self {
-        match bound {
-            Bound::Text(text) => Self::literal(text),
-            Bound::Number(number) => Self::literal(number),
-            Bound::Boolean(value) => Self::literal(value),
-            Bound::Object(node) => node.into(),
-        }
+        clauses_for(&reading, &expected, numbers)?.into_iter().try_for_each(|clause| self.checks.add(clause))
     }
 }

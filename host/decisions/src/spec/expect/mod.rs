@@ -1,6 +1,7 @@
 //! `expect`, the short way to write the common criteria.
 
 mod clauses;
+mod values;
 
 use std::collections::BTreeMap;
 
@@ -8,9 +9,10 @@ pub(super) use clauses::Checks;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
+pub(super) use values::{Numbers, clauses_for, nothing_expected};
 
-use super::Node;
 use super::document::Primitive;
+use super::{Node, Operand};
 
 /// What should come of a run. Everything in it must hold.
 // A misspelt key would drop a check unnoticed, so here unknown keys are errors.
@@ -72,7 +74,7 @@ struct ExpectedSprite {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(untagged)]
-enum Expected {
+pub(super) enum Expected {
     Text(String),
     Number(f64),
     Boolean(bool),
@@ -82,7 +84,7 @@ enum Expected {
 /// All of these must hold.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Conditions {
+pub(super) struct Conditions {
     is: Option<Bound>,
     not: Option<Bound>,
     above: Option<Bound>,
@@ -97,6 +99,28 @@ struct Conditions {
     contains: Option<Bound>,
     /// A regular expression that must match somewhere in it.
     matches: Option<Bound>,
+    /// A text that must occur in it in any letter case, or several of which one must.
+    mentions: Option<Words>,
+    /// Values of which it must be one.
+    one_of: Option<Vec<Primitive>>,
+    /// A number that must go into it evenly.
+    multiple_of: Option<f64>,
+    /// In steps: whether it differs from what it was before.
+    changed: Option<bool>,
+    /// In steps: how much more it is than before.
+    changed_by: Option<Expected>,
+    /// In steps: the `mark` that `changed` and `changed_by` count from.
+    since: Option<String>,
+    /// In steps: how much more it is than a frame earlier.
+    step: Option<Expected>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(untagged)]
+enum Words {
+    Text(String),
+    List(Vec<String>),
 }
 
 /// A value, or a node that yields one. A number here is just a number.
@@ -107,5 +131,5 @@ enum Bound {
     Text(String),
     Number(f64),
     Boolean(bool),
-    Object(Node),
+    Object(#[schemars(with = "Node")] Operand),
 }

@@ -38,6 +38,7 @@ impl Node {
             | Self::ReadSnapshots
             | Self::ReadFlags
             | Self::ReadParam
+            | Self::ReadRole(_)
             | Self::SpecialCrit { .. }
             | Self::ErrorSaid { .. }
             | Self::NoErrorSaid { .. } => Vec::new(),
@@ -76,6 +77,7 @@ impl Node {
             Self::ContainText(parts) | Self::ContainNum(parts) | Self::ContainOnlynum(parts) => {
                 vec![&parts.sub, &parts.sup]
             }
+            Self::ForRole(node) => vec![&node.criterion],
             Self::Near { l, r, within, .. } => vec![l, r, within],
             Self::EqualLists { l, r, within, .. } => [l, r].into_iter().chain(within).collect(),
             Self::Vifte { i, t, e } | Self::Cifte { i, t, e, .. } | Self::Aifte { i, t, e } => vec![i, t, e],

@@ -1,9 +1,10 @@
 //! The nodes that a spec's decisions are built from. Their fields are named as in the JSON.
 
+mod family;
 mod keywords;
 mod list_operands;
 mod operand;
-mod role;
+
 mod selector;
 
 pub use keywords::{Constant, Method, Mode, Property, Recipient, Severity, Source, View, WrittenMode};
@@ -14,6 +15,7 @@ pub use selector::{Selector, short_constant};
 use serde::{Deserialize, Deserializer};
 
 use super::document::Primitive;
+use super::game::{ForRole, RoleValue};
 use crate::Value;
 
 /// A selector, transformation, criterion or action.
@@ -53,6 +55,8 @@ pub enum Node {
     ReadFlags,
     /// The parameters.
     ReadParam,
+    /// In steps: the value of a variable's role, or a property of a sprite's.
+    ReadRole(Box<RoleValue>),
     /// Looks up the keys `k`, one after the other, in the source `m`.
     Cmapitem {
         m: Source,
@@ -174,6 +178,10 @@ pub enum Node {
     AnyOf(Clauses),
     /// The criterion `t` if `i` is fulfilled, else `e`.
     Cifte { i: Operand, t: Operand, e: Operand, fexp: Option<Operand> },
+
+    /// Only the conditions of steps make this.
+    #[serde(skip)]
+    ForRole(Box<ForRole>),
 
     /// Sends the message `t`, with the severity `s`, to the level `l`.
     SendMsg { t: Operand, s: Severity, l: Option<Recipient> },

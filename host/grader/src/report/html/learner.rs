@@ -9,7 +9,7 @@ use minijinja::{Value, context};
 use super::blocks::BlockLayout;
 use super::{Html, markdown, picture};
 use crate::plugins::{Finding, Subject};
-use crate::report::{Entry, OUTPUT_LETTERS, flags, messages, sign};
+use crate::report::{Entry, Mark, OUTPUT_LETTERS, flags, messages};
 
 /// Of one learner, and of one excerpt in a comment.
 const BLOCKS_DRAWN: usize = 3_000;
@@ -45,6 +45,7 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
         verdict => if reason.is_some() { Verdict::Error } else { graded.report.verdict }.name(),
         reason,
         score => notices::score(passes.len(), tests.len()),
+        points => entry.points().zip(entry.spec.total_points()).map(|(points, total)| notices::points(points, total)),
         passes_heading => notices::passes_heading(passes.len()),
         total => tests.len(),
         failures => failures.into_iter().map(test).collect::<Value>(),
@@ -63,8 +64,8 @@ fn test((number, test): (usize, &TestFeedback)) -> Value {
     context! {
         number,
         name => test.name.as_str(),
-        verdict => test.verdict.name(),
-        sign => sign(test.verdict),
+        verdict => Mark::of(test).name(),
+        sign => Mark::of(test).sign(),
         message => test.message.as_str(),
         code => test.test_code.replace("\n\n", "\n"),
         output => truncate_chars(&test.output, OUTPUT_LETTERS).into_owned(),

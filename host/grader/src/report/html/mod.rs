@@ -11,9 +11,10 @@ use std::io::{self, Write};
 
 use greenflag_decisions::Verdict;
 use greenflag_feedback::{harmless, notices};
+use greenflag_project::number_to_text;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
-use super::{Entry, Format, Row, Sheet, sign};
+use super::{Entry, Format, Row, Sheet};
 use crate::Reviewer;
 
 macro_rules! templates {
@@ -61,7 +62,10 @@ impl Html {
             .hardest()
             .into_iter()
             .map(|test| vec![test.number.into(), test.name.into(), Value::from(test.failures)]);
+        let total_points = sheet.spec.total_points().map(number_to_text);
         let overview = context! {
+            total_points => total_points.as_deref(),
+            has_unreached_tests => sheet.has_unreached_tests(),
             count => sheet.rows.len(),
             passing => sheet.count(Verdict::Pass),
             failing => sheet.count(Verdict::Fail),
@@ -74,7 +78,11 @@ impl Html {
         writeln!(out, "{}", self.render("overview.html", overview)?)?;
         for row in &sheet.rows {
             let number = row.index + 1;
-            writeln!(out, "{}", self.render("row.html", row_values(number, row, sheet.tests.len()))?)?;
+            writeln!(
+                out,
+                "{}",
+                self.render("row.html", row_values(number, row, sheet.tests.len(), total_points.is_some()))?
+            )?;
         }
         writeln!(out, "{}", self.render("overview_end.html", context! {})?)
     }
@@ -102,13 +110,15 @@ impl Format for Html {
     }
 }
 
-fn row_values(number: usize, row: &Row, total: usize) -> Value {
-    let cells = row.verdicts.iter().flatten().map(|&verdict| vec![verdict.name(), sign(verdict)]);
+fn row_values(number: usize, row: &Row, total: usize, has_points: bool) -> Value {
+    let cells = row.verdicts.iter().flatten().map(|&verdict| vec![verdict.name(), verdict.sign()]);
     context! {
         number,
         total,
         name => harmless(&row.name).into_owned(),
         passed => row.passed(),
+        points => row.points.map(number_to_text),
+        has_points,
         cells => cells.collect::<Value>(),
         flags => row.flags.as_str(),
         reason => row.reason.as_deref(),

@@ -1,7 +1,8 @@
-//! A step: one evaluation of a test's criterion, a hook's criterion or a hook's action.
+//! One evaluation of a criterion or an action.
 
 mod actions;
 mod criteria;
+mod game;
 mod lists;
 mod numbers;
 mod operands;
@@ -10,15 +11,18 @@ mod request;
 mod values;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
+use greenflag_project::Project;
 use jiff::civil::Date;
 pub(crate) use patterns::Patterns;
 
 use crate::budget::is_set;
+use crate::game::Role;
 use crate::network::Gate;
 use crate::node::Catch;
+use crate::play::{Candidates, Reader};
 use crate::scope::Scope;
 use crate::spec::Level;
 use crate::{
@@ -30,13 +34,17 @@ use crate::{
 const QUOTED_BYTES: usize = 300;
 /// The work of evaluating any node.
 const NODE_WORK: usize = 64;
-/// The work of making one byte, which also takes memory until the step ends.
+/// The work of making one byte, which also takes memory until the evaluation ends.
 const MAKING_WORK: usize = 8;
-/// Steps lighter than this finish even when time has run out, so that closing hooks still have their say.
+/// Evaluations lighter than this finish even when time has run out, so that closing hooks still have their say.
 const UNINTERRUPTED_WORK: usize = 1 << 16;
 
-/// What all steps of one evaluation share.
+/// What all evaluations for one project share.
 pub(crate) struct Context<'a> {
+    pub project: &'a Project,
+    pub starter: Option<&'a Project>,
+    pub roles: &'a [Role],
+    pub candidates: OnceLock<Candidates>,
     pub limits: Limits,
     pub params: Value,
     pub spellings: Spellings,
@@ -49,7 +57,16 @@ pub(crate) struct Context<'a> {
     pub room: usize,
 }
 
-/// Why a step ends without a result.
+impl Context<'_> {
+    /// The result, small enough to keep.
+    pub(crate) fn abridged(&self, check: &Check) -> Check {
+        let room = self.limits.text_bytes.min(self.room / 8);
+        let findings = check.findings.iter().map(|finding| Arc::new(Finding::abridged(finding, room)));
+        Check { findings: findings.collect(), explanation: check.explanation.clone(), ..*check }
+    }
+}
+
+/// Why an evaluation ends without a result.
 #[derive(Clone)]
 pub(crate) enum Stop {
     Failed(Arc<Failure>),
@@ -63,10 +80,10 @@ impl Stop {
 }
 
 type Evaluated<T> = Result<T, Stop>;
-/// Results by the address of their node, which is evaluated only once in a step.
+/// Results by the address of their node, which is evaluated only once in an evaluation.
 type Results<T> = HashMap<*const Node, Evaluated<T>>;
 
-/// Where steps happen: for whom, and with which run in view.
+/// Where evaluations happen: for whom, and with which run in view.
 pub(crate) struct Stage<'a> {
     pub context: &'a Context<'a>,
     pub scope: &'a mut Scope,
@@ -77,10 +94,12 @@ pub(crate) struct Stage<'a> {
 impl<'a> Stage<'a> {
     /// Checks a criterion. The result is small enough to keep.
     pub(crate) fn check(&mut self, criterion: &Operand) -> Evaluated<Check> {
-        let check = self.step(|step| step.check(criterion))?;
-        let room = self.context.limits.text_bytes.min(self.context.room / 8);
-        let findings = check.findings.iter().map(|finding| Arc::new(Finding::abridged(finding, room)));
-        Ok(Check { findings: findings.collect(), ..check })
+        self.evaluation(None, |it| it.check(criterion)).map(|check| self.context.abridged(&check))
+    }
+
+    /// Checks a condition of a step. Also returns the work that it took.
+    pub(crate) fn check_in_game(&mut self, condition: &Operand, game: &mut Reader<'_>) -> (Evaluated<Check>, usize) {
+        self.evaluation(Some(game), |it| (it.check(condition), it.work))
     }
 
     /// Runs the hooks of one order, and adds their results to `runs`. A hook's error stops only that hook.
@@ -98,8 +117,8 @@ impl<'a> Stage<'a> {
     fn hook(&mut self, hook: &Hook) -> (HookResult, Option<Stop>) {
         let op = hook.criterion.as_criterion().map_or("", |(op, _)| op);
         let fulfilled = HookResult::Checked { op, fulfilled: true, explanation: None };
-        match self.step(|step| step.check(&hook.criterion)) {
-            Ok(check) if check.fulfilled => match self.step(|step| step.perform(&hook.action)).err() {
+        match self.evaluation(None, |it| it.check(&hook.criterion)) {
+            Ok(check) if check.fulfilled => match self.evaluation(None, |it| it.perform(&hook.action)).err() {
                 Some(Stop::Failed(failure)) => (HookResult::ActionFailed(failure.clone()), Some(Stop::Failed(failure))),
                 stop => (fulfilled, stop),
             },
@@ -112,8 +131,13 @@ impl<'a> Stage<'a> {
         }
     }
 
-    fn step<T>(&mut self, evaluate: impl FnOnce(&mut Step<'_, 'a>) -> T) -> T {
-        let mut step = Step {
+    fn evaluation<'g, T>(
+        &mut self,
+        game: Option<&mut Reader<'g>>,
+        evaluate: impl FnOnce(&mut Evaluation<'_, 'a, 'g>) -> T,
+    ) -> T {
+        let mut evaluation = Evaluation {
+            game,
             stage: self,
             values: HashMap::new(),
             checks: HashMap::new(),
@@ -121,32 +145,33 @@ impl<'a> Stage<'a> {
             writes: Vec::new(),
             work: 0,
         };
-        let result = evaluate(&mut step);
-        for flags in step.writes {
+        let result = evaluate(&mut evaluation);
+        for flags in evaluation.writes {
             self.scope.write(&flags);
         }
         result
     }
 }
 
-struct Step<'s, 'a> {
+struct Evaluation<'s, 'a, 'g> {
+    game: Option<&'s mut Reader<'g>>,
     stage: &'s mut Stage<'a>,
     values: Results<Value>,
     checks: Results<Check>,
     /// The innermost criterion being checked.
     criterion: Option<Operand>,
-    /// Flags set so far, which become visible when the step ends.
+    /// Flags set so far, which become visible when the evaluation ends.
     writes: Vec<Mapping>,
     work: usize,
 }
 
-impl Step<'_, '_> {
+impl Evaluation<'_, '_, '_> {
     fn value(&mut self, operand: &Operand) -> Evaluated<Value> {
-        self.once(operand, |step| &mut step.values, Self::evaluate_value)
+        self.once(operand, |it| &mut it.values, Self::evaluate_value)
     }
 
     fn check(&mut self, operand: &Operand) -> Evaluated<Check> {
-        self.once(operand, |step| &mut step.checks, Self::evaluate_criterion)
+        self.once(operand, |it| &mut it.checks, Self::evaluate_criterion)
     }
 
     /// Unlike its operands, an action is not spent once it has been reached: each catch that names it performs it.
@@ -162,6 +187,10 @@ impl Step<'_, '_> {
         evaluate: fn(&mut Self, &Operand) -> Evaluated<T>,
     ) -> Evaluated<T> {
         self.spend(operand, NODE_WORK)?;
+        // In a game, a node has another result for each clone.
+        if self.game.is_some() {
+            return evaluate(self, operand);
+        }
         let address = std::ptr::from_ref::<Node>(operand);
         if let Some(result) = results(self).get(&address) {
             return result.clone();
@@ -207,7 +236,7 @@ impl Step<'_, '_> {
     fn spend(&mut self, node: &Operand, work: usize) -> Evaluated<()> {
         let context = self.stage.context;
         self.work = self.work.saturating_add(work);
-        if self.work > context.limits.step_work {
+        if self.work > context.limits.criterion_work {
             return Err(self.fail(node, Problem::TooMuchWork));
         }
         if self.work > UNINTERRUPTED_WORK && is_set(context.interrupt) {

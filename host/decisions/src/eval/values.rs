@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use greenflag_project::truncate_bytes;
 
-use super::{Evaluated, QUOTED_BYTES, Step};
+use super::{Evaluated, Evaluation, QUOTED_BYTES};
 use crate::node::{Property, View};
 use crate::value::{MappingKind, VALUE_BYTES, is_whole, numeric};
 use crate::{Key, NetworkError, Node, Operand, Problem, Source, Type, Value};
 
-impl Step<'_, '_> {
+impl Evaluation<'_, '_, '_> {
     #[deny(clippy::wildcard_enum_match_arm)]
     pub(super) fn evaluate_value(&mut self, node: &Operand) -> Evaluated<Value> {
         if let Some((source, keys)) = node.selection() {
@@ -18,6 +18,7 @@ impl Step<'_, '_> {
         }
         match &**node {
             Node::Lit { v } => Ok(v.clone()),
+            Node::ReadRole(_) => self.read_role(node),
             Node::Mapitem { m, k } => self.value(m).and_then(|whole| self.look_up(node, whole, k)),
             Node::View { p, m } => self.view(*p, m),
             Node::Property { p: Property::Length, v } => self.length(v),
@@ -86,6 +87,7 @@ impl Step<'_, '_> {
             | Node::AllOf(_)
             | Node::AnyOf(_)
             | Node::Cifte { .. }
+            | Node::ForRole(_)
             | Node::SendMsg { .. }
             | Node::SetFlag { .. }
             | Node::EndThisTest { .. }

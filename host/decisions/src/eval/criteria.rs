@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::lists::Fractions;
 use super::numbers::{for_each_number, is_near, is_same_value, print_alike};
-use super::{Evaluated, NODE_WORK, Step, Stop, lists, values};
+use super::{Evaluated, Evaluation, NODE_WORK, Stop, lists, values};
 use crate::node::{Comparison, Constant, Containment, Selector};
 use crate::noise::{are_same, without_noise};
 use crate::run_data::BUBBLES;
@@ -14,7 +14,7 @@ use crate::{Check, Difference, Finding, Key, Node, Operand, Source, Type, Value}
 /// How many of the comparisons that decided a criterion are kept to explain it.
 const MOST_FINDINGS: usize = 4;
 
-impl Step<'_, '_> {
+impl Evaluation<'_, '_, '_> {
     pub(super) fn evaluate_criterion(&mut self, node: &Operand) -> Evaluated<Check> {
         let Some((op, explanation)) = node.as_criterion() else {
             return Err(self.wrong_type(node, Type::Criterion, None));
@@ -42,6 +42,7 @@ impl Step<'_, '_> {
                 self.check(c).map(|check| Check { fulfilled: !check.fulfilled, explanation: None, ..check })
             }
             Node::AllOf(clauses) => self.first_that_is(false, &clauses.a),
+            Node::ForRole(of) => self.for_role(node, of),
             Node::AnyOf(clauses) => self.first_that_is(true, &clauses.a),
             Node::Cifte { i, t, e, .. } => self.choose(i, t, e).and_then(|branch| self.check(branch)),
             Node::Catch(catch) => {
@@ -113,7 +114,7 @@ impl Step<'_, '_> {
                         .other_readings(&parts.sup, &whole)?
                         .iter()
                         .any(|text| text.contains(&*without_noise(&part)));
-                (is_there, vec![Value::Text(part), Value::Text(whole)])
+                (is_there, vec![Value::Text(part), self.as_written(&parts.sup).unwrap_or(Value::Text(whole))])
             }
             Node::ContainWgap { sup, a, .. } => self.contains_in_order(sup, a)?,
             Node::ContainNum(parts) => self.contains_number(parts, |equal, _| equal > 0)?,
@@ -186,7 +187,7 @@ impl Step<'_, '_> {
     fn reads_run(&mut self, operands: &[&Operand]) -> Evaluated<bool> {
         for node in Operand::reachable(operands.iter().copied()) {
             self.spend(node, NODE_WORK)?;
-            if node.selection().is_some_and(|(source, _)| source.is_from_run()) {
+            if node.reading().is_some() || node.selection().is_some_and(|(source, _)| source.is_from_run()) {
                 return Ok(true);
             }
         }

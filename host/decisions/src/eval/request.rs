@@ -2,12 +2,12 @@
 
 use serde_json::Value as Json;
 
-use super::{Evaluated, Step, UNINTERRUPTED_WORK};
+use super::{Evaluated, Evaluation, UNINTERRUPTED_WORK};
 use crate::node::{Method, NetworkCall};
 use crate::value::{MappingKind, VALUE_BYTES};
 use crate::{Node, Operand, Problem, Source, Value};
 
-impl Step<'_, '_> {
+impl Evaluation<'_, '_, '_> {
     pub(super) fn network(&mut self, node: &Operand, call: &NetworkCall) -> Evaluated<Value> {
         let context = self.stage.context;
         let (server, route) = (self.text(&call.server)?, self.text(&call.route)?);

@@ -1,6 +1,6 @@
 //! Actions.
 
-use super::{Evaluated, Step, Stop};
+use super::{Evaluated, Evaluation, Stop};
 use crate::node::{Recipient, WrittenMode};
 use crate::scope::flag;
 use crate::spec::Level;
@@ -10,7 +10,7 @@ use crate::{Ending, Key, Message, Node, Operand, Problem, Type};
 /// What each further key of a flag is taken to occupy, since it needs a mapping of its own.
 const MAPPING_BYTES: usize = 256;
 
-impl Step<'_, '_> {
+impl Evaluation<'_, '_, '_> {
     pub(super) fn evaluate_action(&mut self, node: &Operand) -> Evaluated<()> {
         match &**node {
             Node::SendMsg { t, s, l } => {

@@ -9,7 +9,7 @@ use regex_syntax::ast::RepetitionRange::{AtLeast, Bounded, Exactly};
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::ast::{Ast, RepetitionKind};
 
-use super::{Evaluated, QUOTED_BYTES, Step, UNINTERRUPTED_WORK};
+use super::{Evaluated, Evaluation, QUOTED_BYTES, UNINTERRUPTED_WORK};
 use crate::value::MappingKind;
 use crate::{Key, Limits, Operand, Problem, Value};
 
@@ -110,7 +110,7 @@ fn bad_pattern(error: &dyn std::error::Error) -> Problem {
     Problem::BadPattern(truncate_bytes(cause, QUOTED_BYTES))
 }
 
-impl Step<'_, '_> {
+impl Evaluation<'_, '_, '_> {
     pub(super) fn matches(
         &mut self,
         node: &Operand,

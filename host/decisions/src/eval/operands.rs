@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use greenflag_project::truncate_bytes;
 
-use super::{Evaluated, QUOTED_BYTES, Step, Stop};
+use super::{Evaluated, Evaluation, QUOTED_BYTES, Stop};
 use crate::value::{VALUE_BYTES, is_whole};
 use crate::{Key, Operand, Problem, Type, Value, composed, without_noise};
 
-impl Step<'_, '_> {
+impl Evaluation<'_, '_, '_> {
     pub(super) fn wrong_type(&self, operand: &Operand, wanted: Type, found: Option<&Value>) -> Stop {
         self.fail(operand, Problem::WrongType { wanted, found: found.map(|value| value.abridged(QUOTED_BYTES)) })
     }

@@ -1,0 +1,176 @@
+//! Plays a test's game: with each sprite that could have a role, each way to start, and each set of random numbers.
+
+mod failure;
+mod history;
+mod moment;
+mod players;
+mod read;
+mod replay;
+mod role_search;
+mod starting_key;
+mod steps;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use failure::{Fault, GameFailure, Occasion};
+use greenflag_vm::{Cut, Host, Key, Limits, LiveRun, Outcome, Program, Setup};
+pub(crate) use read::{Reader, When};
+pub use replay::{Replay, Replayer};
+pub(crate) use role_search::Candidates;
+pub use role_search::{Assignment, Holder};
+use steps::{Halt, StepPlayer};
+
+use crate::eval::{Context, Stop};
+use crate::game::{Game, Start};
+use crate::scope::Scope;
+use crate::{Mapping, Runner};
+
+/// The choices that were made for one run of a game. With them it can be played again.
+#[derive(Clone, Debug)]
+pub struct Playthrough {
+    pub start: Start,
+    /// For [`Start::Key`].
+    pub key: Option<Key>,
+    pub assignment: Arc<Assignment>,
+    /// What is added to the test's seed.
+    seed_number: u32,
+    flags: Arc<Mapping>,
+}
+
+/// What came of one run.
+pub(crate) struct Played {
+    pub playthrough: Playthrough,
+    pub result: Result<(), Problem>,
+    steps_done: u64,
+    used_chance: bool,
+}
+
+/// Why the steps did not come to their end, if the run itself was not cut short.
+pub(crate) enum Problem {
+    Game(Box<GameFailure>),
+    Condition(Stop),
+}
+
+impl Played {
+    fn is_unreached(&self) -> bool {
+        matches!(&self.result, Err(Problem::Game(failure)) if failure.is_unreached())
+    }
+}
+
+type Observer<'o> = &'o mut dyn FnMut(&mut LiveRun<'_>) -> Result<(), Cut>;
+
+/// To the budget, all runs of a game are one run.
+pub(crate) struct GameRunner<'a> {
+    game: &'a Game,
+    context: &'a Context<'a>,
+    program: &'a Program,
+    flags: &'a Arc<Mapping>,
+    /// What belongs to the latest outcome.
+    played: Mutex<Option<Played>>,
+}
+
+impl Runner for GameRunner<'_> {
+    fn run(&self, setup: &Setup, limits: &Limits, _: Option<&AtomicBool>) -> Outcome {
+        let mut steps_left = limits.steps;
+        let (mut outcome, played) = self.search(&mut |playthrough| {
+            let limits = Limits { steps: steps_left, ..*limits };
+            let run = play(self.game, self.context, self.program, playthrough, setup, &limits, &mut |_| Ok(()));
+            steps_left = steps_left.saturating_sub(run.0.steps);
+            run
+        });
+        outcome.steps = limits.steps - steps_left;
+        *self.played.lock().unwrap_or_else(PoisonError::into_inner) = Some(played);
+        outcome
+    }
+
+    fn program(&self) -> &Program {
+        self.program
+    }
+}
+
+type Run = (Outcome, Played);
+
+impl<'a> GameRunner<'a> {
+    pub(crate) fn new(game: &'a Game, context: &'a Context<'a>, program: &'a Program, flags: &'a Arc<Mapping>) -> Self {
+        Self { game, context, program, flags, played: Mutex::default() }
+    }
+
+    pub(crate) fn into_played(self) -> Option<Played> {
+        self.played.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+    /// The first run that passes or is cut short, or else the one that got furthest.
+    fn search(&self, play: &mut dyn FnMut(Playthrough) -> Run) -> Run {
+        let Context { project, candidates, roles, .. } = self.context;
+        let candidates = candidates.get_or_init(|| Candidates::find(roles, project, self.program));
+        let key = self.game.starts.contains(&Start::Key).then(|| starting_key::find(project)).flatten();
+        let mut starts: Vec<_> = self.game.starts.iter().filter(|it| **it != Start::Key || key.is_some()).collect();
+        starts.extend(starts.is_empty().then_some(&Start::Flag));
+
+        let mut furthest: Option<Run> = None;
+        for assignment in candidates.assignments(&self.game.needs).map(Arc::new) {
+            for &&start in &starts {
+                let (key, flags) = (key.clone().filter(|_| start == Start::Key), Arc::clone(self.flags));
+                let first = Playthrough { start, key, assignment: Arc::clone(&assignment), seed_number: 0, flags };
+                let run = self.with_seeds(&first, play);
+                if run.0.end.cut().is_some() || !matches!(run.1.result, Err(Problem::Game(_))) {
+                    return run;
+                }
+                let progress = |(_, played): &Run| (played.steps_done, !played.is_unreached());
+                furthest = furthest.filter(|best| progress(best) >= progress(&run)).or(Some(run));
+            }
+        }
+        furthest.expect("there is always one assignment and one start")
+    }
+
+    /// The first run with a wrong result. Without one, a run that passed counts before one that was not reached.
+    fn with_seeds(&self, first: &Playthrough, play: &mut dyn FnMut(Playthrough) -> Run) -> Run {
+        let (mut passes, mut retries, mut kept) = (0, 0, None::<Run>);
+        loop {
+            let run = play(Playthrough { seed_number: passes + retries, ..first.clone() });
+            let (is_unreached, used_chance) = (run.1.is_unreached(), run.1.used_chance);
+            if run.0.end.cut().is_some() || run.1.result.is_err() && !is_unreached {
+                return run;
+            }
+            *(if is_unreached { &mut retries } else { &mut passes }) += 1;
+            let best = kept.filter(|kept| is_unreached && kept.1.steps_done >= run.1.steps_done).unwrap_or(run);
+            if !used_chance || passes == self.game.seeds || retries > self.game.retries {
+                return best;
+            }
+            kept = Some(best);
+        }
+    }
+}
+
+fn play(
+    game: &Game,
+    context: &Context<'_>,
+    program: &Program,
+    playthrough: Playthrough,
+    setup: &Setup,
+    limits: &Limits,
+    observer: Observer<'_>,
+) -> Run {
+    let mut setup = setup.clone();
+    setup.randoms.seed = setup.randoms.seed.wrapping_add(playthrough.seed_number.into());
+    let mut played = Played { playthrough, result: Ok(()), steps_done: 0, used_chance: false };
+    let Played { playthrough, result, steps_done, used_chance } = &mut played;
+    let host = Host { interrupt: context.interrupt, player: None };
+    let outcome = program.play(&setup, &playthrough.assignment.watches, limits, host, |run| {
+        if let Some(fault) = playthrough.assignment.missing.clone() {
+            *result = Err(Problem::Game(GameFailure::before_start(fault).into()));
+            return Ok(());
+        }
+        let scope = Scope::new(Arc::clone(&playthrough.flags), context.room);
+        let mut player = StepPlayer::new(game, context, playthrough, scope, setup.randoms.seed, run, observer);
+        let halt = player.play_all(game, playthrough).err();
+        (*steps_done, *used_chance) = (player.steps_done, player.has_used_chance());
+        match halt {
+            Some(Halt::Cut(cut)) => return Err(cut),
+            Some(Halt::Problem(problem)) => *result = Err(problem),
+            None => {}
+        }
+        Ok(())
+    });
+    (outcome, played)
+}

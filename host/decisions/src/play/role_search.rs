@@ -1,0 +1,225 @@
+//! Finds the sprites, variables and lists of a project that have a spec's roles.
+
+use std::collections::BTreeMap;
+
+use greenflag_project::{Project, truncate_chars};
+use greenflag_vm::{Data, DataId, Program, Touchable, Watch};
+
+use super::Fault;
+use crate::game::{Needs, Place, Role, Search};
+use crate::{NameKind, composed, nearest};
+
+/// How many ways to give out the roles are tried in one test.
+const MOST_ASSIGNMENTS: usize = 6;
+/// How many names of each kind are compared with the roles' words, and how much of each.
+const MOST_NAMES: usize = 500;
+const NAME_LETTERS: usize = 100;
+
+/// What has a role in a project.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Holder {
+    /// As the project spells it.
+    pub name: String,
+    /// Whether nothing in its name speaks for it.
+    pub is_guess: bool,
+    pub(super) id: Id,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Id {
+    Target(usize),
+    Data(DataId),
+}
+
+/// The holders of the roles that one test needs.
+#[derive(Debug, Default)]
+pub struct Assignment {
+    pub(super) holders: BTreeMap<Role, Holder>,
+    /// One for each of [`Needs::contacts`].
+    pub(super) watches: Vec<Watch>,
+    /// One for each of [`Needs::own_variables`].
+    pub(super) own_variables: Vec<DataId>,
+    /// The first thing that the project lacks. If there is one, the rest is incomplete.
+    pub(super) missing: Option<Fault>,
+}
+
+impl Assignment {
+    pub fn holder(&self, role: &Role) -> Option<&Holder> {
+        self.holders.get(role)
+    }
+
+    pub fn holders(&self) -> impl Iterator<Item = (&Role, &Holder)> {
+        self.holders.iter()
+    }
+
+    /// Nothing for the role that stands for every sprite.
+    pub(super) fn target(&self, role: &Role) -> Option<usize> {
+        if let Id::Target(index) = self.holder(role)?.id { Some(index) } else { None }
+    }
+}
+
+/// For each role of a spec, what could have it, the likeliest first.
+pub(crate) struct Candidates {
+    by_role: Vec<Vec<Holder>>,
+    /// By owner and by name in small letters.
+    variables: BTreeMap<(usize, String), DataId>,
+}
+
+/// A sprite, variable or list.
+struct Thing<'p> {
+    id: Id,
+    kind: NameKind,
+    name: &'p str,
+    /// In small letters: its name, and then those of its costumes.
+    names: Vec<String>,
+    /// For a sprite, whether it has a script. For data, whether a script writes it.
+    is_used: bool,
+    is_on_stage: bool,
+}
+
+/// How well a name fits a role, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Same,
+    Contains,
+    Misspelt,
+    Costume,
+}
+
+impl Candidates {
+    pub(super) fn find(roles: &[Role], project: &Project, program: &Program) -> Self {
+        let things = things(project, program);
+        let mut fits = Vec::new();
+        for role in roles {
+            let of_kind = things.iter().enumerate().filter(|(_, thing)| may_have(role, thing));
+            let compared = of_kind.take(if role.is_exact() { usize::MAX } else { MOST_NAMES });
+            fits.extend(compared.filter_map(|(index, thing)| {
+                let fit = fit(role, thing)?;
+                // A variable that no script writes is a leftover, however well it is named.
+                let is_idle = !thing.is_used && role.kind != NameKind::Sprite;
+                Some(((is_idle, fit, !thing.is_used, !thing.is_on_stage), role.index, index))
+            }));
+        }
+        fits.sort_unstable();
+
+        let (mut by_role, mut is_taken) = (vec![Vec::new(); roles.len()], vec![false; things.len()]);
+        let holder = |thing: &Thing<'_>, is_guess| Holder { name: thing.name.to_owned(), is_guess, id: thing.id };
+        for (_, role, index) in fits {
+            if by_role[role].is_empty() && (roles[role].is_exact() || !std::mem::replace(&mut is_taken[index], true)) {
+                by_role[role].push(holder(&things[index], false));
+            }
+        }
+        for (role, found) in roles.iter().zip(&mut by_role) {
+            if found.is_empty() && matches!(role.search, Search::Words { by_name_only: false, .. }) {
+                let free =
+                    things.iter().zip(&is_taken).filter(|(thing, is_taken)| !**is_taken && may_have(role, thing));
+                let mut free: Vec<_> = free.map(|(thing, _)| thing).collect();
+                free.retain(|thing| thing.is_used || role.kind == NameKind::Sprite);
+                free.sort_by_key(|thing| !thing.is_used);
+                found.extend(free.into_iter().take(MOST_ASSIGNMENTS).map(|thing| holder(thing, true)));
+            }
+        }
+        let variables = program.data().filter(|data| !data.id.is_list);
+        Self { by_role, variables: variables.map(|data| ((data.id.owner, small(data.name)), data.id)).collect() }
+    }
+
+    /// There is at least one, which may lack something.
+    pub(super) fn assignments(&self, needs: &Needs) -> impl Iterator<Item = Assignment> {
+        let (mut choices, mut missing) = (vec![BTreeMap::<Role, Holder>::new()], None);
+        for role in needs.roles.iter().filter(|role| !role.is_everyone()) {
+            let extended = choices.iter().flat_map(|choice| {
+                let is_free = |holder: &&Holder| !holder.is_guess || choice.values().all(|other| other.id != holder.id);
+                let with =
+                    |holder: &Holder| choice.clone().into_iter().chain([(role.clone(), holder.clone())]).collect();
+                self.by_role[role.index].iter().filter(is_free).map(with)
+            });
+            let extended: Vec<_> = extended.take(MOST_ASSIGNMENTS).collect();
+            if extended.is_empty() {
+                missing = Some(Fault::MissingRole(role.clone()));
+                choices.truncate(1);
+                break;
+            }
+            choices = extended;
+        }
+        choices.into_iter().map(move |holders| {
+            let mut assignment = Assignment { holders, ..Assignment::default() };
+            assignment.missing = missing.clone().or_else(|| self.complete(&mut assignment, needs).err());
+            assignment
+        })
+    }
+
+    fn complete(&self, assignment: &mut Assignment, needs: &Needs) -> Result<(), Fault> {
+        let target =
+            |assignment: &Assignment, role| assignment.target(role).ok_or_else(|| Fault::MissingRole(role.clone()));
+        for (role, place) in &needs.contacts {
+            let thing = match place {
+                Place::Role(other) => Touchable::Sprite(target(assignment, other)?),
+                Place::Color(color) => Touchable::Color(*color),
+                Place::Edge => Touchable::Edge,
+                Place::Pointer | Place::Point(_) => Touchable::Pointer,
+            };
+            assignment.watches.push(Watch { sprite: target(assignment, role)?, thing });
+        }
+        for (role, name) in &needs.own_variables {
+            let found = self.variables.get(&(target(assignment, role)?, small(name)));
+            assignment.own_variables.push(*found.ok_or_else(|| Fault::MissingVariable(role.clone(), name.clone()))?);
+        }
+        Ok(())
+    }
+}
+
+fn things<'p>(project: &'p Project, program: &'p Program) -> Vec<Thing<'p>> {
+    let targets = project.targets().iter().enumerate().map(|(index, target)| Thing {
+        id: Id::Target(index),
+        kind: NameKind::Sprite,
+        name: &target.name,
+        names: [&target.name]
+            .into_iter()
+            .chain(target.costumes.iter().take(3).map(|it| &it.name))
+            .map(|it| small(it))
+            .collect(),
+        is_used: target.scripts.iter().any(|script| script.hat().is_some() && script.blocks.len() > 1),
+        is_on_stage: index == 0,
+    });
+    let data = program.data().map(|Data { id, name, is_written }| Thing {
+        id: Id::Data(id),
+        kind: if id.is_list { NameKind::List } else { NameKind::Variable },
+        name,
+        names: vec![small(name)],
+        is_used: is_written,
+        is_on_stage: id.owner == 0,
+    });
+    targets.chain(data).collect()
+}
+
+fn may_have(role: &Role, thing: &Thing<'_>) -> bool {
+    role.kind == thing.kind
+        && match role.search {
+            Search::Exact => true,
+            Search::Words { .. } if role.kind == NameKind::Sprite => !thing.is_on_stage,
+            Search::Words { global, .. } => thing.is_on_stage || !global,
+            Search::Everyone => false,
+        }
+}
+
+fn fit(role: &Role, thing: &Thing<'_>) -> Option<Fit> {
+    let Search::Words { words, by_name_only, .. } = &role.search else {
+        return (composed(&role.name) == composed(thing.name)).then_some(Fit::Same);
+    };
+    let (name, costumes) = thing.names.split_first()?;
+    if words.contains(name) {
+        Some(Fit::Same)
+    } else if role.fits(name) {
+        Some(Fit::Contains)
+    } else if *by_name_only {
+        None
+    } else if nearest(name, words.iter().map(String::as_str)).is_some() {
+        Some(Fit::Misspelt)
+    } else {
+        costumes.iter().any(|costume| role.fits(costume)).then_some(Fit::Costume)
+    }
+}
+
+pub(super) fn small(name: &str) -> String {
+    composed(&truncate_chars(name.trim(), NAME_LETTERS)).to_lowercase()
+}

@@ -714,6 +714,18 @@ the-color = { $color-name ->
    *[brown] brown
 } ({ $code })
 pronoun = it
+its-property = { $sprite-property ->
+    [x] its x
+    [y] its y
+    [direction] its direction
+    [size] its size
+    [costume] its costume
+    [costume-number] its costume number
+    [layer] its layer
+    [bubble] its speech bubble
+    [visible] its "shown" setting
+   *[clones] the number of its clones
+}
 value-at-mark = { $value } at the moment { $mark }
 seconds-since-start = the number of seconds since the start
 count-on-stage = the number of copies of { $sprite } on the stage
@@ -926,7 +938,7 @@ clause-because = { FORM($clause, $form) } { $applies ->
     [yes] when
    *[no] except when
 } { $condition }
-clause-newly = { FORM($clause, $form) } afresh
+clause-newly = { FORM($clause, $form) } (as was not so a moment before)
 clause-in-one-frame = { FORM($clause, $form) } from one frame to the next
 clause-since-mark = { FORM($clause, $form) } since the moment { $mark }
 clause-lasting = { FORM($clause, $form) } for { $time }
@@ -937,17 +949,21 @@ clause-within = { FORM($clause, $form) } within { $time }
 
 play-start-with-key = Click the green flag, and press the key that starts the game.
 play-click-flag-twice = Click the green flag twice.
-play-several-times = Do all this { $count } times, since the random numbers differ each time.
+play-several-times = { $may-fail ->
+    [0] Do all this { $count } times, since the random numbers differ each time.
+   *[other] Try this { $count } times. With bad luck it may go wrong in { $may-fail } of them.
+}
 play-wait = Wait { $time }.
 play-until = Wait until { $clause }.
 play-until-at-most = Wait until { $clause }, for { $time } at most.
 play-expect = Now { FORM($clause, "should") }.
 play-expect-within = Within { $time }, { FORM($clause, "should") }.
 play-every = Watch for { $time }: at least once in every { $gap }, { FORM($clause, "should") }.
-# These three are a `$when` of the next two.
+# These four are a `$when` of the next two.
 play-from-now-on = From now on
 play-for-time = For { $time }
 play-meanwhile = Meanwhile
+play-during-those-steps = During those steps
 play-always = { $when }, { FORM($clause, "should") }, all the time.
 play-never = { $when }, it should never happen that { $clause }.
 play-press = Press { $key }.
@@ -971,6 +987,10 @@ setting-at = on { $place }
 play-steer = Use { $controls } to { $keeps-away ->
     [yes] keep { $sprite } away from { $place }.
    *[no] keep steering { $sprite } towards { $place }.
+}
+play-drag = { $keeps-away ->
+    [yes] Keep dragging { $sprite } away from { $place }.
+   *[no] Drag { $sprite } to { $place }, and hold it there.
 }
 play-at-random = Keep playing at random.
 play-nobody = Stop playing.

@@ -33,6 +33,8 @@ pub struct TestFeedback {
     pub verdict: Verdict,
     /// Whether it failed only because the situation that it is about never arose.
     pub is_unreached: bool,
+    /// Whether its message only points to an earlier test that failed for the same cause.
+    pub has_same_cause: bool,
     pub test_code: String,
     /// Empty if the test passed.
     pub message: String,
@@ -82,6 +84,7 @@ pub fn outline(spec: &Spec, message: &str) -> Vec<TestFeedback> {
         name,
         verdict: Verdict::Error,
         is_unreached: false,
+        has_same_cause: false,
         test_code: test_code(test, bytes_per_test(spec), Catalogue::english()),
         message: message.to_owned(),
         output: String::new(),
@@ -116,10 +119,14 @@ pub fn explain(
         let mut category_messages = category_report.messages.as_slice();
         for (test, result) in category.tests.iter().zip(&category_report.tests) {
             let (name, observation) = (names.next().unwrap_or_default(), observations.next());
-            let mut paragraphs = Vec::new();
+            let (mut paragraphs, mut has_same_cause) = (Vec::new(), false);
             if result.verdict != Verdict::Pass {
                 let explainer = explainer.get_or_insert_with(|| FailureExplainer::new(spec, project, upload));
-                let mut phrases = explainer.paragraphs(&name, test, result, observation);
+                let mut phrases =
+                    explainer.paragraphs(&name, test, result, observation).unwrap_or_else(|SameCause(first)| {
+                        has_same_cause = true;
+                        vec![message!(GameSameCause { test: first })]
+                    });
                 let inherited = std::mem::take(&mut category_messages).iter().chain(std::mem::take(&mut spec_messages));
                 phrases.extend(result.messages().chain(inherited).take(MOST_MESSAGES).map(message_from_spec));
                 phrases.extend(tested_file.take().map(|file| message!(TestedFile { file: show::quoted(file) })));
@@ -131,6 +138,7 @@ pub fn explain(
             feedback.push(TestFeedback {
                 name,
                 is_unreached: result.is_unreached(),
+                has_same_cause,
                 verdict: result.verdict,
                 test_code: test_code(test, max_bytes, catalogue),
                 message: truncate_bytes(&harmless_lines(&paragraphs.join("\n\n")), max_bytes),
@@ -141,6 +149,9 @@ pub fn explain(
     }
     feedback
 }
+
+/// The name of the earlier test that tells it.
+struct SameCause(Phrase);
 
 /// Keeps what is known about the project from one failing test to the next.
 struct FailureExplainer<'p> {
@@ -171,7 +182,7 @@ impl<'p> FailureExplainer<'p> {
         test: &MainTest,
         result: &TestReport,
         observation: Option<&Observation>,
-    ) -> Vec<Phrase> {
+    ) -> Result<Vec<Phrase>, SameCause> {
         let Self { upload, project, unsupported, locations, names, causes } = self;
         let (test, attempt) = (&test.main, &result.main);
         let mut paragraphs = match &attempt.status {
@@ -186,7 +197,7 @@ impl<'p> FailureExplainer<'p> {
                 let playthrough = attempt.run.as_ref().and_then(|run| run.playthrough.as_ref());
                 let (paragraphs, cause) = game::describe(test, failure, playthrough, names);
                 if let Some((_, first)) = causes.iter().find(|(other, _)| *other == cause) {
-                    return vec![message!(GameSameCause { test: show::quoted(first) })];
+                    return Err(SameCause(show::quoted(first)));
                 }
                 causes.extend((causes.len() < MOST_CAUSES).then(|| (cause, name.to_owned())));
                 paragraphs
@@ -211,7 +222,7 @@ impl<'p> FailureExplainer<'p> {
         }
         let mut failed = FailedTest { test, attempt, observation, upload: *upload, project, locations, names };
         paragraphs.extend(hints::find(&mut failed).into_iter().map(|hint| message!(Hint { hint })));
-        paragraphs
+        Ok(paragraphs)
     }
 }
 

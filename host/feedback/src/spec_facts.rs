@@ -53,7 +53,7 @@ impl Names {
         names
     }
 
-    fn of_mut(&mut self, kind: NameKind) -> &mut BTreeSet<String> {
+    pub fn of_mut(&mut self, kind: NameKind) -> &mut BTreeSet<String> {
         match kind {
             NameKind::Variable => &mut self.variables,
             NameKind::List => &mut self.lists,

@@ -99,6 +99,7 @@ impl<'a> GameRunner<'a> {
     pub(crate) fn into_played(self) -> Option<Played> {
         self.played.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
+
     /// The first run that passes or is cut short, or else the one that got furthest.
     fn search(&self, play: &mut dyn FnMut(Playthrough) -> Run) -> Run {
         let Context { project, candidates, roles, .. } = self.context;
@@ -123,22 +124,42 @@ impl<'a> GameRunner<'a> {
         furthest.expect("there is always one assignment and one start")
     }
 
-    /// The first run with a wrong result. Without one, a run that passed counts before one that was not reached.
+    /// A run with a wrong result if there are too many, or else one that passed. If the retries run out before
+    /// that is known, the majority of the runs that were reached decides, and without any the one that got furthest.
     fn with_seeds(&self, first: &Playthrough, play: &mut dyn FnMut(Playthrough) -> Run) -> Run {
-        let (mut passes, mut retries, mut kept) = (0, 0, None::<Run>);
-        loop {
-            let run = play(Playthrough { seed_number: passes + retries, ..first.clone() });
-            let (is_unreached, used_chance) = (run.1.is_unreached(), run.1.used_chance);
-            if run.0.end.cut().is_some() || run.1.result.is_err() && !is_unreached {
-                return run;
+        let Game { seeds, may_fail, retries, .. } = *self.game;
+        let [mut passed, mut wrong, mut unreached] = [(); 3].map(|()| Tally::default());
+        for seed_number in 0.. {
+            let run = play(Playthrough { seed_number, ..first.clone() });
+            let is_the_only_way = !run.1.used_chance && seed_number == 0;
+            match &run.1.result {
+                _ if is_the_only_way || run.0.end.cut().is_some() => return run,
+                Err(Problem::Condition(_)) => return run,
+                Err(Problem::Game(failure)) if failure.is_unreached() => unreached.add(run),
+                Err(Problem::Game(_)) => wrong.add(run),
+                Ok(()) => passed.add(run),
             }
-            *(if is_unreached { &mut retries } else { &mut passes }) += 1;
-            let best = kept.filter(|kept| is_unreached && kept.1.steps_done >= run.1.steps_done).unwrap_or(run);
-            if !used_chance || passes == self.game.seeds || retries > self.game.retries {
-                return best;
+            if wrong.count > may_fail || passed.count == seeds - may_fail || unreached.count > retries {
+                break;
             }
-            kept = Some(best);
         }
+        let has_passed = wrong.count <= may_fail && (passed.count == seeds - may_fail || passed.count > wrong.count);
+        let shown = passed.furthest.filter(|_| has_passed).or(wrong.furthest).or(unreached.furthest);
+        shown.expect("there is at least one run")
+    }
+}
+
+/// The runs that ended in one way.
+#[derive(Default)]
+struct Tally {
+    count: u32,
+    furthest: Option<Run>,
+}
+
+impl Tally {
+    fn add(&mut self, run: Run) {
+        self.count += 1;
+        self.furthest = self.furthest.take().filter(|kept| kept.1.steps_done >= run.1.steps_done).or(Some(run));
     }
 }
 

@@ -1,10 +1,10 @@
 //! What a player does before each frame.
 
-use greenflag_vm::{Action, Cut, FRAMES_A_SECOND, Input, Key, LiveRun};
+use greenflag_vm::{Action, Cut, FRAMES_A_SECOND, Input, Key, LiveRun, SpriteSetup};
 
 use super::Reader;
 use super::moment::Member;
-use crate::game::{Place, Player, Steering};
+use crate::game::{Controls, Place, Player, Steering};
 
 /// Half the stage's width and height.
 const EDGES: [f64; 2] = [240.0, 180.0];
@@ -49,7 +49,10 @@ impl<'a> ActivePlayer<'a> {
     fn steer(&mut self, steering: &Steering, game: &Reader<'_>, run: &mut LiveRun<'_>) -> Result<(), Cut> {
         let Some(sprite) = game.member(&steering.sprite) else { return Ok(()) };
         let place = &steering.places[self.reached];
-        let axes = [0, 1].map(|axis| steering.keys.as_ref().is_none_or(|keys| keys[axis].iter().any(Option::is_some)));
+        let axes = [0, 1].map(|axis| match &steering.controls {
+            Controls::Keys(keys) => keys[axis].iter().any(Option::is_some),
+            Controls::Mouse | Controls::Drag => true,
+        });
         let offsets =
             |point: [f64; 2]| [0, 1].map(|axis| if axes[axis] { point[axis] - sprite.position()[axis] } else { 0.0 });
         let gap = |point| offsets(point).into_iter().map(f64::abs).fold(0.0, f64::max);
@@ -64,8 +67,15 @@ impl<'a> ActivePlayer<'a> {
             (self.reached, self.color) = (self.reached + 1, None);
         }
 
-        let Some(keys) = &steering.keys else {
-            return goal.map_or(Ok(()), |[x, y]| run.send(Input::Action(Action::Mouse { x, y, down: None })));
+        let keys = match (&steering.controls, goal) {
+            (Controls::Keys(keys), _) => keys,
+            (_, None) => return Ok(()),
+            (Controls::Mouse, Some([x, y])) => return run.send(Input::Action(Action::Mouse { x, y, down: None })),
+            (Controls::Drag, Some([x, y])) => {
+                let setup = SpriteSetup { x: Some(x), y: Some(y), ..SpriteSetup::default() };
+                let mut dragged = game.all_meant(&steering.sprite).into_iter();
+                return dragged.try_for_each(|member| run.send(Input::Change(member.id, setup.clone().into())));
+            }
         };
         let ways = goal.map(offsets).into_iter().flatten().zip(keys).filter(|(offset, _)| offset.abs() > tolerance);
         let pressed: Vec<_> = ways.filter_map(|(offset, keys)| keys[usize::from(offset > 0.0)].clone()).collect();

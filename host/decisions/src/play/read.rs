@@ -91,6 +91,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// All that the role stands for, whichever an earlier step has picked.
+    pub(super) fn all_meant(&self, role: &Role) -> Vec<&'a Member> {
+        usual(role, self.all_of(role, self.now()), &Followed::new())
+    }
+
     /// Of those that the role stands for, the one nearest to a sprite.
     pub(super) fn nearest(&self, role: &Role, to: &Member) -> Option<&'a Member> {
         let others = usual(role, self.all_of(role, self.now()), &self.focus.followed)

@@ -98,6 +98,8 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
     pub(super) fn play_all(&mut self, game: &'a Game, playthrough: &Playthrough) -> Result {
         self.restart_history()?;
         (self.observer)(self.run)?;
+        self.steps(&game.before)?;
+        (self.occasion, self.focus.followed) = Default::default();
         let clicks = match playthrough.start {
             Start::Steps => 0,
             Start::Flag | Start::Key => 1,

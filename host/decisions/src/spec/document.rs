@@ -43,6 +43,14 @@ pub(super) struct Document {
     pub routines: IndexMap<String, Vec<WrittenStep>>,
     /// How a test with `steps` starts the project. The default is "flag".
     pub start: Option<Starts>,
+    /// What a test with `steps` does before it starts the project.
+    pub before: Option<Vec<WrittenStep>>,
+    /// With how many sets of random numbers a test with `steps` is played. The default is 1.
+    pub seeds: Option<u32>,
+    /// How many of those may go wrong, as by bad luck. The default is 0.
+    pub may_fail: Option<u32>,
+    /// How many further sets are tried if a situation never arises. The default is 4.
+    pub retries: Option<u32>,
     /// Nodes that operands refer to by number.
     #[serde(default)]
     #[schemars(with = "BTreeMap<u64, Node>")]
@@ -80,9 +88,13 @@ pub(super) struct WrittenTest {
     pub player: Option<String>,
     /// How the project is started, in place of the spec's way.
     pub start: Option<Starts>,
-    /// With how many sets of random numbers the steps must pass. The default is 1.
+    /// What is done before the project is started, in place of the spec's.
+    pub before: Option<Vec<WrittenStep>>,
+    /// With how many sets of random numbers it is played, in place of the spec's number.
     pub seeds: Option<u32>,
-    /// How many further sets are tried if a situation never arises. The default is 4.
+    /// How many of those may go wrong, in place of the spec's number.
+    pub may_fail: Option<u32>,
+    /// How many further sets are tried if a situation never arises, in place of the spec's number.
     pub retries: Option<u32>,
     /// What should come of the run. A test cannot have both this and `criterion`.
     pub expect: Option<Expect>,

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 
 use super::document::{Document, Hooks, Primitive, RandomGeneration, SpriteStart, WrittenCategory, WrittenTest};
 use super::expect::{Checks, Expect};
-use super::game::GameLowering;
+use super::game::{GameDefaults, GameLowering};
 use super::link::Linker;
 use super::node::{Constant, Node};
 use super::reads::ReadFinder;
@@ -26,7 +26,9 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
 
     let (linker, checks) = (Linker::new(document.nodes, limits)?, Checks::up_to(limits.nodes));
     let date = document.date.as_deref().map(read_date).transpose().map_err(|error| error.at("date"))?;
-    let games = GameLowering::new(document.roles, &document.players, document.routines, document.start, limits.nodes)?;
+    let Document { start, before, seeds, may_fail, retries, .. } = document;
+    let defaults = GameDefaults { start, before: before.unwrap_or_default().into(), seeds, may_fail, retries };
+    let games = GameLowering::new(document.roles, &document.players, document.routines, defaults, limits.nodes)?;
     let mut lowering =
         Lowering { linker, games, checks, reads: ReadFinder::default(), date, limits, warnings, hooks: 0 };
     let hooks = lowering.hooks(document.hooks, Level::Spec, "hooks")?;

@@ -5,6 +5,7 @@ use greenflag_decisions::{Finding, Node, Value};
 
 use super::RoleNamer;
 use super::claim::{Claim, Fact};
+use super::names::of_same_sprite;
 use crate::criterion::{Comparison, Relation};
 use crate::describe_value::ValueNamer;
 use crate::messages::{Change, Order, Speech, Way, message};
@@ -20,13 +21,16 @@ pub(super) struct Clauses<'a> {
 impl Clauses<'_> {
     pub(super) fn claim(self, claim: &Claim<'_>) -> Phrase {
         let each = |parts: &[Claim<'_>]| -> Vec<_> {
-            let bracketed = |part: &Claim<'_>| match part {
+            let told = |(index, part): (usize, &Claim<'_>)| match part {
                 Claim::All(_) | Claim::Any(_) | Claim::If { .. } => {
                     message!(ClauseInBrackets { clause: self.claim(part) })
                 }
+                Claim::Fact(fact) if let Some(Claim::Fact(last)) = parts[..index].last() => {
+                    self.fact(fact, self.subject_after(fact, Some(last)), &[])
+                }
                 _ => self.claim(part),
             };
-            parts.iter().map(bracketed).collect()
+            parts.iter().enumerate().map(told).collect()
         };
         match claim {
             Claim::Fact(fact) => self.fact(fact, self.subject(fact), &[]),
@@ -46,6 +50,31 @@ impl Clauses<'_> {
 
     pub(super) fn subject(self, fact: &Fact<'_>) -> Phrase {
         self.roles.value(&fact.reading.subject, fact.clones)
+    }
+
+    /// With a pronoun, if the fact before it was about the same sprite.
+    pub(super) fn subject_after(self, fact: &Fact<'_>, last: Option<&Fact<'_>>) -> Phrase {
+        let is_same_node = |last: &&Fact<'_>| fact.clones.zip(last.clones).is_some_and(|(a, b)| std::ptr::eq(a, b));
+        let pronoun = match (&fact.reading.subject, last.filter(is_same_node).map(|last| &last.reading.subject)) {
+            (Subject::Sprite(_, aspect), Some(Subject::Sprite(_, before))) => {
+                of_same_sprite(before).and(of_same_sprite(aspect))
+            }
+            _ => None,
+        };
+        pronoun.unwrap_or_else(|| self.subject(fact))
+    }
+
+    /// What was so in place of each fact, as clauses in the past.
+    pub(super) fn actuals(self, deciding: &[(&Fact<'_>, &Finding)]) -> Vec<Phrase> {
+        let (mut actuals, mut told, mut last) = (Vec::new(), Vec::new(), None);
+        for &(fact, finding) in deciding {
+            let Some(alone) = self.actual(fact, self.subject(fact), finding).filter(|it| !told.contains(it)) else {
+                continue;
+            };
+            told.push(alone);
+            actuals.extend(self.actual(fact, self.subject_after(fact, last.replace(fact)), finding));
+        }
+        actuals
     }
 
     /// `values` are those of a finding, if there is one.

@@ -155,25 +155,17 @@ impl Teller<'_> {
         let (claim, clauses) = (Claim::of(condition, true), self.clauses);
         let deciding = claim.deciding(check);
         *blocks = deciding.iter().find_map(|(fact, _)| pattern(fact));
-        let (mut clause, actuals) = match *deciding {
+        let (mut clause, mut actuals) = match *deciding {
             [(fact, finding)] => (
                 clauses.fact(fact, clauses.subject(fact), &finding.values),
                 Vec::from_iter(clauses.actual(fact, message!(Pronoun), finding)),
             ),
-            _ => (
-                clauses.claim(&claim),
-                deciding
-                    .iter()
-                    .filter_map(|(fact, finding)| clauses.actual(fact, clauses.subject(fact), finding))
-                    .collect(),
-            ),
+            _ => (clauses.claim(&claim), clauses.actuals(&deciding)),
         };
         if let (Claim::If { condition, then, .. }, [_]) = (&claim, &*deciding) {
             let applies = !then.deciding(check).is_empty();
             clause = message!(ClauseBecause { clause, condition: clauses.claim(condition), applies });
         }
-        let mut actuals: Vec<_> = actuals;
-        actuals.dedup();
         actuals.truncate(MOST_ACTUALS);
         let actual =
             if actuals.is_empty() { message!(ActualNotSo) } else { Phrase::joined(actuals, message!(SeparatorAnd)) };
@@ -183,12 +175,7 @@ impl Teller<'_> {
     /// What fulfilled a condition, with the values that it had.
     fn event(&self, condition: &Operand, check: &Check) -> Phrase {
         let (claim, clauses) = (Claim::of(condition, true), self.clauses);
-        let deciding = claim.deciding(check);
-        let mut actuals: Vec<_> = deciding
-            .iter()
-            .filter_map(|(fact, finding)| clauses.actual(fact, clauses.subject(fact), finding))
-            .collect();
-        actuals.dedup();
+        let actuals = clauses.actuals(&claim.deciding(check));
         if actuals.is_empty() { clauses.claim(&claim) } else { Phrase::joined(actuals, message!(SeparatorAnd)) }
     }
 

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use greenflag_decisions::game::{
-    Act, Game, Lasting, PATIENCE, Place, Player, Role, Rule, Setting, Start, Steering, Step,
+    Act, Controls, Game, Lasting, PATIENCE, Place, Player, Role, Rule, Setting, Start, Steering, Step,
 };
 use greenflag_decisions::{Operand, Test};
+
+use greenflag_vm::Key;
 
 use super::claim::Claim;
 use super::clause::{Clauses, patterns};
@@ -30,9 +32,13 @@ pub(crate) fn instructions(test: &Test, game: &Game, max_bytes: usize) -> Vec<Ph
         Start::FlagTwice => Some(message!(PlayClickFlagTwice)),
         Start::Steps => None,
     };
-    let mut lines: Vec<_> = start.into_iter().chain(writer.steps(&game.steps)).collect();
+    let mut lines = writer.steps(&game.before);
+    lines.extend(start.into_iter().chain(writer.steps(&game.steps)));
     lines.extend(writer.is_full.then(|| message!(SomeExpectationsLeftOut)));
-    lines.extend((game.seeds > 1).then(|| message!(PlaySeveralTimes { count: u64::from(game.seeds) })));
+    lines.extend(
+        (game.seeds > 1)
+            .then(|| message!(PlaySeveralTimes { count: u64::from(game.seeds), may_fail: u64::from(game.may_fail) })),
+    );
     lines
 }
 
@@ -60,6 +66,7 @@ impl Writer<'_> {
                 let when = match step.act {
                     Act::FromNowOn => message!(PlayFromNowOn),
                     Act::Wait(frames) => message!(PlayForTime { time: duration(frames) }),
+                    Act::Group(_) | Act::Repeat(..) | Act::If { .. } => message!(PlayDuringThoseSteps),
                     _ => message!(PlayMeanwhile),
                 };
                 lines.push(self.sentence(condition, |clause| {
@@ -121,7 +128,7 @@ impl Writer<'_> {
             Act::Play(player) => match player.as_deref() {
                 None => message!(PlayNobody),
                 Some(Player::Random { .. }) => message!(PlayAtRandom),
-                Some(Player::Steers(steering)) => steer(roles, steering),
+                Some(player @ Player::Steers(steering)) => steer(roles, steering, &player.keys()),
             },
             Act::Mark(name) => message!(PlayMark { mark: show::quoted(name) }),
             Act::Repeat(times, steps) => return self.section(message!(PlayRepeat { count: u64::from(*times) }), steps),
@@ -163,7 +170,7 @@ fn setting(roles: RoleNamer<'_>, role: &Role, setting: &Setting) -> Phrase {
     }
 }
 
-fn steer(roles: RoleNamer<'_>, steering: &Steering) -> Phrase {
+fn steer(roles: RoleNamer<'_>, steering: &Steering, keys: &[&Key]) -> Phrase {
     let places = steering.places.iter().take(MOST_NAMED).map(|place| match place {
         Place::Point(_) if steering.places.len() > 1 => message!(InBrackets { value: roles.place(place) }),
         _ => roles.place(place),
@@ -173,13 +180,16 @@ fn steer(roles: RoleNamer<'_>, steering: &Steering) -> Phrase {
     if steering.places.len() > MOST_NAMED {
         place = message!(ThenMore { first: place });
     }
-    let keys: Vec<_> = steering.keys.iter().flatten().flatten().flatten().collect();
-    let controls = match keys.len() {
-        0 => message!(TheMouse),
-        2.. if keys.iter().all(|key| key.name().ends_with("ARROW")) => message!(TheArrowKeys),
-        _ => show::enumeration(keys.into_iter().map(key_name).collect()),
+    let (sprite, keeps_away) = (roles.role(&steering.sprite), steering.keeps_away);
+    let controls = match steering.controls {
+        Controls::Drag => return message!(PlayDrag { sprite, keeps_away, place }),
+        Controls::Mouse => message!(TheMouse),
+        Controls::Keys(_) if keys.len() > 1 && keys.iter().all(|key| key.name().ends_with("ARROW")) => {
+            message!(TheArrowKeys)
+        }
+        Controls::Keys(_) => show::enumeration(keys.iter().map(|key| key_name(key)).collect()),
     };
-    message!(PlaySteer { sprite: roles.role(&steering.sprite), keeps_away: steering.keeps_away, place, controls })
+    message!(PlaySteer { sprite, keeps_away, place, controls })
 }
 
 pub(super) fn lasting_time(lasting: &Lasting) -> Phrase {

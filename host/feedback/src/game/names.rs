@@ -78,31 +78,45 @@ impl RoleNamer<'_> {
     }
 
     fn of_sprite(self, sprite: Phrase, role: &Role, aspect: &Aspect) -> Phrase {
-        let sprite_property = match aspect {
-            Aspect::X => SpriteProperty::X,
-            Aspect::Y => SpriteProperty::Y,
-            Aspect::Direction => SpriteProperty::Direction,
-            Aspect::Size => SpriteProperty::Size,
-            Aspect::Costume => SpriteProperty::Costume,
-            Aspect::CostumeNumber => SpriteProperty::CostumeNumber,
-            Aspect::Layer => SpriteProperty::Layer,
-            Aspect::Clones => SpriteProperty::Clones,
-            Aspect::Count => return message!(CountOnStage { sprite: self.role(role) }),
-            Aspect::Effect(effect) => return message!(EffectOfSprite { sprite, effect: effect_key(*effect) }),
-            Aspect::Distance(place) => return message!(DistanceBetween { sprite, place: self.place(place) }),
-            Aspect::OwnVariable(name, _) => return message!(VariableOfSprite { sprite, name: show::quoted(name) }),
-            Aspect::Position
-            | Aspect::Visible
-            | Aspect::Bubble
-            | Aspect::Says
-            | Aspect::Thinks
-            | Aspect::Touching(..)
-            | Aspect::Facing(_) => {
-                return sprite;
-            }
-        };
-        message!(PropertyOfSprite { sprite, sprite_property })
+        match aspect {
+            _ if let Some(sprite_property) = property(aspect) => message!(PropertyOfSprite { sprite, sprite_property }),
+            Aspect::Count => message!(CountOnStage { sprite: self.role(role) }),
+            Aspect::Effect(effect) => message!(EffectOfSprite { sprite, effect: effect_key(*effect) }),
+            Aspect::Distance(place) => message!(DistanceBetween { sprite, place: self.place(place) }),
+            Aspect::OwnVariable(name, _) => message!(VariableOfSprite { sprite, name: show::quoted(name) }),
+            _ => sprite,
+        }
     }
+}
+
+/// What has the value, right after its sprite has been named. Nothing if a pronoun would not do.
+pub(super) fn of_same_sprite(aspect: &Aspect) -> Option<Phrase> {
+    match aspect {
+        _ if let Some(sprite_property) = property(aspect) => Some(message!(ItsProperty { sprite_property })),
+        Aspect::Count | Aspect::Effect(_) | Aspect::Distance(_) | Aspect::OwnVariable(..) => None,
+        _ => Some(message!(Pronoun)),
+    }
+}
+
+fn property(aspect: &Aspect) -> Option<SpriteProperty> {
+    Some(match aspect {
+        Aspect::X => SpriteProperty::X,
+        Aspect::Y => SpriteProperty::Y,
+        Aspect::Direction => SpriteProperty::Direction,
+        Aspect::Size => SpriteProperty::Size,
+        Aspect::Costume => SpriteProperty::Costume,
+        Aspect::CostumeNumber => SpriteProperty::CostumeNumber,
+        Aspect::Layer => SpriteProperty::Layer,
+        Aspect::Clones => SpriteProperty::Clones,
+        Aspect::Count | Aspect::Effect(_) | Aspect::Distance(_) | Aspect::OwnVariable(..) => return None,
+        Aspect::Position
+        | Aspect::Visible
+        | Aspect::Bubble
+        | Aspect::Says
+        | Aspect::Thinks
+        | Aspect::Touching(..)
+        | Aspect::Facing(_) => return None,
+    })
 }
 
 /// In seconds with one decimal, as children count.

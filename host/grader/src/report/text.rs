@@ -86,8 +86,10 @@ fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> 
         return writeln!(out, "{style}{sign}{style:#} {}", test.name);
     }
     writeln!(out, "{style}{sign} {}{style:#}", test.name)?;
-    write_indented(&test.test_code, FAINT, out)?;
-    writeln!(out)?;
+    if !test.has_same_cause {
+        write_indented(&test.test_code, FAINT, out)?;
+        writeln!(out)?;
+    }
     let is_repeat = test.message == last_message && test.message.lines().count() > REPEATED_LINES;
     write_indented(&if is_repeat { notices::same_failure() } else { test.message.clone() }, Style::new(), out)?;
     if !test.output.is_empty() {

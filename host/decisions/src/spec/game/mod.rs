@@ -19,20 +19,40 @@ pub use roles::Role;
 pub(crate) use roles::Search;
 use schemars::JsonSchema;
 use serde::Deserialize;
-pub(super) use steps::GameLowering;
+pub(super) use steps::{GameDefaults, GameLowering};
 
 use super::Operand;
 
 #[derive(Debug)]
 pub struct Game {
+    /// These are done before the project is started.
+    pub before: Vec<Arc<Step>>,
     pub steps: Vec<Arc<Step>>,
     /// It passes if it does so after any one of these.
     pub starts: Vec<Start>,
-    /// It has to pass with this many sets of random numbers.
+    /// It is played with this many sets of random numbers.
     pub seeds: u32,
+    /// How many of them may give a wrong result.
+    pub may_fail: u32,
     /// How many further sets are tried in place of those in which a situation never arises.
     pub retries: u32,
     pub(crate) needs: Needs,
+}
+
+impl Game {
+    /// What each step does, with the steps inside others too.
+    pub fn acts(&self) -> impl Iterator<Item = &Act> {
+        let mut left: Vec<_> = self.before.iter().chain(&self.steps).collect();
+        std::iter::from_fn(move || {
+            let act = &left.pop()?.act;
+            match act {
+                Act::Repeat(_, steps) | Act::Group(steps) => left.extend(steps),
+                Act::If { then, otherwise, .. } => left.extend(then.iter().chain(otherwise)),
+                _ => {}
+            }
+            Some(act)
+        })
+    }
 }
 
 /// What a game's steps look at. Nothing else is read of the run.
@@ -179,8 +199,27 @@ pub struct Steering {
     pub keeps_away: bool,
     /// How near is near enough, or too near.
     pub distance: f64,
-    /// For each axis, the keys that lower and that raise it. It is absent for a player who uses the mouse.
-    pub keys: Option<[[Option<Key>; 2]; 2]>,
+    pub controls: Controls,
+}
+
+#[derive(Debug)]
+pub enum Controls {
+    /// For each axis, the keys that lower and that raise it.
+    Keys([[Option<Key>; 2]; 2]),
+    Mouse,
+    /// The sprite and its clones are put in place, as they can be in the editor.
+    Drag,
+}
+
+impl Player {
+    /// Those that it may press.
+    pub fn keys(&self) -> Vec<&Key> {
+        match self {
+            Self::Steers(Steering { controls: Controls::Keys(keys), .. }) => keys.iter().flatten().flatten().collect(),
+            Self::Steers(_) => Vec::new(),
+            Self::Random { keys, .. } => keys.iter().collect(),
+        }
+    }
 }
 
 /// How long a step waits for something that it needs, unless it says otherwise.

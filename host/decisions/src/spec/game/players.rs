@@ -4,7 +4,7 @@ use greenflag_vm::Key;
 
 use super::roles::Roles;
 use super::written::{KeysByDirection, RandomInputs, SteeringKeys, WrittenPlayer};
-use super::{Place, Player, Steering};
+use super::{Controls, Place, Player, Steering};
 use crate::SpecError;
 use crate::spec::error::quoted;
 use crate::spec::events::key;
@@ -26,10 +26,15 @@ pub(super) fn lower(player: &WrittenPlayer, roles: &Roles) -> Result<Player> {
     };
     SpecError::check_limit(places.len(), MOST_PLACES, "places")?;
     let places = places.iter().map(|place| roles.written_place(place)).collect::<Result<Vec<_>>>()?;
-    if player.mouse && (player.keys.is_some() || places.contains(&Place::Pointer)) {
-        return Err(SpecError::new(r#"A player with "mouse" has no "keys", and cannot aim for the mouse."#));
-    }
-    let keys = (!player.mouse).then(|| steering_keys(player.keys.as_ref())).transpose();
+    let controls = match (player.mouse, player.drag, &player.keys) {
+        (false, false, keys) => Controls::Keys(steering_keys(keys.as_ref()).map_err(|error| error.inside("keys"))?),
+        (true, false, None) if places.contains(&Place::Pointer) => {
+            return Err(SpecError::new(r#"A player with "mouse" cannot aim for the mouse."#));
+        }
+        (true, false, None) => Controls::Mouse,
+        (false, true, None) => Controls::Drag,
+        _ => return Err(SpecError::new(r#"A player has at most one of "keys", "mouse" and "drag"."#)),
+    };
     Ok(Player::Steers(Steering {
         sprite: roles
             .sprite(player.steer.as_deref().unwrap_or_default(), &[])
@@ -37,7 +42,7 @@ pub(super) fn lower(player: &WrittenPlayer, roles: &Roles) -> Result<Player> {
         places,
         keeps_away,
         distance: player.distance.unwrap_or(distance),
-        keys: keys.map_err(|error| error.inside("keys"))?,
+        controls,
     }))
 }
 

@@ -28,12 +28,21 @@ const MOST_SEEDS: u32 = 100;
 const RETRIES: u32 = 4;
 const NOBODY: &str = "nobody";
 
+/// What the spec says for each game that doesn't say so itself.
+pub(in crate::spec) struct GameDefaults {
+    pub start: Option<Starts>,
+    pub before: Arc<[WrittenStep]>,
+    pub seeds: Option<u32>,
+    pub may_fail: Option<u32>,
+    pub retries: Option<u32>,
+}
+
 /// What the games of one spec share.
 pub(in crate::spec) struct GameLowering {
     pub(super) roles: Roles,
     players: IndexMap<String, Arc<Player>>,
     routines: Arc<IndexMap<String, Vec<WrittenStep>>>,
-    starts: Option<Starts>,
+    defaults: GameDefaults,
     /// The steps and nodes that may still be made. A routine counts at each use.
     room: usize,
 }
@@ -43,7 +52,7 @@ impl GameLowering {
         roles: IndexMap<String, WrittenRole>,
         players: &IndexMap<String, WrittenPlayer>,
         routines: IndexMap<String, Vec<WrittenStep>>,
-        starts: Option<Starts>,
+        defaults: GameDefaults,
         room: usize,
     ) -> Result<Self> {
         let roles = Roles::declare(roles)?;
@@ -55,7 +64,7 @@ impl GameLowering {
             players: players.iter().map(lower).collect::<Result<_>>()?,
             roles,
             routines: routines.into(),
-            starts,
+            defaults,
             room,
         })
     }
@@ -67,26 +76,41 @@ impl GameLowering {
     /// Nothing for a test without steps. An error's path starts at the test.
     pub(in crate::spec) fn lower(&mut self, test: &WrittenTest, linker: &mut Linker<'_>) -> Result<Option<Game>> {
         let Some(written) = &test.steps else {
-            let has_keys =
-                test.player.is_some() || test.start.is_some() || test.seeds.is_some() || test.retries.is_some();
-            let error = || SpecError::new(r#""player", "start", "seeds" and "retries" are for a test with "steps"."#);
+            let has_keys = test.player.is_some()
+                || test.start.is_some()
+                || test.before.is_some()
+                || test.seeds.or(test.may_fail).or(test.retries).is_some();
+            let error = || {
+                SpecError::new(
+                    r#""player", "start", "before", "seeds", "may_fail" and "retries" need "steps" beside them."#,
+                )
+            };
             return if has_keys { Err(error()) } else { Ok(None) };
         };
         if !test.events.is_empty() || test.frames.is_some() || !test.snapshots.is_empty() {
             let error = SpecError::new(r#"A test with "steps" has no "events", "frames" or "snapshots"."#);
             return Err(error.suggesting(r#"Use the steps "press", "wait" and "mark"."#));
         }
-        let starts = match test.start.as_ref().or(self.starts.as_ref()) {
+        let starts = match test.start.as_ref().or(self.defaults.start.as_ref()) {
             None => vec![Start::Flag],
             Some(Starts::Text(start)) => vec![*start],
             Some(Starts::List(starts)) if (1..=4).contains(&starts.len()) => starts.clone(),
             Some(Starts::List(_)) => return Err(SpecError::new("List each way to start once.").at("start")),
         };
-        let (seeds, retries) = (test.seeds.unwrap_or(1), test.retries.unwrap_or(RETRIES));
+        let seeds = test.seeds.or(self.defaults.seeds).unwrap_or(1);
+        let retries = test.retries.or(self.defaults.retries).unwrap_or(RETRIES);
+        // The spec's `may_fail` goes with the spec's `seeds`.
+        let may_fail = test.may_fail.or(self.defaults.may_fail.filter(|_| test.seeds.is_none())).unwrap_or(0);
         if !(1..=MOST_SEEDS).contains(&seeds) || retries > MOST_SEEDS {
             return Err(SpecError::new(format!(r#""seeds" is from 1 and "retries" from 0, up to {MOST_SEEDS}."#)));
         }
 
+        if may_fail >= seeds {
+            let error = SpecError::new("Every run may fail, so any project would pass.");
+            return Err(error.suggesting(r#"Make "may_fail" less than "seeds"."#));
+        }
+
+        let usual_before = Arc::clone(&self.defaults.before);
         let mut lowering = TestLowering {
             game: self,
             linker,
@@ -94,6 +118,10 @@ impl GameLowering {
             marks: Vec::new(),
             reads_changes: Cell::default(),
             checks: 0,
+        };
+        let before = match &test.before {
+            Some(written) => lowering.steps("before", written, 0)?,
+            None => lowering.steps("before", &usual_before, 0).map_err(SpecError::placed)?,
         };
         let player = test
             .player
@@ -107,10 +135,10 @@ impl GameLowering {
             let error = SpecError::new("Nothing is expected, so any project would pass.").at("steps");
             return Err(error.suggesting(r#"Add a step with "expect", "always", "never" or "until"."#));
         }
-        if most_frames(&steps) > MOST_FRAMES {
+        if most_frames(&before).saturating_add(most_frames(&steps)) > MOST_FRAMES {
             return Err(too_long().at("steps"));
         }
-        Ok(Some(Game { steps, starts, seeds, retries, needs: lowering.needs }))
+        Ok(Some(Game { before, steps, starts, seeds, may_fail, retries, needs: lowering.needs }))
     }
 
     pub(super) fn count(&mut self, made: usize) -> Result<()> {

@@ -71,6 +71,9 @@ pub(in crate::spec) struct WrittenPlayer {
     /// Steers with the pointer, in place of keys.
     #[serde(default)]
     pub(super) mouse: bool,
+    /// Puts the sprite and its clones in place before every frame, so that the project's own controls don't matter.
+    #[serde(default)]
+    pub(super) drag: bool,
     /// The keys to press at random, with "mouse" for moving the pointer and "click". `true` is the arrows, space and both.
     pub(super) random: Option<RandomInputs>,
 }

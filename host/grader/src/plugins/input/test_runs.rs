@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use greenflag_decisions::{Attempt, Limits, MainTest, Report, Spec, Status, Verdict, without_noise};
+use greenflag_decisions::game::{Act, Game};
+use greenflag_decisions::{Attempt, Limits, MainTest, Playthrough, Report, Spec, Status, Verdict, without_noise};
 use greenflag_feedback::{Evidence, Names, Observation, expected_values, test_names};
 use greenflag_project::{Opcode, Scalar, truncate_bytes};
 use greenflag_sdk::{self as sdk, Ending, Event, Preset, Wait};
-use greenflag_vm::{Action, Cut, End, Incident, IncidentKind, Setup, Stuck};
+use greenflag_vm::{Action, Cut, End, Incident, IncidentKind, Key, Setup, Stuck};
 
 use super::InputBuilder;
 
@@ -17,11 +18,14 @@ const VALUE_BYTES: usize = 1_000;
 impl InputBuilder<'_> {
     /// Adds to what [`Self::set_exercise`] has set. `limits` are those that the report was made with.
     pub fn add_test_runs(&mut self, spec: &Spec, report: &Report, evidence: &Evidence, limits: &Limits) {
-        let names = Names::used_by(spec);
+        let mut names = Names::used_by(spec);
+        for (role, holder) in playthroughs(spec, report).flat_map(|(_, played)| played.assignment.holders()) {
+            names.of_mut(role.kind).insert(holder.name.clone());
+        }
         let [variables, lists] = [&names.variables, &names.lists].map(|set| set.iter().map(String::as_str).collect());
         self.set_names_used_by_tests(&variables, &lists);
         self.document.exercise.is_ask_and_say = !names.uses_stage;
-        self.document.exercise.events = events(spec);
+        self.document.exercise.events = events(spec, report);
         if let Some(runs) = &evidence.times_run {
             self.set_times_run(runs);
         }
@@ -127,14 +131,39 @@ fn presets(setup: &Setup) -> Vec<Preset> {
     variables.chain(setup.lists.iter().map(|(name, items)| preset(name, true, items))).collect()
 }
 
+fn playthroughs<'a>(spec: &'a Spec, report: &'a Report) -> impl Iterator<Item = (&'a Game, &'a Playthrough)> {
+    spec.tests().zip(report.tests()).filter_map(|(test, result)| {
+        let (test, attempt) = result.deciding(test);
+        test.game.as_deref().zip(attempt.run.as_ref()?.playthrough.as_ref())
+    })
+}
+
 /// Every test clicks the flag, and some go on to play.
-fn events(spec: &Spec) -> Vec<Event> {
-    let all = spec.tests().flat_map(MainTest::attempts).flat_map(|test| &test.setup.events);
-    let played = all.filter_map(|event| match &event.action {
-        Action::KeyDown(key) => Some(Event::new(Opcode::WhenKeyPressed.name(), Some(&key.name().to_lowercase()))),
-        Action::Click(name) if name == "Stage" => Some(Event::new(Opcode::WhenStageClicked.name(), Some(name))),
-        Action::Click(name) => Some(Event::new(Opcode::WhenSpriteClicked.name(), Some(name))),
-        Action::KeyUp(_) | Action::Mouse { .. } => None,
-    });
-    [Event::new(Opcode::WhenFlagClicked.name(), None)].into_iter().chain(played.collect::<BTreeSet<_>>()).collect()
+fn events(spec: &Spec, report: &Report) -> Vec<Event> {
+    let press = |key: &Key| Event::new(Opcode::WhenKeyPressed.name(), Some(&key.name().to_lowercase()));
+    let click = |name: &str| {
+        let hat = if name == "Stage" { Opcode::WhenStageClicked } else { Opcode::WhenSpriteClicked };
+        Event::new(hat.name(), Some(name))
+    };
+    let mut played = BTreeSet::new();
+    for event in spec.tests().flat_map(MainTest::attempts).flat_map(|test| &test.setup.events) {
+        played.extend(match &event.action {
+            Action::KeyDown(key) => Some(press(key)),
+            Action::Click(name) => Some(click(name)),
+            Action::KeyUp(_) | Action::Mouse { .. } => None,
+        });
+    }
+    for (game, playthrough) in playthroughs(spec, report) {
+        played.extend(playthrough.key.as_ref().map(press));
+        for act in game.acts() {
+            match act {
+                Act::Press(key) | Act::Hold(key, _) => played.extend([press(key)]),
+                Act::Play(Some(player)) => played.extend(player.keys().into_iter().map(press)),
+                Act::ClickStage => played.extend([click("Stage")]),
+                Act::Click(role, _) => played.extend(playthrough.assignment.holder(role).map(|it| click(&it.name))),
+                _ => {}
+            }
+        }
+    }
+    [Event::new(Opcode::WhenFlagClicked.name(), None)].into_iter().chain(played).collect()
 }

@@ -970,6 +970,7 @@ play-press = Press { $key }.
 play-hold = Hold { $key } for { $time }.
 play-keep-holding = Press { $key } and keep holding it.
 play-release = Let go of { $key }.
+play-restart = Start the game again.
 play-click = Click { $sprite }.
 play-move-mouse = Move the mouse to { $place }.
 play-mouse-button = Move the mouse to { $place } and { $is-down ->
@@ -1015,6 +1016,7 @@ done-pressed = the test pressed { $key }
 done-held = the test held { $key } for { $time }
 done-held-down = the test held down { $key }
 done-released = the test let go of { $key }
+done-restarted = the test started the game again
 done-clicked = the test clicked { $sprite }
 done-mouse = the test { $is-down ->
     [yes] pressed the mouse at

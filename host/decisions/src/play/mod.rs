@@ -184,7 +184,7 @@ fn play(
         }
         let scope = Scope::new(Arc::clone(&playthrough.flags), context.room);
         let mut player = StepPlayer::new(game, context, playthrough, scope, setup.randoms.seed, run, observer);
-        let halt = player.play_all(game, playthrough).err();
+        let halt = player.play_all(game).err();
         (*steps_done, *used_chance) = (player.steps_done, player.has_used_chance());
         match halt {
             Some(Halt::Cut(cut)) => return Err(cut),

@@ -51,6 +51,7 @@ pub(super) struct StepPlayer<'a, 'r, 'o> {
     run: &'a mut LiveRun<'r>,
     observer: Observer<'o>,
     context: &'a Context<'a>,
+    playthrough: &'a Playthrough,
     scope: Scope,
     history: History<'a>,
     block_facts: BlockFacts,
@@ -78,6 +79,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             run,
             observer,
             context,
+            playthrough,
             scope,
             history: History::new(&game.needs, &playthrough.assignment),
             block_facts: BlockFacts::default(),
@@ -95,12 +97,18 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
         self.has_played_at_random || self.run.has_used_chance()
     }
 
-    pub(super) fn play_all(&mut self, game: &'a Game, playthrough: &Playthrough) -> Result {
+    pub(super) fn play_all(&mut self, game: &'a Game) -> Result {
         self.restart_history()?;
         (self.observer)(self.run)?;
         self.steps(&game.before)?;
-        (self.occasion, self.focus.followed) = Default::default();
-        let clicks = match playthrough.start {
+        self.occasion = None;
+        self.start(self.playthrough.start)?;
+        self.steps(&game.steps)
+    }
+
+    fn start(&mut self, start: Start) -> Result {
+        self.focus.followed.clear();
+        let clicks = match start {
             Start::Steps => 0,
             Start::Flag | Start::Key => 1,
             Start::FlagTwice => 2,
@@ -109,13 +117,13 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             self.run.send(Input::Flag)?;
             self.frames(1)?;
         }
-        if let Some(key) = &playthrough.key {
+        if let Some(key) = &self.playthrough.key {
             self.run.send(Input::Action(Action::KeyDown(key.clone())))?;
             self.frames(1)?;
             self.run.send(Input::Action(Action::KeyUp(key.clone())))?;
         }
         self.count_from_now();
-        self.steps(&game.steps)
+        Ok(())
     }
 
     fn steps(&mut self, steps: &'a [Arc<Step>]) -> Result {
@@ -152,6 +160,10 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             Act::Hold(key, Some(frames)) => self.hold(step, key, *frames),
             Act::Hold(key, None) => self.send(step, Input::Action(Action::KeyDown(key.clone())), 0),
             Act::Release(key) => self.send(step, Input::Action(Action::KeyUp(key.clone())), 0),
+            Act::Restart => {
+                self.begin(step);
+                self.start(Some(self.playthrough.start).filter(|start| *start != Start::Steps).unwrap_or(Start::Flag))
+            }
             Act::ClickFlag => self.send(step, Input::Flag, 0),
             Act::ClickStage => {
                 self.send(step, Input::Action(Action::Click(self.context.project.stage().name.clone())), 2)

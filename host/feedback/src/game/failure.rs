@@ -187,6 +187,7 @@ impl Teller<'_> {
             Act::Hold(key, Some(frames)) => message!(DoneHeld { key: key_name(key), time: duration(*frames) }),
             Act::Hold(key, None) => message!(DoneHeldDown { key: key_name(key) }),
             Act::Release(key) => message!(DoneReleased { key: key_name(key) }),
+            Act::Restart => message!(DoneRestarted),
             Act::ClickFlag => message!(DoneClicked { sprite: message!(TheFlag) }),
             Act::ClickStage => message!(DoneClicked { sprite: message!(TheStage) }),
             Act::Click(role, _) => message!(DoneClicked { sprite: roles.role(role) }),

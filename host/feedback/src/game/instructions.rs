@@ -113,6 +113,7 @@ impl Writer<'_> {
             Act::Hold(key, Some(frames)) => message!(PlayHold { key: key_name(key), time: duration(*frames) }),
             Act::Hold(key, None) => message!(PlayKeepHolding { key: key_name(key) }),
             Act::Release(key) => message!(PlayRelease { key: key_name(key) }),
+            Act::Restart => message!(PlayRestart),
             Act::ClickFlag => message!(StepClickFlag),
             Act::ClickStage => message!(PlayClick { sprite: message!(TheStage) }),
             Act::Click(role, _) => message!(PlayClick { sprite: roles.role(role) }),

@@ -72,7 +72,15 @@ impl World {
         }
     }
 
-    /// At a click of the flag.
+    /// The keys, the pointer and the random numbers go on as they were.
+    pub(crate) fn click_flag(&mut self) {
+        (self.timer_start, self.next_answer, self.answer) = (self.now, None, Constant::empty().into());
+        self.timeouts.clear();
+        self.sounds.clear();
+        self.released.clear();
+    }
+
+    /// So that the setup's inputs and random numbers come from their beginning.
     pub(crate) fn start_again(&mut self, setup: &Setup) {
         *self = Self {
             now: self.now,

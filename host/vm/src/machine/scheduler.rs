@@ -75,6 +75,7 @@ impl Machine<'_> {
         let mut events = events.into_iter().peekable();
         let mut timely_frames = 0;
         self.click_flag()?;
+        self.world.start_again(self.setup);
         loop {
             self.take_snapshots()?;
             if self.setup.frames == Some(self.record.frames) {
@@ -117,7 +118,7 @@ impl Machine<'_> {
         self.stop_everything()?;
         self.threads.remove(|_| true);
         self.free_deleted_clones();
-        self.world.start_again(self.setup);
+        self.world.click_flag();
         self.forget_edges();
         self.start_scripts(&Trigger::Flag).map(drop)
     }

@@ -133,6 +133,8 @@ pub enum Act {
     /// Without a time, until it is released.
     Hold(Key, Option<u64>),
     Release(Key),
+    /// The project is started again, in the way in which it was started at first.
+    Restart,
     ClickFlag,
     ClickStage,
     /// The condition is that the sprite is shown.

@@ -262,6 +262,7 @@ impl TestLowering<'_, '_> {
         Ok(match step {
             WrittenStep { press: Some(name), .. } => Act::Press(key(name)?),
             WrittenStep { release: Some(name), .. } => Act::Release(key(name)?),
+            WrittenStep { restart: true, .. } => Act::Restart,
             WrittenStep { click: Some(name), .. } if name.eq_ignore_ascii_case("flag") => Act::ClickFlag,
             WrittenStep { click: Some(name), .. } if name.eq_ignore_ascii_case("stage") => Act::ClickStage,
             WrittenStep { click: Some(name), .. } => {
@@ -347,6 +348,7 @@ fn kind_of(step: &WrittenStep) -> Result<&'static str> {
         ("hold", step.hold.is_some()),
         ("release", step.release.is_some()),
         ("click", step.click.is_some()),
+        ("restart", step.restart),
         ("mouse", step.mouse.is_some()),
         ("answer", step.answer.is_some()),
         ("broadcast", step.broadcast.is_some()),
@@ -424,7 +426,7 @@ fn most_frames_of(act: &Act) -> u64 {
         | Act::Every { frames, .. }
         | Act::Hold(_, Some(frames)) => *frames,
         Act::Expect { within, lasting, .. } => within + lasting.as_ref().map_or(0, Lasting::frames_to_watch),
-        Act::Press(_) | Act::ClickStage => 2,
+        Act::Press(_) | Act::ClickStage | Act::Restart => 2,
         Act::Click(..) | Act::Answer(..) => PATIENCE + 2,
         Act::Repeat(times, steps) => most_frames(steps).saturating_mul((*times).into()),
         Act::Group(steps) => most_frames(steps),

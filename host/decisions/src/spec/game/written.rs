@@ -174,6 +174,9 @@ pub(in crate::spec) struct WrittenStep {
     pub(super) release: Option<String>,
     /// A sprite's role, "stage" or "flag".
     pub(super) click: Option<String>,
+    /// Starts the project again, in the same way as at first.
+    #[serde(default)]
+    pub(super) restart: bool,
     /// Moves the pointer to a point, a sprite or a colour.
     pub(super) mouse: Option<WrittenPlace>,
     /// Beside `mouse`, presses or releases its button.

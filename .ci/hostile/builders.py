@@ -28,6 +28,13 @@ def spec_of_nodes(nodes: list[Json]) -> str:
     return compact({"title": "T", "categories": [category], "nodes": dict(enumerate(nodes))})
 
 
+def game(steps: list[Json], tests: int = 1, roles: int = 1, **keys: object) -> str:
+    """Its roles are the sprites `r0`, `r1` and so on, and the list `items`. No project's names fit them."""
+    sprites = {f"r{number}": {"sprite": f"role{number}x"} for number in range(roles)}
+    category = {"title": "C", "tests": [{"steps": steps}] * tests}
+    return compact({"title": "T", "roles": sprites | {"items": {"list": "items"}}, "categories": [category], **keys})
+
+
 def script(*lines: str) -> bytes:
     return "\n".join(["when green flag clicked", *lines]).encode()
 

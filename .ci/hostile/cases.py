@@ -7,6 +7,7 @@ from builders import (
     Json,
     block,
     compact,
+    game,
     png_header,
     project,
     script,
@@ -27,6 +28,7 @@ SILENT = "said nothing"
 FILTERED = '<filter id="f">{}</filter><rect width="400" height="400" filter="url(#f)"/>'
 DOTS = '<rect width="2" height="2"/>' * 5000
 CLONE = "create clone of (myself v)"
+FOR_AN_HOUR: Json = {"within": "59 min", "expect": {"r0": {"x": 999}}}
 
 
 @dataclass
@@ -160,6 +162,31 @@ CASES: dict[str, Callable[[], Case]] = {
     ),
     "multiplying-nodes": lambda: Case(
         "should be", spec=spec_of_nodes([{"op": "any-of", "a": [n + 1] * 10} for n in range(100)] + [UNEQUAL])
+    ),
+    "multiplying-routines": lambda: Case(
+        "too many steps",
+        spec=game([{"do": "0"}], routines={n: [{"do": str(n + 1)}] * 50 for n in range(7)} | {7: [FOR_AN_HOUR]}),
+    ),
+    "an-hour-of-contacts": lambda: Case(
+        "",
+        script("repeat (300)", CLONE, "end", "", "when I start as a clone", "forever", "move (1) steps", "end"),
+        game([{"until": {"r0": {"touching": [f"#1234{n:02x}" for n in range(64)]}}, "within": "59 min"}]),
+    ),
+    "an-hour-of-a-long-list": lambda: Case(
+        "", script("repeat (200000)", "add [a] to [l v]", "end"), game([{"always": {"items": {"length": {"above": 0}}}}, FOR_AN_HOUR])
+    ),
+    "an-hour-of-a-drawing": lambda: Case(
+        "",
+        script("pen down", "forever", "move (1) steps", "turn right (1) degrees", "end"),
+        game([{"until": {"pen_path": [[0, 0], [9, 9]]}, "within": "59 min"}]),
+    ),
+    "roles-to-guess": lambda: Case(
+        "should be",
+        "".join(f"//Sprite: s{n}\nwhen green flag clicked\nshow\n\n" for n in range(1900)).encode(),
+        game([{"expect": {f"r{n}": {"x": 1} for n in range(190)}}], tests=100, roles=190),
+    ),
+    "countless-seeds": lambda: Case(
+        "", script("say (pick random (1) to (9))"), game([{"expect": {"r0": {"x": 1}}}], 9000, seeds=100, may_fail=99)
     ),
     "millions-of-inputs": lambda: Case("values", spec=spec(1, input=[1] * 3_900_000)),
     "most-objects-in-a-spec": lambda: Case('"no"', spec=spec(1, unknown=[{"": 0}] * 499_000)),

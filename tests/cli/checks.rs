@@ -67,7 +67,7 @@ fn reruns_show_what_depends_on_luck() {
 fn no_example_solution_gets_a_comment_to_act_on() {
     let exercises = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../specs")).unwrap();
     let exercises: Vec<_> = exercises.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
-    assert!(exercises.len() >= 48);
+    assert!(exercises.len() >= 51);
     let mut complaints = Vec::new();
     for exercise in exercises {
         let read = |name: &str| fs::read(exercise.join(name)).unwrap();

@@ -5,6 +5,7 @@ mod checks;
 mod class;
 mod convert;
 mod exercise;
+mod games;
 mod golden;
 mod grade;
 mod hostile;

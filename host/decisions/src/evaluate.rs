@@ -144,8 +144,8 @@ pub(crate) fn context<'a>(spec: &'a Spec, project: &'a Project, options: &'a Opt
     Context {
         project,
         starter: options.starter,
-        roles: &spec.roles,
-        candidates: OnceLock::new(),
+        spec,
+        role_holders: OnceLock::new(),
         limits,
         params: Value::record([("doc", Value::record([("blockcount", blockcount)])), ("my", own)]),
         spellings: Spellings::of(project),

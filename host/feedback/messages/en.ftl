@@ -558,6 +558,7 @@ hint-answer-unused = Your project asks, but it never uses the answer. The round 
 hint-answer-before-ask = Your project uses "answer" before it has asked, when it is still empty. Put "ask and wait" first.
 hint-old-value = Does the extra { $text } come from a variable? A variable keeps its old value until a "set" block changes it. Set it to an empty text before you join things to it.
 hint-said-more = Your project did say { $expected }, but then it said more. Only the last thing said counts.
+hint-say-then-stop = "stop all" takes a speech bubble away at once. To let people read it, use "say … for … seconds" before it.
 hint-no-pen-down = A sprite draws lines only after a "pen down" block, and your scripts have none.
 hint-key-checked-once = Your project looks at the keys only once, and then it is over. To keep going while the key is held, put "if key pressed?" inside a "forever" loop.
 hint-custom-block-unused = The blocks under { $hat } never run, because no script uses that block. You find it in "My Blocks".
@@ -700,6 +701,7 @@ the-mouse = the mouse
 the-arrow-keys = the arrow keys
 the-edge = the edge
 the-question = the question
+the-drawing = the drawing
 the-color = { $color-name ->
     [black] black
     [gray] gray
@@ -729,6 +731,8 @@ its-property = { $sprite-property ->
 value-at-mark = { $value } at the moment { $mark }
 seconds-since-start = the number of seconds since the start
 count-on-stage = the number of copies of { $sprite } on the stage
+speed-of-sprite = { $sprite }'s speed (in steps per frame)
+speed-towards = { $sprite }'s speed towards { $place }
 distance-between = the distance from { $sprite } to { $place }
 effect-of-sprite = { $sprite }'s { $effect ->
     [color] color
@@ -740,6 +744,8 @@ effect-of-sprite = { $sprite }'s { $effect ->
    *[ghost] ghost
 } effect
 any-sound = a sound
+any-message = a message
+awaited-message = { $name } with "broadcast and wait"
 named-sound = the sound { $name }
 
 duration-in-frames = { $frames ->
@@ -773,6 +779,13 @@ expected-in-order = { $order ->
     [at-most] at most
    *[at-least] at least
 } { $value }
+expected-amount = { $order ->
+    [below] less than
+    [above] more than
+    [at-most] at most
+   *[at-least] at least
+} { $value }
+expected-path = one line with these corners: { $path }
 expected-near = { $value } (give or take { $tolerance })
 expected-multiple = a multiple of { $value }
 expected-part = something with { $value } in it
@@ -834,11 +847,15 @@ clause-has = { $subject } { $negated ->
     }
 } { $expected }
 clause-stops = { $subject } { $negated ->
-    [yes] { does-not } stop
+    [yes] { $form ->
+        [should] should still be running
+        [past] was still running
+       *[plain] is still running
+    }
    *[no] { $form ->
-        [should] should stop
-        [past] stopped
-       *[plain] stops
+        [should] should have stopped
+        [past] had stopped
+       *[plain] has stopped
     }
 }
 clause-asks = { $subject } { $negated ->
@@ -880,7 +897,7 @@ clause-moves-by = { $subject } { $negated ->
         [past] moved
        *[plain] moves
     }
-} { $expected } steps
+} by { $expected }
 clause-changes = { $subject } { $negated ->
     [yes] { does-not } change
    *[no] { $form ->
@@ -938,27 +955,29 @@ clause-because = { FORM($clause, $form) } { $applies ->
     [yes] when
    *[no] except when
 } { $condition }
-clause-newly = { FORM($clause, $form) } (as was not so a moment before)
+clause-newly = this { $form ->
+    [should] should begin
+    [past] began
+   *[plain] begins
+}: { $clause }
+clause-already = { FORM($clause, $form) }, as in the frame before
+clause-at-best = at best { FORM($clause, $form) }
+# It stands between two patterns of blocks.
+or-these-blocks = Or these:
 clause-in-one-frame = { FORM($clause, $form) } from one frame to the next
 clause-since-mark = { FORM($clause, $form) } since the moment { $mark }
 clause-lasting = { FORM($clause, $form) } for { $time }
-clause-within = { FORM($clause, $form) } within { $time }
-
-
 ## Games: how to play along
 
 play-start-with-key = Click the green flag, and press the key that starts the game.
 play-click-flag-twice = Click the green flag twice.
-play-several-times = { $may-fail ->
-    [0] Do all this { $count } times, since the random numbers differ each time.
-   *[other] Try this { $count } times. With bad luck it may go wrong in { $may-fail } of them.
-}
+play-several-times = Do all this { $count } times, since the random numbers differ each time.
 play-wait = Wait { $time }.
 play-until = Wait until { $clause }.
-play-until-at-most = Wait until { $clause }, for { $time } at most.
+play-until-at-most = Wait up to { $time } until { $clause }.
 play-expect = Now { FORM($clause, "should") }.
 play-expect-within = Within { $time }, { FORM($clause, "should") }.
-play-every = Watch for { $time }: at least once in every { $gap }, { FORM($clause, "should") }.
+play-every = Watch for { $time }: at least every { $gap }, { FORM($clause, "should") }.
 # These four are a `$when` of the next two.
 play-from-now-on = From now on
 play-for-time = For { $time }
@@ -983,7 +1002,10 @@ play-set = Set { $name } to { $value }.
 play-empty = Empty { $name }.
 play-fill = Fill { $name } with:{ $items }
 # `$settings` is a list of `setting-at` and the `start-` messages.
-play-put = Set up { $name } like this: { $settings }.
+play-put = { $only-moves ->
+    [yes] Put { $name } at { $settings }.
+   *[no] Set up { $name } like this: { $settings }.
+}
 setting-at = on { $place }
 play-steer = Use { $controls } to { $keeps-away ->
     [yes] keep { $sprite } away from { $place }.
@@ -1011,10 +1033,15 @@ moment-at-start = At the start
 moment-at = At { $time }
 moment-then = Then
 moment-later = { $time } later
+moment-within = Within { $time },
+moment-within-of-start = Within { $time } of the start,
+moment-between = Between { $since } and { $time },
+moment-always = All the time
+moment-until = Until { $clause }
 game-occasion = { $when } { FORM($clause, "past") }.
 done-pressed = the test pressed { $key }
 done-held = the test held { $key } for { $time }
-done-held-down = the test held down { $key }
+done-held-down = the test began to hold { $key }
 done-released = the test let go of { $key }
 done-restarted = the test started the game again
 done-clicked = the test clicked { $sprite }
@@ -1028,17 +1055,32 @@ done-set = the test set up { $names }
 
 game-unmet = { $when } { FORM($clause, "should") }, but { FORM($actual, "past") }.
 game-unmet-at-no-time = Look at the blocks: { FORM($clause, "should") }, but { FORM($actual, "past") }.
-game-always-broken = All the time, { FORM($clause, "should") }. But at { $time } { FORM($actual, "past") }.
+game-always-broken = { $when }, { FORM($clause, "should") }. But at { $time } { FORM($actual, "past") }.
 game-never-broken = At { $time } { FORM($clause, "past") }. That should not happen.
-game-wrong-duration = After that { FORM($clause, "past") } for { $goes-on ->
+game-too-early = At { $time } { FORM($clause, "past") }. That should not happen before { $until }.
+game-wrong-duration = Starting at { $since }, { FORM($clause, "past") } for { $goes-on ->
     [yes] more than { $time }
    *[no] { $time }
 }, but it should be { $wanted }.
-game-too-rare = At least once in every { $gap }, { FORM($clause, "should") }. But from { $since } to { $time } that did not happen.
-game-not-reached = The test waited { $time } for this, but it never happened: { $clause }. So the rest could not be tested.
-game-stopped = Your project had stopped at { $time }.
+game-too-rare = At least every { $gap }, { FORM($clause, "should") }. But from { $since } to { $time } that did not happen.
+game-not-reached = The test waited { $time } for a moment when { $clause }, but none came. So the rest could not be tested.
+game-stopped = No script had been running since { $time }.
 game-never-ran = No script was running after the start.
 actual-not-so = that was not so
+actual-no-change = nothing was changed
+actual-gap = it had a gap
+actual-corner = { $sides ->
+    [0] it started at { $place }
+   *[other] side { $sides } ended at { $place }
+}
+actual-sides = { $sides ->
+    [0] nothing was drawn
+    [one] it stopped after 1 side
+   *[other] { $goes-on ->
+        [yes] it went on for { $sides } sides
+       *[no] it stopped after { $sides } sides
+    }
+}
 actual-blocks = { $negated ->
     [yes] they are not there
    *[no] they are there
@@ -1059,6 +1101,7 @@ game-missing-role = The test found nothing that could be { $role }. { $kind ->
 } with { $word } in its name.
 game-missing-variable = The test needs { $sprite } to have a variable { $name }. Make one "for this sprite only".
 game-missing-costume = The test needs { $sprite } to have a costume named { $name }.
+game-missing-backdrop = The test needs a backdrop { $name }.
 game-missing-place = The test looked for { $place } on the stage, but found none.
 game-started-with-key = The test started your game with { $key }.
 game-started-twice = The test clicked the green flag twice to start your game.

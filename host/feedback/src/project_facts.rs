@@ -23,6 +23,8 @@ pub(crate) struct ProjectFacts {
     pub starts_by_itself: bool,
     /// Whether a `say` block is in a script without a hat.
     pub has_loose_say: bool,
+    /// Whether `stop all` comes right after a `say` without a time.
+    pub stops_after_say: bool,
     /// Whether `answer` comes before any question has been asked.
     pub reads_answer_early: bool,
     /// What the variables held when the project was saved.
@@ -64,6 +66,10 @@ impl ProjectFacts {
             opcodes: owned(under_hats().map(Block::opcode)),
             starts_by_itself: with_hats().any(|script| STARTS_WITHOUT_PLAYER.contains(&script.top().opcode())),
             has_loose_say: input.scripts().filter(|script| script.is_loose()).flat_map(Script::walk).any(is_say),
+            stops_after_say: under_hats()
+                .filter(|block| block.is(opcode::SAY))
+                .filter_map(Block::next)
+                .any(|next| next.is(opcode::STOP) && next.choice("STOP_OPTION") == Some("all")),
             reads_answer_early: reads_answer_early(input),
             saved_values: saved_values.filter(|value| value.len() <= MOST_VALUE_BYTES).collect(),
             typed_names: owned(under_hats().flat_map(typed_texts).filter(|text| names.contains(text))),

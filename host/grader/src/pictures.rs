@@ -35,7 +35,10 @@ impl GradedProject<'_> {
             let outcome = self.run_again(test, result, &mut |run| {
                 let frames_left = last.checked_sub(run.frame()).ok_or(Cut::Frames)?;
                 if frames_left <= ANIMATED_FRAMES && frames_left.is_multiple_of(FRAMES_PER_PICTURE) {
-                    pictures.push(run.pixels(None)?);
+                    let picture = pictures.push_mut(run.pixels(None)?);
+                    if run.has_used_pointer() {
+                        picture.draw_pointer(run.pointer());
+                    }
                 }
                 Ok(())
             })?;

@@ -149,8 +149,9 @@ impl<'w> Stage<'w> {
         self.canvas.lines().to_vec()
     }
 
-    pub fn pen_line_count(&self) -> usize {
-        self.canvas.lines().len()
+    /// The same without a copy.
+    pub fn drawn_lines(&self) -> &[PenLine] {
+        self.canvas.lines()
     }
 
     /// Changes whenever the pen draws or erases.

@@ -1,6 +1,6 @@
 //! A picture of the whole stage.
 
-use resvg::tiny_skia::{IntRect, Pixmap};
+use resvg::tiny_skia::{Color, FillRule, IntRect, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use crate::SayingKind;
 use crate::area::Bounds;
@@ -19,6 +19,21 @@ pub struct Pixels(Pixmap);
 impl Pixels {
     pub fn to_png(&self) -> Vec<u8> {
         self.0.encode_png().expect("encoding into memory succeeds")
+    }
+
+    /// Draws an arrow with its tip at that place on the stage.
+    pub fn draw_pointer(&mut self, [x, y]: [f64; 2]) {
+        const ARROW: [[f32; 2]; 6] = [[0.0, 17.0], [4.0, 13.0], [7.0, 19.5], [10.0, 18.0], [7.0, 12.0], [12.0, 12.0]];
+        let mut outline = PathBuilder::new();
+        outline.move_to(0.0, 0.0);
+        ARROW.into_iter().for_each(|[x, y]| outline.line_to(x, y));
+        outline.close();
+        let Some(arrow) = outline.finish() else { return };
+        let (place, mut paint) =
+            (Transform::from_translate((x + CORNER[0]) as f32, (CORNER[1] - y) as f32), Paint::default());
+        self.0.fill_path(&arrow, &paint, FillRule::Winding, place, None);
+        paint.set_color(Color::WHITE);
+        self.0.stroke_path(&arrow, &paint, &Stroke::default(), place, None);
     }
 
     /// An animated PNG that loops, and stays on the last picture for a second. Returns nothing without pictures.

@@ -20,7 +20,7 @@ mod setup;
 mod value;
 
 pub use greenflag_stage::{Effect, Look, PenLine, Pixels, SayingKind};
-pub use live::{Actor, ActorId, Data, DataId, Input, Touchable, Watch};
+pub use live::{Actor, ActorId, Broadcast, Data, DataId, Input, MessageId, Touchable, Watch};
 pub use machine::LiveRun;
 pub use ops::math::{modulo, round};
 pub use outcome::{Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, Saying, State, Stuck, TargetState};

@@ -53,8 +53,21 @@ impl Watch {
     pub const MOST: usize = u64::BITS as usize;
 }
 
+/// A message, whatever its letter case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MessageId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Broadcast {
+    pub message: MessageId,
+    /// The index of a target.
+    pub sender: usize,
+    /// Whether the block was `broadcast and wait`.
+    pub is_awaited: bool,
+}
+
 /// A variable or a list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DataId {
     /// The index of the target that it belongs to.
     pub owner: usize,

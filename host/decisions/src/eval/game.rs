@@ -26,10 +26,11 @@ impl<'g> Evaluation<'_, '_, 'g> {
         for actor in members {
             self.game(node)?.current.push((of.role.clone(), actor));
             let mut check = self.check(&of.criterion)?;
-            if check.fulfilled && of.newly && self.game(node)?.was_there(&of.role, actor) {
+            if let Some(wanted) = of.earlier.filter(|_| check.fulfilled) {
                 self.game(node)?.when = When::FrameBefore;
-                check.fulfilled = !self.check(&of.criterion)?.fulfilled;
+                let held = self.game(node)?.is_there(&of.role, actor) && self.check(&of.criterion)?.fulfilled;
                 self.game(node)?.when = When::Now;
+                check.fulfilled = held == wanted;
             }
             let game = self.game(node)?;
             let current = game.current.pop();

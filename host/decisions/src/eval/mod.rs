@@ -16,13 +16,12 @@ use std::sync::{Arc, OnceLock};
 
 use greenflag_project::Project;
 use jiff::civil::Date;
-pub(crate) use patterns::Patterns;
+pub(crate) use patterns::{Patterns, syntax_error};
 
 use crate::budget::is_set;
-use crate::game::Role;
 use crate::network::Gate;
 use crate::node::Catch;
-use crate::play::{Candidates, Reader};
+use crate::play::{Reader, RoleHolders};
 use crate::scope::Scope;
 use crate::spec::Level;
 use crate::{
@@ -43,8 +42,8 @@ const UNINTERRUPTED_WORK: usize = 1 << 16;
 pub(crate) struct Context<'a> {
     pub project: &'a Project,
     pub starter: Option<&'a Project>,
-    pub roles: &'a [Role],
-    pub candidates: OnceLock<Candidates>,
+    pub spec: &'a crate::Spec,
+    pub role_holders: OnceLock<RoleHolders>,
     pub limits: Limits,
     pub params: Value,
     pub spellings: Spellings,

@@ -103,11 +103,20 @@ impl Size {
     }
 }
 
+/// Why a pattern cannot be read. This is much quicker than compiling it.
+pub(crate) fn syntax_error(pattern: &str) -> Option<String> {
+    Parser::new().parse(pattern).err().map(|error| cause(&error))
+}
+
 fn bad_pattern(error: &dyn std::error::Error) -> Problem {
+    Problem::BadPattern(cause(error))
+}
+
+fn cause(error: &dyn std::error::Error) -> String {
     // The lines before the last repeat the pattern.
     let cause = error.to_string();
     let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
-    Problem::BadPattern(truncate_bytes(cause, QUOTED_BYTES))
+    truncate_bytes(cause, QUOTED_BYTES)
 }
 
 impl Evaluation<'_, '_, '_> {

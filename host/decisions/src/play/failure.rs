@@ -32,6 +32,7 @@ pub enum Fault {
     MissingRole(Role),
     MissingVariable(Role, String),
     MissingCostume(Role, String),
+    MissingBackdrop(String),
     /// The colour is nowhere on the stage.
     MissingPlace(Place),
     /// The situation that the later steps are about never arose.
@@ -42,13 +43,18 @@ pub enum Fault {
     Unmet {
         condition: Operand,
         within: u64,
+        /// Of all frames, the one that tells most.
         check: Check,
+        /// Whether a number kept changing, and this is the nearest that it came.
+        is_nearest: bool,
     },
     /// An `always` or a `never`.
     RuleBroken {
         condition: Operand,
         wanted: bool,
         check: Check,
+        /// What the rule's own step was waiting for.
+        until: Option<Operand>,
     },
     /// The condition held for that many frames, and perhaps goes on.
     WrongDuration {
@@ -89,9 +95,11 @@ impl Fault {
     /// For programs.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::MissingRole(_) | Self::MissingVariable(..) | Self::MissingCostume(..) | Self::MissingPlace(_) => {
-                "missing"
-            }
+            Self::MissingRole(_)
+            | Self::MissingVariable(..)
+            | Self::MissingCostume(..)
+            | Self::MissingBackdrop(_)
+            | Self::MissingPlace(_) => "missing",
             Self::NotReached { .. } => "not-reached",
             Self::Unmet { .. } => "expect",
             Self::RuleBroken { wanted: true, .. } => "always",

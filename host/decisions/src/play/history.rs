@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use greenflag_vm::{ActorId, LiveRun};
+use greenflag_vm::{ActorId, Broadcast, LiveRun, MessageId};
 
 use super::Assignment;
 use super::moment::Moment;
@@ -18,7 +18,17 @@ pub(super) type Followed = BTreeMap<Role, ActorId>;
 pub(super) struct Focus {
     /// Changes are counted from here.
     pub baseline: Rc<Moment>,
+    /// Sounds and broadcasts count from the frame after this one. At the start that is before the baseline.
+    pub events_after: u64,
     pub followed: Followed,
+    /// Whether the condition has to stay true, so that no other clone can take the place of one that hides.
+    pub must_go_on: bool,
+}
+
+impl Focus {
+    pub(super) fn count_from(&mut self, moment: &Rc<Moment>) {
+        (self.baseline, self.events_after) = (Rc::clone(moment), moment.frame);
+    }
 }
 
 pub(super) struct History<'a> {
@@ -30,13 +40,16 @@ pub(super) struct History<'a> {
     /// The last frame in which each was started, by target and index.
     pub sounds: BTreeMap<(usize, usize), u64>,
     /// The last frame in which each was sent.
-    pub messages: BTreeMap<&'a str, u64>,
+    pub broadcasts: BTreeMap<Broadcast, u64>,
+    /// Those of the test's messages that the project has.
+    pub messages: BTreeMap<&'a str, MessageId>,
 }
 
 impl<'a> History<'a> {
-    pub(super) fn new(needs: &'a Needs, assignment: &'a Assignment) -> Self {
-        let (marks, sounds, messages) = Default::default();
-        Self { needs, assignment, moments: Default::default(), marks, sounds, messages }
+    pub(super) fn new(needs: &'a Needs, assignment: &'a Assignment, run: &LiveRun<'_>) -> Self {
+        let (marks, sounds, broadcasts) = Default::default();
+        let messages = needs.messages.iter().filter_map(|name| Some((name.as_str(), run.message(name)?))).collect();
+        Self { needs, assignment, moments: Default::default(), marks, sounds, broadcasts, messages }
     }
 
     pub(super) fn now(&self) -> &Rc<Moment> {
@@ -47,17 +60,21 @@ impl<'a> History<'a> {
     pub(super) fn add_frame(&mut self, run: &LiveRun<'_>, followed: &Followed) -> usize {
         let now = Rc::new(Moment::of(run, self.needs, self.assignment, self.now(), followed));
         self.sounds.extend(run.sounds().map(|sound| (sound, now.frame)));
-        let sent = self.needs.messages.iter().filter(|message| run.has_broadcast(message));
-        self.messages.extend(sent.map(|message| (message.as_str(), now.frame)));
+        self.broadcasts.extend(run.broadcasts().map(|broadcast| (broadcast, now.frame)));
         self.moments.rotate_right(1);
         self.moments[0] = now;
-        self.now().steps() + self.needs.messages.len()
+        self.steps()
     }
 
     /// After the test has changed the game itself, which must not count as a change that the project made.
     pub(super) fn restart(&mut self, run: &LiveRun<'_>, followed: &Followed) -> usize {
         let now = Moment::of(run, self.needs, self.assignment, self.now(), followed);
         self.moments.fill(Rc::new(now));
-        self.now().steps()
+        self.steps()
+    }
+
+    fn steps(&self) -> usize {
+        const STEPS_PER_PEN_LINE: usize = 20;
+        self.now().steps() + if self.needs.reads_pen_path { STEPS_PER_PEN_LINE * self.now().pen_lines } else { 0 }
     }
 }

@@ -1,12 +1,14 @@
-//! Plays a test's game: with each sprite that could have a role, each way to start, and each set of random numbers.
+//! Plays a test's game: with each way to start, and each set of random numbers.
 
 mod failure;
 mod history;
 mod moment;
+mod pen_path;
 mod players;
 mod read;
 mod replay;
 mod role_search;
+mod role_trials;
 mod starting_key;
 mod steps;
 
@@ -17,7 +19,7 @@ pub use failure::{Fault, GameFailure, Occasion};
 use greenflag_vm::{Cut, Host, Key, Limits, LiveRun, Outcome, Program, Setup};
 pub(crate) use read::{Reader, When};
 pub use replay::{Replay, Replayer};
-pub(crate) use role_search::Candidates;
+pub(crate) use role_search::RoleHolders;
 pub use role_search::{Assignment, Holder};
 use steps::{Halt, StepPlayer};
 
@@ -73,12 +75,14 @@ pub(crate) struct GameRunner<'a> {
 impl Runner for GameRunner<'_> {
     fn run(&self, setup: &Setup, limits: &Limits, _: Option<&AtomicBool>) -> Outcome {
         let mut steps_left = limits.steps;
-        let (mut outcome, played) = self.search(&mut |playthrough| {
+        let mut play_once = |playthrough| {
             let limits = Limits { steps: steps_left, ..*limits };
             let run = play(self.game, self.context, self.program, playthrough, setup, &limits, &mut |_| Ok(()));
             steps_left = steps_left.saturating_sub(run.0.steps);
             run
-        });
+        };
+        let holders = self.context.role_holders.get_or_init(|| role_trials::best_holders(self.context, self.program));
+        let (mut outcome, played) = self.best_start(holders, &mut |first| self.with_seeds(&first, &mut play_once));
         outcome.steps = limits.steps - steps_left;
         *self.played.lock().unwrap_or_else(PoisonError::into_inner) = Some(played);
         outcome
@@ -101,27 +105,22 @@ impl<'a> GameRunner<'a> {
     }
 
     /// The first run that passes or is cut short, or else the one that got furthest.
-    fn search(&self, play: &mut dyn FnMut(Playthrough) -> Run) -> Run {
-        let Context { project, candidates, roles, .. } = self.context;
-        let candidates = candidates.get_or_init(|| Candidates::find(roles, project, self.program));
-        let key = self.game.starts.contains(&Start::Key).then(|| starting_key::find(project)).flatten();
+    fn best_start(&self, holders: &RoleHolders, play: &mut dyn FnMut(Playthrough) -> Run) -> Run {
+        let key = self.game.starts.contains(&Start::Key).then(|| starting_key::find(self.context.project)).flatten();
         let mut starts: Vec<_> = self.game.starts.iter().filter(|it| **it != Start::Key || key.is_some()).collect();
         starts.extend(starts.is_empty().then_some(&Start::Flag));
 
-        let mut furthest: Option<Run> = None;
-        for assignment in candidates.assignments(&self.game.needs).map(Arc::new) {
-            for &&start in &starts {
-                let (key, flags) = (key.clone().filter(|_| start == Start::Key), Arc::clone(self.flags));
-                let first = Playthrough { start, key, assignment: Arc::clone(&assignment), seed_number: 0, flags };
-                let run = self.with_seeds(&first, play);
-                if run.0.end.cut().is_some() || !matches!(run.1.result, Err(Problem::Game(_))) {
-                    return run;
-                }
-                let progress = |(_, played): &Run| (played.steps_done, !played.is_unreached());
-                furthest = furthest.filter(|best| progress(best) >= progress(&run)).or(Some(run));
+        let (assignment, mut furthest) = (Arc::new(holders.assignment(&self.game.needs)), None::<Run>);
+        for &start in starts {
+            let (key, flags) = (key.clone().filter(|_| start == Start::Key), Arc::clone(self.flags));
+            let run = play(Playthrough { start, key, assignment: Arc::clone(&assignment), seed_number: 0, flags });
+            if run.0.end.cut().is_some() || !matches!(run.1.result, Err(Problem::Game(_))) {
+                return run;
             }
+            let progress = |(_, played): &Run| (played.steps_done, !played.is_unreached());
+            furthest = furthest.filter(|best| progress(best) >= progress(&run)).or(Some(run));
         }
-        furthest.expect("there is always one assignment and one start")
+        furthest.expect("there is always one start")
     }
 
     /// A run with a wrong result if there are too many, or else one that passed. If the retries run out before

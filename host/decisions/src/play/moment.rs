@@ -7,6 +7,7 @@ use greenflag_vm::{ActorId, LiveRun, Look, SayingKind};
 
 use super::Assignment;
 use super::history::Followed;
+use super::pen_path::PenPath;
 use super::role_search::Id;
 use crate::Value;
 use crate::game::{Needs, Role};
@@ -25,6 +26,8 @@ pub(super) struct Moment {
     pub stopped_since: Option<u64>,
     pub question: Option<Arc<str>>,
     pub pen_lines: usize,
+    /// It is empty unless a step reads it.
+    pub pen_path: PenPath,
     pub pointer: [f64; 2],
 }
 
@@ -33,6 +36,8 @@ pub(super) struct Moment {
 pub(super) struct Member {
     pub id: ActorId,
     pub look: Look,
+    /// Where it was a frame earlier, or where the test has put it since.
+    pub came_from: [f64; 2],
     pub layer: usize,
     pub bubble: Option<(SayingKind, Arc<str>)>,
     /// A bit for each of [`Needs::contacts`].
@@ -76,6 +81,7 @@ impl Moment {
             let mut member = Member {
                 id: actor.id,
                 look: actor.look,
+                came_from: [actor.look.x, actor.look.y],
                 layer: actor.layer,
                 bubble: actor.bubble.map(|(kind, text)| (kind, text.into())),
                 touched: actor.touched,
@@ -84,6 +90,9 @@ impl Moment {
                 first: None,
             };
             let earlier = previous.find(&member);
+            if let Some(earlier) = earlier.filter(|_| previous.frame < run.frame()) {
+                member.came_from = earlier.position();
+            }
             if let Some(earlier) = earlier.filter(|_| member.is_deleted) {
                 member.variables.clone_from(&earlier.variables);
             }
@@ -94,7 +103,14 @@ impl Moment {
         for gone in previous.members.iter().filter(|member| followed.values().any(|id| *id == member.id)) {
             if members.iter().all(|member| member.id != gone.id) {
                 let look = Look { visible: false, ..gone.look };
-                members.push(Member { look, bubble: None, touched: 0, is_deleted: true, ..gone.clone() });
+                members.push(Member {
+                    look,
+                    came_from: gone.position(),
+                    bubble: None,
+                    touched: 0,
+                    is_deleted: true,
+                    ..gone.clone()
+                });
             }
         }
         members.sort_unstable_by_key(Member::key);
@@ -115,7 +131,8 @@ impl Moment {
                 .is_stopped()
                 .then(|| previous.stopped_since.filter(|since| *since > 0).unwrap_or(run.frame())),
             question: run.question().map(Arc::from),
-            pen_lines: run.pen_lines(),
+            pen_lines: run.pen_lines().len(),
+            pen_path: if needs.reads_pen_path { PenPath::of(run.pen_lines()) } else { PenPath::default() },
             pointer: run.pointer(),
         }
     }

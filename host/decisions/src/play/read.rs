@@ -11,7 +11,7 @@ use super::history::{Focus, Followed, History};
 use super::moment::{Member, Moment};
 use super::role_search::small;
 use crate::eval::Context;
-use crate::game::{Aspect, ForRole, Form, Place, Reading, Role, Since, Subject, Which};
+use crate::game::{Aspect, ForRole, Form, Place, Reading, Role, Since, Subject, Which, loosely};
 use crate::{Problem, Value};
 
 /// How far a sprite may point past what it is facing, in degrees.
@@ -67,7 +67,8 @@ impl<'a> Reader<'a> {
     /// Those that the node's criterion is checked for, the newest first.
     pub(crate) fn members(&self, node: &ForRole) -> Vec<ActorId> {
         let followed = self.focus.followed.get(&node.role).filter(|_| node.stays_with_one);
-        let mut members = meant(self.all_of(&node.role, self.now()), node.which, followed, node.reads_visibility);
+        let may_be_hidden = node.visible.is_some_and(|visible| !visible || self.focus.must_go_on);
+        let mut members = meant(self.all_of(&node.role, self.now()), node.which, followed, may_be_hidden);
         if node.which == Which::Every && node.reads_changes {
             members.retain(|member| self.previous().find(member).is_some_and(|earlier| earlier.look.visible));
         }
@@ -78,8 +79,8 @@ impl<'a> Reader<'a> {
         members.into_iter().map(|member| member.id).collect()
     }
 
-    pub(crate) fn was_there(&self, role: &Role, actor: ActorId) -> bool {
-        self.all_of(role, self.previous()).binary_search_by_key(&actor, |member| member.id).is_ok()
+    pub(crate) fn is_there(&self, role: &Role, actor: ActorId) -> bool {
+        self.all_of(role, self.now()).binary_search_by_key(&actor, |member| member.id).is_ok()
     }
 
     pub(super) fn member(&self, role: &Role) -> Option<&'a Member> {
@@ -122,10 +123,10 @@ impl<'a> Reader<'a> {
         };
         let value = match form {
             Form::Value => at(self.now()),
-            Form::Lowercase => at(self.now()).text().unwrap_or_default().to_lowercase().into(),
+            Form::Lowercase => loosely(&at(self.now()).text().unwrap_or_default()).into(),
             Form::At(mark) => {
                 // The role may have stood for another clone then.
-                let Focus { baseline: then, followed } = marked(mark);
+                let Focus { baseline: then, followed, .. } = marked(mark);
                 let member = sprite.and_then(|role| usual(role, self.all_of(role, then), followed).first().copied());
                 self.value(subject, member, then)
             }
@@ -134,10 +135,13 @@ impl<'a> Reader<'a> {
         };
         let work = match subject {
             Subject::ListContains(role, _) => self.data(role, self.now()).0.items().len(),
-            Subject::Sprite(_, Aspect::Clones | Aspect::Count | Aspect::Distance(_) | Aspect::Facing(_)) => {
-                self.now().members.len()
-            }
+            Subject::Sprite(
+                _,
+                Aspect::Clones | Aspect::Count | Aspect::Distance(_) | Aspect::Approach(_) | Aspect::Facing(_),
+            ) => self.now().members.len(),
             Subject::Sound(..) => self.history.sounds.len(),
+            Subject::Broadcast { .. } => self.history.broadcasts.len(),
+            Subject::PenPath(corners) => corners.len(),
             _ => 0,
         };
         Ok((value, work * 64))
@@ -149,7 +153,7 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&self, subject: &Subject, member: Option<&Member>, moment: &'a Moment) -> Value {
-        let is_recent = |frame: &u64| (self.focus.baseline.frame + 1..=moment.frame).contains(frame);
+        let is_recent = |frame: &u64| (self.focus.events_after + 1..=moment.frame).contains(frame);
         match subject {
             Subject::Sprite(role, aspect) => {
                 member.map_or_else(|| "".into(), |it| self.aspect(role, aspect, moment.find_or_first(it), moment))
@@ -178,7 +182,18 @@ impl<'a> Reader<'a> {
                     })
                     .into()
             }
-            Subject::Broadcast(message) => self.history.messages.get(message.as_str()).is_some_and(is_recent).into(),
+            Subject::Broadcast { sender, message, is_awaited } => {
+                let sender = sender.as_ref().and_then(|role| self.history.assignment.target(role));
+                let message = message.as_ref().map(|name| self.history.messages.get(name.as_str()));
+                let mut sent = self.history.broadcasts.iter().filter(|(_, frame)| is_recent(frame));
+                let is_sent = sent.any(|(it, _)| {
+                    sender.is_none_or(|sender| sender == it.sender)
+                        && message.is_none_or(|message| message == Some(&it.message))
+                        && (it.is_awaited || !is_awaited)
+                });
+                is_sent.into()
+            }
+            Subject::PenPath(corners) => moment.pen_path.difference_from(corners),
             Subject::Blocks(..) | Subject::Changes { .. } => "".into(),
         }
     }
@@ -213,6 +228,10 @@ impl<'a> Reader<'a> {
             Aspect::Count => self.all_of(role, moment).iter().filter(|it| it.look.visible).count().into(),
             Aspect::Effect(effect) => look.effects[*effect as usize].into(),
             Aspect::Touching(_, number) => (member.touched >> number & 1 == 1).into(),
+            Aspect::Speed => distance(member.came_from, member.position()).into(),
+            Aspect::Approach(place) => {
+                (distance(member.came_from, point(place)) - distance(member.position(), point(place))).into()
+            }
             Aspect::Distance(place) => distance(member.position(), point(place)).into(),
             Aspect::Facing(place) => {
                 let (point, [x, y]) = (point(place), member.position());
@@ -264,14 +283,14 @@ impl<'a> Reader<'a> {
 }
 
 /// Those of a sprite and its clones that are meant, the newest first.
-fn meant<'m>(all: &'m [Member], which: Which, followed: Option<&ActorId>, reads_visibility: bool) -> Vec<&'m Member> {
+fn meant<'m>(all: &'m [Member], which: Which, followed: Option<&ActorId>, may_be_hidden: bool) -> Vec<&'m Member> {
     let mut present = all.iter().rev().filter(|member| member.is_present()).peekable();
     let followed = followed.and_then(|id| all.iter().find(|member| member.id == *id));
     let is_hidden = present.peek().is_none();
     let one = match (which, followed) {
         (Which::Original, _) => all.first(),
         (Which::Newest, _) => all.iter().rfind(|member| !member.is_deleted || member.touched != 0),
-        (_, Some(member)) if member.is_present() || reads_visibility || is_hidden => followed,
+        (_, Some(member)) if member.is_present() || may_be_hidden || is_hidden => followed,
         _ if is_hidden => all.first(),
         _ => return present.collect(),
     };

@@ -9,8 +9,8 @@ use super::Fault;
 use crate::game::{Needs, Place, Role, Search};
 use crate::{NameKind, composed, nearest};
 
-/// How many ways to give out the roles are tried in one test.
-const MOST_ASSIGNMENTS: usize = 6;
+/// How many things are tried for a role that no name fits.
+const MOST_GUESSES: usize = 8;
 /// How many names of each kind are compared with the roles' words, and how much of each.
 const MOST_NAMES: usize = 500;
 const NAME_LETTERS: usize = 100;
@@ -25,7 +25,7 @@ pub struct Holder {
     pub(super) id: Id,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Id {
     Target(usize),
     Data(DataId),
@@ -58,9 +58,11 @@ impl Assignment {
     }
 }
 
-/// For each role of a spec, what could have it, the likeliest first.
-pub(crate) struct Candidates {
-    by_role: Vec<Vec<Holder>>,
+/// What has each role of a spec, in all its tests.
+pub(crate) struct RoleHolders {
+    pub(super) by_role: Vec<Option<Holder>>,
+    /// For each role that no name fits, what could have it, the likeliest first.
+    pub(super) guesses: Vec<Vec<Holder>>,
     /// By owner and by name in small letters.
     variables: BTreeMap<(usize, String), DataId>,
 }
@@ -86,7 +88,8 @@ enum Fit {
     Costume,
 }
 
-impl Candidates {
+impl RoleHolders {
+    /// A role that no name fits gets its likeliest guess.
     pub(super) fn find(roles: &[Role], project: &Project, program: &Program) -> Self {
         let things = things(project, program);
         let mut fits = Vec::new();
@@ -102,50 +105,42 @@ impl Candidates {
         }
         fits.sort_unstable();
 
-        let (mut by_role, mut is_taken) = (vec![Vec::new(); roles.len()], vec![false; things.len()]);
+        let (mut by_role, mut is_taken) = (vec![None; roles.len()], vec![false; things.len()]);
         let holder = |thing: &Thing<'_>, is_guess| Holder { name: thing.name.to_owned(), is_guess, id: thing.id };
         for (_, role, index) in fits {
-            if by_role[role].is_empty() && (roles[role].is_exact() || !std::mem::replace(&mut is_taken[index], true)) {
-                by_role[role].push(holder(&things[index], false));
+            if by_role[role].is_none() && (roles[role].is_exact() || !std::mem::replace(&mut is_taken[index], true)) {
+                by_role[role] = Some(holder(&things[index], false));
             }
         }
-        for (role, found) in roles.iter().zip(&mut by_role) {
-            if found.is_empty() && matches!(role.search, Search::Words { by_name_only: false, .. }) {
+        let mut guesses = vec![Vec::new(); roles.len()];
+        for (role, guesses) in roles.iter().zip(&mut guesses) {
+            if by_role[role.index].is_none() && matches!(role.search, Search::Words { by_name_only: false, .. }) {
                 let free =
                     things.iter().zip(&is_taken).filter(|(thing, is_taken)| !**is_taken && may_have(role, thing));
                 let mut free: Vec<_> = free.map(|(thing, _)| thing).collect();
                 free.retain(|thing| thing.is_used || role.kind == NameKind::Sprite);
                 free.sort_by_key(|thing| !thing.is_used);
-                found.extend(free.into_iter().take(MOST_ASSIGNMENTS).map(|thing| holder(thing, true)));
+                guesses.extend(free.into_iter().take(MOST_GUESSES).map(|thing| holder(thing, true)));
+                by_role[role.index] =
+                    guesses.iter().find(|guess| !by_role.iter().flatten().any(|it| it == *guess)).cloned();
             }
         }
         let variables = program.data().filter(|data| !data.id.is_list);
-        Self { by_role, variables: variables.map(|data| ((data.id.owner, small(data.name)), data.id)).collect() }
+        Self {
+            by_role,
+            guesses,
+            variables: variables.map(|data| ((data.id.owner, small(data.name)), data.id)).collect(),
+        }
     }
 
-    /// There is at least one, which may lack something.
-    pub(super) fn assignments(&self, needs: &Needs) -> impl Iterator<Item = Assignment> {
-        let (mut choices, mut missing) = (vec![BTreeMap::<Role, Holder>::new()], None);
-        for role in needs.roles.iter().filter(|role| !role.is_everyone()) {
-            let extended = choices.iter().flat_map(|choice| {
-                let is_free = |holder: &&Holder| !holder.is_guess || choice.values().all(|other| other.id != holder.id);
-                let with =
-                    |holder: &Holder| choice.clone().into_iter().chain([(role.clone(), holder.clone())]).collect();
-                self.by_role[role.index].iter().filter(is_free).map(with)
-            });
-            let extended: Vec<_> = extended.take(MOST_ASSIGNMENTS).collect();
-            if extended.is_empty() {
-                missing = Some(Fault::MissingRole(role.clone()));
-                choices.truncate(1);
-                break;
-            }
-            choices = extended;
-        }
-        choices.into_iter().map(move |holders| {
-            let mut assignment = Assignment { holders, ..Assignment::default() };
-            assignment.missing = missing.clone().or_else(|| self.complete(&mut assignment, needs).err());
-            assignment
-        })
+    pub(super) fn assignment(&self, needs: &Needs) -> Assignment {
+        let roles = || needs.roles.iter().filter(|role| !role.is_everyone());
+        let holders = roles().filter_map(|role| Some((role.clone(), self.by_role[role.index].clone()?))).collect();
+        let mut assignment = Assignment { holders, ..Assignment::default() };
+        let lacking = roles().find(|role| self.by_role[role.index].is_none());
+        assignment.missing =
+            lacking.cloned().map(Fault::MissingRole).or_else(|| self.complete(&mut assignment, needs).err());
+        assignment
     }
 
     fn complete(&self, assignment: &mut Assignment, needs: &Needs) -> Result<(), Fault> {

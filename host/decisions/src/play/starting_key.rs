@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use greenflag_project::{Opcode, Project, Script};
+use greenflag_project::{Block, Input, Opcode, Project, Script};
 use greenflag_vm::Key;
 
 /// The key under which most blocks go on by themselves. Without any flag script, every key's blocks count.
@@ -22,9 +22,21 @@ pub(super) fn find(project: &Project) -> Option<Key> {
         *has_loop |= goes_on(script);
         *blocks += script.walk().count();
     }
+    for script in scripts().filter(|script| hat(script) == Some(Opcode::WhenFlagClicked)) {
+        let Some(key) = awaited_key(script) else { continue };
+        let (has_loop, blocks) = weights.entry(key).or_default();
+        (*has_loop, *blocks) = (true, *blocks + script.walk().count());
+    }
     let (name, _) = weights
         .into_iter()
         .filter(|(_, (has_loop, _))| *has_loop || !has_flag_script)
         .max_by_key(|(_, weight)| *weight)?;
     Key::from_name(if name == "any" { "space" } else { name })
+}
+
+/// The key of a `wait until <key pressed?>` that stands outside any loop.
+fn awaited_key(script: &Script) -> Option<&str> {
+    let waits = script.blocks.iter().filter(|block| block.opcode() == Some(Opcode::WaitUntil));
+    let pressed = waits.flat_map(Block::walk).find(|block| block.opcode() == Some(Opcode::KeyPressed))?;
+    if let Input::Menu(menu) = pressed.input("KEY_OPTION")? { Some(&menu.value) } else { None }
 }

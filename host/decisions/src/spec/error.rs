@@ -63,7 +63,7 @@ impl SpecError {
 
     /// For a word that is not one of `known`.
     pub(super) fn unknown(what: &str, word: &str, known: &[&str]) -> Self {
-        const WORTH_LISTING: usize = 16;
+        const WORTH_LISTING: usize = 36;
         let error = Self::new(format!("Unknown {what} {}.", quoted(word)));
         match nearest(word, known.iter().copied()) {
             Some(near) => error.suggesting(format!("Did you mean \"{near}\"?")),

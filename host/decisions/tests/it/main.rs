@@ -2,6 +2,8 @@ mod budget;
 mod decoration;
 mod endless;
 mod expect;
+mod game_recipes;
+mod games;
 mod hooks;
 mod language;
 mod network;

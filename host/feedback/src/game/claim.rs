@@ -17,8 +17,8 @@ pub(super) enum Claim<'a> {
         then: Box<Self>,
         otherwise: Box<Self>,
     },
-    /// It was not so a frame earlier.
-    Newly(Box<Self>),
+    /// It also was so a frame earlier, or it was not.
+    Earlier(bool, Box<Self>),
     /// It is always true, or too long to tell.
     Nothing,
 }
@@ -43,7 +43,10 @@ impl<'a> Claim<'a> {
         *visits = left;
         if let Node::ForRole(of) = &**node {
             let claim = Self::build(&of.criterion, wanted, Some(of), visits);
-            return if of.newly && wanted { Self::Newly(claim.into()) } else { claim };
+            return match of.earlier.filter(|_| wanted) {
+                Some(held) => Self::Earlier(held, claim.into()),
+                None => claim,
+            };
         }
         let mut part = |node, wanted| Self::build(node, wanted, clones, visits);
         match Criterion::of(node, wanted) {
@@ -96,7 +99,7 @@ impl<'a> Claim<'a> {
             Self::If { then, otherwise, .. } => {
                 [then, otherwise].iter().flat_map(|part| part.deciding(check)).collect()
             }
-            Self::Newly(part) => part.deciding(check),
+            Self::Earlier(_, part) => part.deciding(check),
             Self::Nothing => Vec::new(),
         }
     }

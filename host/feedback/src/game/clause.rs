@@ -12,6 +12,9 @@ use crate::messages::{Change, Order, Speech, Way, message};
 use crate::phrase::Phrase;
 use crate::show;
 
+/// How many corners of a drawing are named.
+const MOST_CORNERS: usize = 12;
+
 #[derive(Clone, Copy)]
 pub(super) struct Clauses<'a> {
     pub roles: RoleNamer<'a>,
@@ -30,7 +33,10 @@ impl Clauses<'_> {
                 }
                 _ => self.claim(part),
             };
-            parts.iter().enumerate().map(told).collect()
+            let mut clauses: Vec<_> = parts.iter().enumerate().map(told).collect();
+            // Those about blocks differ only in the patterns below the sentence.
+            clauses.dedup();
+            clauses
         };
         match claim {
             Claim::Fact(fact) => self.fact(fact, self.subject(fact), &[]),
@@ -43,7 +49,8 @@ impl Clauses<'_> {
                     _ => message!(ClauseOtherwise { clause, otherwise: self.claim(otherwise) }),
                 }
             }
-            Claim::Newly(part) => message!(ClauseNewly { clause: self.claim(part) }),
+            Claim::Earlier(false, part) => message!(ClauseNewly { clause: self.claim(part) }),
+            Claim::Earlier(true, part) => message!(ClauseAlready { clause: self.claim(part) }),
             Claim::Nothing => message!(ClauseUntold),
         }
     }
@@ -144,7 +151,18 @@ impl Clauses<'_> {
                     .map_or_else(|| message!(AnySound), |name| message!(NamedSound { name: show::quoted(name) }));
                 message!(ClausePlays { subject, sound, negated })
             }
-            (Subject::Broadcast(name), _) => message!(ClauseBroadcasts { subject, name: show::quoted(name), negated }),
+            (Subject::Broadcast { message, is_awaited, .. }, _) => {
+                let name = message.as_ref().map_or_else(|| message!(AnyMessage), |name| show::quoted(name));
+                let name = if *is_awaited { message!(AwaitedMessage { name }) } else { name };
+                message!(ClauseBroadcasts { subject, name, negated })
+            }
+            (Subject::PenPath(corners), _) => {
+                let named =
+                    corners.iter().take(MOST_CORNERS).map(|corner| message!(InBrackets { value: point(*corner) }));
+                let path = named.reduce(|first, second| message!(OneThenAnother { first, second }))?;
+                let path = if corners.len() > MOST_CORNERS { message!(ThenMore { first: path }) } else { path };
+                message!(ClauseIs { subject, expected: message!(ExpectedPath { path }), negated })
+            }
             (Subject::Blocks(..), _) => message!(ClauseHas { subject, expected: message!(BlocksBelow), negated }),
             (Subject::Changes { roles, names }, _) => {
                 let except: Vec<_> = roles
@@ -177,6 +195,9 @@ impl Clauses<'_> {
             value = message!(ValueWithOrigin { value: rounded(found), origin: value });
         }
         match comparison.relation {
+            Relation::Order(order) if matches!(fact.reading.form, Form::Difference(_)) => {
+                message!(ExpectedAmount { value, order })
+            }
             Relation::Order(order) => message!(ExpectedInOrder { value, order }),
             Relation::Near(tolerance) if !is_exact(comparison) => {
                 message!(ExpectedNear { value, tolerance: self.values.name(tolerance) })
@@ -194,6 +215,22 @@ impl Clauses<'_> {
             let [sprite, script] = [sprite, script].map(|text| show::quoted(&text.text().unwrap_or_default()));
             return Some(message!(ActualChange { change: change(&kind.text()?)?, sprite, script }));
         }
+        if let (Subject::PenPath(corners), [kind, numbers @ ..]) = (what, found.items()) {
+            let numbers: Vec<_> = numbers.iter().filter_map(Value::number).collect();
+            return Some(match (&*kind.text()?, &numbers[..]) {
+                ("corner", &[index, x, y]) => message!(ActualCorner { sides: index as u64, place: point([x, y]) }),
+                ("corners", &[count]) => {
+                    message!(ActualSides {
+                        sides: (count as u64).saturating_sub(1),
+                        goes_on: count as usize > corners.len()
+                    })
+                }
+                _ => message!(ActualGap),
+            });
+        }
+        if found.items().is_empty() && matches!(what, Subject::Changes { .. }) {
+            return Some(message!(ActualNoChange));
+        }
         let without_moment = Reading {
             subject: what.clone(),
             form: if let Form::Changed(_) = form { Form::Changed(Since::Baseline) } else { Form::Value },
@@ -210,6 +247,12 @@ impl Clauses<'_> {
             _ => message!(ClauseIs { subject, expected: rounded(found), negated: false }),
         })
     }
+}
+
+fn point(place: [f64; 2]) -> Phrase {
+    // Adding 0 takes the minus off a zero.
+    let [x, y] = place.map(|number| show::number(number.round() + 0.0));
+    message!(Point { x, y })
 }
 
 fn changed_by(what: &Subject, subject: Phrase, number: f64, negated: bool) -> Phrase {
@@ -286,11 +329,15 @@ fn change(kind: &str) -> Option<Change> {
 pub(super) fn patterns(claim: &Claim<'_>) -> Vec<Phrase> {
     match claim {
         Claim::Fact(fact) => Vec::from_iter(pattern(fact)),
-        Claim::All(parts) | Claim::Any(parts) => parts.iter().flat_map(patterns).collect(),
+        Claim::All(parts) => parts.iter().flat_map(patterns).collect(),
+        Claim::Any(parts) => {
+            let choices = parts.iter().map(patterns).filter(|choice| !choice.is_empty());
+            choices.collect::<Vec<_>>().join(&message!(OrTheseBlocks))
+        }
         Claim::If { condition, then, otherwise } => {
             [condition, then, otherwise].into_iter().flat_map(|it| patterns(it)).collect()
         }
-        Claim::Newly(part) => patterns(part),
+        Claim::Earlier(_, part) => patterns(part),
         Claim::Nothing => Vec::new(),
     }
 }

@@ -1,11 +1,12 @@
 //! Tells what happened in a game, when, and what should have.
 
-use greenflag_decisions::game::{Act, Role, Start};
+use greenflag_decisions::game::{Act, Role, Setting, Start};
 use greenflag_decisions::{Check, Fault, GameFailure, Occasion, Operand, Playthrough, Test};
 
 use super::claim::Claim;
 use super::clause::{Clauses, pattern};
 use super::instructions::lasting_time;
+use super::names::clock;
 use super::{RoleNamer, duration};
 use crate::describe_value::ValueNamer;
 use crate::hints::NameAdvisor;
@@ -85,34 +86,42 @@ impl Teller<'_> {
             Fault::MissingCostume(role, name) => {
                 return (message!(GameMissingCostume { sprite: roles.role(role), name: show::quoted(name) }), None);
             }
+            Fault::MissingBackdrop(name) => return (message!(GameMissingBackdrop { name: show::quoted(name) }), None),
             Fault::MissingPlace(place) => return (message!(GameMissingPlace { place: roles.place(place) }), None),
             Fault::NotReached { condition, within } => {
                 start -= within;
                 message!(GameNotReached { clause: self.clause(condition), time: duration(*within) })
             }
-            Fault::Unmet { condition, within, check } => {
+            Fault::Unmet { condition, within, check, is_nearest } => {
                 start -= within;
                 let (clause, actual) = self.mismatch(condition, check, &mut blocks);
-                let clause =
-                    if *within > 0 { message!(ClauseWithin { clause, time: duration(*within) }) } else { clause };
-                match self.moment(start).filter(|_| blocks.is_none()) {
-                    Some(when) => message!(GameUnmet { when, clause, actual }),
-                    None => message!(GameUnmetAtNoTime { clause, actual }),
+                let actual = if *is_nearest { message!(ClauseAtBest { clause: actual }) } else { actual };
+                match blocks {
+                    None => message!(GameUnmet { when: self.moment(start, *within), clause, actual }),
+                    Some(_) => message!(GameUnmetAtNoTime { clause, actual }),
                 }
             }
-            Fault::RuleBroken { condition, wanted: true, check } => {
+            Fault::RuleBroken { condition, wanted: true, check, until } => {
                 let (clause, actual) = self.mismatch(condition, check, &mut blocks);
-                message!(GameAlwaysBroken { clause, time: duration(*frame), actual })
+                let when = until.as_ref().map_or_else(
+                    || message!(MomentAlways),
+                    |until| message!(MomentUntil { clause: self.clause(until) }),
+                );
+                message!(GameAlwaysBroken { when, clause, time: clock(*frame), actual })
             }
-            Fault::RuleBroken { condition, wanted: false, check } => {
-                message!(GameNeverBroken { time: duration(*frame), clause: self.event(condition, check) })
+            Fault::RuleBroken { condition, wanted: false, check, until } => {
+                let (time, clause) = (clock(*frame), self.event(condition, check));
+                match until {
+                    Some(until) => message!(GameTooEarly { time, clause, until: self.clause(until) }),
+                    None => message!(GameNeverBroken { time, clause }),
+                }
             }
             Fault::WrongDuration { condition, lasting, frames, goes_on } => {
-                let (clause, wanted) = (self.clause(condition), lasting_time(lasting));
-                message!(GameWrongDuration { clause, wanted, time: duration(*frames), goes_on: *goes_on })
+                let (clause, wanted, since) = (self.clause(condition), lasting_time(lasting), clock(frame - frames));
+                message!(GameWrongDuration { since, clause, wanted, time: duration(*frames), goes_on: *goes_on })
             }
             Fault::TooRare { condition, gap } => {
-                let (since, time) = (duration(frame - gap), duration(*frame));
+                let (since, time) = (clock(frame - gap), clock(*frame));
                 message!(GameTooRare { clause: self.clause(condition), gap: duration(*gap), since, time })
             }
         };
@@ -122,7 +131,7 @@ impl Teller<'_> {
         };
         let stop = self.failure.stopped_since.filter(has_stopped).map(|since| match since {
             0..=SAME_MOMENT => message!(GameNeverRan),
-            _ => message!(GameStopped { time: duration(since) }),
+            _ => message!(GameStopped { time: clock(since) }),
         });
         let occasion = self.failure.occasion.as_ref().and_then(|occasion| self.occasion(occasion));
         (Phrase::joined(occasion.into_iter().chain([sentence]).chain(stop), message!(SentenceSeparator)), blocks)
@@ -132,29 +141,28 @@ impl Teller<'_> {
         self.clauses.claim(&Claim::of(condition, true))
     }
 
-    /// When a step began. Nothing if the clock says nothing of it.
-    fn moment(&self, frame: u64) -> Option<Phrase> {
-        Some(match &self.failure.occasion {
-            Some(Occasion { step, frame: then, .. })
-                if let Some(later) = frame.checked_sub(then + held_frames(&step.act)) =>
-            {
-                if later > SAME_MOMENT {
-                    message!(MomentLater { time: duration(later) })
-                } else {
-                    message!(MomentThen)
-                }
-            }
-            Some(_) => message!(MomentThen),
-            None if frame <= SAME_MOMENT => message!(MomentAtStart),
-            None => message!(MomentAt { time: duration(frame) }),
-        })
+    /// When something was expected: from that frame, for so many more.
+    fn moment(&self, frame: u64, within: u64) -> Phrase {
+        let occasion = self.failure.occasion.as_ref();
+        let later =
+            occasion.map(|Occasion { step, frame: then, .. }| frame.saturating_sub(then + held_frames(&step.act)));
+        match (later, frame, within) {
+            (Some(0..=SAME_MOMENT), _, 0) => message!(MomentThen),
+            (Some(0..=SAME_MOMENT), ..) => message!(MomentWithin { time: duration(within) }),
+            (Some(later), _, 0) => message!(MomentLater { time: duration(later) }),
+            (None, 0..=SAME_MOMENT, 0) => message!(MomentAtStart),
+            (None, 0..=SAME_MOMENT, _) => message!(MomentWithinOfStart { time: duration(within) }),
+            (None, _, 0) => message!(MomentAt { time: clock(frame) }),
+            _ => message!(MomentBetween { since: clock(frame), time: clock(frame + within) }),
+        }
     }
 
     /// The part of the condition that failed, and what was so in its place.
     fn mismatch(&self, condition: &Operand, check: &Check, blocks: &mut Option<Phrase>) -> (Phrase, Phrase) {
         let (claim, clauses) = (Claim::of(condition, true), self.clauses);
         let deciding = claim.deciding(check);
-        *blocks = deciding.iter().find_map(|(fact, _)| pattern(fact));
+        let missing: Vec<_> = deciding.iter().filter_map(|(fact, _)| pattern(fact)).map(|it| vec![it]).collect();
+        *blocks = (!missing.is_empty()).then(|| Phrase::lines(missing.join(&message!(OrTheseBlocks))));
         let (mut clause, mut actuals) = match *deciding {
             [(fact, finding)] => (
                 clauses.fact(fact, clauses.subject(fact), &finding.values),
@@ -198,13 +206,21 @@ impl Teller<'_> {
             Act::Broadcast(name) => message!(DoneBroadcast { name: show::quoted(name) }),
             Act::Set(settings) => {
                 message!(DoneSet {
-                    names: show::enumeration(settings.iter().take(4).map(|(role, _)| roles.role(role)).collect())
+                    names: show::enumeration(
+                        settings
+                            .iter()
+                            .take(4)
+                            .map(|(role, setting)| {
+                                if let Setting::Backdrop(_) = setting { message!(Backdrop) } else { roles.role(role) }
+                            })
+                            .collect()
+                    )
                 })
             }
             _ => return None,
         };
         let when =
-            if *frame <= SAME_MOMENT { message!(MomentAtStart) } else { message!(MomentAt { time: duration(*frame) }) };
+            if *frame <= SAME_MOMENT { message!(MomentAtStart) } else { message!(MomentAt { time: clock(*frame) }) };
         Some(message!(GameOccasion { when, clause }))
     }
 }

@@ -36,8 +36,7 @@ pub(crate) fn instructions(test: &Test, game: &Game, max_bytes: usize) -> Vec<Ph
     lines.extend(start.into_iter().chain(writer.steps(&game.steps)));
     lines.extend(writer.is_full.then(|| message!(SomeExpectationsLeftOut)));
     lines.extend(
-        (game.seeds > 1)
-            .then(|| message!(PlaySeveralTimes { count: u64::from(game.seeds), may_fail: u64::from(game.may_fail) })),
+        (game.seeds > 1 && game.may_fail == 0).then(|| message!(PlaySeveralTimes { count: u64::from(game.seeds) })),
     );
     lines
 }
@@ -90,12 +89,16 @@ impl Writer<'_> {
         let line = match act {
             Act::FromNowOn => return Vec::new(),
             Act::Wait(frames) => message!(PlayWait { time: duration(*frames) }),
-            Act::Until { condition, within: PATIENCE, .. } => {
-                self.sentence(condition, |clause| message!(PlayUntil { clause }))
-            }
-            Act::Until { condition, within, .. } => {
-                self.sentence(condition, |clause| message!(PlayUntilAtMost { clause, time: duration(*within) }))
-            }
+            Act::Until { condition, within, frames, .. } => self.sentence(condition, |mut clause| {
+                if *frames > 1 {
+                    clause = message!(ClauseLasting { clause, time: duration(*frames) });
+                }
+                if [PATIENCE, PATIENCE + frames].contains(within) {
+                    message!(PlayUntil { clause })
+                } else {
+                    message!(PlayUntilAtMost { clause, time: duration(*within) })
+                }
+            }),
             Act::Expect { condition, within, lasting } => self.sentence(condition, |mut clause| {
                 if let Some(lasting) = lasting {
                     clause = message!(ClauseLasting { clause, time: lasting_time(lasting) });
@@ -161,9 +164,13 @@ fn setting(roles: RoleNamer<'_>, role: &Role, setting: &Setting) -> Phrase {
         Setting::List(items) => {
             message!(PlayFill { name, items: show::items(items.iter().map(show::scalar), items.len()) })
         }
+        Setting::Backdrop(name) => message!(PlaySet { name: message!(Backdrop), value: show::text(name) }),
         Setting::Sprite(place, setup) => {
+            let only_moves =
+                setup.direction.or(setup.size).is_none() && setup.costume.is_none() && setup.visible.is_none();
             let place = place.as_ref().map(|place| message!(SettingAt { place: roles.place(place) }));
             message!(PlayPut {
+                only_moves: only_moves && place.is_none(),
                 name,
                 settings: show::comma_separated(place.into_iter().chain(sprite_settings(setup)).collect())
             })

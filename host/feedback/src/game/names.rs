@@ -63,15 +63,18 @@ impl RoleNamer<'_> {
             Subject::Sprite(role, aspect) => self.of_sprite(self.sprite(role, clones), role, aspect),
             Subject::Variable(role) | Subject::ListItems(role) | Subject::ListContains(role, _) => self.role(role),
             Subject::ListLength(role) => message!(LengthOf { value: self.role(role) }),
-            Subject::Sound(Some(role), _) | Subject::Blocks(Some(role), _) => self.role(role),
+            Subject::Sound(Some(role), _)
+            | Subject::Broadcast { sender: Some(role), .. }
+            | Subject::Blocks(Some(role), _) => self.role(role),
             Subject::Seconds => message!(SecondsSinceStart),
             Subject::Backdrop => message!(Backdrop),
             Subject::PenLines => message!(SequenceLength { sequence: messages::Sequence::PenLines }),
+            Subject::PenPath(_) => message!(TheDrawing),
             Subject::Question => message!(TheQuestion),
             Subject::Stopped
             | Subject::IsAsking
             | Subject::Sound(None, _)
-            | Subject::Broadcast(_)
+            | Subject::Broadcast { sender: None, .. }
             | Subject::Blocks(None, _)
             | Subject::Changes { .. } => message!(TheProject),
         }
@@ -82,6 +85,8 @@ impl RoleNamer<'_> {
             _ if let Some(sprite_property) = property(aspect) => message!(PropertyOfSprite { sprite, sprite_property }),
             Aspect::Count => message!(CountOnStage { sprite: self.role(role) }),
             Aspect::Effect(effect) => message!(EffectOfSprite { sprite, effect: effect_key(*effect) }),
+            Aspect::Speed => message!(SpeedOfSprite { sprite }),
+            Aspect::Approach(place) => message!(SpeedTowards { sprite, place: self.place(place) }),
             Aspect::Distance(place) => message!(DistanceBetween { sprite, place: self.place(place) }),
             Aspect::OwnVariable(name, _) => message!(VariableOfSprite { sprite, name: show::quoted(name) }),
             _ => sprite,
@@ -93,7 +98,12 @@ impl RoleNamer<'_> {
 pub(super) fn of_same_sprite(aspect: &Aspect) -> Option<Phrase> {
     match aspect {
         _ if let Some(sprite_property) = property(aspect) => Some(message!(ItsProperty { sprite_property })),
-        Aspect::Count | Aspect::Effect(_) | Aspect::Distance(_) | Aspect::OwnVariable(..) => None,
+        Aspect::Count
+        | Aspect::Effect(_)
+        | Aspect::Speed
+        | Aspect::Approach(_)
+        | Aspect::Distance(_)
+        | Aspect::OwnVariable(..) => None,
         _ => Some(message!(Pronoun)),
     }
 }
@@ -108,7 +118,12 @@ fn property(aspect: &Aspect) -> Option<SpriteProperty> {
         Aspect::CostumeNumber => SpriteProperty::CostumeNumber,
         Aspect::Layer => SpriteProperty::Layer,
         Aspect::Clones => SpriteProperty::Clones,
-        Aspect::Count | Aspect::Effect(_) | Aspect::Distance(_) | Aspect::OwnVariable(..) => return None,
+        Aspect::Count
+        | Aspect::Effect(_)
+        | Aspect::Speed
+        | Aspect::Approach(_)
+        | Aspect::Distance(_)
+        | Aspect::OwnVariable(..) => return None,
         Aspect::Position
         | Aspect::Visible
         | Aspect::Bubble
@@ -120,16 +135,23 @@ fn property(aspect: &Aspect) -> Option<SpriteProperty> {
 }
 
 /// In seconds with one decimal, as children count.
+pub(super) fn clock(frames: u64) -> Phrase {
+    let tenths = (frames * 10 + FRAMES_A_SECOND / 2) / FRAMES_A_SECOND;
+    if tenths.is_multiple_of(10) {
+        message!(DurationInSeconds { seconds: tenths / 10 })
+    } else {
+        message!(DurationInTenths { whole: (tenths / 10).to_string(), tenth: (tenths % 10).to_string() })
+    }
+}
+
 pub(crate) fn duration(frames: u64) -> Phrase {
     const MINUTE: u64 = 60 * FRAMES_A_SECOND;
-    let tenths = (frames * 10 + FRAMES_A_SECOND / 2) / FRAMES_A_SECOND;
     match frames {
         1 | 2 => message!(DurationInFrames { frames }),
         _ if frames > MINUTE && frames.is_multiple_of(MINUTE) => {
             message!(DurationInMinutes { minutes: frames / MINUTE })
         }
-        _ if tenths.is_multiple_of(10) => message!(DurationInSeconds { seconds: tenths / 10 }),
-        _ => message!(DurationInTenths { whole: (tenths / 10).to_string(), tenth: (tenths % 10).to_string() }),
+        _ => clock(frames),
     }
 }
 
@@ -148,7 +170,16 @@ fn effect_key(effect: Effect) -> messages::Effect {
 /// The everyday colour that is nearest.
 fn color_name(color: [u8; 3]) -> messages::ColorName {
     use messages::ColorName::{Black, Blue, Brown, Gray, Green, Orange, Pink, Purple, Red, White, Yellow};
-    const NAMED: [([u8; 3], messages::ColorName); 14] = [
+    const NAMED: [([u8; 3], messages::ColorName); 23] = [
+        ([70, 70, 70], Gray),
+        ([200, 200, 200], Gray),
+        ([130, 10, 10], Red),
+        ([255, 250, 160], Yellow),
+        ([180, 230, 165], Green),
+        ([15, 45, 100], Blue),
+        ([190, 225, 255], Blue),
+        ([220, 185, 135], Brown),
+        ([255, 200, 210], Pink),
         ([0, 0, 0], Black),
         ([140, 140, 140], Gray),
         ([255, 255, 255], White),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenflag_decisions::game::{Act, Subject};
+use greenflag_decisions::game::{Act, Aspect, Subject};
 use greenflag_decisions::node::Selector;
 use greenflag_decisions::{Finding, RunRecord, Source, Status, Value};
 use greenflag_project::Opcode;
@@ -24,6 +24,15 @@ pub(super) fn no_flag_script(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
         _ => !failed.test.setup.events.is_empty(),
     };
     (!failed.project.starts_by_itself && !has_input).then(|| message!(HintNoFlagScript))
+}
+
+/// For a game that had stopped while the test looked for a bubble.
+pub(super) fn say_then_stop(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
+    let Status::Game(failure) = &failed.attempt.status else { return None };
+    let wants_bubble =
+        game_subjects(failed).any(|subject| matches!(subject, Subject::Sprite(_, Aspect::Says | Aspect::Bubble)));
+    (wants_bubble && failure.stopped_since.is_some() && failed.project.stops_after_say)
+        .then(|| message!(HintSayThenStop))
 }
 
 pub(super) fn too_few_questions(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
@@ -76,7 +85,7 @@ pub(super) fn said_more(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
 
 pub(super) fn no_pen_down(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
     let reads_pen = findings(failed).flat_map(selectors).any(|selector| selector.source == Source::Pen)
-        || game_subjects(failed).any(|subject| matches!(subject, Subject::PenLines));
+        || game_subjects(failed).any(|subject| matches!(subject, Subject::PenLines | Subject::PenPath(_)));
     (reads_pen && !failed.project.uses(Opcode::PenDown)).then(|| message!(HintNoPenDown))
 }
 

@@ -29,6 +29,7 @@ static REGISTRY: &[Hint] = &[
     Hint::IfFirst(common_mistakes::answer_before_ask),
     Hint::IfFirst(common_mistakes::old_value),
     Hint::IfFirst(common_mistakes::said_more),
+    Hint::IfFirst(common_mistakes::say_then_stop),
     Hint::IfFirst(common_mistakes::no_pen_down),
     Hint::IfFirst(common_mistakes::key_checked_once),
     Hint::IfFirst(common_mistakes::script_never_starts),

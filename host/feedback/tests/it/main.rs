@@ -1,6 +1,7 @@
 //! Each situation is a project in scratchblocks text and a test. The snapshots show what the learner reads.
 
 mod evidence;
+mod games;
 mod messages;
 mod text_mistakes;
 mod unsupported;

@@ -3,16 +3,16 @@
 use greenflag_project::Opcode;
 
 use super::{DONE, Primitive, Reply, sensing};
-use crate::Cut;
 use crate::machine::{Handle, Machine, Stop, Waiting};
 use crate::program::TriggerId;
 use crate::value::{Digits, Value, lowercase};
+use crate::{Broadcast, Cut, MessageId};
 
 pub(super) fn find(opcode: Opcode) -> Option<Primitive> {
     Some(match opcode {
-        Opcode::Broadcast => |machine, [name, ..]| broadcast_by_name(machine, name).and(DONE),
+        Opcode::Broadcast => |machine, [name, ..]| broadcast_by_name(machine, name, false).and(DONE),
         Opcode::BroadcastAndWait => |machine, [name, ..]| {
-            let receivers = broadcast_by_name(machine, name)?;
+            let receivers = broadcast_by_name(machine, name, true)?;
             machine.wait_for(receivers)
         },
         Opcode::WhenTouching => sensing::touching,
@@ -33,29 +33,30 @@ pub(crate) fn known_broadcast(opcode: Opcode) -> Primitive {
         TriggerId { number: number.plain() as u32, restarts: true }
     }
     if opcode == Opcode::Broadcast {
-        |machine, [number, ..]| machine.broadcast(trigger(number)).map_err(Stop::from).and(DONE)
+        |machine, [number, ..]| machine.broadcast(trigger(number), false).map_err(Stop::from).and(DONE)
     } else {
         |machine, [number, ..]| {
-            let receivers = machine.broadcast(trigger(number))?;
+            let receivers = machine.broadcast(trigger(number), true)?;
             machine.wait_for(receivers)
         }
     }
 }
 
-fn broadcast_by_name(machine: &mut Machine<'_>, name: &Value) -> Result<Vec<Handle>, Stop> {
+fn broadcast_by_name(machine: &mut Machine<'_>, name: &Value, is_awaited: bool) -> Result<Vec<Handle>, Stop> {
     let mut digits = Digits::new();
     let name = name.to_units(&mut digits);
     machine.budget.pay_for_lowercase(60, name.len())?;
     match machine.program.messages.get(&lowercase(name)) {
-        Some(trigger) if !name.is_empty() => Ok(machine.broadcast(*trigger)?),
+        Some(trigger) if !name.is_empty() => Ok(machine.broadcast(*trigger, is_awaited)?),
         _ => Ok(Vec::new()),
     }
 }
 
 impl Machine<'_> {
-    fn broadcast(&mut self, trigger: TriggerId) -> Result<Vec<Handle>, Cut> {
+    fn broadcast(&mut self, trigger: TriggerId, is_awaited: bool) -> Result<Vec<Handle>, Cut> {
+        let sender = self.me().sprite();
         if let Some(notes) = &mut self.notes {
-            notes.messages.insert(trigger.number);
+            notes.broadcasts.insert(Broadcast { message: MessageId(trigger.number), sender, is_awaited });
         }
         self.start_all(trigger)
     }

@@ -7,7 +7,7 @@ use greenflag_stage::Look;
 
 use super::{InstanceId, Machine};
 use crate::bytecode::Instruction;
-use crate::{ActorId, Touchable, Watch};
+use crate::{ActorId, Broadcast, Touchable, Watch};
 
 #[derive(Default)]
 pub(crate) struct Notes {
@@ -16,8 +16,7 @@ pub(crate) struct Notes {
     pub(super) contacts: BTreeMap<ActorId, (u64, Look)>,
     /// The targets and the indices of the sounds that were started in this frame.
     pub(crate) sounds: BTreeSet<(usize, usize)>,
-    /// The numbers of the triggers of the messages that were sent in this frame.
-    pub(crate) messages: BTreeSet<u32>,
+    pub(crate) broadcasts: BTreeSet<Broadcast>,
     pub(crate) answers: VecDeque<String>,
 }
 

@@ -1,7 +1,7 @@
 //! A run that its host advances frame by frame, and reads and changes in between.
 
 use greenflag_project::{Scalar, utf16};
-use greenflag_stage::{Look, Pixels, Stage};
+use greenflag_stage::{Look, PenLine, Pixels, Stage};
 
 use super::contacts::Notes;
 use super::decoration::{Decoration, ReadSayings};
@@ -9,7 +9,8 @@ use super::{InstanceId, Machine};
 use crate::program::Trigger;
 use crate::value::{Value, heap, lowercase};
 use crate::{
-    Action, Actor, ActorId, Cut, DataId, End, Host, Input, Key, Limits, Outcome, Program, Setup, Touchable, Watch,
+    Action, Actor, ActorId, Broadcast, Cut, DataId, End, Host, Input, Key, Limits, MessageId, Outcome, Program, Setup,
+    Touchable, Watch,
 };
 
 /// What is read of one text, in UTF-16 units, and of all items of one list.
@@ -21,6 +22,9 @@ pub struct LiveRun<'a> {
     /// Keys and clicks arrive at the start of the next frame.
     waiting: Vec<Input>,
     steering: Vec<Key>,
+    /// Whether the host has moved a sprite or the pointer since the last frame.
+    has_moved_something: bool,
+    has_used_pointer: bool,
 }
 
 impl Program {
@@ -44,7 +48,13 @@ impl Program {
             }
             machine.notes = Some(Box::new(Notes { watches: watches.into(), ..Notes::default() }));
             machine.world.start_again(setup);
-            let mut run = LiveRun { machine, waiting: Vec::new(), steering: Vec::new() };
+            let mut run = LiveRun {
+                machine,
+                waiting: Vec::new(),
+                steering: Vec::new(),
+                has_moved_something: false,
+                has_used_pointer: false,
+            };
             let end = direct(&mut run).map(|()| End::Frames);
             run.machine.into_outcome(end)
         });
@@ -57,11 +67,13 @@ impl Program {
 impl LiveRun<'_> {
     /// Plays one frame.
     pub fn advance(&mut self) -> Result<(), Cut> {
-        let Self { machine, waiting, steering } = self;
+        let Self { machine, waiting, steering, has_moved_something, .. } = self;
+        let mut may_start_in_contact = std::mem::take(has_moved_something);
         if let Some(notes) = &mut machine.notes {
+            may_start_in_contact |= !notes.contacts.is_empty();
             notes.contacts.clear();
             notes.sounds.clear();
-            notes.messages.clear();
+            notes.broadcasts.clear();
         }
         machine.find_answer()?;
         machine.next_frame(|machine| {
@@ -76,6 +88,10 @@ impl LiveRun<'_> {
                     _ => {}
                 }
             }
+            // A script may sense such a contact and end it with its first move.
+            if may_start_in_contact {
+                machine.note_contacts(None);
+            }
             steering.iter().try_for_each(|key| machine.deliver(&Action::KeyDown(key.clone())))
         })?;
         machine.note_contacts(None);
@@ -85,6 +101,9 @@ impl LiveRun<'_> {
     pub fn send(&mut self, input: Input) -> Result<(), Cut> {
         let machine = &mut self.machine;
         machine.budget.charge(100 + machine.instances.layers.len())?;
+        let moves_pointer = matches!(input, Input::Action(Action::Mouse { .. } | Action::Click(_)) | Input::Click(_));
+        self.has_used_pointer |= moves_pointer;
+        self.has_moved_something |= moves_pointer || matches!(input, Input::Change(..));
         match input {
             Input::Flag => machine.click_flag()?,
             Input::Action(_) | Input::Click(_) | Input::Broadcast(_) => self.waiting.push(input),
@@ -176,6 +195,11 @@ impl LiveRun<'_> {
         self.machine.world.devices.pointer
     }
 
+    /// Whether the host has moved the pointer.
+    pub fn has_used_pointer(&self) -> bool {
+        self.has_used_pointer
+    }
+
     /// Whether no script is running.
     pub fn is_stopped(&self) -> bool {
         self.machine.threads.alive().next().is_none()
@@ -191,16 +215,19 @@ impl LiveRun<'_> {
         self.machine.notes.iter().flat_map(|notes| &notes.sounds).copied()
     }
 
-    /// Whether that message, in any letter case, was sent in the last frame.
-    pub fn has_broadcast(&self, message: &str) -> bool {
-        let Some(notes) = self.machine.notes.as_ref().filter(|notes| !notes.messages.is_empty()) else { return false };
-        let trigger = self.machine.program.triggers.get(&Trigger::Message(message.to_uppercase()));
-        trigger.is_some_and(|trigger| notes.messages.contains(&trigger.number))
+    /// Those of the last frame.
+    pub fn broadcasts(&self) -> impl Iterator<Item = Broadcast> {
+        self.machine.notes.iter().flat_map(|notes| &notes.broadcasts).copied()
     }
 
-    /// How many lines the pen has drawn since the last `erase all`.
-    pub fn pen_lines(&self) -> usize {
-        self.machine.stage.pen_line_count()
+    /// Nothing if the project has no message of that name, in any letter case.
+    pub fn message(&self, name: &str) -> Option<MessageId> {
+        self.machine.program.triggers.get(&Trigger::Message(name.to_uppercase())).map(|it| MessageId(it.number))
+    }
+
+    /// Those since the last `erase all`.
+    pub fn pen_lines(&self) -> &[PenLine] {
+        self.machine.stage.drawn_lines()
     }
 
     /// Whether chance has played a part so far.

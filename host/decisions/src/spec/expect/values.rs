@@ -4,7 +4,7 @@ use greenflag_project::number_to_text;
 
 use super::{Bound, Conditions, Expected, Words};
 use crate::spec::document::Primitive;
-use crate::spec::game::{Form, Since};
+use crate::spec::game::{Form, Since, loosely};
 use crate::spec::node::{Clauses, Comparison, Containment, Node, Operand};
 use crate::value::{is_whole, numeric};
 use crate::{SpecError, Value, composed};
@@ -128,11 +128,13 @@ fn contains(sub: Operand, sup: Operand) -> Node {
 }
 
 fn mentions(words: &Words, lowercase: &Operand) -> Result<Node> {
+    let plain =
+        |word: &String| if lowercase.reading().is_some() { loosely(word) } else { composed(word).to_lowercase() };
     let words = match words {
         Words::Text(word) => std::slice::from_ref(word),
         Words::List(words) => words,
     };
-    any_of(words.iter().map(|word| contains(Operand::literal(composed(word).to_lowercase()), lowercase.clone())))
+    any_of(words.iter().map(|word| contains(Operand::literal(plain(word)), lowercase.clone())))
 }
 
 /// The value is compared with the nearest multiple, so that a hair less than one passes too.

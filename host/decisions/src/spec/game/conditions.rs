@@ -12,15 +12,17 @@ use super::written::{
     Blocks, Condition, ConditionKeys, KEYWORDS, ListCondition, Name, Places, SpriteCondition, Unchanged, WrittenPlace,
 };
 use super::{Aspect, ForRole, Form, Place, Reading, Role, RoleValue, Search, Since, Subject, Which};
+use crate::eval::syntax_error;
 use crate::node::{Clauses, Comparison, Constant};
 use crate::spec::error::quoted;
 use crate::spec::expect::{Expected, Numbers, clauses_for, nothing_expected};
 use crate::spec::reader::read_part;
-use crate::{NameKind, Node, Operand, SpecError, Value, composed};
+use crate::{NameKind, Node, Operand, SpecError, Value};
 
 type Result<T> = std::result::Result<T, SpecError>;
 
 const MOST_NESTING: usize = 8;
+const MOST_CORNERS: usize = 500;
 const EFFECTS: [(&str, Effect); 7] = [
     ("color", Effect::Color),
     ("fisheye", Effect::Fisheye),
@@ -31,7 +33,8 @@ const EFFECTS: [(&str, Effect); 7] = [
     ("ghost", Effect::Ghost),
 ];
 /// What a `read-role` node can read of a sprite.
-const PROPERTIES: [(&str, Aspect); 10] = [
+const PROPERTIES: [(&str, Aspect); 11] = [
+    ("speed", Aspect::Speed),
     ("x", Aspect::X),
     ("y", Aspect::Y),
     ("direction", Aspect::Direction),
@@ -53,6 +56,12 @@ impl TestLowering<'_, '_> {
             self.game.count(1)?;
             match &**node {
                 Node::ReadRole(value) => self.resolve(value)?,
+                Node::Regex { pattern, .. } if let Some(pattern) = pattern.constant().and_then(Value::text) => {
+                    self.game.count(pattern.len() / 4)?;
+                    if let Some(cause) = syntax_error(&pattern) {
+                        return Err(SpecError::new(format!("{} is no regular expression: {cause}.", quoted(&pattern))));
+                    }
+                }
                 Node::Network(_) => return Err(SpecError::new("A step cannot use the network.")),
                 _ if node
                     .selection()
@@ -146,10 +155,8 @@ impl TestLowering<'_, '_> {
             None => None,
         });
         clauses.extend(keys.sound.as_ref().map(|sound| plays(None, sound)));
-        if let Some(message) = &keys.broadcast {
-            self.needs.messages.insert(message.clone());
-            clauses.push(holds(Subject::Broadcast(message.clone()), true));
-        }
+        clauses.extend(self.broadcasts(None, [keys.broadcast.as_ref(), keys.broadcast_and_wait.as_ref()]));
+        clauses.extend(keys.pen_path.as_deref().map(|corners| self.pen_path(corners)).transpose()?);
         clauses.extend(keys.blocks.as_ref().map(|blocks| self.blocks(None, blocks)).transpose()?);
         clauses.extend(keys.unchanged.as_ref().map(|unchanged| self.unchanged(unchanged)).transpose()?);
         clauses.extend(keys.stopped.map(|stopped| holds(Subject::Stopped, stopped)));
@@ -177,9 +184,9 @@ impl TestLowering<'_, '_> {
                     role,
                     which: chosen.unwrap_or(which),
                     stays_with_one: chosen.is_none(),
-                    reads_visibility: condition.visible.is_some(),
+                    visible: condition.visible,
                     reads_changes: self.reads_changes.get(),
-                    newly: condition.newly,
+                    earlier: (condition.newly != condition.already).then_some(condition.already),
                     criterion,
                 }))
                 .into())
@@ -211,8 +218,11 @@ impl TestLowering<'_, '_> {
         if condition.lasting.is_some() {
             return Err(SpecError::new(r#""lasting" belongs to the step."#).suggesting(r#"Put it beside "expect"."#));
         }
-        if depth > 0 && (condition.which.is_some() || condition.newly) {
-            return Err(SpecError::new(r#""which" and "newly" cannot stand inside "any" or "not"."#));
+        if condition.newly && condition.already {
+            return Err(SpecError::new(r#""newly" and "already" cannot both hold."#));
+        }
+        if depth > 0 && (condition.which.is_some() || condition.newly || condition.already) {
+            return Err(SpecError::new(r#""which", "newly" and "already" cannot stand inside "any" or "not"."#));
         }
         let of = |aspect| Subject::Sprite(role.clone(), aspect);
         let mut clauses = Vec::from_iter(condition.visible.map(|visible| holds(of(Aspect::Visible), visible)));
@@ -248,16 +258,19 @@ impl TestLowering<'_, '_> {
         ] {
             clauses.extend(expected.as_ref().map(|expected| self.text(key, of(aspect), expected)).transpose()?);
         }
-        for (key, since, expected) in
-            [("moved", Since::Baseline, &condition.moved), ("speed", Since::PreviousFrame, &condition.speed)]
-        {
-            clauses.extend(
-                expected
-                    .as_ref()
-                    .map(|it| self.movement(role, &since, it).map_err(|error| error.inside(key)))
-                    .transpose()?,
-            );
+        if let Some(expected) = &condition.moved {
+            clauses.push(self.movement(role, Since::Baseline, expected).map_err(|error| error.inside("moved"))?);
         }
+        clauses.extend(match &condition.speed {
+            Some(expected @ Expected::Boolean(_)) => Some(self.movement(role, Since::PreviousFrame, expected)?),
+            Some(expected) => {
+                self.reads_changes.set(true);
+                Some(self.value("speed", of(Aspect::Speed), expected, Numbers::Measured)?)
+            }
+            None => None,
+        });
+        clauses
+            .extend(self.broadcasts(Some(role), [condition.broadcast.as_ref(), condition.broadcast_and_wait.as_ref()]));
         self.of_sprite_by_name(role, condition, &mut clauses)?;
         clauses.extend(condition.sound.as_ref().map(|sound| plays(Some(role.clone()), sound)));
         clauses.extend(condition.blocks.as_ref().map(|blocks| self.blocks(Some(role.clone()), blocks)).transpose()?);
@@ -281,10 +294,16 @@ impl TestLowering<'_, '_> {
         clauses: &mut Vec<Operand>,
     ) -> Result<()> {
         let of = |aspect| Subject::Sprite(role.clone(), aspect);
-        for (name, expected) in &condition.distance_to {
-            let distance = self.point(&WrittenPlace::Text(name.clone())).map(Aspect::Distance);
-            let clause = distance.and_then(|distance| self.value(name, of(distance), expected, Numbers::Measured));
-            clauses.push(clause.map_err(|error| error.inside("distance_to"))?);
+        self.reads_changes.update(|reads| reads || !condition.nearer_to.is_empty());
+        for (key, aspect, places) in [
+            ("distance_to", Aspect::Distance as fn(_) -> _, &condition.distance_to),
+            ("nearer_to", Aspect::Approach, &condition.nearer_to),
+        ] {
+            for (name, expected) in places {
+                let aspect = self.point(&WrittenPlace::Text(name.clone())).map(aspect);
+                let clause = aspect.and_then(|aspect| self.value(name, of(aspect), expected, Numbers::Measured));
+                clauses.push(clause.map_err(|error| error.inside(key))?);
+            }
         }
         if let Some(place) = &condition.facing {
             clauses.push(holds(of(Aspect::Facing(self.point(place).map_err(|error| error.inside("facing"))?)), true));
@@ -302,6 +321,25 @@ impl TestLowering<'_, '_> {
             clauses.push(clause.map_err(|error| error.inside("variables"))?);
         }
         Ok(())
+    }
+
+    /// For `broadcast` and `broadcast_and_wait`.
+    fn broadcasts(&mut self, sender: Option<&Role>, names: [Option<&Name>; 2]) -> Vec<Operand> {
+        let clauses = names.into_iter().zip([false, true]).filter_map(|(name, is_awaited)| {
+            let (message, wanted) = name?.split();
+            self.needs.messages.extend(message.clone());
+            Some(holds(Subject::Broadcast { sender: sender.cloned(), message, is_awaited }, wanted))
+        });
+        clauses.collect()
+    }
+
+    fn pen_path(&mut self, corners: &[(f64, f64)]) -> Result<Operand> {
+        if !(2..=MOST_CORNERS).contains(&corners.len()) {
+            return Err(SpecError::new(format!("A path has from 2 to {MOST_CORNERS} corners.")).at("pen_path"));
+        }
+        self.game.count(corners.len())?;
+        self.needs.reads_pen_path = true;
+        Ok(has_no_items(Subject::PenPath(corners.iter().map(|&corner| corner.into()).collect())))
     }
 
     fn blocks(&mut self, role: Option<Role>, blocks: &Blocks) -> Result<Operand> {
@@ -328,10 +366,7 @@ impl TestLowering<'_, '_> {
                 None => names.push(name.clone()),
             }
         }
-        let changes = Reading { subject: Subject::Changes { roles, names }, form: Form::Value }.into();
-        let none =
-            Node::EqualLists { l: changes, r: Operand::literal(Value::array::<Value>([])), within: None, fexp: None }
-                .into();
+        let none = has_no_items(Subject::Changes { roles, names });
         Ok(if wanted { none } else { negated(none) })
     }
 
@@ -343,11 +378,11 @@ impl TestLowering<'_, '_> {
         Ok(Aspect::Touching(place, number))
     }
 
-    fn movement(&mut self, role: &Role, since: &Since, expected: &Expected) -> Result<Operand> {
+    fn movement(&mut self, role: &Role, since: Since, expected: &Expected) -> Result<Operand> {
         self.reads_changes.set(true);
         let position = |form| Operand::from(Reading { subject: Subject::Sprite(role.clone(), Aspect::Position), form });
         if let Expected::Boolean(has_moved) = expected {
-            return Ok(is(position(Form::Changed(since.clone())), *has_moved));
+            return Ok(is(position(Form::Changed(since)), *has_moved));
         }
         let distance = |form| match form {
             Form::Value => Ok(position(Form::Difference(since.clone()))),
@@ -414,10 +449,13 @@ fn numbered<T: PartialEq>(list: &mut Vec<T>, item: T, what: &str) -> Result<usiz
 }
 
 fn plays(role: Option<Role>, sound: &Name) -> Operand {
-    match sound {
-        Name::Text(name) => holds(Subject::Sound(role, Some(composed(name).into_owned())), true),
-        Name::Boolean(any) => holds(Subject::Sound(role, None), *any),
-    }
+    let (name, wanted) = sound.split();
+    holds(Subject::Sound(role, name), wanted)
+}
+
+fn has_no_items(subject: Subject) -> Operand {
+    let (l, r) = (Reading { subject, form: Form::Value }.into(), Operand::literal(Value::array::<Value>([])));
+    Node::EqualLists { l, r, within: None, fexp: None }.into()
 }
 
 pub(super) fn holds(subject: Subject, wanted: bool) -> Operand {
@@ -430,8 +468,7 @@ fn is(found: Operand, wanted: impl Into<Value>) -> Operand {
 
 pub(super) fn for_role(role: Role, which: Which, criterion: Operand) -> Operand {
     let stays_with_one = !role.is_everyone();
-    let node =
-        ForRole { role, which, stays_with_one, reads_visibility: false, reads_changes: false, newly: false, criterion };
+    let node = ForRole { role, which, stays_with_one, visible: None, reads_changes: false, earlier: None, criterion };
     Node::ForRole(Box::new(node)).into()
 }
 

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use greenflag_project::Scalar;
 use greenflag_vm::{Key, SpriteSetup};
+pub(crate) use readings::loosely;
 pub use readings::{Aspect, ForRole, Form, Place, Reading, RoleValue, Since, Subject, Which};
 pub use roles::Role;
 pub(crate) use roles::Search;
@@ -64,6 +65,7 @@ pub(crate) struct Needs {
     /// By the number in [`Aspect::OwnVariable`].
     pub own_variables: Vec<(Role, String)>,
     pub messages: BTreeSet<String>,
+    pub reads_pen_path: bool,
 }
 
 impl Needs {
@@ -115,6 +117,8 @@ pub enum Act {
     Until {
         condition: Operand,
         within: u64,
+        /// For how many frames in a row it must hold.
+        frames: u64,
         is_optional: bool,
     },
     Expect {
@@ -183,6 +187,8 @@ impl Lasting {
 pub enum Setting {
     /// The setup's `x` and `y` replace those of the place.
     Sprite(Option<Place>, Box<SpriteSetup>),
+    /// A name or a number.
+    Backdrop(String),
     Variable(Scalar),
     List(Vec<Scalar>),
 }
@@ -223,6 +229,9 @@ impl Player {
         }
     }
 }
+
+/// The mark that every game has.
+pub const START_MARK: &str = "start";
 
 /// How long a step waits for something that it needs, unless it says otherwise.
 pub const PATIENCE: u64 = 30 * greenflag_vm::FRAMES_A_SECOND;

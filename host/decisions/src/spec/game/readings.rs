@@ -14,7 +14,7 @@ use crate::{Node, Operand};
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct RoleValue {
     pub(super) role: String,
-    /// For a sprite: `x`, `y`, `direction`, `size`, `costume`, `costume_number`, `layer`, `bubble`, `clones` or `count`.
+    /// For a sprite: `x`, `y`, `direction`, `speed`, `size`, `costume`, `costume_number`, `layer`, `bubble`, `clones` or `count`.
     pub(super) property: Option<String>,
     /// The name of an earlier `mark`, for the value that it had then.
     pub(super) at: Option<String>,
@@ -45,8 +45,16 @@ pub enum Subject {
     Question,
     /// Whether that sprite or any has started that sound or any, since the baseline.
     Sound(Option<Role>, Option<String>),
-    /// Whether that message has been sent since the baseline.
-    Broadcast(String),
+    /// Whether that sprite or any has sent that message or any, since the baseline.
+    Broadcast {
+        sender: Option<Role>,
+        message: Option<String>,
+        /// Only `broadcast and wait` counts.
+        is_awaited: bool,
+    },
+    /// The first way in which the drawing is not the line through these corners: `["gap"]`, `["corners", count]` or
+    /// `["corner", index, x, y]`. If it is that line, there are no items.
+    PenPath(Vec<[f64; 2]>),
     /// Whether that sprite or any has these blocks.
     Blocks(Option<Role>, Arc<Pattern>),
     /// The first change since the starter project that is not in one of these sprites: its kind, its sprite, and its
@@ -77,6 +85,10 @@ pub enum Aspect {
     Count,
     Effect(Effect),
     Touching(Place, usize),
+    /// How far it has moved in the last frame.
+    Speed,
+    /// How much nearer that move has brought it to the place.
+    Approach(Place),
     Distance(Place),
     Facing(Place),
     OwnVariable(String, usize),
@@ -95,6 +107,7 @@ pub enum Place {
 #[derive(Clone, Debug)]
 pub enum Form {
     Value,
+    /// As [`loosely`] gives it.
     Lowercase,
     At(Arc<str>),
     Difference(Since),
@@ -117,12 +130,12 @@ pub struct ForRole {
     pub which: Which,
     /// Whether the one that an `until` picked stands for all, while it is there.
     pub stays_with_one: bool,
-    /// Whether that one does so even while it is hidden and others are not.
-    pub(crate) reads_visibility: bool,
+    /// The visibility that the criterion asks for. That one can then be meant even while it is hidden and others are not.
+    pub(crate) visible: Option<bool>,
     /// If so, `every` leaves out those that were not shown a frame earlier.
     pub(crate) reads_changes: bool,
-    /// Whether the criterion must also have been unfulfilled for it a frame earlier.
-    pub newly: bool,
+    /// The result that the criterion must have had for it a frame earlier.
+    pub earlier: Option<bool>,
     pub criterion: Operand,
 }
 
@@ -148,4 +161,13 @@ impl Node {
     pub fn reading(&self) -> Option<&Reading> {
         if let Self::ReadRole(value) = self { value.reading.get() } else { None }
     }
+}
+
+/// A text in small letters, without the differences of quotes, dashes and spaces that nobody sees in a bubble.
+pub(crate) fn loosely(text: &str) -> String {
+    let words = crate::composed(text).to_lowercase();
+    let plain = words.replace(['’', '‘', '´', '`'], "'").replace(['“', '”', '„'], "\"").replace(['−', '–', '—'], "-");
+    let mut letters: Vec<_> = plain.chars().map(|letter| if letter.is_whitespace() { ' ' } else { letter }).collect();
+    letters.dedup_by(|one, other| [*one, *other] == [' '; 2]);
+    letters.into_iter().collect()
 }

@@ -13,6 +13,8 @@ use crate::{NameKind, SpecError, composed};
 
 const MOST_ROLES: usize = 200;
 const MOST_WORDS: usize = 50;
+const COLOR_WORDS: [&str; 12] =
+    ["black", "gray", "grey", "white", "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown"];
 const PLACE_WORDS: [&str; 4] = ["edge", "mouse", "flag", "stage"];
 
 /// It dereferences to its definition. Copies are cheap.
@@ -186,6 +188,11 @@ impl Roles {
                         },
                     )?;
                 Ok(Place::Color(color))
+            }
+            _ if self.declared(name).is_none() && COLOR_WORDS.contains(&name) => {
+                let error = SpecError::new(format!("{} is neither a role nor a colour's code.", quoted(name)));
+                Err(error
+                    .suggesting(r##"Write a colour as in "#ff0000", with the value that the project's picture has."##))
             }
             _ => self.sprite(name, &["edge", "mouse"]).map(Place::Role),
         }

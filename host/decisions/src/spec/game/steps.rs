@@ -12,7 +12,8 @@ use super::roles::Roles;
 use super::time::{MOST_FRAMES, Time, too_long};
 use super::written::{Starts, WrittenLasting, WrittenPlace, WrittenPlayer, WrittenRole, WrittenSetting, WrittenStep};
 use super::{
-    Act, Aspect, Game, Lasting, Needs, PATIENCE, Player, Role, Rule, Setting, Start, Step, Subject, Which, players,
+    Act, Aspect, Game, Lasting, Needs, PATIENCE, Player, Role, Rule, START_MARK, Search, Setting, Start, Step, Subject,
+    Which, players,
 };
 use crate::spec::document::WrittenTest;
 use crate::spec::error::quoted;
@@ -25,6 +26,7 @@ type Result<T> = std::result::Result<T, SpecError>;
 const MOST_NESTING: usize = 8;
 const MOST_MARKS: usize = 32;
 const MOST_SEEDS: u32 = 100;
+const MOST_HOURS_OF_ALL_SEEDS: u64 = 10;
 const RETRIES: u32 = 4;
 const NOBODY: &str = "nobody";
 
@@ -129,14 +131,22 @@ impl GameLowering {
             .map(|name| lowering.player(name))
             .transpose()
             .map_err(|error| error.inside("player"))?;
+        lowering.marks.push(START_MARK.into());
         let mut steps = Vec::from_iter(player.map(|act| Arc::new(Step { act, rules: Vec::new(), message: None })));
         steps.extend(lowering.steps("steps", written, 0)?);
         if lowering.checks == 0 && test.expect.is_none() && test.criterion.is_none() {
             let error = SpecError::new("Nothing is expected, so any project would pass.").at("steps");
             return Err(error.suggesting(r#"Add a step with "expect", "always", "never" or "until"."#));
         }
-        if most_frames(&before).saturating_add(most_frames(&steps)) > MOST_FRAMES {
+        let frames = most_frames(&before).saturating_add(most_frames(&steps));
+        if frames > MOST_FRAMES {
             return Err(too_long().at("steps"));
+        }
+        if frames * u64::from(seeds) > MOST_HOURS_OF_ALL_SEEDS * MOST_FRAMES {
+            let error = format!(
+                "With all its seeds, the test could take more than {MOST_HOURS_OF_ALL_SEEDS} hours of the game's time."
+            );
+            return Err(SpecError::new(error).at("steps").suggesting("Shorten its times, or use fewer seeds."));
         }
         Ok(Some(Game { before, steps, starts, seeds, may_fail, retries, needs: lowering.needs }))
     }
@@ -164,6 +174,7 @@ impl TestLowering<'_, '_> {
     fn steps(&mut self, key: &str, written: &[WrittenStep], depth: usize) -> Result<Vec<Arc<Step>>> {
         if depth > MOST_NESTING {
             return Err(SpecError::new(format!("There are more than {MOST_NESTING} steps inside one another."))
+                .at(key)
                 .suggesting("A routine cannot use itself."));
         }
         let lower = |(index, step)| {
@@ -226,9 +237,13 @@ impl TestLowering<'_, '_> {
         let (within, duration) = (frames("within", &step.within)?, frames("for", &step.duration)?);
         let mut condition = |key, condition| self.condition(condition, Which::Any).map_err(|error| error.inside(key));
         Ok(Some(match (&step.until, &step.expect, frames("every", &step.every)?) {
+            (Some(_), ..) if within.is_some() && within < duration => {
+                return Err(SpecError::new(r#""within" includes the time of "for", so it cannot be shorter."#));
+            }
             (Some(until), ..) => Act::Until {
                 condition: condition("until", until)?,
-                within: within.unwrap_or(PATIENCE).max(1),
+                within: within.unwrap_or(PATIENCE + duration.unwrap_or(0)).max(1),
+                frames: duration.unwrap_or(1).max(1),
                 is_optional: step.optional,
             },
             (_, Some(expect), Some(gap)) => match duration.filter(|frames| (1..=*frames).contains(&gap)) {
@@ -291,7 +306,18 @@ impl TestLowering<'_, '_> {
     }
 
     fn setting(&mut self, name: &str, written: &WrittenSetting) -> Result<(Role, Setting)> {
-        let role = self.used(self.game.roles.named(name, &[])?);
+        if name == "backdrop" {
+            let backdrop = match written {
+                WrittenSetting::Text(name) => name.clone(),
+                WrittenSetting::Number(number) => Scalar::Number(*number).to_string(),
+                _ => return Err(SpecError::new("This takes the name or the number of a backdrop.")),
+            };
+            return Ok((
+                self.game.roles.implied("Stage", NameKind::Sprite, Search::Exact)?,
+                Setting::Backdrop(backdrop),
+            ));
+        }
+        let role = self.used(self.game.roles.named(name, &["backdrop"])?);
         let setting = match (role.kind, written) {
             (NameKind::Variable, WrittenSetting::Text(text)) => Setting::Variable(Scalar::Text(text.clone())),
             (NameKind::Variable, WrittenSetting::Number(number)) => Setting::Variable(Scalar::Number(*number)),
@@ -302,7 +328,7 @@ impl TestLowering<'_, '_> {
             }
             (NameKind::Sprite, WrittenSetting::Object(it)) => {
                 let place = it.at.clone().map(|name| self.place(&WrittenPlace::Text(name))).transpose()?;
-                let (name, costume) = (role.name.clone(), it.costume.clone());
+                let (name, costume) = (role.name.clone(), it.costume.clone().map(|it| Scalar::from(it).to_string()));
                 let setup = SpriteSetup {
                     name,
                     x: it.x,
@@ -375,7 +401,7 @@ fn kind_of(step: &WrittenStep) -> Result<&'static str> {
     };
     let details: [(&str, bool, &[&str]); 9] = [
         ("within", step.within.is_some(), &["until", "expect"]),
-        ("for", step.duration.is_some(), &["always", "expect", "hold"]),
+        ("for", step.duration.is_some(), &["always", "never", "until", "expect", "hold"]),
         ("every", step.every.is_some(), &["expect"]),
         ("lasting", step.lasting.is_some(), &["expect"]),
         ("optional", step.optional, &["until"]),

@@ -14,7 +14,9 @@ use crate::spec::document::Primitive;
 use crate::spec::expect::Expected;
 
 /// The keys of [`ConditionKeys`]. Any other key of a condition is a role.
-pub(super) const KEYWORDS: [&str; 19] = [
+pub(super) const KEYWORDS: [&str; 21] = [
+    "broadcast_and_wait",
+    "pen_path",
     "blocks",
     "unchanged",
     "any",
@@ -155,7 +157,7 @@ pub(in crate::spec) struct WrittenStep {
     pub(super) never: Option<Condition>,
     /// How long `until` (30 s) or `expect` (no time) may wait.
     pub(super) within: Option<Time>,
-    /// How long `always`, `never`, `every` or `hold` goes on.
+    /// How long `always`, `never`, `every` or `hold` goes on, or how long the situation of `until` must have held.
     #[serde(rename = "for")]
     pub(super) duration: Option<Time>,
     /// What is expected must happen again at least this often, `for` some time.
@@ -185,7 +187,7 @@ pub(in crate::spec) struct WrittenStep {
     pub(super) answer: Option<Primitive>,
     /// Sends a message.
     pub(super) broadcast: Option<String>,
-    /// New values by role.
+    /// New values by role, and a name or a number for the "backdrop".
     #[schemars(with = "Option<BTreeMap<String, WrittenSetting>>")]
     pub(super) set: Option<IndexMap<String, WrittenSetting>>,
     /// One of the spec's `players` takes over, or "nobody".
@@ -245,12 +247,14 @@ pub(super) struct SpriteSetting {
     pub(super) direction: Option<f64>,
     pub(super) size: Option<f64>,
     pub(super) visible: Option<bool>,
-    pub(super) costume: Option<String>,
+    /// A name or a number.
+    pub(super) costume: Option<Primitive>,
 }
 
 /// It is read when the roles are known, which say what each key takes.
 #[derive(Deserialize, JsonSchema)]
 #[serde(transparent)]
+#[schemars(inline, rename = "WrittenCondition")]
 pub(super) struct Condition(#[schemars(with = "ConditionKeys")] pub(super) Json);
 
 /// Everything in it must hold. Any key but these is a role.
@@ -274,14 +278,18 @@ pub(super) struct ConditionKeys {
     pub(super) asks: Option<Expected>,
     /// A sound of this name has been started. `true` is any sound.
     pub(super) sound: Option<Name>,
-    /// This message has been sent.
-    pub(super) broadcast: Option<String>,
+    /// This message has been sent. `true` is any message.
+    pub(super) broadcast: Option<Name>,
+    /// The same, with `broadcast and wait`.
+    pub(super) broadcast_and_wait: Option<Name>,
     /// Whether no script is running.
     pub(super) stopped: Option<bool>,
     /// The time since the test began.
     pub(super) seconds: Option<Expected>,
     pub(super) backdrop: Option<Expected>,
     pub(super) pen_lines: Option<Expected>,
+    /// The drawing is one line through these corners, each written as [x, y], give or take 1.
+    pub(super) pen_path: Option<Vec<(f64, f64)>>,
     /// Some sprite or the stage has these blocks.
     pub(super) blocks: Option<Blocks>,
     /// The scripts, costumes and sounds are those of the starter project.
@@ -366,6 +374,9 @@ pub(super) struct SpriteCondition {
     /// The rest did not hold for it a frame earlier.
     #[serde(default)]
     pub(super) newly: bool,
+    /// The rest held for it a frame earlier too.
+    #[serde(default)]
+    pub(super) already: bool,
     pub(super) visible: Option<bool>,
     /// At any time in the frame. Of a list, any one will do.
     pub(super) touching: Option<Places>,
@@ -394,6 +405,10 @@ pub(super) struct SpriteCondition {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Expected>")]
     pub(super) distance_to: IndexMap<String, Expected>,
+    /// How much nearer its own move in the last frame has brought it to another sprite's role or the "mouse".
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Expected>")]
+    pub(super) nearer_to: IndexMap<String, Expected>,
     /// It points at that place, within 10 degrees.
     pub(super) facing: Option<WrittenPlace>,
     /// By name: color, fisheye, whirl, pixelate, mosaic, brightness or ghost.
@@ -402,6 +417,10 @@ pub(super) struct SpriteCondition {
     pub(super) effects: IndexMap<String, Expected>,
     /// It has started a sound of this name. `true` is any sound.
     pub(super) sound: Option<Name>,
+    /// It has sent this message. `true` is any message.
+    pub(super) broadcast: Option<Name>,
+    /// The same, with `broadcast and wait`.
+    pub(super) broadcast_and_wait: Option<Name>,
     /// Its own variables, of which each clone has a copy.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Expected>")]
@@ -413,6 +432,16 @@ pub(super) struct SpriteCondition {
     pub(super) not: Option<Box<SpriteCondition>>,
     #[schemars(skip)]
     pub(super) lasting: Option<Json>,
+}
+
+impl Name {
+    /// The name, unless any will do, and whether it is wanted.
+    pub(super) fn split(&self) -> (Option<String>, bool) {
+        match self {
+            Self::Text(name) => (Some(crate::composed(name).into_owned()), true),
+            Self::Boolean(is_wanted) => (None, *is_wanted),
+        }
+    }
 }
 
 impl Places {

@@ -1,22 +1,23 @@
 //! Takes one run of a game through a test's steps.
 
+mod inputs;
+mod nearest_miss;
+mod waiting;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
-use greenflag_vm::{Action, ActorId, Cut, Input, Key, LiveRun, SpriteSetup};
+use greenflag_vm::{Action, ActorId, Cut, Input, LiveRun};
 
 use super::history::{Focus, History};
-use super::players::{ActivePlayer, point_of};
+use super::players::ActivePlayer;
 use super::read::BlockFacts;
-use super::role_search::{Id, small};
 use super::{Fault, GameFailure, Observer, Occasion, Playthrough, Problem, Reader};
 use crate::eval::{Context, Stage};
-use crate::game::{
-    Act, Aspect, Form, Game, Lasting, PATIENCE, Place, Player, Role, Rule, Setting, Start, Step, Subject,
-};
+use crate::game::{Act, Game, Player, Role, Rule, START_MARK, Start, Step};
 use crate::scope::Scope;
 use crate::spec::Level;
-use crate::{Check, Finding, Operand};
+use crate::{Check, Operand};
 
 /// How much of a condition's work counts as one step of the run.
 const WORK_PER_STEP: usize = 2;
@@ -76,12 +77,12 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
         observer: Observer<'o>,
     ) -> Self {
         Self {
+            history: History::new(&game.needs, &playthrough.assignment, run),
             run,
             observer,
             context,
             playthrough,
             scope,
-            history: History::new(&game.needs, &playthrough.assignment),
             block_facts: BlockFacts::default(),
             focus: Focus::default(),
             rules: Vec::new(),
@@ -103,11 +104,13 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
         self.steps(&game.before)?;
         self.occasion = None;
         self.start(self.playthrough.start)?;
+        self.history.marks.insert(START_MARK.into(), self.focus.clone());
         self.steps(&game.steps)
     }
 
     fn start(&mut self, start: Start) -> Result {
         self.focus.followed.clear();
+        let first_frame = self.run.frame();
         let clicks = match start {
             Start::Steps => 0,
             Start::Flag | Start::Key => 1,
@@ -123,6 +126,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             self.run.send(Input::Action(Action::KeyUp(key.clone())))?;
         }
         self.count_from_now();
+        self.focus.events_after = first_frame;
         Ok(())
     }
 
@@ -138,7 +142,11 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
         self.run.charge(10)?;
         let own = Rules { step, focus: self.focus_on_now() };
         match &step.act {
-            Act::Until { condition, within, is_optional } => self.until(step, condition, *within, *is_optional, &own),
+            Act::Until { condition, within, frames, is_optional } => {
+                let has_arisen = self.until(step, condition, *within, *frames, &own)?;
+                let fault = || Fault::NotReached { condition: condition.clone(), within: *within };
+                if has_arisen || *is_optional { Ok(()) } else { Err(self.failure(fault())) }
+            }
             Act::Expect { condition, within, lasting } => self.expect(condition, *within, lasting.as_ref(), &own),
             _ if step.rules.is_empty() => self.act(step),
             act => {
@@ -195,8 +203,8 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
                 Ok(std::mem::replace(&mut self.player, next).map_or(Ok(()), |last| last.leave(self.run))?)
             }
             Act::Mark(name) => {
-                self.history.marks.insert(Arc::clone(name), self.focus_on_now());
                 self.count_from_now();
+                self.history.marks.insert(Arc::clone(name), self.focus.clone());
                 Ok(())
             }
             Act::Repeat(times, steps) => {
@@ -212,93 +220,6 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
                 self.steps(if holds { then } else { otherwise })
             }
         }
-    }
-}
-
-/// Waiting and checking.
-impl<'a> StepPlayer<'a, '_, '_> {
-    fn until(
-        &mut self,
-        step: &Arc<Step>,
-        condition: &Operand,
-        within: u64,
-        is_optional: bool,
-        own: &Rules<'a>,
-    ) -> Result {
-        for _ in 0..within {
-            self.frames(1)?;
-            let Checked { check, picked } = self.check(condition, &own.focus)?;
-            if check.fulfilled {
-                self.focus.baseline = Rc::clone(&self.history.moments[1]);
-                self.focus.followed.extend(picked);
-                self.occasion = Some(Occasion { step: Arc::clone(step), frame: self.run.frame(), check: Some(check) });
-                return Ok(());
-            }
-            self.check_rules(own)?;
-        }
-        if is_optional { Ok(()) } else { Err(self.failure(Fault::NotReached { condition: condition.clone(), within })) }
-    }
-
-    /// Waits for something that an input needs.
-    fn wait_for(&mut self, condition: &Operand) -> Result {
-        let (focus, last) = (self.focus.clone(), self.run.frame() + PATIENCE);
-        while !self.check(condition, &focus)?.check.fulfilled {
-            if self.run.frame() == last {
-                return Err(self.failure(Fault::NotReached { condition: condition.clone(), within: PATIENCE }));
-            }
-            self.frames(1)?;
-        }
-        Ok(())
-    }
-
-    fn expect(&mut self, condition: &Operand, within: u64, lasting: Option<&Lasting>, own: &Rules<'a>) -> Result {
-        let (mut focus, mut shown) = (self.focus.clone(), None::<Check>);
-        for waited in 0.. {
-            let Checked { check, picked } = self.check(condition, &focus)?;
-            if check.fulfilled {
-                focus.followed.extend(picked);
-                break;
-            }
-            if waited > 0 {
-                self.check_rules(own)?;
-            }
-            let check = shown.filter(|first| first.findings.iter().any(|it| is_wrong_reaction(it))).unwrap_or(check);
-            if waited == within {
-                return Err(self.failure(Fault::Unmet { condition: condition.clone(), within, check }));
-            }
-            shown = Some(check);
-            self.frames(1)?;
-        }
-
-        let Some(lasting) = lasting else { return Ok(()) };
-        let (mut frames, mut goes_on) = (0, true);
-        while goes_on && frames < lasting.frames_to_watch() {
-            self.frames(1)?;
-            self.check_rules(own)?;
-            (frames, goes_on) = (frames + 1, self.check(condition, &focus)?.check.fulfilled);
-        }
-        if lasting.frames.contains(&frames) {
-            return Ok(());
-        }
-        Err(self.failure(Fault::WrongDuration {
-            condition: condition.clone(),
-            lasting: lasting.clone(),
-            frames,
-            goes_on,
-        }))
-    }
-
-    fn every(&mut self, condition: &Operand, gap: u64, frames: u64) -> Result {
-        let mut focus = self.focus_on_now();
-        for _ in 0..frames {
-            self.frames(1)?;
-            if self.check(condition, &focus)?.check.fulfilled {
-                focus = self.focus_on_now();
-            } else if self.run.frame() - focus.baseline.frame >= gap {
-                return Err(self.failure(Fault::TooRare { condition: condition.clone(), gap }));
-            }
-        }
-        Ok(())
     }
 
     fn frames(&mut self, frames: u64) -> Result {
@@ -319,12 +240,16 @@ impl<'a> StepPlayer<'a, '_, '_> {
 
     fn check_rules(&mut self, Rules { step, focus }: &Rules<'a>) -> Result {
         for &Rule { ref condition, wanted } in &step.rules {
-            let Checked { check, .. } = self.check(condition, focus)?;
+            let Checked { check, .. } = self.check(condition, &Focus { must_go_on: wanted, ..focus.clone() })?;
             if check.fulfilled != wanted {
-                return Err(with_message(
-                    self.failure(Fault::RuleBroken { condition: condition.clone(), wanted, check }),
-                    step,
-                ));
+                let until = match &step.act {
+                    Act::Until { condition, is_optional: false, .. } | Act::Expect { condition, lasting: None, .. } => {
+                        Some(condition.clone())
+                    }
+                    _ => None,
+                };
+                let fault = Fault::RuleBroken { condition: condition.clone(), wanted, check, until };
+                return Err(with_message(self.failure(fault), step));
             }
         }
         Ok(())
@@ -351,67 +276,21 @@ impl<'a> StepPlayer<'a, '_, '_> {
     }
 
     fn focus_on_now(&self) -> Focus {
-        Focus { baseline: Rc::clone(self.history.now()), followed: self.focus.followed.clone() }
+        let mut focus = self.focus.clone();
+        if focus.baseline.frame < self.run.frame() {
+            focus.events_after = self.run.frame();
+        }
+        Focus { baseline: Rc::clone(self.history.now()), ..focus }
+    }
+
+    /// A hidden original only stands in for clones that are yet to come, so later steps don't stay with it.
+    fn follow(&mut self, picked: impl IntoIterator<Item = (Role, ActorId)>) {
+        let present = self.history.now().members.iter().filter(|member| member.is_present());
+        self.focus.followed.extend(picked.into_iter().filter(|(_, id)| present.clone().any(|it| it.id == *id)));
     }
 
     fn count_from_now(&mut self) {
-        self.focus.baseline = Rc::clone(self.history.now());
-    }
-}
-
-/// Doing things to the game.
-impl StepPlayer<'_, '_, '_> {
-    /// Makes the step what later ones are about.
-    fn begin(&mut self, step: &Arc<Step>) {
-        self.count_from_now();
-        self.occasion = Some(Occasion { step: Arc::clone(step), frame: self.run.frame(), check: None });
-    }
-
-    fn send(&mut self, step: &Arc<Step>, input: Input, frames: u64) -> Result {
-        self.begin(step);
-        self.run.send(input)?;
-        self.frames(frames)
-    }
-
-    fn hold(&mut self, step: &Arc<Step>, key: &Key, frames: u64) -> Result {
-        self.send(step, Input::Action(Action::KeyDown(key.clone())), frames)?;
-        Ok(self.run.send(Input::Action(Action::KeyUp(key.clone())))?)
-    }
-
-    fn set(&mut self, role: &Role, setting: &Setting) -> Result {
-        let input = match (setting, self.history.assignment.holder(role).map(|holder| holder.id)) {
-            (Setting::Variable(value), Some(Id::Data(id))) => Input::SetVariable(id, value.clone()),
-            (Setting::List(items), Some(Id::Data(id))) => Input::SetList(id, items.clone()),
-            (Setting::Sprite(place, setup), Some(Id::Target(target))) => {
-                let point = place.as_ref().map(|place| self.point_of(place, Some(role))).transpose()?;
-                let costumes = &self.context.project.targets()[target].costumes;
-                let costume = setup.costume.as_ref().map(|name| {
-                    let found = costumes.iter().find(|costume| small(&costume.name) == small(name));
-                    found
-                        .map(|it| it.name.clone())
-                        .ok_or_else(|| self.failure(Fault::MissingCostume(role.clone(), name.clone())))
-                });
-                let (x, y) = (setup.x.or(point.map(|[x, _]| x)), setup.y.or(point.map(|[_, y]| y)));
-                let setup = SpriteSetup { x, y, costume: costume.transpose()?, ..(**setup).clone() };
-                let actor = self.reader(&self.focus).member(role).map_or(ActorId::original(target), |member| member.id);
-                self.focus.followed.insert(role.clone(), actor);
-                Input::Change(actor, setup.into())
-            }
-            _ => return Ok(()),
-        };
-        self.run.send(input)?;
-        self.restart_history()
-    }
-
-    fn point_of(&mut self, place: &Place, from: Option<&Role>) -> Result<[f64; 2]> {
-        let reader = Reader::new(&self.history, &self.focus, self.context, &self.block_facts);
-        let point = point_of(place, from.and_then(|role| reader.member(role)), &reader, self.run)?;
-        point.ok_or_else(|| self.failure(Fault::MissingPlace(place.clone())))
-    }
-
-    fn restart_history(&mut self) -> Result {
-        let steps = self.history.restart(self.run, &self.focus.followed);
-        Ok(self.run.charge(steps)?)
+        self.focus.count_from(self.history.now());
     }
 }
 
@@ -421,18 +300,4 @@ fn with_message(mut halt: Halt, step: &Step) -> Halt {
         failure.message = failure.message.take().or_else(|| step.message.clone());
     }
     halt
-}
-
-/// Whether a variable changed or a sprite spoke, but not as expected. That tells more than how things were later.
-fn is_wrong_reaction(finding: &Finding) -> bool {
-    finding.compared().zip(&finding.values).any(|(operand, value)| match operand.reading() {
-        Some(reading) => match (&reading.subject, &reading.form) {
-            (Subject::Variable(_), Form::Difference(_)) => value.number() != Some(0.0),
-            (Subject::Sprite(_, Aspect::Bubble | Aspect::Says | Aspect::Thinks), Form::Value | Form::Lowercase) => {
-                value.text().is_some_and(|text| !text.is_empty())
-            }
-            _ => false,
-        },
-        None => false,
-    })
 }

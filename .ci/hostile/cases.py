@@ -168,15 +168,15 @@ CASES: dict[str, Callable[[], Case]] = {
         spec=game([{"do": "0"}], routines={n: [{"do": str(n + 1)}] * 50 for n in range(7)} | {7: [FOR_AN_HOUR]}),
     ),
     "an-hour-of-contacts": lambda: Case(
-        "",
+        STEPS,
         script("repeat (300)", CLONE, "end", "", "when I start as a clone", "forever", "move (1) steps", "end"),
         game([{"until": {"r0": {"touching": [f"#1234{n:02x}" for n in range(64)]}}, "within": "59 min"}]),
     ),
     "an-hour-of-a-long-list": lambda: Case(
-        "", script("repeat (200000)", "add [a] to [l v]", "end"), game([{"always": {"items": {"length": {"above": 0}}}}, FOR_AN_HOUR])
+        STEPS, script("repeat (200000)", "add [a] to [l v]", "end"), game([{"never": {"items": {"contains": "b"}}}, FOR_AN_HOUR])
     ),
     "an-hour-of-a-drawing": lambda: Case(
-        "",
+        STEPS,
         script("pen down", "forever", "move (1) steps", "turn right (1) degrees", "end"),
         game([{"until": {"pen_path": [[0, 0], [9, 9]]}, "within": "59 min"}]),
     ),
@@ -186,7 +186,7 @@ CASES: dict[str, Callable[[], Case]] = {
         game([{"expect": {f"r{n}": {"x": 1} for n in range(190)}}], tests=100, roles=190),
     ),
     "countless-seeds": lambda: Case(
-        "", script("say (pick random (1) to (9))"), game([{"expect": {"r0": {"x": 1}}}], 9000, seeds=100, may_fail=99)
+        "should be", script("say (pick random (1) to (9))"), game([{"expect": {"r0": {"x": 1}}}], 9000, seeds=100, may_fail=99)
     ),
     "millions-of-inputs": lambda: Case("values", spec=spec(1, input=[1] * 3_900_000)),
     "most-objects-in-a-spec": lambda: Case('"no"', spec=spec(1, unknown=[{"": 0}] * 499_000)),

@@ -13,7 +13,7 @@ use crate::Value;
 use crate::game::{Needs, Role};
 
 /// The steps that copying one sprite or one item counts as.
-const COPY_STEPS: usize = 12;
+const COPY_STEPS: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Moment {
@@ -73,8 +73,7 @@ impl Moment {
         followed: &Followed,
     ) -> Self {
         let needs_all = needs.roles.iter().any(Role::is_everyone);
-        let is_needed =
-            |target| target == 0 || needs_all || assignment.holders.values().any(|it| it.id == Id::Target(target));
+        let is_needed = |target| target == 0 || needs_all || assignment.targets.contains(&target);
         let mut members = Vec::new();
         for actor in run.actors().filter(|actor| is_needed(actor.look.target)) {
             let own = assignment.own_variables.iter().enumerate().filter(|(_, id)| id.owner == actor.look.target);
@@ -118,7 +117,11 @@ impl Moment {
         let data = assignment.holders.iter().filter_map(|(role, holder)| match holder.id {
             Id::Data(id) if id.is_list => {
                 let (length, items) = run.list(id);
-                Some((role.clone(), Value::array(items), length))
+                Some((
+                    role.clone(),
+                    Value::array(items.take(if needs.list_items.contains(role) { length } else { 0 })),
+                    length,
+                ))
             }
             Id::Data(id) => Some((role.clone(), run.variable(id, None).into(), 0)),
             Id::Target(_) => None,
@@ -143,7 +146,7 @@ impl Moment {
         let values = self.data.iter().flat_map(|(_, value, _)| std::iter::once(value).chain(value.items()));
         let bubbles = self.members.iter().filter_map(|member| member.bubble.as_ref()).map(|(_, text)| text);
         let text_bytes = bubbles.chain(&self.question).map(|text| text.len()).sum::<usize>();
-        COPY_STEPS * self.members.len()
+        self.members.iter().map(|member| COPY_STEPS * (1 + member.variables.len())).sum::<usize>()
             + text_bytes / 8
             + values.map(|value| COPY_STEPS + bytes(value) / 8).sum::<usize>()
     }

@@ -1,6 +1,6 @@
 //! Finds the sprites, variables and lists of a project that have a spec's roles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use greenflag_project::{Project, truncate_chars};
 use greenflag_vm::{Data, DataId, Program, Touchable, Watch};
@@ -9,7 +9,7 @@ use super::Fault;
 use crate::game::{Needs, Place, Role, Search};
 use crate::{NameKind, composed, nearest};
 
-/// How many things are tried for a role that no name fits.
+/// How many things are tried for a role that no name fits, unless there are more such roles.
 const MOST_GUESSES: usize = 8;
 /// How many names of each kind are compared with the roles' words, and how much of each.
 const MOST_NAMES: usize = 500;
@@ -35,6 +35,8 @@ pub(super) enum Id {
 #[derive(Debug, Default)]
 pub struct Assignment {
     pub(super) holders: BTreeMap<Role, Holder>,
+    /// Those of the holders that are sprites.
+    pub(super) targets: BTreeSet<usize>,
     /// One for each of [`Needs::contacts`].
     pub(super) watches: Vec<Watch>,
     /// One for each of [`Needs::own_variables`].
@@ -113,6 +115,7 @@ impl RoleHolders {
             }
         }
         let mut guesses = vec![Vec::new(); roles.len()];
+        let most_guesses = MOST_GUESSES.max(by_role.iter().filter(|holder| holder.is_none()).count());
         for (role, guesses) in roles.iter().zip(&mut guesses) {
             if by_role[role.index].is_none() && matches!(role.search, Search::Words { by_name_only: false, .. }) {
                 let free =
@@ -120,7 +123,7 @@ impl RoleHolders {
                 let mut free: Vec<_> = free.map(|(thing, _)| thing).collect();
                 free.retain(|thing| thing.is_used || role.kind == NameKind::Sprite);
                 free.sort_by_key(|thing| !thing.is_used);
-                guesses.extend(free.into_iter().take(MOST_GUESSES).map(|thing| holder(thing, true)));
+                guesses.extend(free.into_iter().take(most_guesses).map(|thing| holder(thing, true)));
                 by_role[role.index] =
                     guesses.iter().find(|guess| !by_role.iter().flatten().any(|it| it == *guess)).cloned();
             }
@@ -137,6 +140,7 @@ impl RoleHolders {
         let roles = || needs.roles.iter().filter(|role| !role.is_everyone());
         let holders = roles().filter_map(|role| Some((role.clone(), self.by_role[role.index].clone()?))).collect();
         let mut assignment = Assignment { holders, ..Assignment::default() };
+        assignment.targets = roles().filter_map(|role| assignment.target(role)).collect();
         let lacking = roles().find(|role| self.by_role[role.index].is_none());
         assignment.missing =
             lacking.cloned().map(Fault::MissingRole).or_else(|| self.complete(&mut assignment, needs).err());

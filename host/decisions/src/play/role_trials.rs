@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use greenflag_vm::{Limits, Program};
+use greenflag_vm::{Cut, Limits, Program};
 
 use super::role_search::{Holder, Id, RoleHolders};
 use super::{GameRunner, play};
@@ -16,9 +16,10 @@ use crate::{MainTest, Test};
 /// For all trials together, and for one run. When they are used up, the best choice so far stands.
 const STEPS: u64 = 1_000_000_000;
 const STEPS_PER_RUN: u64 = 50_000_000;
-/// What setting up a trial counts as, and looking one up.
-const SETUP_STEPS: u64 = 50_000;
-const LOOKUP_STEPS: u64 = 1_000;
+/// What looking a trial up counts as, for each role of the spec.
+const STEPS_PER_ROLE: u64 = 100;
+/// What a trial counts as beside its runs, for each sprite and block of the project.
+const STEPS_PER_PART: u64 = 100;
 
 /// The tests that passed, and then the steps that were done.
 type Score = (u64, u64);
@@ -33,7 +34,7 @@ pub(super) fn best_holders(context: &Context<'_>, program: &Program) -> RoleHold
     let games = games.filter(|(_, game)| game.needs.roles.iter().any(|role| !guesses[role.index].is_empty()));
     let mut trials = Trials { context, program, games: games.collect(), scores: BTreeMap::new(), steps_left: STEPS };
 
-    let mut is_improving = true;
+    let mut is_improving = !trials.games.is_empty();
     while std::mem::take(&mut is_improving) {
         for (role, guess) in changes.clone() {
             let Some(changed) = with_holder(&holders, role, guess) else { continue };
@@ -75,7 +76,7 @@ impl Trials<'_> {
     fn score(&mut self, holders: &RoleHolders) -> Option<Score> {
         let mut sum = (0, 0);
         for index in 0..self.games.len() {
-            self.steps_left = self.steps_left.checked_sub(LOOKUP_STEPS)?;
+            self.steps_left = self.steps_left.checked_sub(STEPS_PER_ROLE * holders.by_role.len() as u64)?;
             let roles = self.games[index].1.needs.roles.iter();
             let key = (index, roles.map(|role| Some(holders.by_role[role.index].as_ref()?.id)).collect());
             let score = self.scores.get(&key).copied().or_else(|| self.play(index, holders))?;
@@ -91,14 +92,14 @@ impl Trials<'_> {
         let setup = test.setup_for(&context.spellings, context.today);
         let limits =
             Limits { steps: STEPS_PER_RUN, frames: context.limits.frames, memory_bytes: context.limits.memory_bytes };
-        let mut steps = 0;
+        let mut steps = STEPS_PER_PART * (context.project.targets().len() + context.project.block_ids()) as u64;
         let (outcome, played) =
             GameRunner::new(game, context, program, &Arc::default()).best_start(holders, &mut |playthrough| {
                 let run = play(game, context, program, playthrough, &setup, &limits, &mut |_| Ok(()));
-                steps += SETUP_STEPS + run.0.steps;
+                steps += run.0.steps;
                 run
             });
-        let steps_left = self.steps_left.checked_sub(steps);
+        let steps_left = self.steps_left.checked_sub(steps).filter(|_| outcome.end.cut() != Some(Cut::Interrupted));
         self.steps_left = steps_left.unwrap_or(0);
         steps_left.map(|_| (u64::from(outcome.end.cut().is_none() && played.result.is_ok()), played.steps_done))
     }

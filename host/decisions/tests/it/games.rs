@@ -129,6 +129,8 @@ fn times_allow_for_the_frame_that_a_wait_adds() {
         &[
             (every("1s"), Passes),
             (every("0.9s"), Wrong),
+            (json!([{"every": "1s", "for": "1s", "expect": {"score": {"changed": true}}}]), Passes),
+            (json!([{"every": "5s", "for": "5s", "expect": {"score": -1}}]), Wrong),
             (lasting(json!("2s")), Passes),
             (lasting(json!("1.5s")), Wrong),
             (lasting(json!("3s")), Wrong),

@@ -125,9 +125,11 @@ impl Teller<'_> {
                 message!(GameTooRare { clause: self.clause(condition), gap: duration(*gap), since, time })
             }
         };
+        // If the situation arose all the same, the stop is not the cause.
+        let arose_at = self.failure.occasion.as_ref().filter(|it| it.check.is_some()).map_or(0, |it| it.frame);
         let has_stopped = |since: &u64| {
             matches!(fault, Fault::NotReached { .. } | Fault::TooRare { .. })
-                || *since + SAME_MOMENT < start && *since > SAME_MOMENT
+                || *since + SAME_MOMENT < start && *since > SAME_MOMENT.max(arose_at)
         };
         let stop = self.failure.stopped_since.filter(has_stopped).map(|since| match since {
             0..=SAME_MOMENT => message!(GameNeverRan),
@@ -143,7 +145,7 @@ impl Teller<'_> {
 
     /// When something was expected: from that frame, for so many more.
     fn moment(&self, frame: u64, within: u64) -> Phrase {
-        let occasion = self.failure.occasion.as_ref();
+        let occasion = self.failure.occasion.as_ref().filter(|occasion| self.occasion(occasion).is_some());
         let later =
             occasion.map(|Occasion { step, frame: then, .. }| frame.saturating_sub(then + held_frames(&step.act)));
         match (later, frame, within) {
@@ -190,7 +192,7 @@ impl Teller<'_> {
     fn occasion(&self, Occasion { step, frame, check }: &Occasion) -> Option<Phrase> {
         let roles = self.clauses.roles;
         let clause = match &step.act {
-            Act::Until { condition, .. } => self.event(condition, check.as_ref()?),
+            Act::Until { condition, frames: 1, .. } => self.event(condition, check.as_ref()?),
             Act::Press(key) => message!(DonePressed { key: key_name(key) }),
             Act::Hold(key, Some(frames)) => message!(DoneHeld { key: key_name(key), time: duration(*frames) }),
             Act::Hold(key, None) => message!(DoneHeldDown { key: key_name(key) }),

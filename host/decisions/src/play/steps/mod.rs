@@ -21,6 +21,11 @@ use crate::{Check, Operand};
 
 /// How much of a condition's work counts as one step of the run.
 const WORK_PER_STEP: usize = 2;
+/// What making a fresh copy of the project counts as, since a game may be played hundreds of times.
+const SETUP_STEPS: usize = 5_000;
+const SETUP_STEPS_PER_TARGET: usize = 500;
+/// What passing over a sprite counts as, in each frame.
+const STEPS_PER_TARGET: usize = 10;
 
 pub(super) enum Halt {
     Cut(Cut),
@@ -99,6 +104,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
     }
 
     pub(super) fn play_all(&mut self, game: &'a Game) -> Result {
+        self.run.charge(SETUP_STEPS + SETUP_STEPS_PER_TARGET * self.context.project.targets().len())?;
         self.restart_history()?;
         (self.observer)(self.run)?;
         self.steps(&game.before)?;
@@ -229,7 +235,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             }
             self.run.advance()?;
             let steps = self.history.add_frame(self.run, &self.focus.followed);
-            self.run.charge(steps)?;
+            self.run.charge(steps + STEPS_PER_TARGET * self.context.project.targets().len())?;
             (self.observer)(self.run)?;
             let all = std::mem::take(&mut self.rules);
             all.iter().try_for_each(|rules| self.check_rules(rules))?;

@@ -91,7 +91,9 @@ impl<'a> StepPlayer<'a, '_, '_> {
     pub(super) fn every(&mut self, condition: &Operand, gap: u64, frames: u64) -> Result {
         // A `wait` takes a frame more than its time, and so does a loop around it.
         let (mut focus, slack) = (self.focus_on_now(), (gap / 2).min(2));
-        for _ in 0..frames {
+        let end = self.run.frame() + frames;
+        // A gap that was full before the end is watched until it is decided.
+        while self.run.frame() < end || focus.baseline.frame + gap <= end {
             self.frames(1)?;
             if self.check(condition, &focus)?.check.fulfilled {
                 focus.count_from(self.history.now());

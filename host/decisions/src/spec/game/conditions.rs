@@ -92,7 +92,10 @@ impl TestLowering<'_, '_> {
                 )
             }
             (NameKind::Variable, None) => Subject::Variable(role),
-            (NameKind::List, None) => Subject::ListItems(role),
+            (NameKind::List, None) => {
+                self.needs.list_items.insert(role.clone());
+                Subject::ListItems(role)
+            }
             (_, Some(_)) => return Err(SpecError::new(r#"Only a sprite has a "property"."#)),
         };
         let form = value.at.as_deref().map(|mark| self.mark(mark)).transpose()?.map_or(Form::Value, Form::At);
@@ -195,6 +198,9 @@ impl TestLowering<'_, '_> {
     }
 
     fn of_list(&mut self, role: &Role, condition: ListCondition) -> Result<Operand> {
+        if !matches!(&condition, ListCondition::Object(keys) if keys.contains.is_none()) {
+            self.needs.list_items.insert(role.clone());
+        }
         let items = || Operand::from(Reading { subject: Subject::ListItems(role.clone()), form: Form::Value });
         match condition {
             ListCondition::List(wanted) => {

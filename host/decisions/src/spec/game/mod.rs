@@ -65,6 +65,8 @@ pub(crate) struct Needs {
     /// By the number in [`Aspect::OwnVariable`].
     pub own_variables: Vec<(Role, String)>,
     pub messages: BTreeSet<String>,
+    /// The lists of which more than the length is read.
+    pub list_items: BTreeSet<Role>,
     pub reads_pen_path: bool,
 }
 

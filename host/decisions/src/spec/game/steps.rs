@@ -447,10 +447,8 @@ fn most_frames(steps: &[Arc<Step>]) -> u64 {
 
 fn most_frames_of(act: &Act) -> u64 {
     match act {
-        Act::Wait(frames)
-        | Act::Until { within: frames, .. }
-        | Act::Every { frames, .. }
-        | Act::Hold(_, Some(frames)) => *frames,
+        Act::Wait(frames) | Act::Until { within: frames, .. } | Act::Hold(_, Some(frames)) => *frames,
+        Act::Every { frames, .. } => frames + 2,
         Act::Expect { within, lasting, .. } => within + lasting.as_ref().map_or(0, Lasting::frames_to_watch),
         Act::Press(_) | Act::ClickStage | Act::Restart => 2,
         Act::Click(..) | Act::Answer(..) => PATIENCE + 2,

@@ -26,7 +26,9 @@ impl Pixels {
         const ARROW: [[f32; 2]; 6] = [[0.0, 17.0], [4.0, 13.0], [7.0, 19.5], [10.0, 18.0], [7.0, 12.0], [12.0, 12.0]];
         let mut outline = PathBuilder::new();
         outline.move_to(0.0, 0.0);
-        ARROW.into_iter().for_each(|[x, y]| outline.line_to(x, y));
+        for [x, y] in ARROW {
+            outline.line_to(x, y);
+        }
         outline.close();
         let Some(arrow) = outline.finish() else { return };
         let (place, mut paint) =

@@ -93,6 +93,20 @@ impl Inputs {
         format!("class{learners}")
     }
 
+    /// Copies of the fruit-catching example. Its spec and art are put in `game/`.
+    pub(crate) fn game_class(&self, learners: usize) -> String {
+        let exercise = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../specs/fruit-catching");
+        let read = |name: &str| fs::read(exercise.join(name)).unwrap();
+        self.write("game/spec.json", read("spec.json"));
+        for picture in ["apple", "backdrop", "banana", "bowl"] {
+            self.write(&format!("game/assets/{picture}.svg"), read(&format!(".meta/assets/{picture}.svg")));
+        }
+        for learner in 0..learners {
+            self.write(&format!("games{learners}/{learner}.scratchblocks"), read(".meta/example.scratchblocks"));
+        }
+        format!("games{learners}")
+    }
+
     pub(crate) fn swarm(&self, clones: usize) -> String {
         let text = format!(
             "//Sprite: Bee\n\nwhen green flag clicked\nset size to (15) %\nhide\nrepeat ({clones})\ncreate clone of [myself v]\nend\n\n\

@@ -38,6 +38,9 @@ const JOBS: &[Job] = &[
     ("grade (learners, 20 tests)", [200, 2_000], |inputs, learners| {
         format!("grade {} --spec {}/spec.json --format csv", inputs.class(learners), inputs.exercise(20))
     }),
+    ("grade a game (learners, 37 tests)", [10, 100], |inputs, learners| {
+        format!("grade {} --spec game/spec.json --assets game/assets --format csv", inputs.game_class(learners))
+    }),
     ("touching, 300 frames (clones)", [30, 300], |inputs, clones| format!("run {} --frames 300", inputs.swarm(clones))),
     ("pen and screenshot (lines)", [10_000, 100_000], |inputs, lines| {
         format!("run {} --frames 0 --screenshot out.png", inputs.drawing(lines))
@@ -59,7 +62,7 @@ fn main() {
     for (name, sizes, arguments) in JOBS.iter().filter(|(name, ..)| is_chosen(name)) {
         let cells =
             sizes.map(|size| format!("{size:>7}: {:>9.1?}", best_time(&inputs.folder, &arguments(&inputs, size))));
-        println!("{name:32}{}", cells.join("   "));
+        println!("{name:36}{}", cells.join("   "));
     }
     let mut manifest = Vec::new();
     for (name, answer, expected) in WORKLOADS.into_iter().filter(|(name, ..)| is_chosen(&format!("workload {name}"))) {

@@ -127,7 +127,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut supervisor = Supervisor::new(Timing::GRADE, &args.test_options.allowed_servers);
     let setup = Setup { settings, is_one_project, cores: (cores / workers).try_into()? };
     supervisor.setup = (serde_json::to_value(setup)?, spec_bytes);
-    (supervisor.has_jobs_side_by_side, supervisor.has_threads) = (workers > 1, cores / workers > 1);
+    (supervisor.workers, supervisor.threads) = (workers, cores / workers);
     if !is_one_project {
         supervisor.cancelled = stop_on_request()?;
     }

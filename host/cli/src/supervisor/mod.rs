@@ -43,9 +43,10 @@ pub(crate) struct Supervisor<'a> {
     pub(crate) setup: (Value, Vec<u8>),
     /// Once it is set, no job is finished.
     pub(crate) cancelled: Arc<AtomicBool>,
-    pub(crate) has_jobs_side_by_side: bool,
-    /// Whether a job may run its tests on several threads.
-    pub(crate) has_threads: bool,
+    /// How many jobs run side by side.
+    pub(crate) workers: usize,
+    /// How many threads a job may run its tests on.
+    pub(crate) threads: usize,
     pub(crate) may_prompt: bool,
     /// Whether a job is worth finishing when nobody reads what it prints.
     writes_a_file: bool,
@@ -76,8 +77,8 @@ impl<'a> Supervisor<'a> {
             allowed_servers,
             setup: Default::default(),
             cancelled: Arc::default(),
-            has_jobs_side_by_side: false,
-            has_threads: false,
+            workers: 1,
+            threads: 1,
             may_prompt: false,
             writes_a_file: false,
             timing,
@@ -132,7 +133,7 @@ impl<'a> Supervisor<'a> {
             verdicts: BTreeMap::new(),
         };
         let stoppage = loop {
-            let is_sharing = self.has_jobs_side_by_side && full_memory.is_none();
+            let is_sharing = self.workers > 1 && full_memory.is_none();
             job.memory_bytes = if is_sharing { self.limits.shared_memory_bytes } else { self.limits.memory_bytes };
             job.run_time = self.run_time();
             let mut worker = kept.take().map_or_else(Worker::start, Ok)?;
@@ -154,7 +155,7 @@ impl<'a> Supervisor<'a> {
                 (_, Cause::Memory) if is_sharing => false,
                 (None, _) | (_, Cause::Crash) => true,
                 // The time of the project's other threads may have been counted against the costume.
-                (Some(Task::Decode { .. }), Cause::Time) => job.clock == Clock::Processor && self.has_threads,
+                (Some(Task::Decode { .. }), Cause::Time) => job.clock == Clock::Processor && self.threads > 1,
                 _ => false,
             };
             match (&stoppage.task, stoppage.cause) {

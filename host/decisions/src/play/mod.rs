@@ -16,7 +16,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use failure::{Fault, GameFailure, Occasion};
-use greenflag_vm::{Cut, Host, Key, Limits, LiveRun, Outcome, Program, Setup};
+use greenflag_vm::{Cut, Key, Limits, LiveRun, Outcome, Program, Setup};
 pub(crate) use read::{Reader, When};
 pub use replay::{Replay, Replayer};
 pub(crate) use role_search::RoleHolders;
@@ -175,8 +175,7 @@ fn play(
     setup.randoms.seed = setup.randoms.seed.wrapping_add(playthrough.seed_number.into());
     let mut played = Played { playthrough, result: Ok(()), steps_done: 0, used_chance: false };
     let Played { playthrough, result, steps_done, used_chance } = &mut played;
-    let host = Host { interrupt: context.interrupt, player: None };
-    let outcome = program.play(&setup, &playthrough.assignment.watches, limits, host, |run| {
+    let outcome = program.play(&setup, &playthrough.assignment.watches, limits, context.interrupt, |run| {
         if let Some(fault) = playthrough.assignment.missing.clone() {
             *result = Err(Problem::Game(GameFailure::before_start(fault).into()));
             return Ok(());

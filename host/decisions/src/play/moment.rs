@@ -151,6 +151,12 @@ impl Moment {
             + values.map(|value| COPY_STEPS + bytes(value) / 8).sum::<usize>()
     }
 
+    /// The value of a role's variable, or the items and the length of its list.
+    pub(super) fn data_of(&self, role: &Role) -> (Value, usize) {
+        let found = self.data.iter().find(|(other, ..)| other == role);
+        found.map_or_else(|| ("".into(), 0), |(_, value, length)| (value.clone(), *length))
+    }
+
     /// The original and the clones of that target, or of every one.
     pub(super) fn of_target(&self, target: Option<usize>) -> &[Member] {
         let Some(target) = target else { return &self.members };

@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
             Form::Changed(since) => (!is_same(&at(earlier(since)), &at(self.now()))).into(),
         };
         let work = match subject {
-            Subject::ListContains(role, _) => self.data(role, self.now()).0.items().len(),
+            Subject::ListContains(role, _) => self.now().data_of(role).0.items().len(),
             Subject::Sprite(
                 _,
                 Aspect::Clones | Aspect::Count | Aspect::Distance(_) | Aspect::Approach(_) | Aspect::Facing(_),
@@ -147,22 +147,17 @@ impl<'a> Reader<'a> {
         Ok((value, work * 64))
     }
 
-    fn data(&self, role: &Role, moment: &Moment) -> (Value, usize) {
-        let found = moment.data.iter().find(|(other, ..)| other == role);
-        found.map_or_else(|| ("".into(), 0), |(_, value, length)| (value.clone(), *length))
-    }
-
     fn value(&self, subject: &Subject, member: Option<&Member>, moment: &'a Moment) -> Value {
         let is_recent = |frame: &u64| (self.focus.events_after + 1..=moment.frame).contains(frame);
         match subject {
             Subject::Sprite(role, aspect) => {
                 member.map_or_else(|| "".into(), |it| self.aspect(role, aspect, moment.find_or_first(it), moment))
             }
-            Subject::Variable(role) | Subject::ListItems(role) => self.data(role, moment).0,
-            Subject::ListLength(role) => self.data(role, moment).1.into(),
+            Subject::Variable(role) | Subject::ListItems(role) => moment.data_of(role).0,
+            Subject::ListLength(role) => moment.data_of(role).1.into(),
             Subject::ListContains(role, item) => {
                 let item = Value::from(item.as_str());
-                self.data(role, moment).0.items().iter().any(|other| is_same(other, &item)).into()
+                moment.data_of(role).0.items().iter().any(|other| is_same(other, &item)).into()
             }
             Subject::Stopped => moment.stopped_since.is_some().into(),
             Subject::Seconds => (moment.frame as f64 / FRAMES_A_SECOND as f64).into(),

@@ -1,10 +1,12 @@
 //! Each recipe of the guide to games passes a right project and fails a wrong one.
 
-use greenflag_decisions::{Options, Verdict, evaluate};
+use greenflag_decisions::{Limits, Options, Spec, Verdict, evaluate};
 use greenflag_project::Project;
-use serde_json::{Value as Json, json};
+use proptest::prelude::*;
+use serde_json::json;
 
 use crate::games::{game, project};
+use crate::reading::{json_examples, pick};
 
 const FALLING: &str =
     "//Sprite: Apple; FLAG; go to x: (200) y: (170); repeat until <(y position) < (-160)>; change y by (-5); end";
@@ -53,23 +55,14 @@ fn solutions() -> [(String, [&'static str; 2]); 12] {
     ]
 }
 
-fn examples() -> Vec<Json> {
-    let guide = include_str!("../../../../docs/games.md");
-    guide
-        .split("```json")
-        .skip(1)
-        .map(|rest| serde_json::from_str(rest.split("```").next().unwrap()).unwrap())
-        .collect()
-}
-
 #[test]
 fn the_whole_example_is_valid() {
-    assert!(crate::parse(&examples()[0]).warnings.is_empty());
+    assert!(crate::parse(&json_examples("games.md")[0]).warnings.is_empty());
 }
 
 #[test]
 fn each_recipe_tells_right_from_wrong() {
-    let (recipes, solutions) = (&examples()[1..], solutions());
+    let (recipes, solutions) = (&json_examples("games.md")[1..], solutions());
     assert_eq!(recipes.len(), solutions.len());
     let starter: Project = project(&format!("{ELEPHANT};; //Sprite: Cat; FLAG; show"));
     let options = Options { starter: Some(&starter), ..Options::default() };
@@ -80,6 +73,27 @@ fn each_recipe_tells_right_from_wrong() {
             let report = evaluate(&spec, &project(&source), &options);
             assert_eq!(report.verdict, verdict, "{source}\n{recipe}\n{:?}", report.categories[0].tests[0].main.status);
             assert!(report.tests().all(|test| test.verdict == verdict && !test.is_unreached()), "{source}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_scrambled_recipe_is_refused_in_words_or_judged(
+        [from, to] in [1..13_usize, 1..13_usize],
+        [source, target] in [prop::collection::vec(0..60_usize, 1..7), prop::collection::vec(0..60_usize, 1..7)],
+    ) {
+        let mut recipes = json_examples("games.md");
+        let part = pick(&mut recipes[from], &source).clone();
+        *pick(&mut recipes[to], &target) = part;
+        match Spec::parse(game(&json!([recipes[to]])).to_string().as_bytes(), &Limits::default()) {
+            Ok(spec) => {
+                let report = evaluate(&spec, &project(&solutions()[to - 1].0), &Options::default());
+                prop_assert_eq!(report.tests().count(), 1);
+            }
+            Err(error) => prop_assert!(!error.path.is_empty() && error.message.ends_with('.'), "{error}"),
         }
     }
 }

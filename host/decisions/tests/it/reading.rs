@@ -216,8 +216,8 @@ fn the_reference_names_every_op() {
     }
 }
 
-fn guide_examples() -> Vec<Json> {
-    let guide = std::fs::read_to_string(docs("specs.md")).unwrap();
+pub(crate) fn json_examples(page: &str) -> Vec<Json> {
+    let guide = std::fs::read_to_string(docs(page)).unwrap();
     guide
         .split("```json")
         .skip(1)
@@ -227,13 +227,13 @@ fn guide_examples() -> Vec<Json> {
 
 #[test]
 fn the_guides_examples_are_valid() {
-    let examples = guide_examples();
+    let examples = json_examples("specs.md");
     assert_eq!(examples.len(), 4);
     assert!(examples.iter().all(|example| parse(example).warnings.is_empty()));
 }
 
 /// The value at a place that `choices` pick.
-fn pick<'a>(json: &'a mut Json, choices: &[usize]) -> &'a mut Json {
+pub(crate) fn pick<'a>(json: &'a mut Json, choices: &[usize]) -> &'a mut Json {
     let length = json.as_array().map(Vec::len).or_else(|| json.as_object().map(serde_json::Map::len)).unwrap_or(0);
     let (Some((choice, rest)), 1..) = (choices.split_first(), length) else { return json };
     match json {
@@ -251,7 +251,7 @@ proptest! {
         [from, to] in [0..4_usize, 0..4_usize],
         [source, target] in [prop::collection::vec(0..60_usize, 4..10), prop::collection::vec(0..60_usize, 4..10)],
     ) {
-        let mut examples = guide_examples();
+        let mut examples = json_examples("specs.md");
         let part = pick(&mut examples[from], &source).clone();
         *pick(&mut examples[to], &target) = part;
         match Spec::parse(examples[to].to_string().as_bytes(), &Limits::default()) {

@@ -64,7 +64,7 @@ impl<'a> Claim<'a> {
                 for part in parts.filter(|part| !matches!(part, Self::Nothing)) {
                     match (kept.last_mut(), part) {
                         (Some(Self::Fact(last)), Self::Fact(next)) if is_choice && last.takes_in(&next, wanted) => {
-                            last.choices.extend(next.choices)
+                            last.choices.extend(next.choices);
                         }
                         (_, Self::All(parts)) if is_choice != wanted => kept.extend(parts),
                         (_, Self::Any(parts)) if is_choice == wanted => kept.extend(parts),

@@ -61,9 +61,11 @@ impl RoleNamer<'_> {
     pub(super) fn value(self, subject: &Subject, clones: Option<&ForRole>) -> Phrase {
         match subject {
             Subject::Sprite(role, aspect) => self.of_sprite(self.sprite(role, clones), role, aspect),
-            Subject::Variable(role) | Subject::ListItems(role) | Subject::ListContains(role, _) => self.role(role),
             Subject::ListLength(role) => message!(LengthOf { value: self.role(role) }),
-            Subject::Sound(Some(role), _)
+            Subject::Variable(role)
+            | Subject::ListItems(role)
+            | Subject::ListContains(role, _)
+            | Subject::Sound(Some(role), _)
             | Subject::Broadcast { sender: Some(role), .. }
             | Subject::Blocks(Some(role), _) => self.role(role),
             Subject::Seconds => message!(SecondsSinceStart),
@@ -123,8 +125,8 @@ fn property(aspect: &Aspect) -> Option<SpriteProperty> {
         | Aspect::Speed
         | Aspect::Approach(_)
         | Aspect::Distance(_)
-        | Aspect::OwnVariable(..) => return None,
-        Aspect::Position
+        | Aspect::OwnVariable(..)
+        | Aspect::Position
         | Aspect::Visible
         | Aspect::Bubble
         | Aspect::Says

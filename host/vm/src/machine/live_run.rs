@@ -1,5 +1,7 @@
 //! A run that its host advances frame by frame, and reads and changes in between.
 
+use std::sync::atomic::AtomicBool;
+
 use greenflag_project::{Scalar, utf16};
 use greenflag_stage::{Look, PenLine, Pixels, Stage};
 
@@ -35,13 +37,12 @@ impl Program {
         setup: &Setup,
         watches: &[Watch],
         limits: &Limits,
-        host: Host<'_>,
+        interrupt: Option<&AtomicBool>,
         direct: impl FnOnce(&mut LiveRun<'_>) -> Result<(), Cut>,
     ) -> Outcome {
         assert!(watches.len() <= Watch::MOST, "a contact is one bit");
         let outcome = self.start.pool.lend_to_run(|texts| {
-            let host = Host { interrupt: host.interrupt, player: None };
-            let interrupt = host.interrupt;
+            let host = Host { interrupt, player: None };
             let mut machine = Machine::new(self, setup, *limits, host, Decoration::new(ReadSayings::All, None), texts);
             if watches.iter().any(|watch| matches!(watch.thing, Touchable::Color(_))) {
                 machine.stage = Stage::new(&self.costumes, true, interrupt);

@@ -159,7 +159,8 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
                 self.rules.retain(|rules| !std::ptr::eq(rules.step, own.step));
                 self.rules.push(own);
                 self.act(step)?;
-                self.rules.retain(|rules| matches!(act, Act::FromNowOn) || !std::ptr::eq(rules.step, &**step));
+                self.rules
+                    .retain(|rules| matches!(act, Act::FromNowOn) || !std::ptr::eq(rules.step, Arc::as_ptr(step)));
                 Ok(())
             }
         }

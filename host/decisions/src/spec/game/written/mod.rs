@@ -1,42 +1,20 @@
 //! A game as it is written. The JSON Schema is generated from these types, and their comments are its help texts.
 // A misspelt key would drop a check unnoticed, so here unknown keys are errors.
 
+mod conditions;
+
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value as Json;
 
+pub(super) use self::conditions::{
+    Blocks, Condition, ConditionKeys, KEYWORDS, ListCondition, Name, SpriteCondition, Unchanged,
+};
 use super::time::Time;
 use super::{Start, Which};
 use crate::spec::document::Primitive;
-use crate::spec::expect::Expected;
-
-/// The keys of [`ConditionKeys`]. Any other key of a condition is a role.
-pub(super) const KEYWORDS: [&str; 21] = [
-    "broadcast_and_wait",
-    "pen_path",
-    "blocks",
-    "unchanged",
-    "any",
-    "all",
-    "not",
-    "if",
-    "then",
-    "else",
-    "says",
-    "asks",
-    "sound",
-    "broadcast",
-    "stopped",
-    "seconds",
-    "backdrop",
-    "pen_lines",
-    "sprites",
-    "variables",
-    "lists",
-];
 
 /// Finds a sprite, variable or list whose name contains one of some words, in any letter case, as in "bowl|basket".
 #[derive(Deserialize, JsonSchema)]
@@ -249,199 +227,6 @@ pub(super) struct SpriteSetting {
     pub(super) visible: Option<bool>,
     /// A name or a number.
     pub(super) costume: Option<Primitive>,
-}
-
-/// It is read when the roles are known, which say what each key takes.
-#[derive(Deserialize, JsonSchema)]
-#[serde(transparent)]
-#[schemars(inline, rename = "WrittenCondition")]
-pub(super) struct Condition(#[schemars(with = "ConditionKeys")] pub(super) Json);
-
-/// Everything in it must hold. Any key but these is a role.
-#[derive(Deserialize, JsonSchema)]
-#[schemars(rename = "Condition", extend("additionalProperties" = generator.subschema_for::<RoleCondition>()))]
-pub(super) struct ConditionKeys {
-    /// One of these holds.
-    pub(super) any: Option<Vec<Condition>>,
-    /// All of these hold.
-    pub(super) all: Option<Vec<Condition>>,
-    pub(super) not: Option<Condition>,
-    /// `then` holds if this does, and otherwise `else`.
-    #[serde(rename = "if")]
-    pub(super) condition: Option<Condition>,
-    pub(super) then: Option<Condition>,
-    #[serde(rename = "else")]
-    pub(super) otherwise: Option<Condition>,
-    /// What some sprite is saying. `true` is anything.
-    pub(super) says: Option<Expected>,
-    /// The question that is showing. `true` is any.
-    pub(super) asks: Option<Expected>,
-    /// A sound of this name has been started. `true` is any sound.
-    pub(super) sound: Option<Name>,
-    /// This message has been sent. `true` is any message.
-    pub(super) broadcast: Option<Name>,
-    /// The same, with `broadcast and wait`.
-    pub(super) broadcast_and_wait: Option<Name>,
-    /// Whether no script is running.
-    pub(super) stopped: Option<bool>,
-    /// The time since the test began.
-    pub(super) seconds: Option<Expected>,
-    pub(super) backdrop: Option<Expected>,
-    pub(super) pen_lines: Option<Expected>,
-    /// The drawing is one line through these corners, each written as [x, y], give or take 1.
-    pub(super) pen_path: Option<Vec<(f64, f64)>>,
-    /// Some sprite or the stage has these blocks.
-    pub(super) blocks: Option<Blocks>,
-    /// The scripts, costumes and sounds are those of the starter project.
-    pub(super) unchanged: Option<Unchanged>,
-    /// Sprites by their exact names.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, SpriteCondition>")]
-    pub(super) sprites: IndexMap<String, Json>,
-    /// Variables by their exact names.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Expected>")]
-    pub(super) variables: IndexMap<String, Json>,
-    /// Lists by their exact names.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, ListCondition>")]
-    pub(super) lists: IndexMap<String, Json>,
-}
-
-#[derive(JsonSchema)]
-#[schemars(untagged)]
-#[expect(dead_code, reason = "it is only for the schema")]
-enum RoleCondition {
-    Sprite(Box<SpriteCondition>),
-    Variable(Expected),
-    List(ListCondition),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(untagged)]
-pub(super) enum Name {
-    Text(String),
-    Boolean(bool),
-}
-
-/// Blocks as scratchblocks text with `...` for gaps, or the lines of that text.
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(untagged)]
-pub(super) enum Blocks {
-    Text(String),
-    List(Vec<String>),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(untagged)]
-pub(super) enum Unchanged {
-    Boolean(bool),
-    Object(Exceptions),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Exceptions {
-    /// The roles or the names of the sprites that may differ, and "stage".
-    pub(super) except: Vec<String>,
-}
-
-/// Its items in order, or conditions.
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(untagged)]
-pub(super) enum ListCondition {
-    List(Vec<Primitive>),
-    Object(ListKeys),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct ListKeys {
-    pub(super) length: Option<Expected>,
-    /// An item that it must have, in any letter case.
-    pub(super) contains: Option<Primitive>,
-}
-
-/// Everything in it must hold for one and the same sprite or clone.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct SpriteCondition {
-    pub(super) which: Option<Which>,
-    /// The rest did not hold for it a frame earlier.
-    #[serde(default)]
-    pub(super) newly: bool,
-    /// The rest held for it a frame earlier too.
-    #[serde(default)]
-    pub(super) already: bool,
-    pub(super) visible: Option<bool>,
-    /// At any time in the frame. Of a list, any one will do.
-    pub(super) touching: Option<Places>,
-    pub(super) x: Option<Expected>,
-    pub(super) y: Option<Expected>,
-    pub(super) direction: Option<Expected>,
-    pub(super) size: Option<Expected>,
-    pub(super) costume: Option<Expected>,
-    pub(super) costume_number: Option<Expected>,
-    pub(super) layer: Option<Expected>,
-    /// What it is saying. `true` is anything.
-    pub(super) says: Option<Expected>,
-    /// What it is thinking. `true` is anything.
-    pub(super) thinks: Option<Expected>,
-    /// What it is saying or thinking. `true` is anything.
-    pub(super) bubble: Option<Expected>,
-    /// How many clones of it there are.
-    pub(super) clones: Option<Expected>,
-    /// How many of it and its clones are shown.
-    pub(super) count: Option<Expected>,
-    /// How far it has moved. `true` is at all.
-    pub(super) moved: Option<Expected>,
-    /// How far it has moved in the last frame.
-    pub(super) speed: Option<Expected>,
-    /// Its distance from another sprite's role or the "mouse".
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Expected>")]
-    pub(super) distance_to: IndexMap<String, Expected>,
-    /// How much nearer its own move in the last frame has brought it to another sprite's role or the "mouse".
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Expected>")]
-    pub(super) nearer_to: IndexMap<String, Expected>,
-    /// It points at that place, within 10 degrees.
-    pub(super) facing: Option<WrittenPlace>,
-    /// By name: color, fisheye, whirl, pixelate, mosaic, brightness or ghost.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Expected>")]
-    pub(super) effects: IndexMap<String, Expected>,
-    /// It has started a sound of this name. `true` is any sound.
-    pub(super) sound: Option<Name>,
-    /// It has sent this message. `true` is any message.
-    pub(super) broadcast: Option<Name>,
-    /// The same, with `broadcast and wait`.
-    pub(super) broadcast_and_wait: Option<Name>,
-    /// Its own variables, of which each clone has a copy.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Expected>")]
-    pub(super) variables: IndexMap<String, Expected>,
-    /// It has these blocks.
-    pub(super) blocks: Option<Blocks>,
-    /// One of these holds for it.
-    pub(super) any: Option<Vec<SpriteCondition>>,
-    pub(super) not: Option<Box<SpriteCondition>>,
-    #[schemars(skip)]
-    pub(super) lasting: Option<Json>,
-}
-
-impl Name {
-    /// The name, unless any will do, and whether it is wanted.
-    pub(super) fn split(&self) -> (Option<String>, bool) {
-        match self {
-            Self::Text(name) => (Some(crate::composed(name).into_owned()), true),
-            Self::Boolean(is_wanted) => (None, *is_wanted),
-        }
-    }
 }
 
 impl Places {

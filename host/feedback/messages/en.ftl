@@ -446,6 +446,7 @@ stopped-endless = { $was-waiting ->
     [yes] Your project would have kept waiting for ever, so the test stopped it.
    *[no] Your project would have kept running for ever, so the test stopped it.
 }
+stopped-game-too-heavy = Playing your game took more computing than this test may use, so it was stopped.
 stopped-too-long = { $was-waiting ->
     [yes] Your project kept waiting for too long, so the test stopped it.
    *[no] Your project kept running for too long, so the test stopped it.
@@ -470,6 +471,7 @@ advice-say-in-loop = Is that block inside a loop that never ends?
 advice-growing-data = Look for a text or a list that keeps growing, or a loop that never ends.
 advice-fewer-repeats = Look for a loop that never ends, or for a way to do the same with fewer repeats.
 advice-try-again = That may be our fault, if the computer that tests was busy, so try again. If it keeps happening, look for a loop that never ends, or for a way to do the same with fewer repeats.
+advice-lighter-game = Look for a loop that does a lot in every frame, or for clones that are never deleted. If there is neither, the test itself may be too long: its author can shorten it, or raise its "limits".
 advice-long-wait = Look for a wait that is very long, or a loop that never ends.
 advice-recursion = If a custom block uses itself, it needs an "if" that makes it stop at some point.
 advice-forever = A "forever" loop never ends by itself, and the test waits until your result can no longer change. Try "repeat until", or use a "stop" block when the work is done.

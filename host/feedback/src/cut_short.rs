@@ -22,6 +22,7 @@ pub(crate) fn describe(test: &Test, cut: Cut, location: Option<&BlockLocation<'_
             let was_waiting = opcode == Some(Opcode::WaitUntil);
             (message!(StoppedEndless { was_waiting }), how_to_end(test, cut, opcode))
         }
+        Cut::Steps if test.game.is_some() => (message!(StoppedGameTooHeavy), message!(AdviceLighterGame)),
         Cut::Steps | Cut::Frames => {
             let was_waiting =
                 matches!((cut, opcode), (_, Some(Opcode::WaitUntil | Opcode::Wait)) | (Cut::Frames, None));

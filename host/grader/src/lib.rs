@@ -35,5 +35,5 @@ pub use graded::GradedProject;
 pub use greenflag_decisions::{Options, Spec, Verdict};
 pub use greenflag_feedback::{Cause, Evidence, Scope, Stoppage, Task, TestFeedback, Upload, describe_load_error};
 pub use greenflag_project::{DecodeGuard, Picture, Project};
-pub use pictures::FailurePictures;
+pub use pictures::FailurePicture;
 pub use review::{Review, Reviewer};

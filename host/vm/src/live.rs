@@ -97,6 +97,8 @@ pub enum Input {
     Broadcast(String),
     /// The setup's name is not used.
     Change(ActorId, Box<SpriteSetup>),
+    /// Its scripts cannot move it during the next frame.
+    Hold(ActorId),
     SetVariable(DataId, Scalar),
     SetList(DataId, Vec<Scalar>),
 }

@@ -7,28 +7,33 @@ use greenflag_grader::GradedProject;
 use serde::{Deserialize, Serialize};
 
 use crate::class::names;
-use crate::files;
+use crate::{files, terminal};
 
-/// Of one submission. No further test gets pictures once either is reached.
-const MOST_TESTS: usize = 30;
-const MOST_BYTES: usize = 32 << 20;
+/// Of one submission's files together.
+const MOST_BYTES: usize = 64 << 20;
 const NAME_LETTERS: usize = 40;
 
-/// For each test, its number and the sizes of its two files, which follow the piece of the report in a job's bytes.
+/// The files follow the piece of the report in a job's bytes.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Replays(Vec<(usize, [usize; 2])>);
+pub(crate) struct Replays {
+    /// For each, its test's number, whether it is animated, and its size.
+    files: Vec<(usize, bool, usize)>,
+    is_incomplete: bool,
+}
 
 impl Replays {
     pub(crate) fn append(graded: &GradedProject<'_>, bytes: &mut Vec<u8>) -> Self {
-        let (mut tests, start) = (Vec::new(), bytes.len());
-        for pictures in graded.failure_pictures().take(MOST_TESTS) {
-            tests.push((pictures.number, [pictures.moment.len(), pictures.animation.len()]));
-            bytes.extend(pictures.moment.into_iter().chain(pictures.animation));
-            if bytes.len() - start > MOST_BYTES {
+        let (mut replays, start) = (Self::default(), bytes.len());
+        for picture in graded.failure_pictures() {
+            let is_full = bytes.len() - start > MOST_BYTES;
+            replays.is_incomplete |= is_full || picture.png.is_none();
+            if is_full {
                 break;
             }
+            replays.files.extend(picture.png.as_ref().map(|png| (picture.number, picture.is_animated, png.len())));
+            bytes.extend(picture.png.into_iter().flatten());
         }
-        Self(tests)
+        replays
     }
 
     /// Takes the files off the end of `bytes`. The submission's number keeps two of one name apart.
@@ -36,14 +41,16 @@ impl Replays {
         let file = names::split(path).1;
         let letters = file.rsplit_once('.').map_or(file, |(stem, _)| stem).chars().take(NAME_LETTERS);
         let name: String = letters.map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
-        for (test, sizes) in self.0.iter().rev() {
-            for (ending, size) in ["", "-replay"].into_iter().zip(sizes).rev() {
-                let start = bytes.len().checked_sub(*size).context("a worker sent too little")?;
-                files::write(
-                    &folder.join(format!("{number}-{name}-test-{test}{ending}.png")),
-                    &bytes.split_off(start),
-                )?;
-            }
+        for &(test, is_animated, size) in self.files.iter().rev() {
+            let start = bytes.len().checked_sub(size).context("a worker sent too little")?;
+            let ending = if is_animated { "-replay" } else { "" };
+            files::write(&folder.join(format!("{number}-{name}-test-{test}{ending}.png")), &bytes.split_off(start))?;
+        }
+        if self.is_incomplete {
+            terminal::warning(&format!(
+                "some pictures of {} were left out, since they take too long or are too big",
+                terminal::harmless(path)
+            ));
         }
         Ok(())
     }

@@ -22,10 +22,16 @@ pub(super) struct Focus {
     pub events_after: u64,
     pub followed: Followed,
     /// Whether the condition has to stay true, so that no other clone can take the place of one that hides.
-    pub must_go_on: bool,
+    pub keeps_hidden_clone: bool,
 }
 
 impl Focus {
+    /// A hidden original only stands in for clones that are yet to come, so nothing stays with it.
+    pub(super) fn follow(&mut self, picked: impl IntoIterator<Item = (Role, ActorId)>, now: &Moment) {
+        let is_present = |id| now.members.iter().any(|member| member.id == id && member.is_present());
+        self.followed.extend(picked.into_iter().filter(|(_, id)| is_present(*id)));
+    }
+
     pub(super) fn count_from(&mut self, moment: &Rc<Moment>) {
         (self.baseline, self.events_after) = (Rc::clone(moment), moment.frame);
     }
@@ -36,6 +42,8 @@ pub(super) struct History<'a> {
     pub assignment: &'a Assignment,
     /// The last three moments, the latest first.
     pub moments: [Rc<Moment>; 3],
+    /// How many frames were played before the project was first started.
+    pub started_at: u64,
     pub marks: BTreeMap<Arc<str>, Focus>,
     /// The last frame in which each was started, by target and index.
     pub sounds: BTreeMap<(usize, usize), u64>,
@@ -49,7 +57,7 @@ impl<'a> History<'a> {
     pub(super) fn new(needs: &'a Needs, assignment: &'a Assignment, run: &LiveRun<'_>) -> Self {
         let (marks, sounds, broadcasts) = Default::default();
         let messages = needs.messages.iter().filter_map(|name| Some((name.as_str(), run.message(name)?))).collect();
-        Self { needs, assignment, moments: Default::default(), marks, sounds, broadcasts, messages }
+        Self { needs, assignment, moments: Default::default(), started_at: 0, marks, sounds, broadcasts, messages }
     }
 
     pub(super) fn now(&self) -> &Rc<Moment> {

@@ -21,7 +21,7 @@ pub(crate) use read::{Reader, When};
 pub use replay::{Replay, Replayer};
 pub(crate) use role_search::RoleHolders;
 pub use role_search::{Assignment, Holder};
-use steps::{Halt, StepPlayer};
+use steps::{Halt, StepRunner};
 
 use crate::eval::{Context, Stop};
 use crate::game::{Game, Start};
@@ -181,7 +181,7 @@ fn play(
             return Ok(());
         }
         let scope = Scope::new(Arc::clone(&playthrough.flags), context.room);
-        let mut player = StepPlayer::new(game, context, playthrough, scope, setup.randoms.seed, run, observer);
+        let mut player = StepRunner::new(game, context, playthrough, scope, setup.randoms.seed, run, observer);
         let halt = player.play_all(game).err();
         (*steps_done, *used_chance) = (player.steps_done, player.has_used_chance());
         match halt {

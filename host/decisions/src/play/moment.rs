@@ -24,6 +24,7 @@ pub(super) struct Moment {
     pub data: Vec<(Role, Value, usize)>,
     /// The frame since which no script has run.
     pub stopped_since: Option<u64>,
+    script_changes: u64,
     pub question: Option<Arc<str>>,
     pub pen_lines: usize,
     /// It is empty unless a step reads it.
@@ -130,9 +131,13 @@ impl Moment {
             frame: run.frame(),
             members,
             data: data.collect(),
-            stopped_since: run
-                .is_stopped()
-                .then(|| previous.stopped_since.filter(|since| *since > 0).unwrap_or(run.frame())),
+            stopped_since: run.is_stopped().then(|| {
+                previous
+                    .stopped_since
+                    .filter(|_| previous.script_changes == run.script_changes())
+                    .unwrap_or(run.frame())
+            }),
+            script_changes: run.script_changes(),
             question: run.question().map(Arc::from),
             pen_lines: run.pen_lines().len(),
             pen_path: if needs.reads_pen_path { PenPath::of(run.pen_lines()) } else { PenPath::default() },

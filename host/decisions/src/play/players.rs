@@ -74,7 +74,10 @@ impl<'a> ActivePlayer<'a> {
             (Controls::Drag, Some([x, y])) => {
                 let setup = SpriteSetup { x: Some(x), y: Some(y), ..SpriteSetup::default() };
                 let mut dragged = game.all_meant(&steering.sprite).into_iter();
-                return dragged.try_for_each(|member| run.send(Input::Change(member.id, setup.clone().into())));
+                return dragged.try_for_each(|member| {
+                    run.send(Input::Change(member.id, setup.clone().into()))?;
+                    run.send(Input::Hold(member.id))
+                });
             }
         };
         let ways = goal.map(offsets).into_iter().flatten().zip(keys).filter(|(offset, _)| offset.abs() > tolerance);

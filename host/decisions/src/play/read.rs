@@ -67,10 +67,16 @@ impl<'a> Reader<'a> {
     /// Those that the node's criterion is checked for, the newest first.
     pub(crate) fn members(&self, node: &ForRole) -> Vec<ActorId> {
         let followed = self.focus.followed.get(&node.role).filter(|_| node.stays_with_one);
-        let may_be_hidden = node.visible.is_some_and(|visible| !visible || self.focus.must_go_on);
+        let may_be_hidden = node.visible.is_some_and(|visible| !visible || self.focus.keeps_hidden_clone);
         let mut members = meant(self.all_of(&node.role, self.now()), node.which, followed, may_be_hidden);
         if node.which == Which::Every && node.reads_changes {
-            members.retain(|member| self.previous().find(member).is_some_and(|earlier| earlier.look.visible));
+            // Nobody sees a change between two that are shown. But a role that is never shown must not pass for that.
+            let was_there = self.all_of(&node.role, &self.focus.baseline).iter().any(Member::is_present);
+            let counts_hidden = !was_there || node.visible.is_some();
+            members.retain(|member| {
+                let was_shown = self.previous().find(member).is_some_and(|earlier| earlier.look.visible);
+                was_shown || counts_hidden && !member.is_present()
+            });
         }
         if node.role.is_everyone() {
             // A failure then quotes what was said, and not the silence of another sprite.
@@ -160,7 +166,9 @@ impl<'a> Reader<'a> {
                 moment.data_of(role).0.items().iter().any(|other| is_same(other, &item)).into()
             }
             Subject::Stopped => moment.stopped_since.is_some().into(),
-            Subject::Seconds => (moment.frame as f64 / FRAMES_A_SECOND as f64).into(),
+            Subject::Seconds => {
+                (moment.frame.saturating_sub(self.history.started_at) as f64 / FRAMES_A_SECOND as f64).into()
+            }
             Subject::Backdrop => moment.members.first().map_or("", |stage| self.costume(stage)).into(),
             Subject::PenLines => moment.pen_lines.into(),
             Subject::IsAsking => moment.question.is_some().into(),

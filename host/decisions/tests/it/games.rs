@@ -101,6 +101,43 @@ fn a_contact_counts_if_the_sprites_first_move_ends_it() {
 }
 
 #[test]
+fn a_contact_counts_if_the_project_senses_it() {
+    let source = "//Sprite: Dog; FLAG; show;; //Sprite: Cat; FLAG; hide; wait (0.5) seconds; show; \
+                  if <touching (Dog v)?> then; change [score v] by (1); end; hide";
+    check(
+        source,
+        &[(json!([{"until": {"cat": {"touching": "dog"}}}, {"expect": {"score": {"changed_by": 1}}}]), Passes)],
+    );
+}
+
+#[test]
+fn a_rule_cannot_pass_unwatched() {
+    let falls = json!({"for": "1s", "always": {"apple": {"y": {"step": -5}}}});
+    check("//Sprite: Apple; FLAG; hide", &[(json!([falls]), Wrong)]);
+    let soon = json!({"within": "1s", "expect": {"cat": {"x": 0}}});
+    check("//Sprite: Cat; FLAG; say [Hi]", &[(json!([{"never": {"says": true}}, soon]), Wrong)]);
+}
+
+#[test]
+fn a_dragged_sprite_stays_wherever_its_scripts_send_it() {
+    let source = "//Sprite: Apple; FLAG; forever; go to x: (0) y: (-170); end";
+    check(source, &[(json!({"player": "holder", "steps": [{"for": "1s", "always": {"apple": {"y": 100}}}]}), Passes)]);
+}
+
+#[test]
+fn what_a_spec_writes_has_its_plain_meaning() {
+    check(
+        "//Sprite: Cat; FLAG; point in direction (-90); wait (1) seconds; change [score v] by (1)",
+        &[
+            (json!([{"expect": {"cat": {"direction": 270}}}]), Passes),
+            (json!({"before": [{"wait": "5s"}], "steps": [{"expect": {"seconds": {"below": 1}}}]}), Passes),
+            (json!([{"until": {"score": 1}, "for": "1s"}, {"expect": {"score": {"changed_by": 1}}}]), Passes),
+            (json!([{"always": {"cat": {"moved": false}}}, {"set": {"cat": {"x": 50}}}, {"wait": "1s"}]), Passes),
+        ],
+    );
+}
+
+#[test]
 fn sounds_and_broadcasts_count_from_the_flag_or_from_the_last_input() {
     let source = "//Sprite: Cat; //Sound: pop; FLAG; start sound (pop v); broadcast (Go v);; //Sprite: Dog; FLAG; show";
     check(
@@ -149,6 +186,7 @@ fn steps_stay_with_a_clone_until_it_is_gone() {
     check(
         source,
         &[
+            (json!([{"expect": {"apple": {"visible": false}}, "lasting": "0.5s"}]), Passes),
             (json!([hidden, shown, {"wait": "0.8s"}, {"expect": {"apple": {"x": 1, "count": 2}}}]), Passes),
             (json!([shown, {"wait": "0.8s"}, {"expect": {"apple": {"x": 2}}}]), Wrong),
             (json!([shown, {"wait": "0.8s"}, {"expect": {"apple": {"which": "newest", "x": 2}}}]), Passes),
@@ -268,6 +306,8 @@ fn a_fault_in_the_steps_is_refused_with_its_path_and_a_hint() {
         (json!({"steps": [{"until": {"apple": {"touches": "bowl"}}}]}), "until.apple", "touching"),
         (json!({"steps": [{"until": {"apple": {"touching": "brown"}}}]}), "apple.touching", "#ff0000"),
         (json!({"steps": [{"wait": "soon"}, expect]}), "steps[0].wait", "1.5s"),
+        (json!({"steps": [{"wait": "1,500ms"}, expect]}), "steps[0].wait", "1.5s"),
+        (json!({"steps": [{"never": {"score": 1}}, expect]}), "steps", "add a \"wait\""),
         (json!({"steps": [{"wait": "1s"}]}), "steps", "Add a step"),
         (json!({"steps": [{"wait": "1s", "press": "a"}]}), "steps[0]", "two steps"),
         (json!({"steps": [{"expect": {"score": {"changed": true, "since": "then"}}}]}), "expect.score", "mark"),

@@ -128,11 +128,11 @@ impl Teller<'_> {
         // If the situation arose all the same, the stop is not the cause.
         let arose_at = self.failure.occasion.as_ref().filter(|it| it.check.is_some()).map_or(0, |it| it.frame);
         let has_stopped = |since: &u64| {
-            matches!(fault, Fault::NotReached { .. } | Fault::TooRare { .. })
+            matches!(fault, Fault::NotReached { .. } | Fault::TooRare { .. }) && *since + SAME_MOMENT < *frame
                 || *since + SAME_MOMENT < start && *since > SAME_MOMENT.max(arose_at)
         };
         let stop = self.failure.stopped_since.filter(has_stopped).map(|since| match since {
-            0..=SAME_MOMENT => message!(GameNeverRan),
+            0..=SAME_MOMENT if self.failure.occasion.is_none() => message!(GameNeverRan),
             _ => message!(GameStopped { time: clock(since) }),
         });
         let occasion = self.failure.occasion.as_ref().and_then(|occasion| self.occasion(occasion));

@@ -57,13 +57,13 @@ impl Writer<'_> {
                 break;
             }
             self.steps_left -= 1;
-            let has_only_rules = matches!(step.act, Act::FromNowOn | Act::Wait(_)) && !step.rules.is_empty();
+            let has_only_rules = matches!(step.act, Act::RulesFromNowOn | Act::Wait(_)) && !step.rules.is_empty();
             if !has_only_rules {
                 lines.extend(self.act(&step.act));
             }
             for Rule { condition, wanted } in &step.rules {
                 let when = match step.act {
-                    Act::FromNowOn => message!(PlayFromNowOn),
+                    Act::RulesFromNowOn => message!(PlayFromNowOn),
                     Act::Wait(frames) => message!(PlayForTime { time: duration(frames) }),
                     Act::Group(_) | Act::Repeat(..) | Act::If { .. } => message!(PlayDuringThoseSteps),
                     _ => message!(PlayMeanwhile),
@@ -87,7 +87,7 @@ impl Writer<'_> {
     fn act(&mut self, act: &Act) -> Vec<Phrase> {
         let roles = self.clauses.roles;
         let line = match act {
-            Act::FromNowOn => return Vec::new(),
+            Act::RulesFromNowOn => return Vec::new(),
             Act::Wait(frames) => message!(PlayWait { time: duration(*frames) }),
             Act::Until { condition, within, frames, .. } => self.sentence(condition, |mut clause| {
                 if *frames > 1 {

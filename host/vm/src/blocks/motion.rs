@@ -153,7 +153,8 @@ impl Machine<'_> {
 
     fn move_to(&mut self, to: [f64; 2]) {
         if self.me != STAGE && self.dragged() != Some(self.me) {
-            self.place(self.me, to);
+            // A sprite that the host holds still asks for a redraw, so that the game keeps its pace.
+            self.place(self.me, if self.is_held(self.me) { self.position() } else { to });
             self.note_move(self.me);
         }
     }

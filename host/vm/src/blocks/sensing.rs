@@ -58,7 +58,8 @@ pub(super) fn touching(machine: &mut Machine<'_>, [what, ..]: &[Value; 3]) -> Re
     } else {
         None
     };
-    Ok(Value::boolean(thing.is_some_and(|thing| machine.touches(machine.me, thing))))
+    let is_touching = thing.is_some_and(|thing| machine.touches(machine.me, thing));
+    Ok(Value::boolean(machine.note_sensed(is_touching)))
 }
 
 impl Machine<'_> {
@@ -95,7 +96,8 @@ fn touching_color(machine: &mut Machine<'_>, color: &Value, mine: Option<&Value>
         [red, green, blue]
     };
     machine.budget.charge(2 * machine.instances.layers.len())?;
-    Ok(Value::boolean(machine.touches_color(machine.me, rgb(color), mine.map(rgb))))
+    let is_touching = machine.touches_color(machine.me, rgb(color), mine.map(rgb));
+    Ok(Value::boolean(machine.note_sensed(is_touching)))
 }
 
 type Property = (&'static str, fn(&Machine<'_>, InstanceId) -> Value);

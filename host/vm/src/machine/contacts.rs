@@ -17,6 +17,8 @@ pub(crate) struct Notes {
     /// The targets and the indices of the sounds that were started in this frame.
     pub(crate) sounds: BTreeSet<(usize, usize)>,
     pub(crate) broadcasts: BTreeSet<Broadcast>,
+    /// Those that the host holds in place during the next frame.
+    pub(super) held: BTreeSet<ActorId>,
     pub(crate) answers: VecDeque<String>,
 }
 
@@ -27,6 +29,20 @@ impl Machine<'_> {
         if self.notes.is_some() && self.instances[instance].look.visible && !self.moves_again_at_once() {
             self.note_contacts(Some(instance));
         }
+    }
+
+    /// Passes on the answer of a `touching` block. What the project senses counts as a contact, however it came about.
+    #[inline]
+    pub(crate) fn note_sensed(&mut self, is_touching: bool) -> bool {
+        if is_touching && self.notes.is_some() {
+            self.note_contacts(Some(self.me));
+        }
+        is_touching
+    }
+
+    #[inline]
+    pub(crate) fn is_held(&self, instance: InstanceId) -> bool {
+        self.notes.as_ref().is_some_and(|notes| notes.held.contains(&self.instances[instance].id))
     }
 
     /// Nobody sees a place that a sprite leaves before it has looked at anything, as in `go to random position` followed

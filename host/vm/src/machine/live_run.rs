@@ -96,6 +96,7 @@ impl LiveRun<'_> {
             steering.iter().try_for_each(|key| machine.deliver(&Action::KeyDown(key.clone())))
         })?;
         machine.note_contacts(None);
+        machine.notes.iter_mut().for_each(|notes| notes.held.clear());
         machine.pay_for_stage()
     }
 
@@ -119,6 +120,7 @@ impl LiveRun<'_> {
                     machine.update_bubble(instance);
                 }
             }
+            Input::Hold(actor) => machine.notes.iter_mut().for_each(|notes| notes.held.extend([actor])),
             Input::SetVariable(id, value) => {
                 let (sprite, value) = (&machine.program.sprites[id.owner], machine.texts.input(&value));
                 machine.make_resident(id.owner);
@@ -204,6 +206,11 @@ impl LiveRun<'_> {
     /// Whether no script is running.
     pub fn is_stopped(&self) -> bool {
         self.machine.threads.alive().next().is_none()
+    }
+
+    /// It changes whenever a script starts or ends.
+    pub fn script_changes(&self) -> u64 {
+        self.machine.threads.changes
     }
 
     /// The question that waits for its answer.

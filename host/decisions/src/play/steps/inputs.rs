@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use greenflag_vm::{Action, ActorId, Input, Key, SpriteSetup};
 
-use super::{Result, StepPlayer};
+use super::{Result, StepRunner};
 use crate::game::{Place, Role, Setting, Step};
 use crate::play::Reader;
 use crate::play::players::point_of;
 use crate::play::role_search::{Id, small};
 use crate::{Fault, Occasion};
 
-impl StepPlayer<'_, '_, '_> {
+impl StepRunner<'_, '_, '_> {
     /// Makes the step what later ones are about.
-    pub(super) fn begin(&mut self, step: &Arc<Step>) {
+    pub(super) fn set_occasion(&mut self, step: &Arc<Step>) {
         self.count_from_now();
         self.occasion = Some(Occasion { step: Arc::clone(step), frame: self.run.frame(), check: None });
     }
 
     pub(super) fn send(&mut self, step: &Arc<Step>, input: Input, frames: u64) -> Result {
-        self.begin(step);
+        self.set_occasion(step);
         self.run.send(input)?;
         self.frames(frames)
     }

@@ -51,9 +51,10 @@ struct Checked {
 struct Rules<'a> {
     step: &'a Step,
     focus: Focus,
+    has_been_checked: bool,
 }
 
-pub(super) struct StepPlayer<'a, 'r, 'o> {
+pub(super) struct StepRunner<'a, 'r, 'o> {
     run: &'a mut LiveRun<'r>,
     observer: Observer<'o>,
     context: &'a Context<'a>,
@@ -71,7 +72,7 @@ pub(super) struct StepPlayer<'a, 'r, 'o> {
     pub steps_done: u64,
 }
 
-impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
+impl<'a, 'r, 'o> StepRunner<'a, 'r, 'o> {
     pub(super) fn new(
         game: &'a Game,
         context: &'a Context<'a>,
@@ -108,10 +109,13 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
         self.restart_history()?;
         (self.observer)(self.run)?;
         self.steps(&game.before)?;
-        self.occasion = None;
+        (self.occasion, self.history.started_at) = (None, self.run.frame());
         self.start(self.playthrough.start)?;
         self.history.marks.insert(START_MARK.into(), self.focus.clone());
-        self.steps(&game.steps)
+        self.steps(&game.steps)?;
+        // If the later steps took no time, the rules before them have not been looked at yet.
+        let mut unchecked = std::mem::take(&mut self.rules).into_iter().filter(|rules| !rules.has_been_checked);
+        unchecked.try_for_each(|rules| self.check_rules(&rules))
     }
 
     fn start(&mut self, start: Start) -> Result {
@@ -146,7 +150,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
 
     fn step(&mut self, step: &'a Arc<Step>) -> Result {
         self.run.charge(10)?;
-        let own = Rules { step, focus: self.focus_on_now() };
+        let own = Rules { step, focus: self.focus_on_now(), has_been_checked: false };
         match &step.act {
             Act::Until { condition, within, frames, is_optional } => {
                 let has_arisen = self.until(step, condition, *within, *frames, &own)?;
@@ -160,7 +164,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
                 self.rules.push(own);
                 self.act(step)?;
                 self.rules
-                    .retain(|rules| matches!(act, Act::FromNowOn) || !std::ptr::eq(rules.step, Arc::as_ptr(step)));
+                    .retain(|rules| matches!(act, Act::RulesFromNowOn) || !std::ptr::eq(rules.step, Arc::as_ptr(step)));
                 Ok(())
             }
         }
@@ -168,7 +172,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
 
     fn act(&mut self, step: &'a Arc<Step>) -> Result {
         match &step.act {
-            Act::Until { .. } | Act::Expect { .. } | Act::FromNowOn => Ok(()),
+            Act::Until { .. } | Act::Expect { .. } | Act::RulesFromNowOn => Ok(()),
             Act::Wait(frames) => self.frames(*frames),
             Act::Every { condition, gap, frames } => self.every(condition, *gap, *frames),
             Act::Press(key) => self.hold(step, key, 1).and_then(|()| self.frames(1)),
@@ -176,7 +180,7 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             Act::Hold(key, None) => self.send(step, Input::Action(Action::KeyDown(key.clone())), 0),
             Act::Release(key) => self.send(step, Input::Action(Action::KeyUp(key.clone())), 0),
             Act::Restart => {
-                self.begin(step);
+                self.set_occasion(step);
                 self.start(Some(self.playthrough.start).filter(|start| *start != Start::Steps).unwrap_or(Start::Flag))
             }
             Act::ClickFlag => self.send(step, Input::Flag, 0),
@@ -199,7 +203,10 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             Act::Broadcast(message) => self.send(step, Input::Broadcast(message.clone()), 0),
             Act::Set(settings) => {
                 settings.iter().try_for_each(|(role, setting)| self.set(role, setting))?;
-                self.begin(step);
+                self.set_occasion(step);
+                for rules in &mut self.rules {
+                    rules.focus.baseline = Rc::clone(self.history.now());
+                }
                 Ok(())
             }
             Act::Play(player) => {
@@ -238,16 +245,20 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
             let steps = self.history.add_frame(self.run, &self.focus.followed);
             self.run.charge(steps + STEPS_PER_TARGET * self.context.project.targets().len())?;
             (self.observer)(self.run)?;
-            let all = std::mem::take(&mut self.rules);
-            all.iter().try_for_each(|rules| self.check_rules(rules))?;
+            let mut all = std::mem::take(&mut self.rules);
+            for rules in &mut all {
+                self.check_rules(rules)?;
+                rules.has_been_checked = true;
+            }
             self.rules = all;
         }
         Ok(())
     }
 
-    fn check_rules(&mut self, Rules { step, focus }: &Rules<'a>) -> Result {
+    fn check_rules(&mut self, Rules { step, focus, .. }: &Rules<'a>) -> Result {
         for &Rule { ref condition, wanted } in &step.rules {
-            let Checked { check, .. } = self.check(condition, &Focus { must_go_on: wanted, ..focus.clone() })?;
+            let Checked { check, .. } =
+                self.check(condition, &Focus { keeps_hidden_clone: wanted, ..focus.clone() })?;
             if check.fulfilled != wanted {
                 let until = match &step.act {
                     Act::Until { condition, is_optional: false, .. } | Act::Expect { condition, lasting: None, .. } => {
@@ -290,10 +301,8 @@ impl<'a, 'r, 'o> StepPlayer<'a, 'r, 'o> {
         Focus { baseline: Rc::clone(self.history.now()), ..focus }
     }
 
-    /// A hidden original only stands in for clones that are yet to come, so later steps don't stay with it.
     fn follow(&mut self, picked: impl IntoIterator<Item = (Role, ActorId)>) {
-        let present = self.history.now().members.iter().filter(|member| member.is_present());
-        self.focus.followed.extend(picked.into_iter().filter(|(_, id)| present.clone().any(|it| it.id == *id)));
+        self.focus.follow(picked, self.history.now());
     }
 
     fn count_from_now(&mut self) {

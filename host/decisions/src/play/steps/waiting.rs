@@ -1,13 +1,14 @@
 //! The steps that wait for a condition.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::nearest_miss::NearestMiss;
-use super::{Checked, Result, Rules, StepPlayer};
+use super::{Checked, Result, Rules, StepRunner};
 use crate::game::{Lasting, PATIENCE, Step};
 use crate::{Fault, Occasion, Operand};
 
-impl<'a> StepPlayer<'a, '_, '_> {
+impl<'a> StepRunner<'a, '_, '_> {
     /// Returns whether the condition came to hold, for that many frames in a row.
     pub(super) fn until(
         &mut self,
@@ -17,13 +18,15 @@ impl<'a> StepPlayer<'a, '_, '_> {
         frames: u64,
         own: &Rules<'a>,
     ) -> Result<bool> {
-        let mut held = 0;
+        let (mut held, mut before) = (0, Rc::clone(self.history.now()));
         for _ in 0..within {
             self.frames(1)?;
             let Checked { check, picked } = self.check(condition, &own.focus)?;
             held = if check.fulfilled { held + 1 } else { 0 };
-            if held == frames {
-                self.focus.count_from(&self.history.moments[1]);
+            if held == 0 {
+                before = Rc::clone(self.history.now());
+            } else if held == frames {
+                self.focus.count_from(&before);
                 self.follow(picked);
                 self.occasion = Some(Occasion { step: Arc::clone(step), frame: self.run.frame(), check: Some(check) });
                 return Ok(true);
@@ -56,8 +59,8 @@ impl<'a> StepPlayer<'a, '_, '_> {
         for waited in 0.. {
             let Checked { check, picked } = self.check(condition, &focus)?;
             if check.fulfilled {
-                focus.followed.extend(picked);
-                focus.must_go_on = true;
+                focus.follow(picked, self.history.now());
+                focus.keeps_hidden_clone = true;
                 break;
             }
             if waited > 0 {

@@ -134,7 +134,7 @@ pub enum Act {
         frames: u64,
     },
     /// The step's rules hold until the test ends.
-    FromNowOn,
+    RulesFromNowOn,
     Press(Key),
     /// Without a time, until it is released.
     Hold(Key, Option<u64>),

@@ -138,6 +138,10 @@ impl GameLowering {
             let error = SpecError::new("Nothing is expected, so any project would pass.").at("steps");
             return Err(error.suggesting(r#"Add a step with "expect", "always", "never" or "until"."#));
         }
+        if has_unwatched_rule(&steps, false) {
+            let error = SpecError::new(r#"No time passes after an "always" or "never", so it would not be watched."#);
+            return Err(error.at("steps").suggesting(r#"Give it a "for", or add a "wait" after it."#));
+        }
         let frames = most_frames(&before).saturating_add(most_frames(&steps));
         if frames > MOST_FRAMES {
             return Err(too_long().at("steps"));
@@ -200,7 +204,7 @@ impl TestLowering<'_, '_> {
                 .transpose()
                 .unwrap_or_else(|| self.input(step).map_err(|error| error.inside(kind)))?,
         };
-        if !rules.is_empty() && !matches!(act, Act::FromNowOn) && most_frames_of(&act) == 0 {
+        if !rules.is_empty() && !matches!(act, Act::RulesFromNowOn) && most_frames_of(&act) == 0 {
             let error = SpecError::new(r#"This step takes no time, so its "always" or "never" would not be checked."#);
             return Err(error.suggesting("Make that a step of its own."));
         }
@@ -267,7 +271,7 @@ impl TestLowering<'_, '_> {
             }
             _ if let Some(name) = &step.hold => Act::Hold(key(name).map_err(|error| error.at("hold"))?, duration),
             _ if let Some(frames) = frames("wait", &step.wait)?.or(duration) => Act::Wait(frames),
-            _ if kind_of(step)? == "always" => Act::FromNowOn,
+            _ if kind_of(step)? == "always" => Act::RulesFromNowOn,
             _ => return Ok(None),
         }))
     }
@@ -440,6 +444,16 @@ fn lasting(written: &WrittenLasting) -> Result<Lasting> {
     Ok(Lasting { about: Some(about), frames: about.saturating_sub(slack)..=about + slack })
 }
 
+/// Whether a rule for the rest of the test comes after the last step that can take time.
+fn has_unwatched_rule(steps: &[Arc<Step>], has_one_so_far: bool) -> bool {
+    steps.iter().fold(has_one_so_far, |has_one, step| match &step.act {
+        Act::RulesFromNowOn => true,
+        Act::Repeat(_, steps) | Act::Group(steps) => has_unwatched_rule(steps, has_one),
+        Act::If { then, otherwise, .. } => [then, otherwise].iter().all(|steps| has_unwatched_rule(steps, has_one)),
+        act => has_one && most_frames_of(act) == 0,
+    })
+}
+
 fn most_frames(steps: &[Arc<Step>]) -> u64 {
     // Counting a frame for each step bounds the rounds of a loop that takes no time.
     steps.iter().fold(0, |sum, step| most_frames_of(&step.act).max(1).saturating_add(sum))
@@ -455,7 +469,7 @@ fn most_frames_of(act: &Act) -> u64 {
         Act::Repeat(times, steps) => most_frames(steps).saturating_mul((*times).into()),
         Act::Group(steps) => most_frames(steps),
         Act::If { then, otherwise, .. } => most_frames(then).max(most_frames(otherwise)),
-        Act::FromNowOn
+        Act::RulesFromNowOn
         | Act::Hold(_, None)
         | Act::Release(_)
         | Act::ClickFlag

@@ -27,7 +27,9 @@ impl Time {
             Self::Number(seconds) => (Some(*seconds), ""),
             Self::Text(text) => {
                 let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-                (numeric(&digits.replace(',', ".")), unit.trim())
+                // "1,500" is one and a half in some countries, and fifteen hundred in others.
+                let is_ambiguous = digits.trim().split_once(',').is_some_and(|(_, after)| after.len() == 3);
+                (numeric(&digits.replace(',', ".")).filter(|_| !is_ambiguous), unit.trim())
             }
         };
         let frames_each = match &*unit.to_lowercase() {

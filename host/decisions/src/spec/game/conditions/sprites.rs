@@ -45,10 +45,20 @@ impl TestLowering<'_, '_> {
             });
             clauses.push(contacts.map_err(|error| error.inside("touching"))?);
         }
+        // Scratch keeps a direction above -180 and up to 180.
+        let wrapped = match condition.direction {
+            Some(Expected::Number(degrees)) => Some(Expected::Number(180.0 - (180.0 - degrees).rem_euclid(360.0))),
+            _ => None,
+        };
         for (key, aspect, expected, numbers) in [
             ("x", Aspect::X, &condition.x, Numbers::Measured),
             ("y", Aspect::Y, &condition.y, Numbers::Measured),
-            ("direction", Aspect::Direction, &condition.direction, Numbers::Measured),
+            (
+                "direction",
+                Aspect::Direction,
+                if wrapped.is_some() { &wrapped } else { &condition.direction },
+                Numbers::Measured,
+            ),
             ("size", Aspect::Size, &condition.size, Numbers::Measured),
             ("costume", Aspect::Costume, &condition.costume, Numbers::Printed),
             ("costume_number", Aspect::CostumeNumber, &condition.costume_number, Numbers::Counted),

@@ -23,6 +23,7 @@ from builders import (
 MIB = 1 << 20
 DEEP = 100_000
 MEMORY, STEPS, NESTING = "ran out of memory", "for too long", "inside one another"
+HEAVY_GAME = "more computing"
 # The project ran to its end.
 SILENT = "said nothing"
 FILTERED = '<filter id="f">{}</filter><rect width="400" height="400" filter="url(#f)"/>'
@@ -168,15 +169,15 @@ CASES: dict[str, Callable[[], Case]] = {
         spec=game([{"do": "0"}], routines={n: [{"do": str(n + 1)}] * 50 for n in range(7)} | {7: [FOR_AN_HOUR]}),
     ),
     "an-hour-of-contacts": lambda: Case(
-        STEPS,
+        HEAVY_GAME,
         script("repeat (300)", CLONE, "end", "", "when I start as a clone", "forever", "move (1) steps", "end"),
         game([{"until": {"r0": {"touching": [f"#1234{n:02x}" for n in range(64)]}}, "within": "59 min"}]),
     ),
     "an-hour-of-a-long-list": lambda: Case(
-        STEPS, script("repeat (200000)", "add [a] to [l v]", "end"), game([{"never": {"items": {"contains": "b"}}}, FOR_AN_HOUR])
+        HEAVY_GAME, script("repeat (200000)", "add [a] to [l v]", "end"), game([{"never": {"items": {"contains": "b"}}}, FOR_AN_HOUR])
     ),
     "an-hour-of-a-drawing": lambda: Case(
-        STEPS,
+        HEAVY_GAME,
         script("pen down", "forever", "move (1) steps", "turn right (1) degrees", "end"),
         game([{"until": {"pen_path": [[0, 0], [9, 9]]}, "within": "59 min"}]),
     ),

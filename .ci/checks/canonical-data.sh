@@ -21,7 +21,7 @@ for file in "$data"/*.json; do
     tests=$((tests + $(grep -c '"uuid":' "$work/$slug/spec.json")))
 done
 
-"$greenflag" exercise verify "$work"/*
+"$greenflag" exercise verify --edits skip "$work"/*
 found="$exercises exercises, $tests tests"
 echo "$found"
 if [ "$found" != "$expected" ]; then

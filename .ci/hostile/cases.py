@@ -174,7 +174,9 @@ CASES: dict[str, Callable[[], Case]] = {
         game([{"until": {"r0": {"touching": [f"#1234{n:02x}" for n in range(64)]}}, "within": "59 min"}]),
     ),
     "an-hour-of-a-long-list": lambda: Case(
-        HEAVY_GAME, script("repeat (200000)", "add [a] to [l v]", "end"), game([{"never": {"items": {"contains": "b"}}}, FOR_AN_HOUR])
+        HEAVY_GAME,
+        script("repeat (200000)", "add [a] to [l v]", "end"),
+        game([{"never": {"items": {"contains": "b"}}}, FOR_AN_HOUR]),
     ),
     "an-hour-of-a-drawing": lambda: Case(
         HEAVY_GAME,
@@ -187,7 +189,9 @@ CASES: dict[str, Callable[[], Case]] = {
         game([{"expect": {f"r{n}": {"x": 1} for n in range(190)}}], tests=100, roles=190),
     ),
     "countless-seeds": lambda: Case(
-        "should be", script("say (pick random (1) to (9))"), game([{"expect": {"r0": {"x": 1}}}], 9000, seeds=100, may_fail=99)
+        "should be",
+        script("say (pick random (1) to (9))"),
+        game([{"expect": {"r0": {"x": 1}}}], 9000, seeds=100, may_fail=99),
     ),
     "millions-of-inputs": lambda: Case("values", spec=spec(1, input=[1] * 3_900_000)),
     "most-objects-in-a-spec": lambda: Case('"no"', spec=spec(1, unknown=[{"": 0}] * 499_000)),

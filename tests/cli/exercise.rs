@@ -125,7 +125,7 @@ fn one_bad_folder_does_not_stop_the_others() {
 
 #[test]
 fn every_committed_exercise_is_sound() {
-    let ran = Ran::of(Folder::new().command("exercise verify").args(folders_in("specs")));
+    let ran = Ran::of(Folder::new().command("exercise verify --edits skip").args(folders_in("specs")));
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""), "{}", ran.stdout);
 }
 
@@ -138,7 +138,7 @@ fn every_example_passes_beside_a_sprite_that_never_stops() {
         let folder = Folder::copy_of(&exercise);
         let files = &folder.read_json(".meta/config.json")["files"];
         let example = files["example"][0].as_str().or(files["exemplar"][0].as_str()).unwrap();
-        let ran = folder.write(example, folder.read(example) + DANCER).run("exercise verify .");
+        let ran = folder.write(example, folder.read(example) + DANCER).run("exercise verify . --edits skip");
         assert_eq!(ran.code, Some(0), "{}: {}", slug(&exercise), ran.stdout);
     }
 }

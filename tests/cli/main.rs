@@ -12,6 +12,7 @@ mod hostile;
 #[cfg(feature = "http")]
 mod https;
 mod materials;
+mod mistakes;
 mod outputs;
 mod report_page;
 mod run;

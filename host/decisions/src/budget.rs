@@ -76,6 +76,11 @@ impl Budget<'_> {
         self.round(heavy, Some(self.limits.pool_steps));
     }
 
+    /// Finishes a job whose runs get the allowance and no more.
+    pub(crate) fn settle_without_pool(&self, job: &mut impl Job) {
+        self.round(vec![job], Some(0));
+    }
+
     /// Advances each job, and returns those that were postponed.
     fn round<'j, J: Job>(&self, jobs: Vec<&'j mut J>, pool: Option<u64>) -> Vec<&'j mut J> {
         let accounts = jobs.iter().map(|job| Account {

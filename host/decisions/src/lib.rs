@@ -12,6 +12,7 @@ mod nfc_names;
 mod noise;
 mod play;
 mod report;
+mod retest;
 mod run_data;
 mod scope;
 mod spec;
@@ -30,6 +31,7 @@ pub use report::{
     Attempt, CategoryReport, Check, Difference, Ending, Finding, HookResult, HookRun, Message, Report, RunRecord,
     Status, TestReport, Verdict,
 };
+pub use retest::Retester;
 pub use spec::game;
 pub use spec::node::{self, Node, Operand, Severity, Source};
 pub use spec::{

@@ -48,6 +48,7 @@ pub(crate) fn digest(test: &Test, outcome: Outcome, limits: &Limits, room: usize
     let record = RunRecord {
         end: outcome.end,
         steps: outcome.steps,
+        decoding_steps: outcome.decoding_steps,
         frames: outcome.frames,
         playthrough: None,
         missing: outcome.missing,

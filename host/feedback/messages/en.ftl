@@ -688,6 +688,58 @@ check-never-passes = This check never passes.
 check-is-broken = This check is broken.
 
 
+## Where the mistake is. Each `slip-` message is an `$advice`. It names the kind of mistake, and never the repair.
+
+pointer-to-line =
+    line { $line }: { $advice }
+    { $blocks }
+pointer-to-block =
+    Look { $location }:
+    { $blocks }
+    { $advice }
+heading-edit = This edit makes the test pass:
+slip-in-several-places = { $advice } The same slip may be in other blocks too.
+slip-number = Look at the number { $value } in this block. Is it the right one?
+slip-sign = Look at the number { $value } in this block. Does it go the right way?
+slip-text = Look at the { $value } in this block. Is that exactly the text that you want there?
+slip-color = Look at the color in this block. It has to be just the one on the stage, so pick it from there.
+slip-spaces = Look at the spaces in this block. Scratch puts none between the parts of a text.
+slip-fixed-value = This block always uses { $value }. Is that right every time?
+slip-off-by-one = A value in this block is just a little too big or too small. Try it by hand with a small example.
+slip-rounding = Look at how this block deals with a number that is not whole.
+slip-calculation = Look at the operators in this block. Do they work out what you mean?
+slip-comparison = Look at the comparison in this block. When is it true?
+slip-boundary-at = Look at the comparison in this block. What happens at exactly { $value }?
+slip-boundary = Look at the comparison in this block. What happens when both sides are equal?
+slip-and-or = Look at how the parts of this condition are joined. Do all of them have to be true, or is one enough?
+slip-not = Read the condition in this block aloud. Is it true when you want it to be?
+slip-operands = Look at what is in which slot of this block. Is everything in its place?
+slip-variable = Look at the variables in this block. Is each the one that you mean?
+slip-list = Look at the lists in this block. Is each the one that you mean?
+slip-position-or-item = Does this block need a position in a list, or the item that is there?
+slip-menu = Look at the menus in this block. Is the right entry chosen?
+slip-stale-answer = This block uses "answer", which holds only the latest answer. Which question is that by now?
+slip-set-or-change = Think about the old value here. "set" throws it away, and "change" adds a number to it.
+slip-other-block = Look closely at this line. Scratch has blocks that look alike, but do different things.
+slip-branches = Look at the two parts of this block. Which one runs when the condition is true?
+slip-order = Look at when this block runs. Does it come at the right moment?
+slip-nesting = Look at what this block is inside of. When does it run, and how often?
+slip-missing-else = This block runs whether or not the "if" above it did. Should it?
+slip-missing-reset = What does { $name } hold when the project gets to this block?
+slip-missing-fresh-start = After this block, is everything ready for the next time round?
+slip-missing-increment = What happens to { $name } from one round of this loop to the next?
+slip-missing-stop = What happens after this block? Follow your script to its end.
+slip-missing-forever = This block runs only once. Is that enough?
+slip-missing-wait = Scratch runs these blocks very quickly. What happens in the moment right after this one?
+slip-missing-setup = Is everything ready when this block runs? Think of the sprite and the pen as they are by then.
+slip-key-hat = This hat starts its blocks when the key goes down. What should happen while the key is held?
+slip-extra = What does this block do to your result? Do you need it here?
+slip-loose = These blocks are not joined to a hat, so they never run.
+slip-empty-line = This empty line ends your script, so the blocks below it never run.
+slip-decision = This condition decides the wrong way in this test. Work it out by hand with the test's values.
+slip-source = This block works out the value that is wrong. Try it by hand with the test's values.
+
+
 ## Games: names
 
 any-sprite = a sprite

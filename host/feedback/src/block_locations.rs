@@ -64,8 +64,12 @@ impl<'p> BlockLocation<'p> {
 
     /// Tells the learner to look at the block's own line.
     pub(crate) fn pointer(&self) -> Phrase {
-        let blocks = indented(&self.block.to_line(LINE_LETTERS));
-        message!(LookAtBlock { location: self.description.clone(), blocks })
+        message!(LookAtBlock { location: self.description.clone(), blocks: self.line() })
+    }
+
+    /// The block's own line, indented.
+    pub(crate) fn line(&self) -> Phrase {
+        indented(&self.block.to_line(LINE_LETTERS))
     }
 }
 

@@ -13,8 +13,8 @@ use greenflag_project::{BlockId, Project, truncate_bytes};
 use greenflag_vm::{Cut, End, Ending, Incident, IncidentKind, Outcome, Program, Read, Setup, Variation};
 use jiff::civil::Date;
 
-use crate::Limits;
 use crate::spec_facts::{self, Names};
+use crate::{Diagnosis, Limits};
 
 /// Which evidence to gather.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub struct Evidence {
     /// How often each block ran in all tests together, by [`BlockId::index`]. Absent unless every test was
     /// observed to its end.
     pub times_run: Option<Vec<u64>>,
+    /// Gathering leaves it empty, since only hints need it.
+    pub diagnosis: Diagnosis,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +44,8 @@ pub struct Observation {
     pub is_complete: bool,
     /// The first few incidents. Skipped blocks come first, and the others are in the order in which they happened.
     pub incidents: Vec<Incident>,
+    /// In order, the statements and hats that ran. It is kept only for a failing test of a project that is not huge.
+    pub blocks_run: Vec<BlockId>,
     /// The loops and waits in which most frames went by, each with its number of frames.
     pub waits: Vec<(BlockId, u64)>,
     /// The last things said, oldest first. Empty unless it is complete.
@@ -90,6 +94,7 @@ impl Evidence {
             limits,
             instrumented: OnceLock::new(),
             plain: OnceLock::new(),
+            tests: report.tests().count(),
             spec,
             options,
             replayer: OnceLock::new(),
@@ -110,7 +115,11 @@ impl Evidence {
 
         let tests: Vec<_> = jobs.into_iter().map(|job| job.observation).collect();
         let times_run = shared.times_run.filter(|_| tests.iter().all(|test| test.is_complete));
-        Self { tests, times_run: times_run.map(|sums| sums.into_inner().unwrap_or_else(PoisonError::into_inner)) }
+        Self {
+            tests,
+            diagnosis: Diagnosis::default(),
+            times_run: times_run.map(|sums| sums.into_inner().unwrap_or_else(PoisonError::into_inner)),
+        }
     }
 }
 
@@ -128,6 +137,7 @@ struct Shared<'a> {
     limits: &'a Limits,
     instrumented: OnceLock<Program>,
     plain: OnceLock<Program>,
+    tests: usize,
     spec: &'a Spec,
     options: &'a Options<'a>,
     replayer: OnceLock<Replayer<'a>>,
@@ -148,6 +158,8 @@ struct EvidenceJob<'a, 's> {
     observation: Observation,
 }
 
+/// Of all tests together.
+const MOST_BLOCKS_KEPT: usize = 2_000_000;
 const VARIATIONS: [Variation; 3] = [Variation::None, Variation::SecondClick, Variation::ReverseOrder];
 
 impl Job for EvidenceJob<'_, '_> {
@@ -197,6 +209,9 @@ impl EvidenceJob<'_, '_> {
         let mut waits: Vec<_> =
             (0..).map(BlockId).zip(evidence.frames_waited).filter(|(_, frames)| *frames > 0).collect();
         waits.sort_by_key(|(_, frames)| std::cmp::Reverse(*frames));
+        let keeps_blocks = !self.has_passed && project.block_ids() * self.shared.tests <= MOST_BLOCKS_KEPT;
+        let ran = (0..).map(BlockId).zip(&evidence.runs).filter(|(_, runs)| keeps_blocks && **runs > 0);
+        let blocks_run = ran.map(|(block, _)| block).collect();
         if let Some(sums) = times_run {
             let mut sums = sums.lock().unwrap_or_else(PoisonError::into_inner);
             sums.iter_mut().zip(evidence.runs).for_each(|(sum, runs)| *sum += runs);
@@ -208,6 +223,7 @@ impl EvidenceJob<'_, '_> {
         self.keeps_inputs = is_repeatable && keeps_inputs(&setup, &outcome);
         self.observation = Observation {
             is_complete,
+            blocks_run,
             incidents: evidence.incidents.as_slice().into(),
             waits: waits.iter().copied().take(limits.entries).collect(),
             said: if is_complete { last_said(&outcome, limits) } else { Vec::new() },

@@ -5,18 +5,20 @@ use std::num::NonZeroU32;
 use greenflag_decisions::{
     Attempt, MainTest, Message, Options, Report, Severity, Spec, Status, Test, TestReport, Verdict, evaluate,
 };
+use greenflag_mutate::Mistake;
 use greenflag_project::{Project, truncate_bytes};
 use greenflag_vm::{Cut, End, Stuck};
 
 use crate::block_locations::BlockLocations;
 use crate::catalogue::Catalogue;
+use crate::diagnosis::{describe_bug, describe_mistake};
 use crate::hints::{self, FailedTest, NameAdvisor, never_written};
 use crate::messages::message;
 use crate::phrase::Phrase;
 use crate::project_facts::ProjectFacts;
 use crate::test_code::test_code;
 use crate::unsupported::Unsupported;
-use crate::{Evidence, Limits, Observation, Scope, cut_short, game, harmless_lines, mismatch, show};
+use crate::{Bug, Diagnosis, Evidence, Limits, Observation, Scope, cut_short, game, harmless_lines, mismatch, show};
 
 /// The most messages from the spec that are added to one test's message.
 const MOST_MESSAGES: usize = 10;
@@ -36,6 +38,8 @@ pub struct TestFeedback {
     /// Whether its message only points to an earlier test that failed for the same cause.
     pub has_same_cause: bool,
     pub test_code: String,
+    /// For a teacher: an edit that makes it pass, as lines with `-` and `+`. It is empty if none was found.
+    pub edit: String,
     /// Empty if the test passed.
     pub message: String,
     /// The first things that were thought, a line for each.
@@ -85,6 +89,7 @@ pub fn outline(spec: &Spec, message: &str) -> Vec<TestFeedback> {
         verdict: Verdict::Error,
         is_unreached: false,
         has_same_cause: false,
+        edit: String::new(),
         test_code: test_code(test, bytes_per_test(spec), Catalogue::english()),
         message: message.to_owned(),
         output: String::new(),
@@ -120,13 +125,16 @@ pub fn explain(
         for (test, result) in category.tests.iter().zip(&category_report.tests) {
             let (name, observation) = (names.next().unwrap_or_default(), observations.next());
             let (mut paragraphs, mut has_same_cause) = (Vec::new(), false);
+            let mistake = evidence.diagnosis.mistakes.iter().find(|mistake| mistake.test == feedback.len());
             if result.verdict != Verdict::Pass {
-                let explainer = explainer.get_or_insert_with(|| FailureExplainer::new(spec, project, upload));
-                let mut phrases =
-                    explainer.paragraphs(&name, test, result, observation).unwrap_or_else(|SameCause(first)| {
+                let explainer =
+                    explainer.get_or_insert_with(|| FailureExplainer::new(spec, project, upload, &evidence.diagnosis));
+                let mut phrases = explainer.paragraphs(&name, test, result, observation, mistake).unwrap_or_else(
+                    |SameCause(first)| {
                         has_same_cause = true;
                         vec![message!(GameSameCause { test: first })]
-                    });
+                    },
+                );
                 let inherited = std::mem::take(&mut category_messages).iter().chain(std::mem::take(&mut spec_messages));
                 phrases.extend(result.messages().chain(inherited).take(MOST_MESSAGES).map(message_from_spec));
                 phrases.extend(tested_file.take().map(|file| message!(TestedFile { file: show::quoted(file) })));
@@ -139,6 +147,10 @@ pub fn explain(
                 name,
                 is_unreached: result.is_unreached(),
                 has_same_cause,
+                edit: mistake
+                    .and_then(|it| it.edit.as_ref())
+                    .map(|edit| harmless_lines(&edit.to_string()).into_owned())
+                    .unwrap_or_default(),
                 verdict: result.verdict,
                 test_code: test_code(test, max_bytes, catalogue),
                 message: truncate_bytes(&harmless_lines(&paragraphs.join("\n\n")), max_bytes),
@@ -156,6 +168,11 @@ struct SameCause(Phrase);
 /// Keeps what is known about the project from one failing test to the next.
 struct FailureExplainer<'p> {
     upload: Option<Upload<'p>>,
+    blocks: &'p Project,
+    /// Those that have not been told yet.
+    bugs: &'p [Bug],
+    /// Whether some test points to the block at fault.
+    is_diagnosed: bool,
     project: ProjectFacts,
     unsupported: Unsupported,
     locations: BlockLocations<'p>,
@@ -165,8 +182,11 @@ struct FailureExplainer<'p> {
 }
 
 impl<'p> FailureExplainer<'p> {
-    fn new(spec: &Spec, project: &'p Project, upload: Option<Upload<'p>>) -> Self {
+    fn new(spec: &Spec, project: &'p Project, upload: Option<Upload<'p>>, diagnosis: &'p Diagnosis) -> Self {
         Self {
+            blocks: project,
+            bugs: &diagnosis.bugs,
+            is_diagnosed: !diagnosis.mistakes.is_empty() || diagnosis.bugs.iter().any(|bug| bug.block.is_some()),
             upload,
             project: ProjectFacts::of(project),
             unsupported: Unsupported::of(project),
@@ -182,8 +202,9 @@ impl<'p> FailureExplainer<'p> {
         test: &MainTest,
         result: &TestReport,
         observation: Option<&Observation>,
+        mistake: Option<&Mistake>,
     ) -> Result<Vec<Phrase>, SameCause> {
-        let Self { upload, project, unsupported, locations, names, causes } = self;
+        let Self { upload, blocks, bugs, is_diagnosed, project, unsupported, locations, names, causes } = self;
         let (test, attempt) = (&test.main, &result.main);
         let mut paragraphs = match &attempt.status {
             Status::Checked(check) => {
@@ -196,7 +217,8 @@ impl<'p> FailureExplainer<'p> {
             Status::Game(failure) => {
                 let playthrough = attempt.run.as_ref().and_then(|run| run.playthrough.as_ref());
                 let (paragraphs, cause) = game::describe(test, failure, playthrough, names);
-                if let Some((_, first)) = causes.iter().find(|(other, _)| *other == cause) {
+                if let Some((_, first)) = causes.iter().find(|(other, _)| *other == cause).filter(|_| mistake.is_none())
+                {
                     return Err(SameCause(show::quoted(first)));
                 }
                 causes.extend((causes.len() < MOST_CAUSES).then(|| (cause, name.to_owned())));
@@ -220,7 +242,15 @@ impl<'p> FailureExplainer<'p> {
         if was_judged && !result.alternatives.is_empty() {
             paragraphs.push(message!(AlternativesFailed { count: result.alternatives.len() }));
         }
-        let mut failed = FailedTest { test, attempt, observation, upload: *upload, project, locations, names };
+        let bugs = std::mem::take(bugs);
+        // A stub's own hints say all there is to say.
+        if project.stub_block.is_none() && !project.has_only_stub_blocks {
+            paragraphs.extend(bugs.iter().filter_map(|bug| describe_bug(bug, blocks, locations)));
+            paragraphs.extend(mistake.and_then(|mistake| describe_mistake(mistake, blocks, locations)));
+        }
+        let is_diagnosed = *is_diagnosed && project.stub_block.is_none() && !project.has_only_stub_blocks;
+        let mut failed =
+            FailedTest { test, attempt, observation, upload: *upload, project, locations, names, bugs, is_diagnosed };
         paragraphs.extend(hints::find(&mut failed).into_iter().map(|hint| message!(Hint { hint })));
         Ok(paragraphs)
     }

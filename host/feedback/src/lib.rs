@@ -23,6 +23,7 @@ mod criterion;
 mod cut_short;
 mod describe_criterion;
 mod describe_value;
+mod diagnosis;
 mod escape;
 mod evidence;
 mod explain;
@@ -44,6 +45,7 @@ mod text_difference;
 mod text_mistakes;
 mod unsupported;
 
+pub use diagnosis::{Bug, Diagnosis};
 pub use escape::{harmless, harmless_lines};
 pub use evidence::{Evidence, Observation, Rerun, Scope};
 pub use explain::{Judged, TestFeedback, Upload, explain, judge, outline, severity_label, test_names};

@@ -69,6 +69,10 @@ pub fn same_failure() -> String {
     render(&message!(SameFailure))
 }
 
+pub fn edit_heading() -> String {
+    Catalogue::english().render(&message!(HeadingEdit))
+}
+
 pub fn thoughts_heading() -> String {
     render(&message!(HeadingThoughts))
 }

@@ -37,8 +37,11 @@ impl<'a> GradedProject<'a> {
         Evidence::gather(self.spec, self.project, &self.report, scope, &self.options, &limits)
     }
 
-    /// Each test's result in a learner's words.
+    /// Each test's result in a learner's words. For a project that fails, this looks for the mistake.
     pub fn feedback(&self, evidence: &Evidence, upload: Option<Upload<'_>>) -> Vec<TestFeedback> {
+        let diagnosed = (self.report.verdict != Verdict::Pass)
+            .then(|| Evidence { diagnosis: self.diagnosis(evidence), ..evidence.clone() });
+        let evidence = diagnosed.as_ref().unwrap_or(evidence);
         let mut tests = greenflag_feedback::explain(self.spec, self.project, &self.report, evidence, upload);
         let failures = tests.iter_mut().zip(self.report.tests()).filter(|(test, _)| test.verdict != Verdict::Pass);
         for (index, (test, result)) in failures.enumerate() {

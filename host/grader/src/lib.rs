@@ -14,7 +14,9 @@
 //! assert_eq!(graded.report.verdict, Verdict::Fail);
 //!
 //! let evidence = graded.evidence(Scope::Everything);
-//! assert_eq!(graded.feedback(&evidence, None)[0].message, r#"The last thing said should be "Hello", but it is "Hi"."#);
+//! let message = &graded.feedback(&evidence, None)[0].message;
+//! assert!(message.starts_with(r#"The last thing said should be "Hello", but it is "Hi"."#));
+//! assert!(message.contains("line 3: This empty line ends your script"));
 //!
 //! let review = Reviewer::default().review_graded(&graded, &evidence);
 //! assert_eq!(review.findings[0].pointer(), "scratch.general.loose_blocks");
@@ -25,6 +27,7 @@
 //! to bound real time and memory, in a process or a web worker that it can end. A [`DecodeGuard`] and a
 //! [`plugins::PluginGuard`] tell it which costume or plugin is under way, and let it try again without that one.
 
+mod diagnosis;
 mod graded;
 mod pictures;
 pub mod plugins;
@@ -34,6 +37,7 @@ mod review;
 pub use graded::GradedProject;
 pub use greenflag_decisions::{Options, Spec, Verdict};
 pub use greenflag_feedback::{Cause, Evidence, Scope, Stoppage, Task, TestFeedback, Upload, describe_load_error};
+pub use greenflag_mutate::{Strength, Unnoticed};
 pub use greenflag_project::{DecodeGuard, Picture, Project};
 pub use pictures::FailurePicture;
 pub use review::{Review, Reviewer};

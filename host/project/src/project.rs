@@ -11,6 +11,8 @@ pub struct Project {
     pub(crate) targets: Vec<Target>,
     pub(crate) assets: Assets,
     block_ids: usize,
+    /// For a project that was read from text, the line of each block.
+    pub(crate) lines: Arc<[u32]>,
     pub(crate) has_comments: bool,
     /// Whether its stage shows a monitor that [`Variable::shown`] and [`List::shown`] don't describe.
     pub(crate) has_special_monitors: bool,
@@ -27,7 +29,30 @@ impl Project {
                 block.number(&mut next);
             }
         }
-        Self { targets, assets, block_ids: next as usize, has_comments: false, has_special_monitors: false }
+        Self {
+            targets,
+            assets,
+            block_ids: next as usize,
+            lines: Arc::default(),
+            has_comments: false,
+            has_special_monitors: false,
+        }
+    }
+
+    /// A copy in which `change` has changed the targets' scripts. Its blocks are numbered afresh, so it comes with the id
+    /// that each of them had before.
+    pub fn changed(&self, change: impl FnOnce(&mut [Target])) -> (Self, Vec<BlockId>) {
+        let mut targets = self.targets.clone();
+        change(&mut targets);
+        let ids =
+            targets.iter().flat_map(|target| &target.scripts).flat_map(Script::walk).map(|block| block.id).collect();
+        let stage = targets.remove(0);
+        (Self::new(stage, targets, self.assets.clone()), ids)
+    }
+
+    /// The line that the block is on, from 1, if the project was read from text.
+    pub fn line_of(&self, block: BlockId) -> Option<usize> {
+        self.lines.get(block.index()).map(|line| *line as usize)
     }
 
     /// The stage, then the sprites in file order.

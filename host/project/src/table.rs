@@ -84,7 +84,7 @@ impl Category {
 
 impl SlotKind {
     /// Whether it is stored among a block's fields, not its inputs.
-    pub(crate) fn is_field(self) -> bool {
+    pub fn is_field(self) -> bool {
         matches!(self, Self::Field | Self::VariableField | Self::ListField | Self::MessageField)
     }
 

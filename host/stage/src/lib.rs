@@ -175,6 +175,11 @@ impl<'w> Stage<'w> {
         std::mem::take(&mut self.costumes.steps)
     }
 
+    /// The steps of this run that were for decoding pictures, which only the first run really does.
+    pub fn decoding_steps(&self) -> u64 {
+        self.costumes.decoding_steps
+    }
+
     pub fn held_bytes(&self) -> u64 {
         self.costumes.held_bytes() + self.canvas.held_bytes()
     }

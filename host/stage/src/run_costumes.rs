@@ -25,6 +25,8 @@ pub(crate) struct RunCostumes<'w> {
     refinements: u64,
     /// The work done by any part of the stage since it was last collected.
     pub steps: u64,
+    /// Those of all steps so far that were for work that the store keeps for later runs.
+    pub(crate) decoding_steps: u64,
 
     /// The targets and costumes that have a picture for which the placeholder stood in.
     pub replaced: BTreeSet<(usize, usize)>,
@@ -53,6 +55,7 @@ impl<'w> RunCostumes<'w> {
             drawings: RasterCache::default(),
             refinements: 0,
             steps: 0,
+            decoding_steps: 0,
 
             replaced: BTreeSet::new(),
         }
@@ -71,6 +74,11 @@ impl<'w> RunCostumes<'w> {
             self.steps += INTERRUPT_STEPS;
         }
         is_raised
+    }
+
+    fn add_decoding(&mut self, steps: u64) {
+        self.steps += steps;
+        self.decoding_steps += steps;
     }
 
     pub(crate) fn held_bytes(&self) -> u64 {
@@ -101,7 +109,7 @@ impl<'w> RunCostumes<'w> {
         if shape.is_placeholder() {
             self.note_replaced(look);
         }
-        self.steps += steps;
+        self.add_decoding(*steps);
         let finest = shape.detail(self.store.opening_size(id).unwrap_or(0.0));
         self.loaded[id] = Some(LoadedCostume { shape, finest, outline: None, last_bounds: None });
         shape
@@ -160,7 +168,7 @@ impl<'w> RunCostumes<'w> {
         if drawing.is_placeholder {
             self.note_replaced(look);
         }
-        self.steps += drawing.steps;
+        self.add_decoding(drawing.steps);
 
         let raster = Arc::clone(&drawing.raster);
         self.drawings.put(id, detail, drawing);

@@ -13,6 +13,8 @@ pub struct Outcome {
     pub frames: u64,
     /// A run that ends by itself does so under any limit of at least this many steps.
     pub steps: u64,
+    /// Those of them that were for decoding pictures. Every run counts them, but later runs of a program do not redo that work.
+    pub decoding_steps: u64,
     /// Every `say` and `think`, empty ones too.
     pub sayings: Vec<Saying>,
     /// Each question when it comes up, the unanswered one included.

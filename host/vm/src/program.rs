@@ -23,7 +23,7 @@ pub struct Program {
     pub(crate) triggers: BTreeMap<Trigger, TriggerId>,
     /// By lower-case name.
     pub(crate) messages: ByName<TriggerId>,
-    pub(crate) costumes: CostumeStore,
+    pub(crate) costumes: std::sync::Arc<CostumeStore>,
     /// How many blocks evidence is kept for, if it is instrumented.
     pub(crate) observed_blocks: Option<usize>,
     pub(crate) engine: Engine,
@@ -51,6 +51,11 @@ impl Program {
     /// A slower program, always interpreted, whose outcomes have [`crate::Evidence`].
     pub fn instrumented(project: &Project) -> Self {
         compile::compile(project, true).with_engine(Engine::Interpreter)
+    }
+
+    /// For a project that differs from this program's only in its scripts. The two decode each picture once between them.
+    pub fn for_other_scripts(&self, project: &Project) -> Self {
+        Self { costumes: self.costumes.clone(), engine: self.engine, ..Self::new(project) }
     }
 
     pub fn with_engine(mut self, engine: Engine) -> Self {

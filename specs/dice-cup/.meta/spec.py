@@ -42,6 +42,11 @@ def keeps_rolls(dice: int) -> Criterion:
     return all_of(rolled(dice), rolls.length == dice, *(rolls[die] == RANDOMS[die] for die in range(dice)))
 
 
+def adds_up_the_list(dice: int) -> Criterion:
+    """Only numbers that reach what a test reads are counted, so this one has to read both."""
+    return all_of(keeps_rolls(dice), says_total(dice))
+
+
 def add_throw(
     category: Category, title: str, dice: int, check: Callable[[int], Criterion], points: int, old_rolls: int = 0
 ) -> None:
@@ -79,6 +84,7 @@ def build() -> Bast3StSpec:
     the_list = spec.new_category("The list")
     add_throw(the_list, "every roll is kept", 4, keeps_rolls, points=3)
     add_throw(the_list, "old rolls are cleared", 2, keeps_rolls, points=3, old_rolls=3)
+    add_throw(the_list, "the total is of the rolls in the list", 6, adds_up_the_list, points=0)
 
     spec.run_action(send_info(concat("You earned ", FLAGS["points"].sum(), " of 10 points.")))
     return spec

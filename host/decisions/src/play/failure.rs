@@ -92,6 +92,22 @@ impl Fault {
         if let Self::Unmet { check, .. } | Self::RuleBroken { check, .. } = self { Some(check) } else { None }
     }
 
+    /// The condition that it is about.
+    pub fn condition(&self) -> Option<&Operand> {
+        match self {
+            Self::NotReached { condition, .. }
+            | Self::Unmet { condition, .. }
+            | Self::RuleBroken { condition, .. }
+            | Self::WrongDuration { condition, .. }
+            | Self::TooRare { condition, .. } => Some(condition),
+            Self::MissingRole(_)
+            | Self::MissingVariable(..)
+            | Self::MissingCostume(..)
+            | Self::MissingBackdrop(_)
+            | Self::MissingPlace(_) => None,
+        }
+    }
+
     /// For programs.
     pub fn name(&self) -> &'static str {
         match self {

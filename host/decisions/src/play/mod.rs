@@ -18,6 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub use failure::{Fault, GameFailure, Occasion};
 use greenflag_vm::{Cut, Key, Limits, LiveRun, Outcome, Program, Setup};
 pub(crate) use read::{Reader, When};
+pub(crate) use replay::play_like;
 pub use replay::{Replay, Replayer};
 pub(crate) use role_search::RoleHolders;
 pub use role_search::{Assignment, Holder};
@@ -74,16 +75,17 @@ pub(crate) struct GameRunner<'a> {
 
 impl Runner for GameRunner<'_> {
     fn run(&self, setup: &Setup, limits: &Limits, _: Option<&AtomicBool>) -> Outcome {
-        let mut steps_left = limits.steps;
+        let (mut steps_left, mut decoding_steps) = (limits.steps, 0);
         let mut play_once = |playthrough| {
             let limits = Limits { steps: steps_left, ..*limits };
             let run = play(self.game, self.context, self.program, playthrough, setup, &limits, &mut |_| Ok(()));
             steps_left = steps_left.saturating_sub(run.0.steps);
+            decoding_steps += run.0.decoding_steps;
             run
         };
         let holders = self.context.role_holders.get_or_init(|| role_trials::best_holders(self.context, self.program));
         let (mut outcome, played) = self.best_start(holders, &mut |first| self.with_seeds(&first, &mut play_once));
-        outcome.steps = limits.steps - steps_left;
+        (outcome.steps, outcome.decoding_steps) = (limits.steps - steps_left, decoding_steps);
         *self.played.lock().unwrap_or_else(PoisonError::into_inner) = Some(played);
         outcome
     }

@@ -46,3 +46,25 @@ impl Runner for Replay<'_> {
         self.program
     }
 }
+
+/// For a project whose scripts differ from those of the earlier run.
+pub(crate) fn play_like(
+    context: &Context<'_>,
+    program: &Program,
+    test: &Test,
+    earlier: &Playthrough,
+    steps: u64,
+) -> Option<(Outcome, bool)> {
+    let game = test.game.as_deref()?;
+    let assignment = context
+        .role_holders
+        .get_or_init(|| super::role_trials::best_holders(context, program))
+        .assignment(&game.needs)
+        .into();
+    let setup = test.setup_for(&context.spellings, context.today);
+    let limits = Limits { steps, frames: context.limits.frames, memory_bytes: context.limits.memory_bytes };
+    let (outcome, played) =
+        play(game, context, program, Playthrough { assignment, ..earlier.clone() }, &setup, &limits, &mut |_| Ok(()));
+    let is_complete = played.result.is_ok() && outcome.end.cut().is_none();
+    Some((outcome, is_complete))
+}

@@ -92,7 +92,7 @@ enum Fit {
 
 impl RoleHolders {
     /// A role that no name fits gets its likeliest guess.
-    pub(super) fn find(roles: &[Role], project: &Project, program: &Program) -> Self {
+    pub(crate) fn find(roles: &[Role], project: &Project, program: &Program) -> Self {
         let things = things(project, program);
         let mut fits = Vec::new();
         for role in roles {
@@ -134,6 +134,16 @@ impl RoleHolders {
             guesses,
             variables: variables.map(|data| ((data.id.owner, small(data.name)), data.id)).collect(),
         }
+    }
+
+    /// With the guesses that were made for a project with the same names.
+    pub(crate) fn guessing_as<'a>(mut self, earlier: impl Iterator<Item = &'a Assignment>) -> Self {
+        for (role, holder) in earlier.flat_map(Assignment::holders).filter(|(_, holder)| holder.is_guess) {
+            if let Some(same) = self.guesses[role.index].iter().find(|guess| guess.name == holder.name) {
+                self.by_role[role.index] = Some(same.clone());
+            }
+        }
+        self
     }
 
     pub(super) fn assignment(&self, needs: &Needs) -> Assignment {

@@ -132,6 +132,8 @@ pub struct Difference {
 pub struct RunRecord {
     pub end: End,
     pub steps: u64,
+    /// See [`greenflag_vm::Outcome::decoding_steps`].
+    pub decoding_steps: u64,
     pub frames: u64,
     /// For a game, the run that the result comes from. Then `steps` counts those of all its runs.
     pub playthrough: Option<Playthrough>,

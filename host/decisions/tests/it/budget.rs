@@ -48,6 +48,7 @@ impl Runner for Pretender {
         // The bytes also choose the loop that it is in, if any.
         let block = (bytes % 3).checked_sub(1).map(|id| BlockId(id as u32));
         Outcome {
+            decoding_steps: 0,
             end: cut.map_or(End::Finished, |cut| End::CutShort { cut, block }),
             frames: 1,
             steps,

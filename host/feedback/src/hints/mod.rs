@@ -12,7 +12,7 @@ pub(crate) use self::missing_names::{NameAdvisor, never_written};
 use crate::block_locations::BlockLocations;
 use crate::phrase::Phrase;
 use crate::project_facts::ProjectFacts;
-use crate::{Observation, Upload};
+use crate::{Bug, Observation, Upload};
 
 /// More hints than this would distract from the failure itself.
 const MOST_HINTS: usize = 3;
@@ -23,6 +23,7 @@ static REGISTRY: &[Hint] = &[
     Hint::Always(starting_project::stub_block_left),
     Hint::Always(common_mistakes::no_flag_script),
     Hint::Several(missing_names::missing_names),
+    Hint::IfFirst(|failed| failed.bugs.iter().find(|bug| bug.block.is_none()).map(|bug| Phrase::from(&*bug.text))),
     Hint::IfFirst(common_mistakes::too_few_questions),
     Hint::IfFirst(common_mistakes::name_typed_as_text),
     Hint::IfFirst(common_mistakes::answer_unused),
@@ -33,7 +34,7 @@ static REGISTRY: &[Hint] = &[
     Hint::IfFirst(common_mistakes::no_pen_down),
     Hint::IfFirst(common_mistakes::key_checked_once),
     Hint::IfFirst(common_mistakes::script_never_starts),
-    Hint::Several(incidents::incidents),
+    Hint::Guesses(incidents::incidents),
     Hint::Always(nothing_said::think_instead_of_say),
     Hint::IfFirst(nothing_said::script_never_starts),
     Hint::IfFirst(nothing_said::say_not_reached),
@@ -50,6 +51,8 @@ enum Hint {
     IfFirst(fn(&FailedTest<'_, '_>) -> Option<Phrase>),
     /// There is one for each name or block that it applies to.
     Several(fn(&mut FailedTest<'_, '_>) -> Vec<Phrase>),
+    /// The same, but they may be about an innocent block.
+    Guesses(fn(&mut FailedTest<'_, '_>) -> Vec<Phrase>),
 }
 
 /// All that a hint can look at.
@@ -61,6 +64,9 @@ pub(crate) struct FailedTest<'a, 'p> {
     pub project: &'a ProjectFacts,
     pub locations: &'a mut BlockLocations<'p>,
     pub names: &'a mut NameAdvisor<'p>,
+    pub bugs: &'a [Bug],
+    /// Whether the learner is shown the block at fault. No guess is made then.
+    pub is_diagnosed: bool,
 }
 
 pub(crate) fn find(failed: &mut FailedTest<'_, '_>) -> Vec<Phrase> {
@@ -72,9 +78,10 @@ pub(crate) fn find(failed: &mut FailedTest<'_, '_>) -> Vec<Phrase> {
                     return vec![hint];
                 }
             }
+            Hint::IfFirst(_) | Hint::Guesses(_) if failed.is_diagnosed => {}
             Hint::IfFirst(_) if !hints.is_empty() => {}
             Hint::Always(find) | Hint::IfFirst(find) => hints.extend(find(failed)),
-            Hint::Several(find) => hints.extend(find(failed)),
+            Hint::Several(find) | Hint::Guesses(find) => hints.extend(find(failed)),
         }
     }
     hints.truncate(MOST_HINTS);

@@ -49,6 +49,15 @@ impl Finding {
         Some(subject.excerpt(self.comment.block?, 1))
     }
 
+    pub(crate) fn block_id(&self, subject: &Subject<'_>) -> Option<greenflag_project::BlockId> {
+        Some(subject.blocks(self.comment.block?, 1)[0].id)
+    }
+
+    /// As plain text, without the blocks that the comment goes on to show.
+    pub(crate) fn first_paragraph(&self, subject: &Subject<'_>) -> String {
+        self.text(subject).split("\n\n").next().unwrap_or_default().replace('`', "\"")
+    }
+
     /// The blocks behind each code block of [`Self::markdown`], with that code block's text.
     pub fn excerpts<'p>(&self, subject: &Subject<'p>) -> Vec<(String, &'p [greenflag_project::Block])> {
         let excerpts = self.comment.params.values().filter_map(|param| match *param {

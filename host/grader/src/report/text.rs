@@ -92,6 +92,10 @@ fn write_test(test: &TestFeedback, last_message: &str, out: &mut impl Write) -> 
     }
     let is_repeat = test.message == last_message && test.message.lines().count() > REPEATED_LINES;
     write_indented(&if is_repeat { notices::same_failure() } else { test.message.clone() }, Style::new(), out)?;
+    if !test.edit.is_empty() {
+        writeln!(out, "\n{INDENT}{FAINT}{}{FAINT:#}", notices::edit_heading())?;
+        write_indented(&test.edit, FAINT, out)?;
+    }
     if !test.output.is_empty() {
         writeln!(out, "\n{INDENT}{FAINT}{}{FAINT:#}", notices::thoughts_heading())?;
         write_indented(&truncate_chars(&test.output, super::OUTPUT_LETTERS), Style::new(), out)?;

@@ -61,7 +61,7 @@ pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
         sprites_by_name: first_by_name(project.targets().iter().map(|target| target.name.as_str()).enumerate().skip(1)),
         triggers: compiler.triggers,
         messages,
-        costumes: CostumeStore::new(project),
+        costumes: CostumeStore::new(project).into(),
         observed_blocks: instrumented.then(|| project.block_ids()),
         engine: Engine::default(),
         analysis: OnceLock::new(),

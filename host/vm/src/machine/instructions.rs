@@ -10,7 +10,7 @@ use crate::value::{Constant, Value};
 /// The steps that any block without an instruction of its own costs at least.
 const PRIMITIVE_STEPS: usize = 40;
 /// The steps for each unit of the stage's work.
-const STAGE_STEPS: usize = 4;
+pub(super) const STAGE_STEPS: usize = 4;
 
 impl Machine<'_> {
     /// Returns the next instruction's address.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use greenflag_project::{BlockId, Scalar};
 
+use super::instructions::STAGE_STEPS;
 use super::{InstanceId, Machine, STAGE};
 use crate::budget::ALLOCATION_BYTES;
 use crate::program::Datum;
@@ -119,6 +120,7 @@ impl Machine<'_> {
             end,
             frames: record.frames,
             steps: self.budget.steps(),
+            decoding_steps: (self.stage.decoding_steps() * STAGE_STEPS as u64).min(self.budget.steps()),
             sayings: record.sayings,
             questions: record.questions,
             extra_question: record.extra_question,

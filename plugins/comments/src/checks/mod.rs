@@ -1,6 +1,7 @@
 //! The checks, by family, and the one list of them.
 
 mod answers;
+mod classics;
 pub(crate) mod conditions;
 pub(crate) mod custom_blocks;
 mod default_names;
@@ -37,6 +38,10 @@ pub(crate) static REGISTRY: &[(&str, &[&Check])] = &[
             &parameters::UNKNOWN_PARAMETER,
             &custom_blocks::ENDLESS_RECURSION,
             &empty::EMPTY_WAIT_CONDITION,
+            &classics::CHOICES_IN_ONE_TEXT,
+            &classics::EQUAL_TO_TWO_THINGS,
+            &classics::TEXT_LENGTH_OF_LIST,
+            &classics::CLONES_RUN_KEY_HAT,
             &loops::LOOP_CONDITION_NEVER_CHANGES,
             &empty::EMPTY_LOOP_CONDITION,
             &hard_coding::HARD_CODED_ANSWERS,

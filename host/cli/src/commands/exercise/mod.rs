@@ -1,5 +1,6 @@
 //! `greenflag exercise`
 
+mod edits;
 mod new;
 mod verify;
 

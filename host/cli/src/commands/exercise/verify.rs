@@ -8,8 +8,10 @@ use anyhow::{Context, anyhow, bail, ensure};
 use greenflag_decisions::{Options, Spec, Verdict};
 use greenflag_exercism::{Exercise, Scaffold};
 use greenflag_feedback::{Scope, describe_load_error};
+use greenflag_grader::GradedProject;
 use greenflag_project::Project;
 
+use super::edits::{self, EditPolicy};
 use crate::analyzer_config::AnalyzerConfig;
 use crate::limits::{Limits, Timing};
 use crate::materials::ExerciseMaterials;
@@ -21,17 +23,19 @@ use crate::{files, worker};
 const EXAMPLES: &str = "\
 Examples:
   greenflag exercise verify exercises/practice/leap
-  greenflag exercise verify exercises/*/*
-
+    greenflag exercise verify exercises/*/* --edits deny
 Exits with 0 if every exercise is sound, 1 if one is not, and 2 if a folder is not an exercise.";
 
-/// Check that each exercise's spec is valid, that its example passes, and that its stub does not
+/// Check that each exercise's example passes and its stub does not, and show the wrong edits that no test notices
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The exercises' folders
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
+    /// What to do about small edits of the example that change its results and still pass
+    #[arg(long, value_enum, default_value_t = EditPolicy::Show)]
+    edits: EditPolicy,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -44,9 +48,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let checked: Checked =
             supervisor.run(&mut worker, order)?.map_or_else(|stopped| Err((1, stopped.reason)), |it| it.0);
         match checked {
-            Ok(tests) => {
+            Ok((tests, edits)) => {
                 sound += 1;
-                writeln!(out, "{GOOD}ok{GOOD:#}   {}: {tests} of {tests} tests pass", harmless(&name))?;
+                let edits = edits.replace('\n', "\n     ");
+                writeln!(
+                    out,
+                    "{GOOD}ok{GOOD:#}   {}: {tests} of {tests} tests pass{}",
+                    harmless(&name),
+                    harmless_lines(&edits)
+                )?;
             }
             Err((severity, error)) => {
                 code = code.max(severity);
@@ -59,16 +69,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(code))
 }
 
-/// How many tests a sound exercise has, or else the exit code and what is wrong.
-type Checked = Result<usize, (u8, String)>;
+/// How many tests a sound exercise has and what came of editing its example, or else the exit code and what is wrong.
+type Checked = Result<(usize, String), (u8, String)>;
 
 /// A job is the index of a folder. The worker is not confined, since it reads the next folder after running the last.
 pub(super) fn work(args: &Args) -> ! {
     let limits = &Limits::default();
     worker::serve(|index: usize, _| {
         let folder = &args.folders[index];
-        let check =
-            |exercise| Check { folder, exercise, materials: ExerciseMaterials::of(folder, limits)?, limits }.run();
+        let check = |exercise| {
+            Check { folder, exercise, materials: ExerciseMaterials::of(folder, limits)?, limits }.run(args.edits)
+        };
         let checked: Checked = match open(folder, limits) {
             Ok(exercise) => check(exercise).map_err(|error| (1, format!("{error:#}"))),
             Err(error) => Err((2, format!("{error:#}"))),
@@ -91,19 +102,25 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    /// How many tests a sound exercise has. An error says what is wrong with it.
-    fn run(&self) -> anyhow::Result<usize> {
+    /// An error says what is wrong with the exercise.
+    fn run(&self, policy: EditPolicy) -> anyhow::Result<(usize, String)> {
         let spec = self.spec()?;
         let options = ExerciseSettings::of(&self.exercise)?.options(self.limits);
         test_options::unknown_limits(&self.exercise).for_each(|problem| self.warn(&problem));
         if let Err(error) = AnalyzerConfig::of(&self.exercise) {
             self.warn(&error.to_string());
         }
-        worker::apart(|| self.example_passes(&spec, &options))?;
+        let name = self.exercise.config().files.reference_solution();
+        let name = name.context("its config names no solution under files.example or files.exemplar")?;
+        let example = self.load(name)?.with_context(|| format!("the example {name:?} does not load"))?;
+        let graded = worker::apart(|| {
+            let graded = worker::grade(&spec, &example, &self.materials, options.clone());
+            passes(name, &graded).map(|()| graded)
+        })?;
         self.stub_does_not_pass(&spec, &options)?;
         worker::apart(|| self.starter_does_not_pass(&spec, &options))?;
         self.nothing_hides_the_stub()?;
-        Ok(spec.tests().count())
+        Ok((spec.tests().count(), edits::check(&graded, self.folder, policy, self.limits)?))
     }
 
     fn spec(&self) -> anyhow::Result<Spec> {
@@ -114,20 +131,6 @@ impl Check<'_> {
         let task_ids: Vec<_> = spec.tests().map(|test| test.task_id).collect();
         self.exercise.task_problems(&task_ids, &self.limits.exercism).iter().for_each(|problem| self.warn(problem));
         Ok(spec)
-    }
-
-    fn example_passes(&self, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
-        let name = self.exercise.config().files.reference_solution();
-        let name = name.context("its config names no solution under files.example or files.exemplar")?;
-        let example = self.load(name)?.with_context(|| format!("the example {name:?} does not load"))?;
-        let graded = worker::grade(spec, &example, &self.materials, options.clone());
-        let tests = graded.feedback(&graded.evidence(Scope::FailingTests), None);
-        let failing: Vec<_> = tests.iter().filter(|test| test.verdict != Verdict::Pass).collect();
-        if let Some(first) = failing.first() {
-            let (failed, all) = (failing.len(), tests.len());
-            bail!("the example {name:?} fails {failed} of {all} tests, first {:?}:\n{}", first.name, first.message);
-        }
-        Ok(())
     }
 
     fn stub_does_not_pass(&self, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
@@ -172,4 +175,14 @@ impl Check<'_> {
     fn warn(&self, problem: &str) {
         terminal::warning(&format!("{}: {problem}", self.folder.display()));
     }
+}
+
+fn passes(name: &str, example: &GradedProject<'_>) -> anyhow::Result<()> {
+    let tests = example.feedback(&example.evidence(Scope::FailingTests), None);
+    let failing: Vec<_> = tests.iter().filter(|test| test.verdict != Verdict::Pass).collect();
+    if let Some(first) = failing.first() {
+        let (failed, all) = (failing.len(), tests.len());
+        bail!("the example {name:?} fails {failed} of {all} tests, first {:?}:\n{}", first.name, first.message);
+    }
+    Ok(())
 }

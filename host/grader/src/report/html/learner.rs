@@ -67,6 +67,8 @@ fn test((number, test): (usize, &TestFeedback)) -> Value {
         verdict => Mark::of(test).name(),
         sign => Mark::of(test).sign(),
         message => test.message.as_str(),
+        edit => test.edit.as_str(),
+        edit_heading => (!test.edit.is_empty()).then(notices::edit_heading),
         code => test.test_code.replace("\n\n", "\n"),
         output => truncate_chars(&test.output, OUTPUT_LETTERS).into_owned(),
     }

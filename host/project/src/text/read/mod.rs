@@ -254,9 +254,16 @@ impl<'a, 'l> File<'a, 'l> {
             return Err(LoadError::Text(self.errors));
         }
         self.names.move_into(&mut targets);
+        let blocks = targets.iter().flat_map(|target| &target.scripts).flat_map(crate::Script::walk);
+        // A reporter is on the line of the block before it.
+        let lines = blocks.scan(0, |line, block| {
+            *line = if block.id.0 == 0 { *line } else { block.id.0 };
+            Some(*line)
+        });
+        let lines = lines.collect();
         let stage = targets.remove(GLOBAL);
         let mut project = Project::new(stage, targets, Assets::default());
-        project.has_comments = self.has_comments;
+        (project.has_comments, project.lines) = (self.has_comments, lines);
         size_limits::check(&project, self.budget.limits)?;
         Ok(project)
     }

@@ -11,7 +11,7 @@ use super::phrase::{Item, ItemKind, Phrase};
 use super::suggestions;
 use crate::parts::BRANCHES;
 use crate::text::tokens::is_space;
-use crate::{Block, BlockKind, Input, LoadError, Opcode, Script, Shape};
+use crate::{Block, BlockId, BlockKind, Input, LoadError, Opcode, Script, Shape};
 
 pub(super) struct ScriptBuilder<'a, 'r, 'l> {
     reader: Reader<'r, 'l>,
@@ -65,14 +65,14 @@ impl<'a: 'r, 'r, 'l> ScriptBuilder<'a, 'r, 'l> {
             }
             Code::Define { phrase, warp } => {
                 self.end_script()?;
-                self.blocks.push(self.reader.definition(&phrase.items[1..], warp)?);
+                self.blocks.push(on_line(self.reader.definition(&phrase.items[1..], warp)?, source));
             }
             Code::Block { phrase, .. } if self.reader.is_pattern && phrase.is_ellipsis() => {
                 self.blocks.push(Block::new(BlockKind::Missing));
             }
             Code::Block { phrase, has_brace } => {
                 match self.reader.block(lone_reporter(&phrase).unwrap_or(&phrase), self.open.len()) {
-                    Ok(block) => self.add(source, block, &phrase, has_brace)?,
+                    Ok(block) => self.add(source, on_line(block, source), &phrase, has_brace)?,
                     Err(Failure::Mistake(_)) if phrase.is_ellipsis() => {}
                     Err(failure) => {
                         self.skip(source)?;
@@ -189,6 +189,11 @@ impl OpenBlock<'_> {
             self.block.inputs.push((BRANCHES[self.branch].into(), Input::Stack(blocks)));
         }
     }
+}
+
+/// Until a project numbers its blocks, the id of the block that fills a line is that line's number.
+fn on_line(block: Block, line: Source<'_>) -> Block {
+    Block { id: BlockId(line.number as u32), ..block }
 }
 
 /// The reporter, if the line holds nothing else.

@@ -52,6 +52,6 @@ impl fmt::Display for Diff {
 
 /// With an empty line after each script.
 fn lines(project: &Project) -> Vec<String> {
-    let texts = project.targets().iter().flat_map(|target| &target.scripts).map(|script| script.to_text());
+    let texts = project.targets().iter().flat_map(|target| &target.scripts).map(greenflag_project::Script::to_text);
     texts.flat_map(|text| text.lines().map(str::trim).chain([""]).map(str::to_owned).collect::<Vec<_>>()).collect()
 }

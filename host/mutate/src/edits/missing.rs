@@ -65,7 +65,7 @@ pub(super) fn edits(maker: &mut Maker<'_>, position: Position<'_>) {
         let released = block(Opcode::WaitUntil, [reporter(Opcode::Not, [value(statement, 0)])]);
         if is(statement, &[Opcode::If]) {
             maker.in_block(Slip::MissingWait, 3, statement, move |block| {
-                mouth(block, "SUBSTACK").push(released.clone())
+                mouth(block, "SUBSTACK").push(released.clone());
             });
         } else {
             after(maker, Slip::MissingWait, 3, released);

@@ -14,7 +14,7 @@ pub(super) fn edits(maker: &mut Maker<'_>, Position { stack, place, enclosing }:
     let is_often_extra =
         blocks::is(statement, &[Opcode::Stop, Opcode::Say, Opcode::SayFor, Opcode::Hide, Opcode::PenUp, Opcode::Wait]);
     maker.in_stack(Slip::Extra, if is_often_extra || stack.len() == 1 { 3 } else { 4 }, statement, |stack, place| {
-        drop(stack.remove(place))
+        drop(stack.remove(place));
     });
 
     let can_pass = |other: &Block| !matches!(other.shape(), Shape::Hat | Shape::Cap) && statement.shape() != Shape::Cap;

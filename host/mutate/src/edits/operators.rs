@@ -88,7 +88,7 @@ fn of_operands(maker: &mut Maker<'_>, block: &Block, opcode: Opcode) {
     if let Some(call) = block.inputs.get(..2).filter(|_| opcode == Opcode::Call) {
         let names = [call[0].0.clone(), call[1].0.clone()];
         maker.in_block(Slip::Operands, 2, block, move |block| {
-            (block.inputs[1].0, block.inputs[0].0) = names.clone().into()
+            (block.inputs[1].0, block.inputs[0].0) = names.clone().into();
         });
     }
 }
@@ -139,14 +139,11 @@ fn of_numbers(maker: &mut Maker<'_>, block: &Block, opcode: Opcode) {
         if inner.shape() != Shape::Reporter || is_text {
             continue;
         }
-        let wraps: [(Slip, u8, fn(Input) -> Input); 2] = [
-            (Slip::OffByOne, 4, |inner| reporter(Opcode::Add, [inner, number(1.0)])),
-            (Slip::OffByOne, 4, |inner| reporter(Opcode::Subtract, [inner, number(1.0)])),
-        ];
-        for (index, (slip, cost, wrap)) in wraps.into_iter().enumerate() {
-            let edit = maker
-                .in_block(slip, cost, inner, move |block| replace(block, wrap(Input::Reporter(block.clone().into()))));
-            edit.like(format_args!("{name} {index} {:?}", inner.fields.first().map(|(_, field)| &field.value)));
+        for operator in [Opcode::Add, Opcode::Subtract] {
+            let edit = maker.in_block(Slip::OffByOne, 4, inner, move |block| {
+                replace(block, reporter(operator, [Input::Reporter(block.clone().into()), number(1.0)]));
+            });
+            edit.like(format_args!("{name} {operator:?} {:?}", inner.fields.first().map(|(_, field)| &field.value)));
         }
         let functions: &[&str] = match inner.opcode() {
             Some(Opcode::Divide) => &["floor", "ceiling", "round"],
@@ -216,13 +213,13 @@ fn of_data(maker: &mut Maker<'_>, block: &Block, opcode: Opcode) {
         Opcode::Length | Opcode::Contains if let Some(list) = list_in(0) => {
             let for_lists = if opcode == Opcode::Length { Opcode::ListLength } else { Opcode::ListContains };
             let edit = maker.in_block(Slip::OtherBlock, 0, block, move |block| {
-                replace(block, reporter(for_lists, [list.clone(), value(block, 1)]))
+                replace(block, reporter(for_lists, [list.clone(), value(block, 1)]));
             });
             edit.like(format_args!("{for_lists:?}"));
         }
         Opcode::AddToList => {
             maker.in_block(Slip::OtherBlock, 3, block, |block| {
-                replace(block, reporter(Opcode::InsertItem, [value(block, 0), number(1.0), value(block, 1)]))
+                replace(block, reporter(Opcode::InsertItem, [value(block, 0), number(1.0), value(block, 1)]));
             });
         }
         Opcode::InsertItem => {
@@ -230,11 +227,11 @@ fn of_data(maker: &mut Maker<'_>, block: &Block, opcode: Opcode) {
             maker.in_block(Slip::OtherBlock, 3, block, |block| rebuild(block, Opcode::ReplaceItem, &[1, 2, 0]));
         }
         Opcode::ReplaceItem => {
-            _ = maker.in_block(Slip::OtherBlock, 3, block, |block| rebuild(block, Opcode::InsertItem, &[2, 0, 1]))
+            _ = maker.in_block(Slip::OtherBlock, 3, block, |block| rebuild(block, Opcode::InsertItem, &[2, 0, 1]));
         }
         Opcode::Say => {
             maker.in_block(Slip::MissingWait, 4, block, |block| {
-                replace(block, reporter(Opcode::SayFor, [value(block, 0), number(1.0)]))
+                replace(block, reporter(Opcode::SayFor, [value(block, 0), number(1.0)]));
             });
         }
         _ => {}

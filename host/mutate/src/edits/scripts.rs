@@ -28,7 +28,7 @@ pub(super) fn edits(maker: &mut Maker<'_>, place: usize) {
                 vec![block(Opcode::WhenFlagClicked, []), block(Opcode::Forever, [Input::Stack(vec![check])])];
         });
         add(Slip::OtherBlock, 4, "key -> flag", |scripts, place| {
-            scripts[place].blocks[0] = block(Opcode::WhenFlagClicked, [])
+            scripts[place].blocks[0] = block(Opcode::WhenFlagClicked, []);
         });
     }
 }

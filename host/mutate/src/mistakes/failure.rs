@@ -42,7 +42,7 @@ pub(super) fn suspects(runner: &TestRunner<'_>, ran: Option<&[BlockId]>) -> BTre
 /// failure is about.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
-    /// The blocks that change what was wrong.
+    /// The blocks that change what was wrong, and each `if` around them.
     Writers,
     /// Their sprites' or their own scripts.
     Scripts,
@@ -71,8 +71,11 @@ pub(super) fn blocks_in_reach(runner: &TestRunner<'_>, test: usize, reach: Reach
                 _ => reach == Reach::Scripts,
             })
         };
+        let guards_a_writer =
+            |block: &Block| blocks::is(block, &[Opcode::If, Opcode::IfElse]) && block.walk().any(writes);
         for script in target.scripts.iter().filter(|script| script.walk().any(writes)) {
-            found.extend(script.walk().filter(|block| reach == Reach::Scripts || writes(block)).map(|block| block.id));
+            let is_in_reach = |block: &&Block| reach == Reach::Scripts || writes(block) || guards_a_writer(block);
+            found.extend(script.walk().filter(is_in_reach).map(|block| block.id));
         }
     }
     Some(found)

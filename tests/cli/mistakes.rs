@@ -60,6 +60,21 @@ fn an_essential_comment_is_a_hint_too() {
 }
 
 #[test]
+fn an_edit_that_explains_everything_comes_before_a_comment_on_another_block() {
+    let folder = exercise(&CASES);
+    folder.write("ex/a.scratchblocks", format!("{WRONG}\nset [x v] to <(answer) = [rain or snow]>"));
+    let shown = message(&folder);
+    assert!(shown.find("line 3:").unwrap() < shown.find("line 8:").unwrap(), "{shown}");
+}
+
+#[test]
+fn an_empty_line_is_named_by_its_own_number() {
+    let folder = exercise(&CASES);
+    folder.write("ex/a.scratchblocks", WRONG.replace("wait\n", "wait\n\n// Decide.\n").replace("(15)", "(14.9)"));
+    assert_holds(&message(&folder), "line 3: This empty line");
+}
+
+#[test]
 fn verify_shows_denies_and_allows_the_edits_that_no_test_notices() {
     let folder = exercise(&[(3.0, "cold"), (30.0, "warm")]);
     folder.write("ex/a.scratchblocks", "when green flag clicked").write("ex/.meta/example.scratchblocks", WRONG);

@@ -33,11 +33,10 @@ pub(crate) fn describe_mistake(
     project: &Project,
     locations: &mut BlockLocations<'_>,
 ) -> Option<Phrase> {
-    let (line, advice) = match project.line_of(mistake.block) {
-        Some(line) if mistake.slip == Slip::Loose && is_below_a_script(project, mistake.block) => {
-            (Some(line - 1), message!(SlipEmptyLine))
-        }
-        line => (line, advice(mistake)),
+    let is_cut_off = mistake.slip == Slip::Loose && is_below_a_script(project, mistake.block);
+    let (line, advice) = match project.empty_line_above(mistake.block).filter(|_| is_cut_off) {
+        Some(line) => (Some(line), message!(SlipEmptyLine)),
+        None => (project.line_of(mistake.block), advice(mistake)),
     };
     let advice = if mistake.is_in_several_places { message!(SlipInSeveralPlaces { advice }) } else { advice };
     pointer(mistake.block, line, advice, locations)

@@ -245,8 +245,8 @@ impl<'p> FailureExplainer<'p> {
         let bugs = std::mem::take(bugs);
         // A stub's own hints say all there is to say.
         if project.stub_block.is_none() && !project.has_only_stub_blocks {
-            paragraphs.extend(bugs.iter().filter_map(|bug| describe_bug(bug, blocks, locations)));
             paragraphs.extend(mistake.and_then(|mistake| describe_mistake(mistake, blocks, locations)));
+            paragraphs.extend(bugs.iter().filter_map(|bug| describe_bug(bug, blocks, locations)));
         }
         let is_diagnosed = *is_diagnosed && project.stub_block.is_none() && !project.has_only_stub_blocks;
         let mut failed =

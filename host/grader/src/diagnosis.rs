@@ -1,4 +1,4 @@
-//! Finds out where a failing project's faults are: from the analyzer's checks, or else by trying edits.
+//! Finds out where a failing project's faults are: from the analyzer's checks, and by trying edits.
 
 use greenflag_feedback::{Bug, Diagnosis, Evidence};
 use greenflag_mutate::{Strength, Tested, find_mistakes, unnoticed_edits};
@@ -39,8 +39,17 @@ impl GradedProject<'_> {
         let mut bugs: Vec<_> = findings().filter(|it| it.kind() == Kind::Essential).map(bug).take(MOST_BUGS).collect();
         let ran =
             |test: usize| evidence.tests.get(test).map(|it| &it.blocks_run[..]).filter(|blocks| !blocks.is_empty());
-        let mistakes =
-            if bugs.iter().any(|bug| bug.block.is_some()) { Vec::new() } else { find_mistakes(self.tested(), &ran) };
+        let mut mistakes = find_mistakes(self.tested(), &ran);
+        // A bug that a check knows is likelier than an edit that only helps, and better explained than one in its block.
+        let known: Vec<_> = bugs.iter().filter_map(|bug| bug.block).collect();
+        let is_game = |test: usize| self.report.tests().nth(test).is_some_and(|it| it.game_failure().is_some());
+        mistakes.retain(|mistake| {
+            let is_known = self
+                .project
+                .find(mistake.block)
+                .is_some_and(|(.., statement)| statement.walk().any(|block| known.contains(&block.id)));
+            known.is_empty() || !is_known && (mistake.explains_all || is_game(mistake.test))
+        });
         // In a game, such a finding is too often about another part than the test that fails.
         if bugs.is_empty() && mistakes.is_empty() && self.report.tests().all(|test| test.game_failure().is_none()) {
             let is_likely = |finding: &&Finding| {

@@ -126,8 +126,14 @@ pub(crate) fn written(block: &Block) -> Option<&Field> {
     })
 }
 
+/// A very long one is left alone, since each edit of it would hold a copy.
 pub(crate) fn literal_text(input: &Input) -> Option<String> {
-    if let Input::Literal(value) = input { Some(value.to_string()) } else { None }
+    const MOST_BYTES: usize = 1_000;
+    match input {
+        Input::Literal(Scalar::Text(text)) if text.len() > MOST_BYTES => None,
+        Input::Literal(value) => Some(value.to_string()),
+        _ => None,
+    }
 }
 
 pub(crate) fn as_number(text: &str) -> Option<f64> {

@@ -92,6 +92,11 @@ pub(crate) struct Edited {
 }
 
 impl Edit {
+    pub(crate) fn single(slip: Slip, at: BlockId, change: Change) -> Self {
+        let changes = vec![change];
+        Self { slip, at, other_places: Vec::new(), detail: None, cost: 0, signature: Rc::default(), changes }
+    }
+
     /// It must have more than one.
     pub(crate) fn without_first_change(&self) -> Self {
         Self {

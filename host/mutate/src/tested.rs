@@ -4,13 +4,15 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use greenflag_decisions::{MainTest, Options, Playthrough, Report, Retester, RunRecord, Spec, TestReport, Verdict};
-use greenflag_project::{Opcode, Project};
+use greenflag_project::{Block, Input, Opcode, Project, Scalar, Target};
 use greenflag_vm::{Outcome, Program};
 
 /// What copying and compiling a project counts as, in steps. One step takes about a nanosecond.
 const STEPS_PER_COPY: u64 = 20_000;
 const STEPS_PER_BLOCK: u64 = 2_500;
 const STEPS_PER_SAVED_VALUE: u64 = 200;
+/// A long text counts as one more value for so many of its bytes.
+const BYTES_PER_VALUE: usize = 24;
 /// What setting up a run and judging it counts as.
 const STEPS_PER_RUN: u64 = 15_000;
 const STEPS_PER_BLOCK_AND_RUN: u64 = 100;
@@ -57,17 +59,12 @@ pub(crate) struct Candidate<'a> {
 
 impl<'a> TestRunner<'a> {
     pub(crate) fn new(tested: Tested<'a>, steps: u64) -> Self {
-        let data = tested
-            .project
-            .targets()
-            .iter()
-            .map(|it| 5 + it.variables.len() + it.lists.iter().map(|list| 1 + list.items.len()).sum::<usize>());
         Self {
             tested,
             tests: tested.spec.tests().zip(tested.report.tests()).collect(),
             options: Options { allowed_servers: Vec::new(), on_verdict: &|_, _| (), ..tested.options.clone() },
             steps_left: steps.into(),
-            saved_values: data.sum::<usize>() as u64,
+            saved_values: saved_values(tested.project),
             picks_random_numbers: tested.project.blocks().any(|block| block.opcode() == Some(Opcode::Random)),
         }
     }
@@ -164,12 +161,45 @@ impl Candidate<'_> {
         Ok(is_complete || self.judge(test)?.verdict == Verdict::Pass)
     }
 
+    pub(crate) fn breaks_no_test(&self) -> Result<bool, Exhausted> {
+        for test in (0..self.runner.tests.len()).filter(|test| self.runner.has_passed(*test)) {
+            if !self.still_passes(test)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// A game that still goes wrong in the run that failed is not tried with its other starts and seeds.
     pub(crate) fn passes(&self, test: usize) -> Result<bool, Exhausted> {
         let still_fails =
             !self.runner.has_passed(test) && self.play_once(test)?.is_some_and(|(_, is_complete)| !is_complete);
         Ok(!still_fails && self.judge(test)?.verdict == Verdict::Pass)
     }
+}
+
+/// How much there is to copy and convert besides the blocks.
+fn saved_values(project: &Project) -> u64 {
+    let of_text = |text: &str| text.len() / BYTES_PER_VALUE;
+    let of_value = |value: &Scalar| if let Scalar::Text(text) = value { of_text(text) } else { 0 };
+    let of_target = |target: &Target| {
+        let variables = target.variables.iter().map(|it| 1 + of_text(&it.name) + of_value(&it.value));
+        let lists = target.lists.iter().map(|it| 1 + of_text(&it.name));
+        let items = target.lists.iter().flat_map(|it| &it.items).map(|it| 1 + of_value(it));
+        let names = (target.messages.iter().map(|it| &it.name))
+            .chain(target.costumes.iter().map(|it| &it.name))
+            .chain(target.sounds.iter().map(|it| &it.name));
+        5 + variables.chain(lists).chain(items).chain(names.map(|name| 1 + of_text(name))).sum::<usize>()
+    };
+    let in_block = |block: &Block| {
+        let inputs = block.inputs.iter().map(|(_, input)| match input {
+            Input::Literal(value) => of_value(value),
+            Input::Menu(field) => of_text(&field.value),
+            Input::Empty | Input::Reporter(_) | Input::Stack(_) => 0,
+        });
+        inputs.chain(block.fields.iter().map(|(_, field)| of_text(&field.value))).sum::<usize>()
+    };
+    project.targets().iter().map(of_target).chain(project.blocks().map(in_block)).sum::<usize>() as u64
 }
 
 fn runs(report: &TestReport) -> impl Iterator<Item = &RunRecord> {

@@ -13,6 +13,7 @@ pub struct Project {
     block_ids: usize,
     /// For a project that was read from text, the line of each block.
     pub(crate) lines: Arc<[u32]>,
+    pub(crate) empty_lines: Arc<[u32]>,
     pub(crate) has_comments: bool,
     /// Whether its stage shows a monitor that [`Variable::shown`] and [`List::shown`] don't describe.
     pub(crate) has_special_monitors: bool,
@@ -34,6 +35,7 @@ impl Project {
             assets,
             block_ids: next as usize,
             lines: Arc::default(),
+            empty_lines: Arc::default(),
             has_comments: false,
             has_special_monitors: false,
         }
@@ -53,6 +55,12 @@ impl Project {
     /// The line that the block is on, from 1, if the project was read from text.
     pub fn line_of(&self, block: BlockId) -> Option<usize> {
         self.lines.get(block.index()).map(|line| *line as usize)
+    }
+
+    /// The nearest empty line above the block, if the project was read from text.
+    pub fn empty_line_above(&self, block: BlockId) -> Option<usize> {
+        let own = self.lines.get(block.index())?;
+        self.empty_lines.iter().rfind(|line| *line < own).map(|line| *line as usize)
     }
 
     /// The stage, then the sprites in file order.

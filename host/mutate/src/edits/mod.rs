@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use greenflag_project::{Block, BlockId, Category, Field, Input, Opcode, Project, Script, Shape, Target};
 
+pub(crate) use self::scripts::join_to_the_one_before;
 use crate::blocks::{self, as_number, literal_text};
 use crate::edit::{Change, Edit, Slip};
 

@@ -33,7 +33,7 @@ pub(super) fn edits(maker: &mut Maker<'_>, place: usize) {
     }
 }
 
-fn join_to_the_one_before(scripts: &mut Vec<Script>, place: usize) {
+pub(crate) fn join_to_the_one_before(scripts: &mut Vec<Script>, place: usize) {
     if place > 0
         && scripts[place - 1].blocks.last().is_some_and(|last| matches!(last.shape(), Shape::Hat | Shape::Stack))
     {

@@ -39,6 +39,8 @@ pub struct Mistake {
     /// The number, text or name in the project that it is about.
     pub detail: Option<String>,
     pub is_in_several_places: bool,
+    /// Whether its edit makes all the failing tests pass.
+    pub explains_all: bool,
     /// What makes the test pass. It is for a teacher's eyes.
     pub edit: Option<Diff>,
 }
@@ -133,17 +135,25 @@ impl Search<'_> {
         let partial = best.filter(|best| best.edit.cost <= LIKELY);
         let told_in_part = || partial.map(|best| self.told_of(best));
         let without_edit = |block, slip| {
-            let mistake =
-                Mistake { test: self.failing[0], block, slip, detail: None, is_in_several_places: false, edit: None };
+            let mistake = Mistake {
+                test: self.failing[0],
+                block,
+                slip,
+                detail: None,
+                is_in_several_places: false,
+                explains_all: false,
+                edit: None,
+            };
             (mistake, self.failing.to_vec())
         };
         if self.runner.playthrough(self.target).is_some() {
             return told_in_part();
         }
-        // This is quick, so it goes before the long search can use up the steps.
+        // These are quick, so they go before the long search can use up the steps.
         let decision = without_edit::wrong_decision(self.runner, self.failing, self.suspects).ok().flatten();
+        let cut = without_edit::cut_script(self.runner).ok().flatten();
         (self.two_edits(&found).ok().flatten())
-            .or_else(|| without_edit::cut_script(project).map(|block| without_edit(block, Slip::Loose)))
+            .or_else(|| cut.map(|block| without_edit(block, Slip::Loose)))
             .or_else(|| decision.map(|block| without_edit(block, Slip::Decision)))
             .or_else(|| told_in_part().filter(|(_, mended)| mended.len() > 1))
             .or_else(|| {
@@ -181,13 +191,8 @@ impl Search<'_> {
                         .extend(nearer.filter(|_| !failure::is_pass(&report)).map(|it| (it, edit.clone())));
                     failure::is_pass(&report)
                 };
-                if !passes {
+                if !passes || !candidate.breaks_no_test()? {
                     return Ok(());
-                }
-                for test in (0..runner.tests.len()).filter(|test| runner.has_passed(*test)) {
-                    if !candidate.still_passes(test)? {
-                        return Ok(());
-                    }
                 }
                 let mut mended = Vec::new();
                 for &test in self.failing {
@@ -276,6 +281,7 @@ impl Search<'_> {
             slip: edit.slip,
             detail: edit.detail.clone(),
             is_in_several_places: edit.changes.len() > 1,
+            explains_all: mended.len() == self.failing.len(),
             edit: Some(Diff::between(self.runner.tested.project, repaired)),
         };
         (mistake, mended.to_vec())

@@ -5,24 +5,29 @@ use std::rc::Rc;
 
 use greenflag_decisions::Source;
 use greenflag_decisions::node::Selector;
-use greenflag_project::{Block, BlockId, Category, Input, Opcode, Project, Script, Shape};
+use greenflag_project::{Block, BlockId, Category, Input, Opcode, Script, Shape};
 
 use super::failure;
 use crate::blocks::{self, is, number, reporter};
 use crate::edit::{Change, Edit, Slip};
+use crate::edits::join_to_the_one_before;
 use crate::tested::{Exhausted, TestRunner};
 
 /// With more conditions than this, one would fit by chance.
 const MOST_CONDITIONS: usize = 30;
 
-/// In a typed project, the first block below an empty line that cuts a script in two.
-pub(super) fn cut_script(project: &Project) -> Option<BlockId> {
+/// In a typed project, the first block below an empty line that cuts a script in two. Joining the two breaks no test.
+pub(super) fn cut_script(runner: &TestRunner<'_>) -> Result<Option<BlockId>, Exhausted> {
+    let project = runner.tested.project;
     let mut pairs = project.targets().iter().flat_map(|target| target.scripts.windows(2));
     let is_open =
         |script: &Script| script.hat().is_some() && script.blocks.last().is_some_and(|last| last.shape() != Shape::Cap);
-    let pair =
-        pairs.find(|pair| is_open(&pair[0]) && matches!(pair[1].blocks[0].shape(), Shape::Stack | Shape::Cap))?;
-    Some(pair[1].blocks[0].id).filter(|top| project.line_of(*top).is_some())
+    let pair = pairs.find(|pair| is_open(&pair[0]) && matches!(pair[1].blocks[0].shape(), Shape::Stack | Shape::Cap));
+    let Some(top) = pair.map(|pair| pair[1].blocks[0].id).filter(|top| project.line_of(*top).is_some()) else {
+        return Ok(None);
+    };
+    let joined = Edit::single(Slip::Loose, top, Change::Scripts(top, Rc::new(join_to_the_one_before)));
+    runner.with(&joined.applied_to(project).project, |candidate| Ok(candidate.breaks_no_test()?.then_some(top)))
 }
 
 /// The only `if` that makes each failing test pass by going the other way.
@@ -43,19 +48,8 @@ pub(super) fn wrong_decision(
         let mut left = failing.to_vec();
         for holds in [true, false] {
             let fixed = reporter(Opcode::Equals, [number(1.0), number(f64::from(holds))]);
-            let changes = vec![Change::Block(
-                block.id,
-                Rc::new(move |block| blocks::set_input(block, "CONDITION", fixed.clone())),
-            )];
-            let edit = Edit {
-                slip: Slip::Decision,
-                at: block.id,
-                other_places: Vec::new(),
-                detail: None,
-                cost: 0,
-                signature: Rc::default(),
-                changes,
-            };
+            let forced = Rc::new(move |block: &mut Block| blocks::set_input(block, "CONDITION", fixed.clone()));
+            let edit = Edit::single(Slip::Decision, block.id, Change::Block(block.id, forced));
             left = runner.with(&edit.applied_to(project).project, |candidate| {
                 left.iter()
                     .filter_map(|test| candidate.passes(*test).map(|passes| (!passes).then_some(*test)).transpose())

@@ -89,3 +89,21 @@ fn edits_that_never_end_do_not_hold_the_search_up() {
     let blocks = "ask [?] and wait; repeat until <((i) * (i)) = (answer)>; change [i v] by (2); end; say (i)";
     assert_eq!(found(&asks_and_says(&[("9", "3"), ("16", "4"), ("49", "7")]), blocks), [(4, Slip::Number)]);
 }
+
+#[test]
+fn an_empty_line_is_not_blamed_if_the_blocks_below_it_would_do_harm() {
+    let tests = asks_and_says(&[("1996", "yes"), ("1997", "no"), ("1900", "no"), ("2000", "yes"), ("2100", "no")]);
+    let blocks = "ask [?] and wait; if <((answer) mod (4)) = (0)> then; say [yes]; else; say [no]; end; ; say [old]";
+    assert_eq!(found(&tests, blocks), [(3, Slip::Decision)]);
+}
+
+#[test]
+fn a_moved_block_is_shown_with_the_one_that_it_passes() {
+    let tests = asks_and_says(&[("3", "3"), ("4", "4")]);
+    let blocks = "set [n v] to (answer); ask [?] and wait; say (join (n) [])";
+    let mistake = with_tested(&tests, blocks, |tested| find_mistakes(tested, &|_| None)).remove(0);
+    assert_eq!(
+        mistake.edit.unwrap().to_string(),
+        "  when green flag clicked\n+ ask [?] and wait\n  set [n v] to (answer)\n- ask [?] and wait\n  say (join (n) [])"
+    );
+}

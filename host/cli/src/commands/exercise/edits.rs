@@ -45,20 +45,15 @@ pub(super) fn check(
     let allowed: BTreeSet<_> = file.trim_start_matches('\u{feff}').lines().map(str::trim).collect();
 
     let Strength { edits, tried, mut unnoticed } = example.strength_of_spec(&|work| worker::apart(work));
-    let all: BTreeSet<_> = unnoticed.iter().map(|it| it.edit.in_one_line()).collect();
-    unnoticed.retain(|it| !allowed.contains(&*it.edit.in_one_line()));
+    let all: BTreeSet<_> = unnoticed.iter().map(|it| it.edit.in_one_line().to_owned()).collect();
+    unnoticed.retain(|it| !allowed.contains(it.edit.in_one_line()));
     let is_complete = tried == edits;
     let is_stale = |line: &str| is_complete && line.starts_with(['+', '-']) && !all.contains(line.trim());
     let tried = if is_complete { format!("{edits} edits") } else { format!("the likeliest {tried} of {edits} edits") };
     if policy == EditPolicy::Allow && (!unnoticed.is_empty() || file.lines().any(is_stale)) {
         let lines: BTreeSet<_> = unnoticed.iter().map(|it| it.edit.in_one_line()).collect();
-        let text: String = file
-            .lines()
-            .filter(|line| !is_stale(line))
-            .map(str::to_owned)
-            .chain(lines)
-            .flat_map(|line| [line, "\n".to_owned()])
-            .collect();
+        let text: String =
+            file.lines().filter(|line| !is_stale(line)).chain(lines).flat_map(|line| [line, "\n"]).collect();
         files::write(&path, text.as_bytes())?;
         return Ok(format!(". Of {tried}, {} more are now allowed in {ALLOWED}", unnoticed.len()));
     }

@@ -231,6 +231,10 @@ impl<'a, 'l> File<'a, 'l> {
             }
         }
         let mut targets = Vec::new();
+        let kept = self.sections.iter().flat_map(|section| &section.lines);
+        let mut empty_lines: Vec<_> =
+            kept.filter(|line| matches!(line.code, Code::Blank)).map(|line| line.source.number as u32).collect();
+        empty_lines.sort_unstable();
         for (index, Section { mut target, costumes, settings, lines }) in self.sections.into_iter().enumerate() {
             if !costumes.is_empty() {
                 target.costumes = costumes;
@@ -263,7 +267,7 @@ impl<'a, 'l> File<'a, 'l> {
         let lines = lines.collect();
         let stage = targets.remove(GLOBAL);
         let mut project = Project::new(stage, targets, Assets::default());
-        (project.has_comments, project.lines) = (self.has_comments, lines);
+        (project.has_comments, project.lines, project.empty_lines) = (self.has_comments, lines, empty_lines.into());
         size_limits::check(&project, self.budget.limits)?;
         Ok(project)
     }

@@ -8,8 +8,9 @@ use crate::plugins::{Finding, Plugins};
 use crate::{GradedProject, Reviewer};
 
 const MOST_BUGS: usize = 3;
-/// Checking a larger project would take a good part of the time for its tests.
+/// Checking a larger project would take a good part of the time and memory for its tests.
 const MOST_BLOCKS: usize = 50_000;
+const MOST_TEXT_BYTES: usize = 8 << 20;
 /// A right project may have these findings too, so one is told only if no edit is found.
 const LIKELY_BUGS: [&str; 8] = [
     "answer_overwritten",
@@ -24,7 +25,10 @@ const LIKELY_BUGS: [&str; 8] = [
 
 impl GradedProject<'_> {
     pub(crate) fn diagnosis(&self, evidence: &Evidence) -> Diagnosis {
-        if self.not_tested().is_some() || self.project.block_ids() > MOST_BLOCKS {
+        if self.not_tested().is_some()
+            || self.project.block_ids() > MOST_BLOCKS
+            || self.project.text_bytes() > MOST_TEXT_BYTES
+        {
             return Diagnosis::default();
         }
         let mut plugins = Plugins::new(greenflag_sandbox::Limits::default(), None);

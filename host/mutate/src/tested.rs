@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use greenflag_decisions::{MainTest, Options, Playthrough, Report, Retester, RunRecord, Spec, TestReport, Verdict};
-use greenflag_project::{Block, Input, Opcode, Project, Scalar, Target};
+use greenflag_project::{Opcode, Project};
 use greenflag_vm::{Outcome, Program};
 
 /// What copying and compiling a project counts as, in steps. One step takes about a nanosecond.
 const STEPS_PER_COPY: u64 = 20_000;
 const STEPS_PER_BLOCK: u64 = 2_500;
 const STEPS_PER_SAVED_VALUE: u64 = 200;
-/// A long text counts as one more value for so many of its bytes.
+/// So many bytes of text count as one more value.
 const BYTES_PER_VALUE: usize = 24;
 /// What setting up a run and judging it counts as.
 const STEPS_PER_RUN: u64 = 15_000;
@@ -180,26 +180,11 @@ impl Candidate<'_> {
 
 /// How much there is to copy and convert besides the blocks.
 fn saved_values(project: &Project) -> u64 {
-    let of_text = |text: &str| text.len() / BYTES_PER_VALUE;
-    let of_value = |value: &Scalar| if let Scalar::Text(text) = value { of_text(text) } else { 0 };
-    let of_target = |target: &Target| {
-        let variables = target.variables.iter().map(|it| 1 + of_text(&it.name) + of_value(&it.value));
-        let lists = target.lists.iter().map(|it| 1 + of_text(&it.name));
-        let items = target.lists.iter().flat_map(|it| &it.items).map(|it| 1 + of_value(it));
-        let names = (target.messages.iter().map(|it| &it.name))
-            .chain(target.costumes.iter().map(|it| &it.name))
-            .chain(target.sounds.iter().map(|it| &it.name));
-        5 + variables.chain(lists).chain(items).chain(names.map(|name| 1 + of_text(name))).sum::<usize>()
-    };
-    let in_block = |block: &Block| {
-        let inputs = block.inputs.iter().map(|(_, input)| match input {
-            Input::Literal(value) => of_value(value),
-            Input::Menu(field) => of_text(&field.value),
-            Input::Empty | Input::Reporter(_) | Input::Stack(_) => 0,
-        });
-        inputs.chain(block.fields.iter().map(|(_, field)| of_text(&field.value))).sum::<usize>()
-    };
-    project.targets().iter().map(of_target).chain(project.blocks().map(in_block)).sum::<usize>() as u64
+    let values = project
+        .targets()
+        .iter()
+        .map(|target| 5 + target.variables.len() + target.lists.iter().map(|list| 1 + list.items.len()).sum::<usize>());
+    (values.sum::<usize>() + project.text_bytes() / BYTES_PER_VALUE) as u64
 }
 
 fn runs(report: &TestReport) -> impl Iterator<Item = &RunRecord> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Assets, Block, BlockId, DecodeGuard, Definition, Opcode, Scalar, Shape, Walk};
+use crate::{Assets, Block, BlockId, DecodeGuard, Definition, Input, Opcode, Scalar, Shape, Walk, size_limits};
 
 /// A Scratch 3 project. The stage is always there, and always first.
 #[derive(Clone, Debug)]
@@ -50,6 +50,24 @@ impl Project {
             targets.iter().flat_map(|target| &target.scripts).flat_map(Script::walk).map(|block| block.id).collect();
         let stage = targets.remove(0);
         (Self::new(stage, targets, self.assets.clone()), ids)
+    }
+
+    /// The size of all its names and texts, in blocks and saved.
+    pub fn text_bytes(&self) -> usize {
+        let of_value = |value: &Scalar| if let Scalar::Text(text) = value { text.len() } else { 0 };
+        let of_target = |target: &Target| {
+            let saved = target.variables.iter().map(|it| &it.value).chain(target.lists.iter().flat_map(|it| &it.items));
+            saved.map(of_value).chain(size_limits::names(target).map(str::len)).sum::<usize>()
+        };
+        let of_block = |block: &Block| {
+            let inputs = block.inputs.iter().map(|(_, input)| match input {
+                Input::Literal(value) => of_value(value),
+                Input::Menu(field) => field.value.len(),
+                Input::Empty | Input::Reporter(_) | Input::Stack(_) => 0,
+            });
+            inputs.chain(block.fields.iter().map(|(_, field)| field.value.len())).sum::<usize>()
+        };
+        self.targets.iter().map(of_target).chain(self.blocks().map(of_block)).sum()
     }
 
     /// The line that the block is on, from 1, if the project was read from text.

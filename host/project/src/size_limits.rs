@@ -19,8 +19,7 @@ pub(crate) fn check(project: &Project, limits: &Limits) -> Result<(), LoadError>
     LoadError::check(targets().map(slots).sum(), limits.slots, Quantity::Slots)?;
     LoadError::check(footprint::of(project), limits.held_bytes, Quantity::HeldBytes)
 }
-
-fn names(target: &Target) -> impl Iterator<Item = &str> {
+pub(crate) fn names(target: &Target) -> impl Iterator<Item = &str> {
     (target.variables.iter().map(|variable| variable.name.as_str()))
         .chain(target.lists.iter().map(|list| list.name.as_str()))
         .chain(target.messages.iter().map(|message| message.name.as_str()))

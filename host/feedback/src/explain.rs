@@ -244,11 +244,12 @@ impl<'p> FailureExplainer<'p> {
         }
         let bugs = std::mem::take(bugs);
         // A stub's own hints say all there is to say.
-        if project.stub_block.is_none() && !project.has_only_stub_blocks {
+        let is_stub = project.stub_block.is_some() || project.has_only_stub_blocks;
+        if !is_stub {
             paragraphs.extend(mistake.and_then(|mistake| describe_mistake(mistake, blocks, locations)));
             paragraphs.extend(bugs.iter().filter_map(|bug| describe_bug(bug, blocks, locations)));
         }
-        let is_diagnosed = *is_diagnosed && project.stub_block.is_none() && !project.has_only_stub_blocks;
+        let is_diagnosed = *is_diagnosed && !is_stub;
         let mut failed =
             FailedTest { test, attempt, observation, upload: *upload, project, locations, names, bugs, is_diagnosed };
         paragraphs.extend(hints::find(&mut failed).into_iter().map(|hint| message!(Hint { hint })));

@@ -69,7 +69,7 @@ impl ProjectFacts {
             stops_after_say: under_hats()
                 .filter(|block| block.is(opcode::SAY))
                 .filter_map(Block::next)
-                .any(|next| next.is(opcode::STOP) && next.choice("STOP_OPTION") == Some("all")),
+                .any(|next| next.is_stop("all")),
             reads_answer_early: reads_answer_early(input),
             saved_values: saved_values.filter(|value| value.len() <= MOST_VALUE_BYTES).collect(),
             typed_names: owned(under_hats().flat_map(typed_texts).filter(|text| names.contains(text))),

@@ -1,11 +1,13 @@
 //! Runs a project's tests on edited copies of it, and counts the work.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::atomic::Ordering;
 
-use greenflag_decisions::{MainTest, Options, Playthrough, Report, Retester, RunRecord, Spec, TestReport, Verdict};
+use greenflag_decisions::{
+    MainTest, Options, Playthrough, Report, Retester, RunRecord, Spec, Spellings, TestReport, Verdict,
+};
 use greenflag_project::{Opcode, Project};
-use greenflag_vm::{Outcome, Program};
+use greenflag_vm::{Outcome, Program, Setup};
 
 /// What copying and compiling a project counts as, in steps. One step takes about a nanosecond.
 const STEPS_PER_COPY: u64 = 20_000;
@@ -14,7 +16,7 @@ const STEPS_PER_SAVED_VALUE: u64 = 200;
 /// So many bytes of text count as one more value.
 const BYTES_PER_VALUE: usize = 24;
 /// What setting up a run and judging it counts as.
-const STEPS_PER_RUN: u64 = 15_000;
+pub(crate) const STEPS_PER_RUN: u64 = 15_000;
 const STEPS_PER_BLOCK_AND_RUN: u64 = 100;
 /// What the analyses count as that a longer run needs, for each block.
 const ANALYSIS_STEPS_PER_BLOCK: u64 = 10_000;
@@ -48,6 +50,7 @@ pub(crate) struct TestRunner<'a> {
     steps_left: Cell<u64>,
     saved_values: u64,
     picks_random_numbers: bool,
+    spellings: OnceCell<Spellings>,
 }
 
 /// One edited project, ready to run.
@@ -64,6 +67,7 @@ impl<'a> TestRunner<'a> {
             tests: tested.spec.tests().zip(tested.report.tests()).collect(),
             options: Options { allowed_servers: Vec::new(), on_verdict: &|_, _| (), ..tested.options.clone() },
             steps_left: steps.into(),
+            spellings: OnceCell::new(),
             saved_values: saved_values(tested.project),
             picks_random_numbers: tested.project.blocks().any(|block| block.opcode() == Some(Opcode::Random)),
         }
@@ -98,6 +102,12 @@ impl<'a> TestRunner<'a> {
             retester: Retester::new(spec, project, program, &self.options, report),
             program,
         })
+    }
+
+    pub(crate) fn setup_of(&self, test: usize) -> Setup {
+        let Tested { project, options, .. } = self.tested;
+        let spellings = self.spellings.get_or_init(|| Spellings::of(project));
+        self.tests[test].0.main.setup_for(spellings, options.today_for(project))
     }
 
     /// What the test took before any edit.

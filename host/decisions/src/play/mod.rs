@@ -61,6 +61,17 @@ impl Played {
     }
 }
 
+impl Context<'_> {
+    fn holders(&self, program: &Program) -> &RoleHolders {
+        self.role_holders.get_or_init(|| role_trials::best_holders(self, program))
+    }
+
+    /// For a run of a game that is outside the budget.
+    fn run_limits(&self, steps: u64) -> Limits {
+        Limits { steps, frames: self.limits.frames, memory_bytes: self.limits.memory_bytes }
+    }
+}
+
 type Observer<'o> = &'o mut dyn FnMut(&mut LiveRun<'_>) -> Result<(), Cut>;
 
 /// To the budget, all runs of a game are one run.
@@ -83,7 +94,7 @@ impl Runner for GameRunner<'_> {
             decoding_steps += run.0.decoding_steps;
             run
         };
-        let holders = self.context.role_holders.get_or_init(|| role_trials::best_holders(self.context, self.program));
+        let holders = self.context.holders(self.program);
         let (mut outcome, played) = self.best_start(holders, &mut |first| self.with_seeds(&first, &mut play_once));
         (outcome.steps, outcome.decoding_steps) = (limits.steps - steps_left, decoding_steps);
         *self.played.lock().unwrap_or_else(PoisonError::into_inner) = Some(played);

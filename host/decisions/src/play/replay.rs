@@ -56,13 +56,9 @@ pub(crate) fn play_like(
     steps: u64,
 ) -> Option<(Outcome, bool)> {
     let game = test.game.as_deref()?;
-    let assignment = context
-        .role_holders
-        .get_or_init(|| super::role_trials::best_holders(context, program))
-        .assignment(&game.needs)
-        .into();
+    let assignment = context.holders(program).assignment(&game.needs).into();
     let setup = test.setup_for(&context.spellings, context.today);
-    let limits = Limits { steps, frames: context.limits.frames, memory_bytes: context.limits.memory_bytes };
+    let limits = context.run_limits(steps);
     let (outcome, played) =
         play(game, context, program, Playthrough { assignment, ..earlier.clone() }, &setup, &limits, &mut |_| Ok(()));
     let is_complete = played.result.is_ok() && outcome.end.cut().is_none();

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use greenflag_vm::{Cut, Limits, Program};
+use greenflag_vm::{Cut, Program};
 
 use super::role_search::{Holder, Id, RoleHolders};
 use super::{GameRunner, play};
@@ -90,8 +90,7 @@ impl Trials<'_> {
     fn play(&mut self, index: usize, holders: &RoleHolders) -> Option<Score> {
         let (Self { context, program, .. }, (test, game)) = (&*self, self.games[index]);
         let setup = test.setup_for(&context.spellings, context.today);
-        let limits =
-            Limits { steps: STEPS_PER_RUN, frames: context.limits.frames, memory_bytes: context.limits.memory_bytes };
+        let limits = context.run_limits(STEPS_PER_RUN);
         let mut steps = STEPS_PER_PART * (context.project.targets().len() + context.project.block_ids()) as u64;
         let (outcome, played) =
             GameRunner::new(game, context, program, &Arc::default()).best_start(holders, &mut |playthrough| {

@@ -194,16 +194,7 @@ struct Maker<'a> {
 
 impl Maker<'_> {
     fn add(&mut self, slip: Slip, cost: u8, change: Change) -> &mut Edit {
-        let at = self.statement.id;
-        self.edits.push_mut(Edit {
-            slip,
-            at,
-            other_places: Vec::new(),
-            detail: None,
-            cost,
-            signature: Rc::default(),
-            changes: vec![change],
-        })
+        self.edits.push_mut(Edit { cost, ..Edit::single(slip, self.statement.id, change) })
     }
 
     fn in_block(&mut self, slip: Slip, cost: u8, block: &Block, change: impl Fn(&mut Block) + 'static) -> &mut Edit {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use greenflag_decisions::{Node, Spellings};
+use greenflag_decisions::Node;
 use greenflag_project::{Scalar, number_to_text};
 use greenflag_vm::{Ending, Setup};
 
@@ -37,13 +37,13 @@ impl fmt::Display for Input {
 
 /// The tests' own come first, and then the others from the shortest to the longest.
 pub(super) fn like_the_tests(runner: &TestRunner<'_>, tests: &[usize]) -> Vec<Input> {
-    let (project, options) = (runner.tested.project, runner.tested.options);
-    let mains = tests
-        .iter()
-        .map(|test| &runner.tests[*test].0.main)
-        .filter(|it| it.game.is_none() && it.setup.frames.is_none());
-    let own: Vec<_> = mains.map(|test| test.setup_for(&Spellings::of(project), options.today_for(project))).collect();
-    let literals = project.blocks().flat_map(|block| &block.inputs).filter_map(|(_, input)| literal_text(input));
+    let runs_to_its_end = |test: &usize| {
+        let main = &runner.tests[*test].0.main;
+        main.game.is_none() && main.setup.frames.is_none()
+    };
+    let own: Vec<_> = tests.iter().copied().filter(runs_to_its_end).map(|test| runner.setup_of(test)).collect();
+    let literals =
+        runner.tested.project.blocks().flat_map(|block| &block.inputs).filter_map(|(_, input)| literal_text(input));
     let mut varier =
         Varier { dice: fastrand::Rng::with_seed(0), constants: literals.filter_map(|it| as_number(&it)).collect() };
 

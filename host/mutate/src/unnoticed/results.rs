@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use greenflag_decisions::Spellings;
 use greenflag_project::number_to_text;
 use greenflag_vm::{Cut, Ending, Host, Limits, Outcome, Program, Read, SayingKind, TargetState, is_error};
 
 use super::inputs::Input;
 use crate::blocks::as_number;
-use crate::tested::{Candidate, Exhausted, TestRunner};
+use crate::tested::{Candidate, Exhausted, STEPS_PER_RUN, TestRunner};
 
 /// An input that takes longer tells nothing.
 const STEPS: u64 = 2_000_000;
@@ -61,7 +60,7 @@ fn rounded(text: &str) -> String {
 fn run(runner: &TestRunner<'_>, program: &Program, setup: &greenflag_vm::Setup) -> Result<Outcome, Exhausted> {
     let host = Host { interrupt: runner.tested.options.interrupt, player: None };
     let outcome = program.run(setup, &Limits { steps: STEPS, ..Limits::default() }, host);
-    runner.spend(outcome.steps + 15_000).map(|()| outcome)
+    runner.spend(outcome.steps + STEPS_PER_RUN).map(|()| outcome)
 }
 
 /// How a game or a test with frames ends. Nothing for any other test.
@@ -70,11 +69,8 @@ pub(super) fn on_the_stage(
     candidate: &Candidate<'_>,
     test: usize,
 ) -> Result<Option<Outcome>, Exhausted> {
-    let main = &runner.tests[test].0.main;
-    if main.setup.frames.is_some() {
-        let (project, options) = (runner.tested.project, runner.tested.options);
-        return run(runner, candidate.program, &main.setup_for(&Spellings::of(project), options.today_for(project)))
-            .map(Some);
+    if runner.tests[test].0.main.setup.frames.is_some() {
+        return run(runner, candidate.program, &runner.setup_of(test)).map(Some);
     }
     Ok(candidate.play_once(test)?.map(|(outcome, _)| outcome))
 }

@@ -1,4 +1,7 @@
-# Exercism's two images. The test runner is the default; `--target analyzer` builds the other.
+# Exercism's three images. Its deploy workflow cannot name a target, so `--build-arg TOOL=analyzer` chooses one too.
+#
+# They run as root, because Exercism's verify scripts mount a folder that only its owner may enter, and name no user.
+ARG TOOL=test-runner
 
 # Both are Debian 12, so the binary finds the C library that it was linked with.
 ARG BUILD_IMAGE=docker.io/library/rust:1.95.0-slim-bookworm
@@ -13,7 +16,7 @@ COPY plugins plugins
 COPY sdk sdk
 
 
-# Exercism's containers have no network, so neither binary has the `http` feature.
+# Exercism's containers have no network, so no binary has the `http` feature.
 FROM sources AS test-runner-build
 RUN cargo build --release --locked --package greenflag --no-default-features
 
@@ -30,9 +33,7 @@ WORKDIR /opt/analyzer
 ENV GREENFLAG_PLUGIN_DIR=/opt/analyzer/plugins GREENFLAG_PLUGIN_CACHE=/opt/analyzer/cache
 COPY bin/analyze.sh bin/run.sh
 COPY --from=analyzer-build /plugins/ plugins/
-# The cache holds machine code, so it belongs to root and the analyzer's user can only read it.
 RUN greenflag plugin cache
-USER 1000:1000
 ENTRYPOINT ["/opt/analyzer/bin/run.sh"]
 
 
@@ -40,5 +41,14 @@ FROM ${RUN_IMAGE} AS test-runner
 COPY --from=test-runner-build /src/target/release/greenflag /usr/local/bin/greenflag
 WORKDIR /opt/test-runner
 COPY bin/run.sh bin/run.sh
-USER 1000:1000
 ENTRYPOINT ["/opt/test-runner/bin/run.sh"]
+
+
+FROM ${RUN_IMAGE} AS representer
+COPY --from=test-runner-build /src/target/release/greenflag /usr/local/bin/greenflag
+WORKDIR /opt/representer
+COPY bin/represent.sh bin/run.sh
+ENTRYPOINT ["/opt/representer/bin/run.sh"]
+
+
+FROM ${TOOL}

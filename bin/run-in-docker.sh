@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds an image and runs it on one solution as Exercism does: no network, and nothing writable but the output.
 #
-# Usage: [TOOL=analyzer] bin/run-in-docker.sh SLUG INPUT_DIR OUTPUT_DIR
+# Usage: [TOOL=analyzer|representer] bin/run-in-docker.sh SLUG INPUT_DIR OUTPUT_DIR
 #
 # TOOL is test-runner by default. DOCKER names another client, such as podman. SKIP_BUILD=1 reuses the last image.
 set -eu

@@ -1,9 +1,10 @@
 #!/bin/sh
-# Builds both images and runs the golden cases in them.
+# Builds the three images and runs the golden cases in them.
 #
 # Usage: bin/run-tests-in-docker.sh
 set -eu
 
 bin=$(CDPATH='' cd "$(dirname "$0")" && pwd)
 "$bin/build-images.sh"
-SKIP_BUILD=1 RUNNER="$bin/run-in-docker.sh" ANALYZER="$bin/run-in-docker.sh" exec "$bin/run-tests.sh"
+run=$bin/run-in-docker.sh
+SKIP_BUILD=1 RUNNER=$run ANALYZER=$run REPRESENTER=$run exec "$bin/run-tests.sh"

@@ -1,11 +1,10 @@
 //! The first-party plugins, with the evidence of real runs.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, RIGHT, assert_holds};
+use crate::support::{Folder, RIGHT, assert_holds, folders_in};
 
 const START: &str = "when green flag clicked\nask [Number?] and wait\n";
 
@@ -65,8 +64,7 @@ fn reruns_show_what_depends_on_luck() {
 
 #[test]
 fn no_example_solution_gets_a_comment_to_act_on() {
-    let exercises = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../specs")).unwrap();
-    let exercises: Vec<_> = exercises.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    let exercises = folders_in("specs");
     assert!(exercises.len() >= 51);
     let mut complaints = Vec::new();
     for exercise in exercises {

@@ -69,7 +69,7 @@ fn files_as_windows_saves_them_count_as_unchanged() {
     for file in [CONFIG, "double/spec.json", "double/.docs/instructions.append.md"] {
         folder.write(file, format!("\u{feff}{}", folder.read(file).replace('\n', "\r\n")));
     }
-    assert_eq!(folder.run(NEW).stdout.matches("unchanged").count(), 3);
+    assert_eq!(folder.run(NEW).stdout.matches("unchanged").count(), 4);
 }
 
 #[test]
@@ -174,4 +174,57 @@ fn the_analyzer_finds_nothing_to_mend_in_any_example() {
 
 fn slug(exercise: &Path) -> &str {
     exercise.file_name().unwrap().to_str().unwrap()
+}
+
+#[test]
+fn without_data_a_new_exercise_is_a_sound_sample() {
+    for (flag, page) in [("", "instructions.append.md"), (" --concept", "introduction.append.md")] {
+        let (folder, new) = (Folder::new(), format!("exercise new double double{flag}"));
+        assert_holds(&folder.run(&new).stdout, "double has sample tests");
+        let ran = folder.run("exercise verify double --edits deny");
+        assert_eq!((ran.code, &*ran.stderr), (Some(0), ""), "{}", ran.stdout);
+        assert_holds(&folder.read(&format!("double/.docs/{page}")), "`starter/double.sb3`");
+        assert_eq!(folder.read_json(CONFIG)["blurb"], "Solve \"Double\" in Scratch.");
+
+        folder.write(STUB, HALF_RIGHT);
+        assert_verifies(&folder, 0, "starter/double.sb3 is out of date");
+        assert_holds(&folder.run("exercise new double double").stdout, "updated starter/double.sb3");
+        assert_eq!(folder.run("exercise verify double").stderr, "");
+    }
+    let (folder, page) = (generated(), "double/.docs/instructions.append.md");
+    let before = [page, "double/spec.json"].map(|file| folder.read(file));
+    folder.run("exercise new double double");
+    assert_eq!([page, "double/spec.json"].map(|file| folder.read(file)), before);
+}
+
+#[test]
+fn problem_specifications_give_the_blurb_the_source_and_the_list_of_cases() {
+    for source in ["--problem-specifications ps", "--canonical-data ps/exercises/double/canonical-data.json"] {
+        let (folder, new) = (Folder::new(), format!("exercise new double double {source}"));
+        folder.write("ps/exercises/double/metadata.toml", "blurb = 'Twice.'\nsource_url = 'https://example.org'");
+        let data = data(&[2, 5]).replace("\"case5\"", "\"case5\", \"scenarios\": [\"unicode\"]");
+        assert_eq!(folder.write("ps/exercises/double/canonical-data.json", data).run(&new).stderr, "");
+        let config = folder.read_json(CONFIG);
+        assert_eq!([&config["blurb"], &config["source_url"]], ["Twice.", "https://example.org"]);
+        assert_holds(
+            &folder.read("double/.meta/tests.toml"),
+            "false\ncomment = \"Left out: its scenario is unicode.\"",
+        );
+
+        let ran = folder.write("double/.meta/tests.toml", "[case5]").run(&new);
+        assert_holds(&ran.stderr, "unable to pass, \"twice 5\" (case5): its scenario is unicode");
+        assert_holds(&ran.stdout, "double has 2 tests");
+    }
+}
+
+#[test]
+fn the_starter_must_have_the_art_that_the_example_needs() {
+    let folder = generated();
+    let dot = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4"><rect width="4" height="4"/></svg>"#;
+    let edge = "when green flag clicked\ngo to x: (230) y: (0)\nif <touching (edge v)?> then\nstop [all v]\nend";
+    folder.write("double/.meta/assets/dot.svg", dot);
+    folder.write(EXAMPLE, format!("//Costume: dot\n{}", RIGHT.replace("when green flag clicked", edge)));
+    assert_verifies(&folder, 1, "the example needs a picture or sound that starter/double.sb3 lacks");
+    folder.write(STUB, format!("//Costume: dot\n{HALF_RIGHT}")).run(NEW);
+    assert_verifies(&folder, 0, "2 of 2 tests pass");
 }

@@ -26,3 +26,8 @@ fn the_test_runner_writes_the_expected_results() {
 fn the_analyzer_writes_the_expected_comments_and_tags() {
     check("analyze", &["analysis.json", "tags.json"]);
 }
+
+#[test]
+fn the_representer_writes_the_expected_text_and_mapping() {
+    check("represent", &["representation.txt", "representation.json", "mapping.json"]);
+}

@@ -15,10 +15,13 @@ mod materials;
 mod mistakes;
 mod outputs;
 mod report_page;
+mod represent;
 mod run;
 #[cfg(unix)]
 mod signals;
 mod support;
 mod test;
+mod track;
+mod track_lint;
 #[cfg(target_os = "linux")]
 mod workers;

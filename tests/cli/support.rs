@@ -52,10 +52,11 @@ pub(crate) fn zip_with(method: zip::CompressionMethod, entries: &[(&str, &[u8])]
     zip.finish().unwrap().into_inner()
 }
 
-/// The folders in one of the repository's own, sorted.
+/// The folders in one of the repository's own, sorted, without hidden ones.
 pub(crate) fn folders_in(name: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)).unwrap();
     let mut folders: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    folders.retain(|path| !path.file_name().unwrap().to_str().unwrap().starts_with('.'));
     folders.sort();
     folders
 }

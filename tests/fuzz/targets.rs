@@ -41,13 +41,15 @@ fn load(bytes: &[u8]) -> Option<Project> {
     loaded.inspect_err(|error| assert!(!diagnose_project("upload", error).is_empty())).ok()
 }
 
-/// Whatever loads can be written in both forms, read back, and commented on.
+/// Whatever loads can be written in both forms, read back, represented and commented on.
 fn convert_and_review(bytes: &[u8]) -> bool {
     let Some(project) = load(bytes) else { return false };
     let text = project.to_text();
     let read_back = Project::from_text(&text).unwrap_or_else(|error| panic!("{error:?}\nin its own text:\n{text}"));
     assert_eq!(read_back.to_text(), text, "the text changes when it is read back");
 
+    let representation = greenflag_grader::represent(&project, None).text;
+    assert!(Project::from_text(&representation).is_ok(), "its representation does not load:\n{representation}");
     review(&project, &Plugins::first_party(greenflag_grader::plugins::Limits::default(), None));
     assert!(load(Package::of(project).json().as_bytes()).is_some(), "its own project.json does not load");
     true

@@ -43,6 +43,13 @@ pub(crate) fn read_text(path: &Path, limit: usize) -> anyhow::Result<String> {
     Ok(text.into_owned())
 }
 
+/// Like [`read_text`], with the line ends that are written here, whichever an editor or Git has given it. configlet
+/// creates an exercise's files empty, so an empty file counts as none.
+pub(crate) fn read_text_if_any(path: &Path, limit: usize) -> anyhow::Result<Option<String>> {
+    let text = path.exists().then(|| read_text(path, limit)).transpose()?;
+    Ok(text.filter(|text| !text.is_empty()).map(|text| text.replace("\r\n", "\n")))
+}
+
 /// Opens an ordinary file. Opening a named pipe would wait for a writer forever.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
     // A worker's own stdin carries its jobs.
@@ -71,6 +78,13 @@ pub(crate) fn read_up_to(reader: impl Read, stated_size: u64, limit: usize) -> i
 /// Writes a file beside `path` and renames it, so that `path` is never half written.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     write_with(path, |out| out.write_all(bytes))
+}
+
+/// Like [`write()`], and makes the folders on the way.
+pub(crate) fn write_in_new_folders(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let parent = folder_of(path);
+    fs::create_dir_all(parent).with_context(|| format!("cannot make the folder {}", parent.display()))?;
+    write(path, bytes)
 }
 
 /// Like [`write()`], for contents that come in pieces.

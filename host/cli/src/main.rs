@@ -11,9 +11,11 @@ mod limits;
 mod materials;
 mod plugins;
 mod protocol;
+mod starter;
 mod supervisor;
 mod terminal;
 mod test_options;
+mod upstream;
 mod worker;
 
 use std::process::ExitCode;

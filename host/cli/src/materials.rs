@@ -60,10 +60,9 @@ impl ExerciseMaterials {
         limits: &Limits,
     ) -> Result<Self, LookupError> {
         let starter = meta.starter(limits.project.file_bytes)?.map(|file| {
-            collection.load_starter(file.bytes, &limits.project).map_err(|error| LookupError::Material {
-                file: file.name.to_owned(),
-                problem: describe_load_error(&error),
-            })
+            collection
+                .load_starter(file.bytes, &limits.project)
+                .map_err(|error| LookupError::Material { file: file.name, problem: describe_load_error(&error) })
         });
         Ok(Self { starter: starter.transpose()?.map(worker::guarded), collection })
     }

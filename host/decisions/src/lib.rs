@@ -35,6 +35,6 @@ pub use retest::Retester;
 pub use spec::game;
 pub use spec::node::{self, Node, Operand, Severity, Source};
 pub use spec::{
-    Category, Form, Hook, MainTest, Order, Spec, SpecError, Test, nearest, read_date, read_events, read_json,
+    Category, Form, Hook, MainTest, Observed, Order, Spec, SpecError, Test, nearest, read_date, read_events, read_json,
 };
 pub use value::{Items, Key, Mapping, Value};

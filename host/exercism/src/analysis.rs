@@ -71,14 +71,16 @@ impl Analysis {
     }
 }
 
-/// The entries that the website has room to store. It does so without spaces, but spends six bytes on some letters.
+/// The entries that the website has room to store.
 fn fitting<T: Serialize>(entries: impl Iterator<Item = T>, limits: &Limits) -> impl Iterator<Item = T> {
     let mut room = limits.analysis_bytes.saturating_sub(FRAME_BYTES);
-    entries.filter(move |entry| {
-        let json = serde_json::to_string(entry).expect("texts always serialize");
-        let stored = json.len() + 5 * json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']).count() + ",".len();
-        room.checked_sub(stored).inspect(|left| room = *left).is_some()
-    })
+    entries.filter(move |entry| room.checked_sub(stored_bytes(entry)).inspect(|left| room = *left).is_some())
+}
+
+/// What an entry and its comma take on the website. It stores JSON without spaces, but spends six bytes on some letters.
+pub(crate) fn stored_bytes(entry: &impl Serialize) -> usize {
+    let json = serde_json::to_string(entry).expect("texts always serialize");
+    json.len() + 5 * json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']).count() + ",".len()
 }
 
 fn pretty(file: &impl Serialize) -> String {

@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use greenflag_project::digest;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -50,6 +51,12 @@ impl Exercise {
             }
         }
         Ok(Self { folder, config: Config::default(), origin: Origin::Learner })
+    }
+
+    /// Tells the solution in a folder from every other, without loading it.
+    pub fn digest_of_solution(path: &Path, limits: &Limits) -> String {
+        let folder = InputFolder::open(path);
+        folder.map_or_else(|_| digest(&[]), |it| submission::digest_of_candidates(&it, limits.submitted_file_bytes))
     }
 
     pub fn config(&self) -> &Config {

@@ -11,6 +11,8 @@ pub struct Limits {
     pub asset_bytes: usize,
     /// A file that Exercism's command-line client uploads.
     pub upload_bytes: usize,
+    /// A file that Exercism's server takes.
+    pub submitted_file_bytes: usize,
     /// Any one output file.
     pub output_file_bytes: usize,
     /// The message of a `results.json` whose status is `error`.
@@ -19,6 +21,8 @@ pub struct Limits {
     pub test_output_letters: usize,
     /// `analysis.json`, and as much for `tags.json`, as the website stores them.
     pub analysis_bytes: usize,
+    /// `representation.txt`, and as much for `mapping.json`.
+    pub representation_bytes: usize,
     /// In `analysis.json`.
     pub comments: usize,
     /// A file of canonical data, and as much for each other file that `exercise new` reads.
@@ -38,10 +42,12 @@ impl Default for Limits {
             asset_files: 1_000,
             asset_bytes: 64 << 20,
             upload_bytes: 65_534,
+            submitted_file_bytes: 1 << 20,
             output_file_bytes: 500 << 10,
             error_bytes: 65_535,
             test_output_letters: 500,
             analysis_bytes: 65_535,
+            representation_bytes: 65_535,
             comments: 127,
             canonical_data_bytes: 8 << 20,
             cases: 10_000,

@@ -6,21 +6,34 @@ use std::path::Path;
 use greenflag_project::Materials;
 
 use crate::input::InputFolder;
-use crate::{Limits, LookupError};
+use crate::scaffold::config::is_slug;
+use crate::{Limits, LookupError, starter};
 
 const META: &str = ".meta";
 const ASSETS: &str = ".meta/assets";
 /// The first of these that exists is the starter.
 const STARTERS: [&str; 3] = [".meta/starter.sb3", ".meta/starter.json", ".meta/starter.scratchblocks"];
 
-/// Reads from an exercise's `.meta/`, which a learner cannot write. No link is followed.
+const DOWNLOAD: &str = ".exercism";
+
+/// No link is followed.
 #[derive(Debug)]
-pub struct MaterialFiles(Option<InputFolder>);
+pub struct MaterialFiles(Source);
+
+/// Each holds the exercise's folder.
+#[derive(Debug)]
+enum Source {
+    /// Its `.meta/`, which a learner cannot write.
+    Track(InputFolder),
+    /// A learner's download has no `.meta/`, but its starter has the same art.
+    Download(InputFolder),
+    Nothing,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StarterFile {
     /// Its path from the exercise's folder.
-    pub name: &'static str,
+    pub name: String,
     pub bytes: Vec<u8>,
 }
 
@@ -28,8 +41,15 @@ impl MaterialFiles {
     /// Of the exercise in this folder, which needs no config.
     pub fn of(exercise: &Path) -> Result<Self, LookupError> {
         let folder = InputFolder::open(exercise).map_err(LookupError::Folder)?;
-        let meta = folder.folder(META).map_err(|cause| LookupError::unreadable(META, cause))?;
-        Ok(Self(meta.map(|_| folder)))
+        let has =
+            |name| folder.folder(name).map(|it| it.is_some()).map_err(|cause| LookupError::unreadable(name, cause));
+        Ok(Self(if has(META)? {
+            Source::Track(folder)
+        } else if has(DOWNLOAD)? {
+            Source::Download(folder)
+        } else {
+            Source::Nothing
+        }))
     }
 
     /// Of the exercise whose `.meta/` is beside this file, or holds it.
@@ -41,8 +61,8 @@ impl MaterialFiles {
 
     /// The pictures and sounds in `.meta/assets/`.
     pub fn assets(&self, limits: &Limits) -> Result<Materials, LookupError> {
-        let folder = self.0.as_ref().map(|exercise| exercise.folder(ASSETS)).transpose();
-        match folder.map_err(|cause| LookupError::unreadable(ASSETS, cause))?.flatten() {
+        let Source::Track(exercise) = &self.0 else { return Ok(Materials::default()) };
+        match exercise.folder(ASSETS).map_err(|cause| LookupError::unreadable(ASSETS, cause))? {
             Some(folder) => read_assets(&folder, Path::new(ASSETS), limits),
             None => Ok(Materials::default()),
         }
@@ -54,14 +74,34 @@ impl MaterialFiles {
     }
 
     pub fn starter(&self, limit: usize) -> Result<Option<StarterFile>, LookupError> {
-        let Some(exercise) = &self.0 else { return Ok(None) };
-        for name in STARTERS {
-            if let Some(bytes) = exercise.read(name, limit).map_err(|cause| LookupError::unreadable(name, cause))? {
-                return Ok(Some(StarterFile { name, bytes }));
-            }
+        match &self.0 {
+            Source::Track(exercise) => first_of(exercise, STARTERS.map(str::to_owned), limit),
+            Source::Download(_) => self.learners_starter(limit),
+            Source::Nothing => Ok(None),
         }
-        Ok(None)
     }
+
+    /// The one that learners download.
+    pub fn learners_starter(&self, limit: usize) -> Result<Option<StarterFile>, LookupError> {
+        let (Source::Track(exercise) | Source::Download(exercise)) = &self.0 else { return Ok(None) };
+        let names = exercise.folder(starter::FOLDER).and_then(|folder| folder.map(|it| it.file_names()).transpose());
+        let names = names.map_err(|cause| LookupError::unreadable(starter::FOLDER, cause))?.unwrap_or_default();
+        let slugs = names.iter().filter_map(|name| name.to_str()?.strip_suffix(".sb3").filter(|it| is_slug(it)));
+        first_of(exercise, slugs.map(starter::path), limit)
+    }
+}
+
+fn first_of(
+    exercise: &InputFolder,
+    names: impl IntoIterator<Item = String>,
+    limit: usize,
+) -> Result<Option<StarterFile>, LookupError> {
+    for name in names {
+        if let Some(bytes) = exercise.read(&name, limit).map_err(|cause| LookupError::unreadable(&name, cause))? {
+            return Ok(Some(StarterFile { name, bytes }));
+        }
+    }
+    Ok(None)
 }
 
 /// `shown` is how errors name the folder. All sizes are added up before any file is read.

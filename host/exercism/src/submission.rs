@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use greenflag_project::{Limits, LoadError, Project};
+use greenflag_project::{Limits, LoadError, Project, digest};
 
 use crate::input::{InputFolder, comparable, same_path};
 use crate::{Files, LookupError};
@@ -46,6 +46,17 @@ pub(crate) fn find(folder: &InputFolder, files: &Files, limits: &Limits) -> Resu
         return Ok(Submission { passed_over: first.project.err().map(|error| (first.name, error)), ..text });
     }
     if uploads.len() > 1 { Err(several(&uploads)) } else { Ok(first) }
+}
+
+/// Of the files that could be a solution. One that is over the limit counts by its name alone.
+pub(crate) fn digest_of_candidates(folder: &InputFolder, limit: usize) -> String {
+    const MOST_FILES: usize = 20;
+    let candidates = folder.file_names().into_iter().flatten().filter(|name| Kind::of(name).is_some());
+    let digests = candidates.take(MOST_FILES).map(|name| {
+        let bytes = folder.read(&name, limit).unwrap_or_default().unwrap_or_default();
+        format!("{} {}\n", digest(&bytes), name.display())
+    });
+    digest(digests.collect::<String>().as_bytes())
 }
 
 struct Search<'a> {

@@ -521,10 +521,11 @@ failed-before-stoppage = This test did not pass. The tests were stopped afterwar
 hint = Hint: { $hint }
 
 hint-no-blocks = Your project has no blocks that do anything yet. Put your blocks under "when green flag clicked".
+hint-unchanged = Your project is still just as you got it.
 hint-stub-block =
     This block from the start is still there. Put your own blocks in its place:
     { $block }
-hint-file-dropped = Did you send your project as another file? Exercism drops files with spaces or brackets in their names, such as "Scratch Project.sb3" or "leap (1).sb3". Rename yours to "solution.sb3" and submit it again.
+hint-file-dropped = Did you send your project as another file? Exercism drops files with spaces or brackets in their names, such as "Scratch Project.sb3" or "leap (1).sb3". A file in the folder "starter" is not tested either. Put yours next to "spec.json", rename it to "solution.sb3" and submit it again.
 hint-no-flag-script = Nothing happens when the green flag is clicked. Put your blocks right under "when green flag clicked".
 
 hint-missing-name = { $kind ->

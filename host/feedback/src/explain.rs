@@ -53,6 +53,8 @@ pub struct Upload<'a> {
     pub file: &'a str,
     /// Whether another file could be taken for the solution.
     pub has_rival: bool,
+    /// Whether it is the exercise's starter, just as the learner got it.
+    pub is_unchanged: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -32,12 +32,14 @@ mod graded;
 mod pictures;
 pub mod plugins;
 pub mod report;
+mod represent;
 mod review;
 
 pub use graded::GradedProject;
 pub use greenflag_decisions::{Options, Spec, Verdict};
 pub use greenflag_feedback::{Cause, Evidence, Scope, Stoppage, Task, TestFeedback, Upload, describe_load_error};
 pub use greenflag_mutate::{Strength, Unnoticed};
-pub use greenflag_project::{DecodeGuard, Picture, Project};
+pub use greenflag_project::{DecodeGuard, Picture, Project, Representation};
 pub use pictures::FailurePicture;
+pub use represent::represent;
 pub use review::{Review, Reviewer};

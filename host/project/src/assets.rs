@@ -103,11 +103,16 @@ impl Debug for LentFiles {
 
 /// As Scratch names files: the MD5 of the bytes, and the format.
 pub(crate) fn file_name(bytes: &[u8], format: &str) -> String {
-    let mut id = String::new();
+    format!("{}.{format}", digest(bytes))
+}
+
+/// The MD5 of the bytes, in 32 hex digits.
+pub fn digest(bytes: &[u8]) -> String {
+    let mut digits = String::new();
     for byte in Md5::digest(bytes) {
-        _ = write!(id, "{byte:02x}");
+        _ = write!(digits, "{byte:02x}");
     }
-    format!("{id}.{format}")
+    digits
 }
 
 /// A file's name without its format.

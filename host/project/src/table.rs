@@ -69,6 +69,12 @@ impl Opcode {
         if let Category::Extension(extension) = self.category() { Some(extension) } else { None }
     }
 
+    /// Whether its menu lists the project's sprites.
+    pub(crate) fn names_a_sprite(self) -> bool {
+        use Opcode::{CreateClone, DistanceTo, GlideTo, GoTo, PointTowards, PropertyOf, Touching, WhenTouching};
+        matches!(self, CreateClone | DistanceTo | GlideTo | GoTo | PointTowards | PropertyOf | Touching | WhenTouching)
+    }
+
     /// Whether it is a C-block.
     pub fn has_mouth(self) -> bool {
         self.slots().iter().any(|slot| slot.kind == SlotKind::Branch)

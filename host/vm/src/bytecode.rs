@@ -405,8 +405,8 @@ pub(crate) struct PrimitiveSite {
     pub(crate) operands: [Slot; 3],
     /// Where a reporter's value goes.
     pub(crate) to: Slot,
-    /// Only such a block may report a counted text.
-    pub(crate) reads_variables: bool,
+    /// Whether it can report a variable's text or its own input. Only such a block may report a counted text.
+    pub(crate) passes_on_text: bool,
     pub(crate) wake: Wake,
 }
 

@@ -31,6 +31,13 @@ impl Inputs {
         name.to_owned()
     }
 
+    /// A folder with a [`Self::program`] as its solution.
+    pub(crate) fn solution(&self, blocks: usize) -> String {
+        let folder = format!("solution{blocks}");
+        self.write(&format!("{folder}/a.scratchblocks"), fs::read(self.folder.join(self.program(blocks))).unwrap());
+        folder
+    }
+
     fn converted(&self, text: &str, extension: &str) -> String {
         let name = text.replace("scratchblocks", extension);
         assert!(crate::greenflag(&self.folder, &format!("convert {text} {name}")).output().unwrap().status.success());

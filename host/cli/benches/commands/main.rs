@@ -35,6 +35,7 @@ const JOBS: &[Job] = &[
     }),
     ("test (tests)", [20, 1_000], |inputs, tests| format!("test double {} out", inputs.exercise(tests))),
     ("analyze (tests)", [20, 1_000], |inputs, tests| format!("analyze double {} out", inputs.exercise(tests))),
+    ("represent (blocks)", [20, 100_000], |inputs, blocks| format!("represent demo {} out", inputs.solution(blocks))),
     ("grade (learners, 20 tests)", [200, 2_000], |inputs, learners| {
         format!("grade {} --spec {}/spec.json --format csv", inputs.class(learners), inputs.exercise(20))
     }),

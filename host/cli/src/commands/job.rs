@@ -1,9 +1,14 @@
-//! What Exercism's two tools share: their arguments, and how they word an error.
+//! What Exercism's three tools share: their arguments, their spec, and how they word an error.
 
 use std::path::PathBuf;
 
-use greenflag_exercism::LookupError;
-use greenflag_feedback::notices;
+use anyhow::anyhow;
+use greenflag_decisions::Spec;
+use greenflag_exercism::{Exercise, LookupError};
+use greenflag_feedback::{diagnose_spec, notices};
+
+use crate::files;
+use crate::limits::Limits;
 
 #[derive(clap::Args)]
 pub(super) struct JobArgs {
@@ -18,6 +23,24 @@ pub(super) struct JobArgs {
     /// Use this spec instead of the exercise's own
     #[arg(long, value_name = "FILE")]
     pub(super) spec: Option<PathBuf>,
+}
+
+impl JobArgs {
+    /// An error is for the learner.
+    pub(super) fn spec(&self, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Spec> {
+        let bytes = match &self.spec {
+            None => exercise.spec(limits.spec.file_bytes)?.bytes,
+            Some(path) => files::read_file(path, limits.spec.file_bytes).map_err(|cause| {
+                anyhow!(notices::unreadable_file(
+                    &path.file_name().unwrap_or_default().to_string_lossy(),
+                    &cause.to_string()
+                ))
+            })?,
+        };
+        let spec = Spec::parse(&bytes, &limits.spec).map_err(|error| anyhow!(diagnose_spec(&error)))?;
+        spec.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        Ok(spec)
+    }
 }
 
 pub(super) fn for_learner(error: &anyhow::Error) -> String {

@@ -9,12 +9,17 @@ mod grade;
 mod job;
 mod lint;
 mod plugin;
+mod represent;
 mod run;
 mod test;
+mod track;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use crate::worker;
+use crate::limits::Timing;
+use crate::supervisor::{Order, Supervisor};
+use crate::{terminal, worker};
 
 /// In the order of `--help`. Each takes its description from its `Args`.
 #[derive(clap::Subcommand)]
@@ -23,9 +28,11 @@ pub(crate) enum Command {
     Run(run::Args),
     Test(test::Args),
     Analyze(analyze::Args),
+    Represent(represent::Args),
     Lint(lint::Args),
     Convert(convert::Args),
     Exercise(exercise::Args),
+    Track(track::Args),
     Plugin(plugin::Args),
     Completions(completions::Args),
 }
@@ -40,11 +47,13 @@ impl Command {
             }
             Self::Test(args) => test::run(&args),
             Self::Analyze(args) => analyze::run(&args),
+            Self::Represent(args) => represent::run(&args),
             Self::Grade(args) => grade::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Convert(args) => convert::run(&args),
             Self::Lint(_) => lint::run(),
             Self::Exercise(args) => exercise::run(&args),
+            Self::Track(_) => print_what_a_worker_returns(),
             Self::Plugin(args) => plugin::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
@@ -55,13 +64,23 @@ impl Command {
         match self {
             Self::Test(args) => worker::serve_command(|| Ok(((), test::work(&args).into_bytes()))),
             Self::Analyze(args) => worker::serve_command(|| Ok((analyze::work(&args), Vec::new()))),
+            Self::Represent(args) => worker::serve_command(|| Ok((represent::work(&args)?, Vec::new()))),
             Self::Grade(args) => grade::work(&args),
             Self::Run(args) => worker::serve_command(|| Ok((0, run::work(&args)?))),
             Self::Convert(args) => worker::serve_command(|| convert::work(&args)),
             Self::Lint(args) => worker::serve_command(|| Ok((lint::work(&args)?, Vec::new()))),
             Self::Exercise(args) => exercise::work(&args),
+            Self::Track(args) => worker::serve_command(|| Ok((track::work(&args)?, Vec::new()))),
             Self::Plugin(args) => plugin::work(&args),
             Self::Completions(_) => {}
         }
     }
+}
+
+/// For a command whose worker writes the files, since it loads a project on the way.
+fn print_what_a_worker_returns() -> anyhow::Result<ExitCode> {
+    let finished = Supervisor::new(Timing::UNLIMITED, &[]).run::<String>(&mut None, Order::only())?;
+    let (text, _) = finished.map_err(|stopped| anyhow::anyhow!(stopped.explanation))?;
+    writeln!(terminal::stdout(), "{text}")?;
+    Ok(ExitCode::SUCCESS)
 }

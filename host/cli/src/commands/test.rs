@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
-use greenflag_decisions::{Spec, Verdict};
-use greenflag_exercism::{Exercise, OutputFolder, Results, Status, TestResult};
-use greenflag_feedback::{diagnose_project, diagnose_spec, notices};
+use greenflag_decisions::Verdict;
+use greenflag_exercism::{Exercise, MaterialFiles, OutputFolder, Results, Status, TestResult};
+use greenflag_feedback::{diagnose_project, notices};
 use greenflag_grader::report::{NotTested, restore_verdicts};
 use greenflag_grader::{Scope, TestFeedback, Upload};
 
@@ -14,7 +14,7 @@ use crate::limits::{Limits, Timing};
 use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor, Worker};
 use crate::test_options::{ExerciseSettings, TestOptionArgs};
-use crate::{files, worker};
+use crate::{starter, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,7 +56,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn finished_tests(args: &Args, stopped: NotTested, limits: &Limits) -> Results {
     // With a verdict in hand, the spec is known to be safe to read here.
     let exercise = Exercise::open(&args.job.input, &limits.exercism).ok().filter(|_| !stopped.verdicts.is_empty());
-    match exercise.and_then(|exercise| spec(args, &exercise, limits).ok()) {
+    match exercise.and_then(|exercise| args.job.spec(&exercise, limits).ok()) {
         Some(spec) => Results::Tests(stopped.tests(&spec).into_iter().map(result).collect()),
         None => Results::Error(stopped.explanation),
     }
@@ -74,17 +74,20 @@ pub(crate) fn work(args: &Args) -> String {
 fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
     let exercise = Exercise::open(&args.job.input, &limits.exercism)?;
     let options = args.test_options.options(ExerciseSettings::of(&exercise)?, limits);
-    let spec = spec(args, &exercise, limits)?;
+    let spec = args.job.spec(&exercise, limits)?;
     let materials = ExerciseMaterials::of(&args.job.input, limits)?;
 
     let submission = exercise.submission(&limits.project)?;
+    let starter = MaterialFiles::of(&args.job.input)?.learners_starter(limits.exercism.submitted_file_bytes);
     drop(exercise);
     worker::confine();
     let project = submission.project.map(|project| worker::guarded(materials.dress(project)));
     let project = project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
     tracing::info!(exercise = args.job.slug, file = submission.name, tests = spec.tests().count(), "testing");
-    let upload = Upload { file: &submission.name, has_rival: submission.has_rival };
     let graded = worker::grade(&spec, &project, &materials, options);
+    let starter = starter.ok().flatten().filter(|_| graded.report.verdict != Verdict::Pass && !submission.has_rival);
+    let is_unchanged = starter.is_some_and(|file| starter::is_same_as(file.bytes, &project));
+    let upload = Upload { file: &submission.name, has_rival: submission.has_rival, is_unchanged };
     let mut tests = graded.feedback(&graded.evidence(Scope::FailingTests), Some(upload));
     restore_verdicts(&mut tests, &worker::progress::job().verdicts);
     let mut tests: Vec<_> = tests.into_iter().map(result).collect();
@@ -93,21 +96,6 @@ fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
         test.message = format!("{}\n\n{}", test.message, diagnose_project(&name, &error));
     }
     Ok(tests)
-}
-
-fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Spec> {
-    let bytes = match &args.job.spec {
-        None => exercise.spec(limits.spec.file_bytes)?.bytes,
-        Some(path) => files::read_file(path, limits.spec.file_bytes).map_err(|cause| {
-            anyhow!(notices::unreadable_file(
-                &path.file_name().unwrap_or_default().to_string_lossy(),
-                &cause.to_string()
-            ))
-        })?,
-    };
-    let spec = Spec::parse(&bytes, &limits.spec).map_err(|error| anyhow!(diagnose_spec(&error)))?;
-    spec.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    Ok(spec)
 }
 
 fn result(TestFeedback { name, verdict, test_code, message, output, task_id, .. }: TestFeedback) -> TestResult {

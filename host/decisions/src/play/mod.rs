@@ -21,6 +21,7 @@ pub(crate) use read::{Reader, When};
 pub(crate) use replay::play_like;
 pub use replay::{Replay, Replayer};
 pub(crate) use role_search::RoleHolders;
+pub(crate) use role_search::name_fits;
 pub use role_search::{Assignment, Holder};
 use steps::{Halt, StepRunner};
 

@@ -99,7 +99,7 @@ impl RoleHolders {
             let of_kind = things.iter().enumerate().filter(|(_, thing)| may_have(role, thing));
             let compared = of_kind.take(if role.is_exact() { usize::MAX } else { MOST_NAMES });
             fits.extend(compared.filter_map(|(index, thing)| {
-                let fit = fit(role, thing)?;
+                let fit = fit(role, thing.name, &thing.names)?;
                 // A variable that no script writes is a leftover, however well it is named.
                 let is_idle = !thing.is_used && role.kind != NameKind::Sprite;
                 Some(((is_idle, fit, !thing.is_used, !thing.is_on_stage), role.index, index))
@@ -211,11 +211,17 @@ fn may_have(role: &Role, thing: &Thing<'_>) -> bool {
         }
 }
 
-fn fit(role: &Role, thing: &Thing<'_>) -> Option<Fit> {
+/// Whether the name of a sprite, variable or list speaks for its having the role.
+pub(crate) fn name_fits(role: &Role, name: &str) -> bool {
+    !role.is_everyone() && fit(role, name, &[small(name)]).is_some()
+}
+
+/// `names` are those of [`Thing::names`].
+fn fit(role: &Role, spelling: &str, names: &[String]) -> Option<Fit> {
     let Search::Words { words, by_name_only, .. } = &role.search else {
-        return (composed(&role.name) == composed(thing.name)).then_some(Fit::Same);
+        return (composed(&role.name) == composed(spelling)).then_some(Fit::Same);
     };
-    let (name, costumes) = thing.names.split_first()?;
+    let (name, costumes) = names.split_first()?;
     if words.contains(name) {
         Some(Fit::Same)
     } else if role.fits(name) {

@@ -1,6 +1,6 @@
 //! The file's tree of groups, as one row of cases.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -14,6 +14,9 @@ pub(super) struct Case {
     /// Its description, after those of its groups.
     #[serde(rename = "description")]
     pub(super) title: String,
+    /// The same, as configlet writes it.
+    #[serde(skip)]
+    pub(super) listed_title: String,
     pub(super) uuid: Option<String>,
     pub(super) reimplements: Option<String>,
     #[serde(default)]
@@ -23,10 +26,18 @@ pub(super) struct Case {
     pub(super) expected: Value,
 }
 
-pub(super) fn read(data: &str, limits: &Limits) -> Result<Vec<Case>, DataError> {
-    let document = json::parse(data.as_bytes()).map_err(DataError::Malformed)?;
-    let mut cases = Vec::new();
-    walk(&document, &mut Vec::new(), &mut cases, limits)?;
+pub(super) fn read(data: &str, additional: Option<&str>, limits: &Limits) -> Result<Vec<Case>, DataError> {
+    let read = |data: &str| {
+        let (document, mut cases) = (json::parse(data.as_bytes()).map_err(DataError::Malformed)?, Vec::new());
+        walk(&document, &mut Vec::new(), &mut cases, limits).map(|()| cases)
+    };
+    let mut cases = read(data)?;
+    if let Some(additional) = additional {
+        let mut more = read(additional).map_err(|error| DataError::Additional(Box::new(error)))?;
+        let known: HashSet<_> = cases.iter().map(|case| (&case.property, &case.input)).collect();
+        more.retain(|case| !known.contains(&(&case.property, &case.input)));
+        cases.append(&mut more);
+    }
     let mut orders = FieldOrders::default();
     for case in &mut cases {
         case.input.values_mut().chain([&mut case.expected]).for_each(|value| orders.align(value));
@@ -79,7 +90,7 @@ fn walk<'a>(
             let title = path.join(" > ");
             let case: Case = serde_path_to_error::deserialize(entry)
                 .map_err(|error| DataError::Malformed(format!("case {}, {title:?}: {error}", cases.len() + 1)))?;
-            cases.push(Case { title, ..case });
+            cases.push(Case { title, listed_title: path.join(" -> "), ..case });
         }
         path.truncate(depth);
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::LeftOut;
+use super::cases::Case;
 use crate::error::first_few;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,6 +12,8 @@ pub enum DataError {
     Malformed(String),
     #[error(".meta/tests.toml is not valid: {0}")]
     TestsToml(String),
+    #[error("in {file}: {0}", file = crate::Scaffold::ADDITIONAL_CASES)]
+    Additional(Box<Self>),
     #[error("it has more than {0} cases")]
     TooManyCases(usize),
     #[error("{}", no_cases(.0.as_ref()))]
@@ -28,6 +31,12 @@ pub struct Misfit {
     pub title: String,
     pub uuid: Option<String>,
     pub reason: String,
+}
+
+impl Misfit {
+    pub(super) fn new(case: &Case, reason: String) -> Self {
+        Self { title: case.title.clone(), uuid: case.uuid.clone(), reason }
+    }
 }
 
 impl fmt::Display for Misfit {

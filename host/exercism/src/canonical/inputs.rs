@@ -1,5 +1,7 @@
 //! How inputs reach a project: single values as answers, arrays as lists.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::{Map, Value};
 
 use super::RESULT_LIST;
@@ -164,4 +166,20 @@ pub(super) fn nested_name(prefix: &str, key: &str) -> Result<String, String> {
 /// Such a name needs no escaping in a stub or in Markdown.
 fn is_field_name(key: &str) -> bool {
     key.starts_with(char::is_alphabetic) && key.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
+}
+
+/// The inputs whose keys are data. A record has some field in every case that has it, but a map need not.
+pub(super) fn maps<'a>(inputs: impl Iterator<Item = &'a Map<String, Value>>) -> BTreeSet<&'a str> {
+    let mut keys: BTreeMap<&str, Vec<BTreeSet<&str>>> = BTreeMap::new();
+    for (name, value) in inputs.flatten() {
+        if let Some(fields) = value.as_object().filter(|fields| !fields.is_empty()) {
+            keys.entry(name).or_default().push(fields.keys().map(String::as_str).collect());
+        }
+    }
+    let is_map = |each: &[BTreeSet<&str>]| {
+        // Canonical data starts each field's name with a small letter.
+        each.iter().flatten().any(|key| key.starts_with(char::is_uppercase))
+            || (each.len() > 2 && !each[0].iter().any(|key| each.iter().all(|keys| keys.contains(key))))
+    };
+    keys.into_iter().filter(|(_, each)| is_map(each)).map(|(name, _)| name).collect()
 }

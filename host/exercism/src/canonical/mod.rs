@@ -4,7 +4,9 @@ mod cases;
 mod error;
 mod expected;
 mod inputs;
+mod not_data;
 mod selection;
+mod tests_toml;
 mod text;
 
 pub use error::{DataError, Misfit};
@@ -28,6 +30,8 @@ pub struct Suite {
     /// Whether the property's name is the first answer.
     pub(crate) names_property: bool,
     left_out: Vec<LeftOut>,
+    unsolvable: Vec<Misfit>,
+    tests_toml: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,10 +53,21 @@ pub struct LeftOut {
 impl Suite {
     /// From the texts of `canonical-data.json` and, if the exercise has one, `.meta/tests.toml`.
     pub fn new(data: &str, tests_toml: Option<&str>, limits: &Limits) -> Result<Self, DataError> {
-        let cases = cases::read(data, limits)?;
+        Self::with_additional(data, None, tests_toml, limits)
+    }
+
+    /// The same, and then the track's own cases in that form, but for those whose input is there already.
+    pub fn with_additional(
+        data: &str,
+        additional: Option<&str>,
+        tests_toml: Option<&str>,
+        limits: &Limits,
+    ) -> Result<Self, DataError> {
+        let cases = cases::read(data, additional, limits)?;
         // Cases that are left out count too, so that taking one in later breaks no learner's solution.
         let names_property = cases.iter().any(|case| case.property != cases[0].property);
-        let (kept, left_out) = Selection::new(&cases, tests_toml)?.split(&cases);
+        let selection = Selection::new(&cases, tests_toml)?;
+        let (kept, left_out) = selection.split(&cases);
         if kept.is_empty() {
             return Err(DataError::NoCases(left_out.into_iter().next()));
         }
@@ -60,10 +75,16 @@ impl Suite {
         let mut misfits = Vec::new();
         let mut signatures: Vec<Signature> = Vec::new();
         let mut fitting = Vec::new();
+        let unsolvable = kept.iter().filter_map(|case| Some(Misfit::new(case, selection::unsuited(case)?))).collect();
+        let properties = cases.iter().map(|case| case.property.as_str()).collect();
+        let maps = inputs::maps(kept.iter().map(|case| &case.input));
         for case in kept {
-            match fit(case, &mut signatures, limits) {
+            let map = case.input.keys().find(|name| maps.contains(name.as_str()));
+            let objection = map.map(|name| format!("its input {name:?} is a map, and Scratch has no maps"));
+            let objection = objection.or_else(|| not_data::objection(case, &properties));
+            match objection.map_or_else(|| fit(case, &mut signatures, limits), Err) {
                 Ok((given, expected)) => fitting.push((case, given, expected)),
-                Err(reason) => misfits.push(Misfit { title: case.title.clone(), uuid: case.uuid.clone(), reason }),
+                Err(reason) => misfits.push(Misfit::new(case, reason)),
             }
         }
         if !misfits.is_empty() {
@@ -77,7 +98,8 @@ impl Suite {
             let answers = names_property.then(|| case.property.clone()).into_iter().chain(answers).collect();
             Test { title: case.title.clone(), uuid: case.uuid.clone(), answers, lists, expected }
         });
-        Ok(Self { tests: tests.collect(), signatures, names_property, left_out })
+        let (tests, tests_toml) = (tests.collect(), tests_toml::write(&cases, &selection));
+        Ok(Self { tests, signatures, names_property, left_out, unsolvable, tests_toml })
     }
 
     pub fn test_count(&self) -> usize {
@@ -86,6 +108,16 @@ impl Suite {
 
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
+    }
+
+    /// The cases that `tests.toml` keeps, though the convention would leave them out.
+    pub fn unsolvable(&self) -> &[Misfit] {
+        &self.unsolvable
+    }
+
+    /// A `tests.toml` that lists every case, so that `configlet sync` takes in none that is left out here.
+    pub(crate) fn tests_toml(&self) -> &str {
+        &self.tests_toml
     }
 
     /// The lists that the tests fill, each with the first slot that says most about its items.

@@ -22,6 +22,7 @@ pub(super) struct Selection<'a> {
 #[serde(expecting = "a table named by a case's UUID")]
 struct Entry {
     include: Option<bool>,
+    comment: Option<toml::Value>,
 }
 
 impl<'a> Selection<'a> {
@@ -51,7 +52,13 @@ impl<'a> Selection<'a> {
         Some(self.listed.get(uuid?)?.include.unwrap_or(true))
     }
 
-    fn objection(&self, case: &Case) -> Option<String> {
+    /// The maintainers' own note on a case.
+    pub(super) fn comment(&self, case: &Case) -> Option<&str> {
+        self.listed.get(case.uuid.as_deref()?)?.comment.as_ref()?.as_str()
+    }
+
+    /// Why the case is left out, if it is.
+    pub(super) fn objection(&self, case: &Case) -> Option<String> {
         if let Some(included) = self.choice(case.uuid.as_deref()) {
             return (!included).then(|| "tests.toml excludes it".to_owned());
         }
@@ -61,14 +68,19 @@ impl<'a> Selection<'a> {
         if case.uuid.as_deref().is_some_and(|uuid| self.superseded.contains(uuid)) {
             return Some("another case reimplements it".to_owned());
         }
-        if let Some(scenario) = case.scenarios.iter().find(|name| UNSUITED_SCENARIOS.contains(&name.as_str())) {
-            return Some(format!("its scenario is {scenario}"));
-        }
-        if let Some(number) = case.input.values().chain([&case.expected]).find_map(too_big) {
-            return Some(format!("{number} is beyond the whole numbers that Scratch holds exactly"));
-        }
-        overflows_bubble(&case.expected).then(|| "its result does not fit a speech bubble".to_owned())
+        unsuited(case)
     }
+}
+
+/// Why no Scratch project can be expected to pass the case.
+pub(super) fn unsuited(case: &Case) -> Option<String> {
+    if let Some(scenario) = case.scenarios.iter().find(|name| UNSUITED_SCENARIOS.contains(&name.as_str())) {
+        return Some(format!("its scenario is {scenario}"));
+    }
+    if let Some(number) = case.input.values().chain([&case.expected]).find_map(too_big) {
+        return Some(format!("{number} is beyond the whole numbers that Scratch holds exactly"));
+    }
+    overflows_bubble(&case.expected).then(|| "its result does not fit a speech bubble".to_owned())
 }
 
 fn too_big(value: &Value) -> Option<&Number> {

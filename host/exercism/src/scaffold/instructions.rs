@@ -1,7 +1,8 @@
-//! `.docs/instructions.append.md`, which tells a learner how inputs arrive and results leave.
+//! The page that tells a learner how inputs arrive and results leave, and how to hand in a project.
 
-use crate::Suite;
+use super::config::Completed;
 use crate::canonical::{Expected, RESULT_LIST, Signature, Slot, Test};
+use crate::{Suite, starter};
 
 const START: &str = "<!-- greenflag: `exercise new` rewrites what follows -->";
 const END: &str = "<!-- greenflag: end -->";
@@ -9,19 +10,37 @@ const END: &str = "<!-- greenflag: end -->";
 /// An example with more letters than this explains nothing.
 const EXAMPLE_LETTERS: usize = 240;
 
-const PROJECT_FILE: &str = "\
-## Working in Scratch
+pub(super) fn ways_to_work(slug: &str, config: &Completed) -> String {
+    let (stub, spec, starter) = (code(&config.stub), code(&config.spec), code(&starter::path(slug)));
+    format!(
+        "## Two ways to work
 
-Write your blocks as text, or build them in Scratch and submit the `.sb3` file under a name without spaces or brackets.
-What a sprite thinks is shown with the test results and does not count as saying it, so use `think` to see what is going on.";
+**As text:** type your blocks into {stub}, one on each line, as they read in Scratch.
 
-/// Whatever a maintainer has written outside the two markers stays.
-pub(super) fn write(suite: &Suite, existing: Option<&str>) -> String {
-    let existing = existing.filter(|text| !text.trim().is_empty()).unwrap_or("# Instructions append");
-    let marked = existing.rsplit_once(START).and_then(|(before, rest)| Some((before, rest.split_once(END)?.1)));
-    let (before, after) = marked.unwrap_or((existing, "\n"));
-    let sections = [inputs(suite), results(suite), example(suite), Some(PROJECT_FILE.to_owned())];
-    let sections: Vec<_> = sections.into_iter().flatten().collect();
+**In the Scratch editor:**
+
+1. Download this exercise. In Scratch, choose **File > Load from your computer**, and open {starter}.
+2. Build your project. Then choose **File > Save to your computer**.
+3. Move the saved file next to {spec}, and make sure that its name is `{slug}.sb3`.
+4. In that folder, run `exercism submit {slug}.sb3`.
+
+What a sprite thinks is shown with the test results and does not count as saying it, so use `think` to see what is going on."
+    )
+}
+
+/// Whatever a maintainer has written outside the two markers stays. Without a suite, so does what an earlier one gave.
+pub(super) fn write(page: &str, suite: Option<&Suite>, ways_to_work: &str, existing: Option<&str>) -> String {
+    let heading = format!("# {page} append");
+    let existing = existing.filter(|text| !text.trim().is_empty()).unwrap_or(&heading);
+    let marked = existing.rsplit_once(START).and_then(|(before, rest)| Some((before, rest.split_once(END)?)));
+    let (before, (earlier, after)) = marked.unwrap_or((existing, ("", "\n")));
+    let sections = match suite {
+        Some(suite) => vec![inputs(suite), results(suite), example(suite)],
+        None => {
+            vec![earlier.rsplit_once("\n## ").map(|(tests, _)| tests.trim().to_owned()).filter(|it| !it.is_empty())]
+        }
+    };
+    let sections: Vec<_> = sections.into_iter().flatten().chain([ways_to_work.to_owned()]).collect();
     format!("{}\n\n{START}\n\n{}\n\n{END}{after}", before.trim_end(), sections.join("\n\n"))
 }
 

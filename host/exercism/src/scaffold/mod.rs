@@ -1,21 +1,28 @@
-//! The files of an exercise, made from a [`Suite`].
+//! The files of an exercise, made from a [`Suite`] or as a sample to change.
 
-mod config;
+pub(crate) mod config;
 mod instructions;
+mod sample;
 mod spec;
 mod stub;
 
-use crate::Suite;
-
 pub use config::ScaffoldError;
 
-/// What is already in an exercise's folder and must not be lost.
+use crate::{Suite, Upstream};
+
+/// What an exercise is made from, and what is already in its folder and must not be lost.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scaffold<'a> {
+    pub suite: Option<&'a Suite>,
+    pub upstream: Option<&'a Upstream>,
+    /// For a new exercise. An existing config says so itself.
+    pub is_concept: bool,
     /// The text of [`Self::CONFIG`].
     pub config: Option<&'a str>,
-    /// The text of [`Self::INSTRUCTIONS`].
+    /// The text of [`Self::INSTRUCTIONS_APPEND`].
     pub instructions: Option<&'a str>,
+    /// The text of [`Self::INTRODUCTION_APPEND`].
+    pub introduction: Option<&'a str>,
     /// What the block says that the learner should replace.
     pub stub_text: &'a str,
 }
@@ -33,23 +40,58 @@ pub struct ScaffoldFile {
 pub enum Owner {
     Generator,
     Maintainer,
+    /// The maintainer, and it only makes sense beside a spec that is written at the same time.
+    Sample,
 }
 
 impl Scaffold<'_> {
     pub const CONFIG: &'static str = crate::exercise::TRACK_CONFIG;
-    pub const INSTRUCTIONS: &'static str = ".docs/instructions.append.md";
+    pub const INSTRUCTIONS: &'static str = ".docs/instructions.md";
+    pub const INSTRUCTIONS_APPEND: &'static str = ".docs/instructions.append.md";
+    pub const INTRODUCTION: &'static str = ".docs/introduction.md";
+    pub const INTRODUCTION_APPEND: &'static str = ".docs/introduction.append.md";
+    pub const ADDITIONAL_CASES: &'static str = ".meta/additional-cases.json";
     pub const TESTS_TOML: &'static str = ".meta/tests.toml";
 
-    pub fn files(&self, slug: &str, suite: &Suite) -> Result<Vec<ScaffoldFile>, ScaffoldError> {
-        let config = config::complete(slug, self.config)?;
-        let stub = stub::write(suite, self.stub_text);
+    /// The spec comes first.
+    pub fn files(&self, slug: &str) -> Result<Vec<ScaffoldFile>, ScaffoldError> {
+        let metadata = self.upstream.map(|upstream| upstream.metadata.clone()).unwrap_or_default();
+        let config = config::complete(slug, self.config, self.is_concept, &metadata)?;
         let file = |path: &str, text, owner| ScaffoldFile { path: path.to_owned(), text, owner };
-        Ok(vec![
-            file(&config.spec, spec::write(slug, suite), Owner::Generator),
-            file(&config.stub, stub.clone(), Owner::Maintainer),
-            file(&config.example, stub, Owner::Maintainer),
-            file(Self::INSTRUCTIONS, instructions::write(suite, self.instructions), Owner::Generator),
-            file(Self::CONFIG, config.text, Owner::Generator),
-        ])
+        let mut files = Vec::new();
+        if let Some(suite) = self.suite {
+            let stub = stub::write(suite, self.stub_text);
+            files.push(file(&config.spec, spec::write(slug, suite), Owner::Generator));
+            files.extend([&config.stub, &config.example].map(|path| file(path, stub.clone(), Owner::Maintainer)));
+            files.extend(self.upstream.map(|_| file(Self::TESTS_TOML, suite.tests_toml().into(), Owner::Maintainer)));
+        }
+        if let Some(Upstream { instructions, introduction, .. }) = self.upstream {
+            let pages = [(Self::INSTRUCTIONS, instructions), (Self::INTRODUCTION, introduction)];
+            files.extend(
+                pages.into_iter().filter_map(|(path, text)| Some(file(path, text.clone()?, Owner::Maintainer))),
+            );
+        }
+        if self.suite.is_none() {
+            let mut samples = sample::files(slug, &config, self.stub_text);
+            samples.retain(|(path, _)| files.iter().all(|file| file.path != *path));
+            files.splice(..0, samples.into_iter().map(|(path, text)| file(path, text, Owner::Sample)));
+        }
+        let ways_to_work = instructions::ways_to_work(slug, &config);
+        // In a concept exercise's instructions, each heading would be a task.
+        files.push(if config.is_concept {
+            let text = instructions::write("Introduction", self.suite, &ways_to_work, self.introduction);
+            file(Self::INTRODUCTION_APPEND, text, Owner::Generator)
+        } else {
+            let text = instructions::write("Instructions", self.suite, &ways_to_work, self.instructions);
+            file(Self::INSTRUCTIONS_APPEND, text, Owner::Generator)
+        });
+        files.push(file(Self::CONFIG, config.text, Owner::Generator));
+        Ok(files)
     }
+}
+
+/// `Two fer` for `two-fer`.
+pub(crate) fn title(slug: &str) -> String {
+    let (first, rest) = slug.split_at(slug.ceil_char_boundary(1));
+    first.to_ascii_uppercase() + &rest.replace('-', " ")
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::title;
 use crate::Suite;
 use crate::canonical::{Expected, RESULT_LIST, Test};
 
@@ -20,11 +21,6 @@ pub(super) fn write(slug: &str, suite: &Suite) -> String {
 }}
 "#
     )
-}
-
-fn title(slug: &str) -> String {
-    let (first, rest) = slug.split_at(1);
-    first.to_ascii_uppercase() + &rest.replace('-', " ")
 }
 
 /// One line for each key.

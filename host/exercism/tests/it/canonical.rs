@@ -29,7 +29,13 @@ fn suite(cases: &[Value], tests_toml: Option<&str>) -> Result<Suite, DataError> 
 }
 
 fn file(scaffold: Scaffold<'_>, suite: &Suite, path: &str) -> String {
-    scaffold.files("demo", suite).unwrap().into_iter().find(|file| file.path == path).unwrap().text
+    Scaffold { suite: Some(suite), ..scaffold }
+        .files("demo")
+        .unwrap()
+        .into_iter()
+        .find(|file| file.path == path)
+        .unwrap()
+        .text
 }
 
 /// One key of every test in the spec.
@@ -141,6 +147,14 @@ fn a_misfit_is_named_with_its_reason() {
         (json!({"tree": {"left": {"left": null}}}), json!(1), "is a tree"),
         (json!({"scores": {"1": ["A"]}}), json!(1), "\"scores.1\" is a key of a map"),
         (json!({"steps": [{"op": "pop", "expected": 2}]}), json!(1), "operations with checks of its own"),
+        (json!({"family": {"Ada": ["Bo"]}}), json!(1), "its input \"family\" is a map"),
+        (json!({"rule": "(x) => x * x"}), json!(1), "is a function written as text"),
+        (json!({"rule": "fn(x, y) -> true"}), json!(1), "is a function written as text"),
+        (json!({"p": 3, "key": "privateKey(p)"}), json!(1), "is an expression"),
+        (json!({"text": "cipher.solve"}), json!(1), "is an expression"),
+        (json!({"files": ["iliad.txt"]}), json!(1), "names a file"),
+        (json!({}), json!({"luck": "luck >= 3 && luck <= 18"}), "its result has \"luck >= 3"),
+        (json!({}), json!("secretA == secretB"), "is an expression"),
         (json!({"result": [1]}), json!(1), "the name of the list for results"),
         (json!({"n": [1]}), json!(1), "an array in one case and a single value in another"),
         (json!({}), json!([{"moves": [1]}]), "its result has arrays or objects inside a row"),
@@ -192,7 +206,7 @@ fn the_stub_loads_and_has_the_lists_on_the_stage() {
 fn the_instructions_keep_a_maintainers_words_and_quote_the_data() {
     let suite = suite(&[case("a", json!({"text": "`[x](y)`"}), json!("ok"))], None).unwrap();
     let write = |existing| {
-        file(Scaffold { instructions: Some(existing), ..Scaffold::default() }, &suite, Scaffold::INSTRUCTIONS)
+        file(Scaffold { instructions: Some(existing), ..Scaffold::default() }, &suite, Scaffold::INSTRUCTIONS_APPEND)
     };
     let first = write("# Mine\n\nBefore.\n") + "\nAfter.\n";
     assert!(first.starts_with("# Mine\n\nBefore.\n") && first.contains("answers `` `[x](y)` ``."), "{first}");
@@ -216,7 +230,21 @@ fn an_existing_config_keeps_its_keys_and_names_the_files() {
         "{",
         "{} // Mine",
     ] {
-        assert!(matches!(scaffold(bad).files("demo", &suite), Err(ScaffoldError::Config(_))), "{bad}");
+        assert!(matches!(scaffold(bad).files("demo"), Err(ScaffoldError::Config(_))), "{bad}");
     }
-    assert!(matches!(Scaffold::default().files("../demo", &suite), Err(ScaffoldError::Slug(_))));
+    assert!(matches!(Scaffold::default().files("../demo"), Err(ScaffoldError::Slug(_))));
+}
+
+#[test]
+fn texts_that_only_look_like_code_are_data() {
+    let texts = ["I + BB == ILL", "f(x)", "example.org", "notes.txt", "a -> b", "(a) = b", "What is 1 > 2?"];
+    let cases = texts.map(|text| case(text, json!({"text": text, "file": "e"}), json!(text)));
+    assert_eq!(suite(&cases, None).unwrap().test_count(), texts.len());
+}
+
+#[test]
+fn an_object_whose_keys_keep_changing_is_a_map() {
+    let cases = |keys: [&str; 3]| keys.map(|key| case(key, json!({"counts": {key: 1}}), json!(1)));
+    assert!(suite(&cases(["ant", "bee", "cow"]), None).unwrap_err().to_string().contains("is a map"));
+    assert!(suite(&cases(["ant"; 3]), None).is_ok());
 }

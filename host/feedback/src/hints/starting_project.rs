@@ -9,10 +9,11 @@ use crate::project_facts::ProjectFacts;
 use crate::{STUB_TEXT, show};
 
 pub(super) fn untouched(failed: &FailedTest<'_, '_>) -> Option<Phrase> {
-    let hint = if failed.project.has_only_hats {
-        message!(HintNoBlocks)
-    } else {
-        stub_block(failed.project).filter(|_| failed.project.has_only_stub_blocks)?
+    let is_unchanged = failed.upload.is_some_and(|upload| upload.is_unchanged);
+    let hint = match stub_block(failed.project) {
+        _ if failed.project.has_only_hats => message!(HintNoBlocks),
+        Some(hint) if failed.project.has_only_stub_blocks || is_unchanged => hint,
+        _ => is_unchanged.then(|| message!(HintUnchanged))?,
     };
     // The learner may have sent the real solution under a name that Exercism drops.
     let may_be_dropped = failed.upload.is_some_and(|upload| !upload.has_rival);

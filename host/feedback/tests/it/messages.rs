@@ -279,7 +279,7 @@ fn nothing_to_test() {
     for (file, error) in errors {
         writeln!(all, "==== {file}\n{}\n", diagnose_project(file, &error)).unwrap();
     }
-    let upload = |file, has_rival| Some(Upload { file, has_rival });
+    let upload = |file, has_rival| Some(Upload { file, has_rival, is_unchanged: false });
     let stub = format!("say [{STUB_TEXT}]");
     let uploads = [(&*stub, upload("leap.scratchblocks", false)), (&stub, upload("leap.sb3", true)), ("", None)];
     for (blocks, upload) in uploads {

@@ -38,11 +38,13 @@ fn add_block(print: &mut String, block: &Block, names: SpriteNames<'_>) {
             // The editor saves colours in small letters.
             Part::Literal(value, LiteralKind::Color) => add_text(print, 'v', &value.to_string().to_ascii_lowercase()),
             Part::Literal(value, _) => add_text(print, 'v', &value.to_string()),
-            Part::Menu { label, takes_reporters: true } if names_a_sprite(block) => match names {
-                SpriteNames::Kept => add_text(print, 'v', label),
-                SpriteNames::Ignored => add_text(print, 'v', ""),
-                SpriteNames::Replaced(old_names) => add_text(print, 'v', old_names.get(label).unwrap_or(&label)),
-            },
+            Part::Menu { label, takes_reporters: true } if block.opcode().is_some_and(Opcode::names_a_sprite) => {
+                match names {
+                    SpriteNames::Kept => add_text(print, 'v', label),
+                    SpriteNames::Ignored => add_text(print, 'v', ""),
+                    SpriteNames::Replaced(old_names) => add_text(print, 'v', old_names.get(label).unwrap_or(&label)),
+                }
+            }
             Part::Menu { label: text, .. } | Part::Parameter { name: text, .. } => add_text(print, 'v', text),
             Part::EmptyCondition => add_text(print, 'v', ""),
             Part::Reporter(reporter) => add_block(print, reporter, names),
@@ -57,16 +59,8 @@ fn add_text(print: &mut String, tag: char, text: &str) {
     _ = write!(print, "{tag}{}:{text}", text.len());
 }
 
-fn names_a_sprite(block: &Block) -> bool {
-    use Opcode::{CreateClone, DistanceTo, GlideTo, GoTo, PointTowards, PropertyOf, Touching, WhenTouching};
-    matches!(
-        block.opcode(),
-        Some(CreateClone | DistanceTo | GlideTo | GoTo | PointTowards | PropertyOf | Touching | WhenTouching)
-    )
-}
-
 /// A cap with blocks below it is saved inside `if <not <>> then`.
-fn unguarded(block: &Block) -> &Block {
+pub(crate) fn unguarded(block: &Block) -> &Block {
     let is_always =
         |condition: &Block| condition.opcode() == Some(Opcode::Not) && condition.stack("OPERAND").is_empty();
     match (block.opcode(), block.stack("CONDITION"), block.stack("SUBSTACK")) {

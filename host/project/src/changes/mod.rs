@@ -3,6 +3,8 @@
 mod fingerprint;
 mod pairing;
 
+pub(crate) use fingerprint::unguarded;
+
 use std::collections::HashMap;
 
 use self::fingerprint::SpriteNames;

@@ -7,6 +7,7 @@ mod shrink;
 use std::collections::{BTreeMap, HashSet};
 
 pub use self::shrink::Shrinking;
+pub(crate) use self::shrink::pictures_matter;
 use crate::archive::is_asset;
 use crate::load::{Source, decode, read_text};
 use crate::placeholder_assets::{Silences, StandIn};

@@ -22,7 +22,8 @@ impl Package {
     pub fn shrink(&mut self, goal: usize) -> Result<Shrinking, LoadError> {
         let targets = self.project.targets();
         let worn = pictures(targets.iter());
-        let needed = needed_pictures(targets);
+        let needed =
+            pictures(targets.iter().zip(pictures_matter(targets)).filter_map(|(it, matter)| matter.then_some(it)));
         let before = self.files.len();
         self.files.retain(|file, content| worn.contains(file) || matches!(content, Content::StandIn(_)));
         let mut shrinking = Shrinking { sounds: before - self.files.len(), pictures: 0 };
@@ -68,9 +69,9 @@ fn pictures<'a>(targets: impl Iterator<Item = &'a Target>) -> BTreeSet<String> {
     targets.flat_map(|target| &target.costumes).filter_map(|costume| costume.file.clone()).collect()
 }
 
-/// A picture's pixels matter to touching, stamping and the mouse, and its size to where a sprite can go and how big it
-/// can be.
-fn needed_pictures(targets: &[Target]) -> BTreeSet<String> {
+/// For each target. A picture's pixels matter to touching, stamping and the mouse, and its size to where a sprite can go
+/// and how big it can be.
+pub(crate) fn pictures_matter(targets: &[Target]) -> Vec<bool> {
     let has = |target: &Target, wanted: fn(Opcode) -> bool| {
         target.scripts.iter().flat_map(Script::walk).filter_map(Block::opcode).any(wanted)
     };
@@ -86,11 +87,11 @@ fn needed_pictures(targets: &[Target]) -> BTreeSet<String> {
         let moves = opcode.category() == Category::Motion && opcode.shape() == Shape::Stack;
         moves || matches!(opcode, Opcode::SetSize | Opcode::ChangeSize | Opcode::Stamp)
     };
-    let needed = targets.iter().enumerate().filter(|(index, target)| {
-        let is_sprite = *index > 0;
+    let matter = targets.iter().enumerate().map(|(index, target)| {
+        let is_sprite = index > 0;
         sees_colors || (is_sprite && (sees_sprites || has(target, uses_own_picture)))
     });
-    pictures(needed.map(|(_, target)| target))
+    matter.collect()
 }
 
 fn shorten_target_ids(target: &mut Value) {

@@ -10,6 +10,7 @@ pub use read::{Alternatives, Mistake, Outline, SettingType, Suggestion, TextErro
 pub(crate) use read::{read, read_pattern};
 pub(crate) use tokens::{folded, is_color, is_number};
 pub use write::Loss;
+pub(crate) use write::{for_each_block, print_targets, spell_out};
 
 pub(crate) const STAGE: &str = "Stage";
 /// The comment on a `define` line that sets [`crate::Definition::warp`].

@@ -66,7 +66,7 @@ impl<'p> Compiler<'p> {
             message: None,
             operands,
             to,
-            reads_variables: opcode == Opcode::PropertyOf,
+            passes_on_text: matches!(opcode, Opcode::PropertyOf | Opcode::Translate),
             wake,
         });
         to

@@ -114,7 +114,7 @@ impl Machine<'_> {
         let result = (site.primitive)(self, &arguments);
         self.pay_for_stage()?;
         let value = result?;
-        assert!(site.reads_variables || !value.is_counted(), "native code would copy this text without counting");
+        assert!(site.passes_on_text || !value.is_counted(), "native code would copy this text without counting");
         self.set(site.to, value);
         Ok(())
     }

@@ -29,7 +29,7 @@ impl Ownership {
                 }
                 Instruction::Primitive { site } => {
                     let site = &code.primitives[site as usize];
-                    reached.extend(site.reads_variables.then_some(site.to));
+                    reached.extend(site.passes_on_text.then_some(site.to));
                 }
                 Instruction::Call { site } => {
                     let site = &code.calls[site as usize];

@@ -14,6 +14,7 @@ fn reporters_give_what_scratch_gives_without_a_device() {
         ("(language)", "English"),
         ("(translate [hello] to (German v))", ""),
         ("(translate (007) to (German v))", "007"),
+        ("(translate (join (x position) [1234567]) to (German v))", "01234567"),
         ("(tilt angle (front v))", "0"),
         ("<seeing (any color v) brick?>", "false"),
         ("<online?>", "false"),

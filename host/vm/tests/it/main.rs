@@ -4,6 +4,7 @@ mod engines;
 mod evidence;
 mod extensions;
 mod limits;
+mod representations;
 mod scheduler;
 mod settling;
 mod setup;

@@ -55,10 +55,10 @@ pub(super) fn check(
         let text: String =
             file.lines().filter(|line| !is_stale(line)).chain(lines).flat_map(|line| [line, "\n"]).collect();
         files::write(&path, text.as_bytes())?;
-        return Ok(format!(". Of {tried}, {} more are now allowed in {ALLOWED}", unnoticed.len()));
+        return Ok(format!(". Of {tried}, {ALLOWED} now allows {} more", unnoticed.len()));
     }
     if unnoticed.is_empty() {
-        let but = if all.is_empty() { String::new() } else { format!(", but for {} that are allowed", all.len()) };
+        let but = if all.is_empty() { String::new() } else { format!(", but for {} that {ALLOWED} allows", all.len()) };
         return Ok(format!(", and none of {tried} goes unnoticed{but}"));
     }
     let report =

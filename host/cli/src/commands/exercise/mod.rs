@@ -6,6 +6,10 @@ mod verify;
 
 use std::process::ExitCode;
 
+pub(super) use new::warn_of_unsolvable;
+
+use crate::worker;
+
 const EXAMPLES: &str = "\
 Examples:
   greenflag exercise new leap exercises/practice/leap --canonical-data canonical-data.json
@@ -27,14 +31,14 @@ enum Command {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.command {
-        Command::New(args) => new::run(args),
+        Command::New(_) => super::print_what_a_worker_returns(),
         Command::Verify(args) => verify::run(args),
     }
 }
 
 pub(crate) fn work(args: &Args) {
     match &args.command {
-        Command::New(_) => {}
+        Command::New(args) => worker::serve_command(|| Ok((new::work(args)?, Vec::new()))),
         Command::Verify(args) => verify::work(args),
     }
 }

@@ -1,26 +1,26 @@
 //! `greenflag exercise new`
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Context;
-use greenflag_exercism::{LeftOut, Owner, Scaffold, ScaffoldFile, Suite};
+use greenflag_exercism::{LeftOut, Misfit, Owner, Scaffold, ScaffoldFile, Suite, Upstream};
 
-use crate::files;
 use crate::limits::Limits;
 use crate::terminal::{self, FAINT, harmless};
+use crate::{files, starter, upstream};
 
 const EXAMPLES: &str = "\
 Examples:
-  greenflag exercise new leap exercises/practice/leap --canonical-data canonical-data.json
+  greenflag exercise new leap exercises/practice/leap --problem-specifications ../problem-specifications
   greenflag exercise new leap specs/leap --canonical-data specs/leap/.meta/cases.json
+  greenflag exercise new pet-shop exercises/concept/pet-shop --concept
 
-Run again, it brings the spec and .docs/instructions.append.md up to date, and keeps the stub,
-the example solution and all that .meta/config.json says. It obeys .meta/tests.toml.";
+Without cases it writes a small sample to change. Run again, it brings the starter up to date, and
+with cases the spec and .docs/instructions.append.md too. It keeps the stub, the example solution
+and all that .meta/config.json says, and obeys .meta/tests.toml.";
 
-/// Make a folder an exercise, with tests from Exercism's canonical data
+/// Make a folder an exercise, with tests from Exercism's canonical data or as a sample to change
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -29,59 +29,118 @@ pub(super) struct Args {
     /// The exercise's folder, which need not exist
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The exercise's canonical-data.json
+    /// A checkout of Exercism's repository of that name, for the cases, instructions, blurb and source
+    #[arg(long, value_name = "DIR", conflicts_with = "canonical_data")]
+    problem_specifications: Option<PathBuf>,
+    /// The exercise's canonical-data.json. A metadata.toml and instructions beside it are used too
     #[arg(long, value_name = "FILE")]
-    canonical_data: PathBuf,
+    canonical_data: Option<PathBuf>,
+    /// Make a concept exercise, which has tasks and an exemplar
+    #[arg(long)]
+    concept: bool,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let limits = Limits::default().exercism;
-    let read = |path: &Path| read(path, limits.canonical_data_bytes);
-    let read_existing =
-        |name| Some(args.folder.join(name)).filter(|path| path.exists()).as_deref().map(read).transpose();
+/// Returns what to print. Nothing is printed until all is written, since a closed pipe would stop it half way.
+pub(super) fn work(args: &Args) -> anyhow::Result<String> {
+    let all_limits = Limits::default();
+    let limits = &all_limits.exercism;
+    let existing = |name| files::read_text_if_any(&args.folder.join(name), limits.canonical_data_bytes);
 
-    let data = read(&args.canonical_data)?;
-    let suite = Suite::new(&data, read_existing(Scaffold::TESTS_TOML)?.as_deref(), &limits)
-        .with_context(|| format!("cannot make an exercise from {}", args.canonical_data.display()))?;
-    let (config, instructions) = (read_existing(Scaffold::CONFIG)?, read_existing(Scaffold::INSTRUCTIONS)?);
+    let (upstream, data) = sources(args, limits)?;
+    let suite = data.map(|(path, data)| {
+        let (additional, tests_toml) = (existing(Scaffold::ADDITIONAL_CASES)?, existing(Scaffold::TESTS_TOML)?);
+        Suite::with_additional(&data, additional.as_deref(), tests_toml.as_deref(), limits)
+            .with_context(|| format!("cannot make an exercise from {}", path.display()))
+    });
+    let suite = suite.transpose()?;
+    let [config, instructions, introduction] =
+        [Scaffold::CONFIG, Scaffold::INSTRUCTIONS_APPEND, Scaffold::INTRODUCTION_APPEND].map(existing);
+    let (config, instructions, introduction) = (config?, instructions?, introduction?);
     let scaffold = Scaffold {
+        suite: suite.as_ref(),
+        upstream: upstream.as_ref(),
+        is_concept: args.concept,
         config: config.as_deref(),
         instructions: instructions.as_deref(),
+        introduction: introduction.as_deref(),
         stub_text: greenflag_feedback::STUB_TEXT,
     };
 
-    // Nothing is printed until all is written, since a closed pipe would stop it half way.
+    let mut files = scaffold.files(&args.slug)?;
+    if has_contents(&args.folder.join(&files[0].path)) {
+        files.retain(|file| file.owner != Owner::Sample);
+    }
     let mut lines = Vec::new();
-    for file in scaffold.files(&args.slug, &suite)? {
-        lines.push(format!("{:>9} {}", put(&args.folder, &file, limits.canonical_data_bytes)?, harmless(&file.path)));
+    for file in &files {
+        lines.push(format!("{:>9} {}", put(&args.folder, file, limits.canonical_data_bytes)?, harmless(&file.path)));
     }
-    for LeftOut { title, reason } in suite.left_out() {
-        lines.push(format!("{FAINT} left out {title:?}: {reason}{FAINT:#}"));
+    let name = greenflag_exercism::starter::path(&args.slug);
+    match starter::sb3(&args.folder, &all_limits) {
+        Ok(bytes) => {
+            let path = args.folder.join(&name);
+            let is_same = files::read(&path, bytes.len()).is_ok_and(|old| old == bytes);
+            lines.push(format!("{:>9} {name}", replace(&path, &bytes, is_same)?));
+        }
+        Err(error) => terminal::warning(&format!("{name} is not written: {error:#}")),
     }
-    let count = suite.test_count();
-    lines.push(format!("{} has {count} test{}.", args.slug, if count == 1 { "" } else { "s" }));
-    writeln!(terminal::stdout(), "{}", lines.join("\n"))?;
-    Ok(ExitCode::SUCCESS)
+    if let Some(suite) = suite {
+        warn_of_unsolvable(&args.slug, suite.unsolvable());
+        for LeftOut { title, reason } in suite.left_out() {
+            lines.push(format!("{FAINT} left out {title:?}: {reason}{FAINT:#}"));
+        }
+        let count = suite.test_count();
+        lines.push(format!("{} has {count} test{}.", args.slug, if count == 1 { "" } else { "s" }));
+    } else if files[0].owner == Owner::Sample {
+        lines.push(format!("{} has sample tests. Write your own into {}.", args.slug, harmless(&files[0].path)));
+    }
+    Ok(lines.join("\n"))
 }
 
-/// With the line ends that are written here, whichever an editor or Git has given it.
-fn read(path: &Path, limit: usize) -> anyhow::Result<String> {
-    Ok(files::read_text(path, limit)?.replace("\r\n", "\n"))
+pub(crate) fn warn_of_unsolvable(slug: &str, cases: &[Misfit]) {
+    for case in cases {
+        terminal::warning(&format!(
+            "{slug}: {} keeps a case that a Scratch project may be unable to pass, {case}. Give it `include = false` \
+             there, and run this again",
+            Scaffold::TESTS_TOML
+        ));
+    }
+}
+
+/// The text of canonical data, after its path.
+type Data = (PathBuf, String);
+
+fn sources(args: &Args, limits: &greenflag_exercism::Limits) -> anyhow::Result<(Option<Upstream>, Option<Data>)> {
+    if let Some(path) = &args.canonical_data {
+        let data = files::read_text(path, limits.canonical_data_bytes)?;
+        return Ok((upstream::read(files::folder_of(path), limits)?, Some((path.clone(), data))));
+    }
+    let Some(checkout) = &args.problem_specifications else { return Ok((None, None)) };
+    let folder = upstream::exercises_in(checkout)?.join(&args.slug);
+    let upstream = upstream::read(&folder, limits)?;
+    let upstream = upstream.with_context(|| format!("{} has no exercise {:?}", checkout.display(), args.slug))?;
+    let data = upstream.canonical_data.clone().map(|data| (folder.join("canonical-data.json"), data));
+    Ok((Some(upstream), data))
+}
+
+/// configlet creates an exercise's files empty.
+fn has_contents(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|existing| existing.len() > 0)
 }
 
 /// Says what became of the file.
 fn put(folder: &Path, file: &ScaffoldFile, limit: usize) -> anyhow::Result<&'static str> {
     let path = folder.join(&file.path);
-    // configlet creates an exercise's files empty.
-    let exists = fs::symlink_metadata(&path).is_ok_and(|existing| existing.len() > 0);
-    if exists && file.owner == Owner::Maintainer {
+    if has_contents(&path) && file.owner != Owner::Generator {
         return Ok("kept");
     }
-    if exists && read(&path, limit).is_ok_and(|text| text == file.text) {
+    let is_same = files::read_text_if_any(&path, limit).is_ok_and(|text| text.as_ref() == Some(&file.text));
+    replace(&path, file.text.as_bytes(), is_same)
+}
+
+fn replace(path: &Path, bytes: &[u8], is_same: bool) -> anyhow::Result<&'static str> {
+    if is_same {
         return Ok("unchanged");
     }
-    let parent = files::folder_of(&path);
-    fs::create_dir_all(parent).with_context(|| format!("cannot make the folder {}", parent.display()))?;
-    files::write(&path, file.text.as_bytes())?;
-    Ok(if exists { "updated" } else { "created" })
+    let outcome = if has_contents(path) { "updated" } else { "created" };
+    files::write_in_new_folders(path, bytes).map(|()| outcome)
 }

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use greenflag_decisions::{Options, Spec, Verdict};
-use greenflag_exercism::{Exercise, Scaffold};
+use greenflag_exercism::{Exercise, MaterialFiles, Scaffold};
 use greenflag_feedback::{Scope, describe_load_error};
 use greenflag_grader::GradedProject;
-use greenflag_project::Project;
+use greenflag_project::{Materials, Package, Project};
 
 use super::edits::{self, EditPolicy};
 use crate::analyzer_config::AnalyzerConfig;
@@ -18,12 +18,13 @@ use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor};
 use crate::terminal::{self, BAD, GOOD, harmless, harmless_lines};
 use crate::test_options::{self, ExerciseSettings};
-use crate::{files, worker};
+use crate::{files, starter, worker};
 
 const EXAMPLES: &str = "\
 Examples:
   greenflag exercise verify exercises/practice/leap
-    greenflag exercise verify exercises/*/* --edits deny
+  greenflag exercise verify exercises/*/* --edits deny
+
 Exits with 0 if every exercise is sound, 1 if one is not, and 2 if a folder is not an exercise.";
 
 /// Check that each exercise's example passes and its stub does not, and show the wrong edits that no test notices
@@ -120,6 +121,7 @@ impl Check<'_> {
         self.stub_does_not_pass(&spec, &options)?;
         worker::apart(|| self.starter_does_not_pass(&spec, &options))?;
         self.nothing_hides_the_stub()?;
+        worker::apart(|| self.learners_starter_serves(name, &spec, &options))?;
         Ok((spec.tests().count(), edits::check(&graded, self.folder, policy, self.limits)?))
     }
 
@@ -150,6 +152,41 @@ impl Check<'_> {
         let passes =
             |starter| worker::grade(spec, starter, &self.materials, options.clone()).report.verdict == Verdict::Pass;
         ensure!(!self.materials.starter.as_ref().is_some_and(passes), "the starter project already passes every test");
+        Ok(())
+    }
+
+    /// It is all that a learner has of the exercise's art, in the editor and for running the tests at home.
+    fn learners_starter_serves(&self, example: &str, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
+        let limits = self.limits;
+        let Some(file) = MaterialFiles::of(self.folder)?.learners_starter(limits.project.file_bytes)? else {
+            return Ok(());
+        };
+        let (name, size, most) = (&file.name, file.bytes.len(), limits.exercism.upload_bytes);
+        if size > most {
+            self.warn(&format!("{name} has {size} bytes, but a learner can submit only {most}"));
+        }
+        let mut collection = Materials::default();
+        let loaded = collection.load_starter(file.bytes.clone(), &limits.project);
+        let loaded = loaded.map_err(|error| anyhow!("{name} does not load: {}", describe_load_error(&error)))?;
+        let is_current =
+            |new: Package| Package::open(file.bytes, &limits.project).is_ok_and(|old| old.json() == new.json());
+        if !starter::make(self.folder, limits).is_ok_and(is_current) {
+            self.warn(&format!("{name} is out of date: `greenflag exercise new` writes it again"));
+            return Ok(());
+        }
+        let Ok(project) = Project::load(self.exercise.read(example, limits.project.file_bytes)?, &limits.project)
+        else {
+            return Ok(());
+        };
+        let at_home = ExerciseMaterials { collection, starter: Some(worker::guarded(loaded)) };
+        let (home, here) = (at_home.dress(project.clone()), self.materials.dress(project));
+        if home.targets() != here.targets() {
+            let home = worker::guarded(home);
+            ensure!(
+                worker::grade(spec, &home, &at_home, options.clone()).report.verdict == Verdict::Pass,
+                "the example needs a picture or sound that {name} lacks: name it in the stub, with //Costume: or //Sound:"
+            );
+        }
         Ok(())
     }
 

@@ -43,15 +43,33 @@ pub struct Game {
 impl Game {
     /// What each step does, with the steps inside others too.
     pub fn acts(&self) -> impl Iterator<Item = &Act> {
+        self.all_steps().map(|step| &step.act)
+    }
+
+    /// The conditions of all steps, and of their rules.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Operand> {
+        self.all_steps().flat_map(|step| {
+            let own = match &step.act {
+                Act::Until { condition, .. }
+                | Act::Expect { condition, .. }
+                | Act::Every { condition, .. }
+                | Act::If { condition, .. } => Some(condition),
+                _ => None,
+            };
+            step.rules.iter().map(|rule| &rule.condition).chain(own)
+        })
+    }
+
+    fn all_steps(&self) -> impl Iterator<Item = &Step> {
         let mut left: Vec<_> = self.before.iter().chain(&self.steps).collect();
         std::iter::from_fn(move || {
-            let act = &left.pop()?.act;
-            match act {
+            let step = left.pop()?;
+            match &step.act {
                 Act::Repeat(_, steps) | Act::Group(steps) => left.extend(steps),
                 Act::If { then, otherwise, .. } => left.extend(then.iter().chain(otherwise)),
                 _ => {}
             }
-            Some(act)
+            Some(&**step)
         })
     }
 }

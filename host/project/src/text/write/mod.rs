@@ -11,6 +11,7 @@ use std::fmt;
 
 use self::marks::Scope;
 use self::printer::{Bounds, Printer};
+pub(crate) use self::rename::for_each_block;
 use crate::{Block, Project, Script, Target};
 
 /// Something that a project has and its text does not.
@@ -71,15 +72,20 @@ impl Project {
         losses.extend(self.has_special_monitors.then_some(Loss::Monitors));
 
         let mut targets = self.targets().to_vec();
-        for target in &mut targets {
-            simplify::simplify(target, &mut losses);
-        }
-        rename::make_names_unique(&mut targets, &mut losses);
+        spell_out(&mut targets, &mut losses);
         (print_targets(&targets), losses.into_iter().collect())
     }
 }
 
-fn print_targets(targets: &[Target]) -> String {
+/// Gives blocks and names the form that they have in text, as [`print_targets`] needs.
+pub(crate) fn spell_out(targets: &mut [Target], losses: &mut BTreeSet<Loss>) {
+    for target in targets.iter_mut() {
+        simplify::simplify(target, losses);
+    }
+    rename::make_names_unique(targets, losses);
+}
+
+pub(crate) fn print_targets(targets: &[Target]) -> String {
     let mut sections = Vec::new();
     let globals = marks::variable_and_list_names(&targets[0]);
     for (index, (target, layer)) in targets.iter().zip(directives::layers(targets)).enumerate() {

@@ -197,7 +197,7 @@ fn for_each_field(scripts: &mut [Script], kind: SlotKind, visit: &mut impl FnMut
     });
 }
 
-fn for_each_block(scripts: &mut [Script], visit: &mut impl FnMut(&mut Block)) {
+pub(crate) fn for_each_block(scripts: &mut [Script], visit: &mut impl FnMut(&mut Block)) {
     fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
         visit(block);
         for (_, input) in &mut block.inputs {

@@ -90,6 +90,7 @@ function withoutWhatItLoses (project) {
     const copy = structuredClone(project);
     const messages = Object.assign({}, ...copy.targets.map(target => target.broadcasts));
     for (const [, value] of copy.targets.flatMap(valuesInSlots).filter(([, [tag]]) => tag <= MESSAGE)) {
+        // eslint-disable-next-line no-control-regex
         value[1] = String(messages[value[2]] ?? value[1]).replace(/[\u0001-\u001f]/g, '').toWellFormed().normalize();
     }
     const blocks = copy.targets.flatMap(target => Object.values(target.blocks));

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use zip::CompressionMethod::Deflated;
 
-use crate::support::{ENDLESS, Folder, HALF_RIGHT, RIGHT, assert_holds, sb3, spec, spec_ending_with, zip, zip_with};
+use crate::support::{
+    ENDLESS, Folder, HALF_RIGHT, RIGHT, assert_holds, patched, sb3, spec, spec_ending_with, zip, zip_with,
+};
 
 /// A line of path, verdict and any reason for each submission.
 fn marks(folder: &Folder, arguments: &str) -> Vec<String> {
@@ -21,14 +23,6 @@ fn mixed_class() -> Folder {
     folder.write("class/Zoë (1).SB3", sb3(RIGHT)).write("class/b/project.json", RIGHT).write("class/a.sb3", HALF_RIGHT);
     folder.write("class/猫.scratchblocks", ENDLESS).write("class/=1+1.sb3", "");
     folder
-}
-
-/// Changes bytes in place, to make what a zip writer refuses to.
-fn patched(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
-    for start in memchr::memmem::find_iter(&bytes, old).collect::<Vec<_>>() {
-        bytes[start..start + new.len()].copy_from_slice(new);
-    }
-    bytes
 }
 
 #[test]

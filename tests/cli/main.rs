@@ -8,9 +8,11 @@ mod exercise;
 mod games;
 mod golden;
 mod grade;
+mod gradebook;
 mod hostile;
 #[cfg(feature = "http")]
 mod https;
+mod learners;
 mod materials;
 mod mistakes;
 mod outputs;

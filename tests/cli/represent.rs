@@ -60,14 +60,24 @@ fn layout_comments_loose_blocks_and_format_do_not_change_it() {
     let text = text_of(GAME, None);
     let mut scripts: Vec<_> = GAME.split("\n\n").collect();
     scripts.swap(2, 3);
-    let additions = "\n// A note\nmove (1) steps\n\n(timer)\n\nwhen green flag clicked\n\ndefine unused\nsay [x]\n";
+    let additions = "\n// A note\nmove (1) steps\n\n(timer)\n\nwhen I receive [win v]\n\ndefine unused\nsay [x]\n";
     let monitor = GAME.replace("score = (0)", "score = (0) :: shown\n//Variable: my variable = (0)");
     for same in [scripts.join("\n\n"), format!("{GAME}{additions}"), GAME.replace('\n', "  \r\n"), monitor] {
         assert_eq!(text_of(&same, None), text, "{same}");
     }
     let json = greenflag_project::Project::from_text(GAME).unwrap().to_json();
     assert_eq!(represent("Mine.sb3", sb3(GAME), None).0, text);
-    assert_eq!(represent("project.json", json, None).0, text);
+    assert_eq!(represent("project.json", &json, None).0, text);
+
+    let mut reversed: Value = serde_json::from_str(&json).unwrap();
+    for block in reversed["targets"][1]["blocks"].as_object_mut().unwrap().values_mut() {
+        block["inputs"] = Value::Object(block["inputs"].as_object().unwrap().clone().into_iter().rev().collect());
+    }
+    assert_eq!(represent("project.json", reversed.to_string(), None).0, text);
+    let receivers = |one, other| {
+        format!("{FLAG}\nbroadcast (answer)\n\nwhen I receive [{one} v]\nshow\n\nwhen I receive [{other} v]\nshow")
+    };
+    assert_eq!(text_of(&receivers("a", "b"), None), text_of(&receivers("b", "a"), None));
 }
 
 #[test]
@@ -148,6 +158,7 @@ fn the_names_that_the_spec_reads_stay() {
         (expects(json!({"hero": {"costume": "run"}})), "sit"),
         (expects(json!({"hero": {"variables": {"lives": 1}}})), "lives"),
         (expects(json!({"broadcast": "Win"})), "win"),
+        (expects(json!({"blocks": "define hop (...) times <...>"})), "define hop ("),
         (spec_of(&json!({"steps": [{"for": "1s", "never": {"sound": "mew"}}]})), "mew"),
     ] {
         let text = text_of(GAME, Some(&spec));
@@ -180,4 +191,15 @@ fn any_upload_gets_an_answer_of_its_own() {
     assert_holds(&represent("a.sb3", long("one"), None).0, "The digest of the whole");
     assert_holds(&represent("notes.txt", "", None).0, "not a project");
     assert_holds(&represent("a.scratchblocks", RIGHT, Some(&json!([]))).0, "say ((answer) * (2))");
+}
+
+#[test]
+fn a_saved_value_stays_if_a_test_may_see_it() {
+    let late = format!("//Sprite: Stage\n//Variable: n = (§)\n{FLAG}\nwait (1) seconds\nset [n v] to (1)");
+    let mut guessed = spec_of(&json!({"steps": [{"expect": {"hero": 3}}]}));
+    guessed["roles"]["hero"] = json!({"variable": "lives"});
+    let at_the_end = spec_of(&json!({"expect": {"variables": {"n": 1}}}));
+    for (project, spec) in [(late.clone(), guessed), (format!("{late}\n\n{FLAG}\nstop [all v]"), at_the_end)] {
+        assert_ne!(text_of(&project.replace('§', "3"), Some(&spec)), text_of(&project.replace('§', "5"), Some(&spec)));
+    }
 }

@@ -160,3 +160,11 @@ impl Ran {
 pub(crate) fn assert_holds(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in:\n{text}");
 }
+
+/// Changes bytes in place, to make what a zip writer refuses to.
+pub(crate) fn patched(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
+    for start in memchr::memmem::find_iter(&bytes, old).collect::<Vec<_>>() {
+        bytes[start..start + new.len()].copy_from_slice(new);
+    }
+    bytes
+}

@@ -99,7 +99,13 @@ fn a_checkout_gives_cases_and_words_that_a_later_run_keeps() {
     let tested = |name: &str| file("spec.json").contains(name);
     assert_eq!(["\"old\"", "\"new\"", "\"huge\"", "an odd year"].map(tested), [false, true, false, true]);
     assert_eq!(folder.read("t/LICENSE-problem-specifications"), "Their notice");
-    assert!(!run(&folder, NEW).contains("updated"));
+    assert_holds(&run(&folder, "track new t --author late"), "only updated with --problem-specifications: 1");
+    assert!(tested("\"new\"") && file(".meta/config.json").contains("\"late\""));
+
+    // What `exercise new` writes there is still ours.
+    folder.write(&format!("{LEAP}/.meta/tests.toml"), "[new]\ninclude = false");
+    run(&folder, &format!("exercise new leap {LEAP} --problem-specifications ps"));
+    assert_holds(&folder.run(&format!("exercise new bob {LEAP}")).stderr, "holds the exercise \"leap\", not \"bob\"");
 
     // `configlet sync --tests include` takes in any case that is new to it.
     folder.write(&format!("{LEAP}/.meta/tests.toml"), "[huge]\n[last]\ninclude = false");
@@ -107,6 +113,10 @@ fn a_checkout_gives_cases_and_words_that_a_later_run_keeps() {
         assert_holds(&run(&folder, WITH_UPSTREAM), "keeps a case that a Scratch project may be unable to pass");
         assert_eq!(["\"huge\"", "\"last\""].map(tested), [true, false]);
     }
+    let additional = format!("{LEAP}/.meta/additional-cases.json");
+    let ran =
+        folder.write(&additional, folder.read(&additional).replacen("leapYear", "leapyear", 1)).run(WITH_UPSTREAM);
+    assert_holds(&ran.stderr, "has the property \"leapyear\", which the canonical data lacks");
 }
 
 #[test]

@@ -27,6 +27,11 @@ pub(crate) fn warning(message: &str) {
     first_warning(message, message);
 }
 
+/// What has been done, on stderr, since stdout may hold a report.
+pub(crate) fn note(message: &str) {
+    complain(message.to_owned(), harmless_lines(message).into_owned());
+}
+
 /// Later warnings with the same key only go to the log.
 pub(crate) fn first_warning(key: &str, message: &str) {
     complain(key.to_owned(), labelled(WARNING, "warning", message));

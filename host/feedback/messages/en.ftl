@@ -1195,7 +1195,13 @@ page-stage = Stage
 # For someone who cannot see the picture.
 page-picture = The stage
 page-caption = At the end of the test “{ $test }”
-page-caption-of-failure = At { $time } of the test “{ $test }”
+page-moment = At { $time }
+page-at-the-start = At the start
+page-your-drawing = Your drawing
+page-example-drawing = The example's drawing
+page-faulty-block = look here
+page-never-ran = never ran
+page-best-of = The best of { $count } files: { $file }
 page-points = { $points } of { $total } points
 page-scripts = Scripts
 page-no-scripts = This project has no scripts.
@@ -1208,6 +1214,17 @@ page-runs-unknown = Blocks that never ran are not marked, because some tests ran
 tests-stopped = The tests were stopped before they could finish. Look for a loop that never ends, then try again.
 unreadable-folder = The folder with the solution cannot be opened: { $cause }.
 unreadable-file = The file { $name } cannot be read: { $cause }.
+# For a teacher, beside a learner's name. `$files` lists what was handed in.
+no-project-handed-in = No Scratch project was handed in, only { $files }. Hand in the .sb3 file from File > Save to your computer.
+only-a-draft = Nothing was handed in, though there is a draft.
+# The feedback in a gradebook. It goes on with failures.
+gradebook-score = { $title }: { $score }.
+gradebook-failure = Not yet: { $test }. { $message }
+gradebook-more-failures =
+    { $count ->
+        [one] One more test did not pass.
+       *[other] { $count } more tests did not pass.
+    }
 unreadable-submission = The file cannot be read: { $cause }.
 # The `$problem` is in English, for the person who made the exercise.
 config-is-broken = This exercise is set up wrongly, which is not your fault. In { $file }: { $problem }

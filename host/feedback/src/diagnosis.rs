@@ -19,6 +19,8 @@ pub struct Diagnosis {
 /// What one of the analyzer's checks has found.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bug {
+    /// The pointer of its comment.
+    pub check: String,
     pub block: Option<BlockId>,
     /// One plain paragraph.
     pub text: String,

@@ -18,7 +18,9 @@ use crate::phrase::Phrase;
 use crate::project_facts::ProjectFacts;
 use crate::test_code::test_code;
 use crate::unsupported::Unsupported;
-use crate::{Bug, Diagnosis, Evidence, Limits, Observation, Scope, cut_short, game, harmless_lines, mismatch, show};
+use crate::{
+    Bug, Diagnosis, Evidence, Limits, Observation, Scope, TestHint, cut_short, game, harmless_lines, mismatch, show,
+};
 
 /// The most messages from the spec that are added to one test's message.
 const MOST_MESSAGES: usize = 10;
@@ -42,6 +44,10 @@ pub struct TestFeedback {
     pub edit: String,
     /// Empty if the test passed.
     pub message: String,
+    /// The first part of the message: what went wrong.
+    pub failure: String,
+    /// The part after that: why.
+    pub hints: Vec<TestHint>,
     /// The first things that were thought, a line for each.
     pub output: String,
     pub task_id: Option<NonZeroU32>,
@@ -94,6 +100,8 @@ pub fn outline(spec: &Spec, message: &str) -> Vec<TestFeedback> {
         edit: String::new(),
         test_code: test_code(test, bytes_per_test(spec), Catalogue::english()),
         message: message.to_owned(),
+        failure: message.to_owned(),
+        hints: Vec::new(),
         output: String::new(),
         task_id: test.task_id.and_then(NonZeroU32::new),
     });
@@ -127,22 +135,27 @@ pub fn explain(
         for (test, result) in category.tests.iter().zip(&category_report.tests) {
             let (name, observation) = (names.next().unwrap_or_default(), observations.next());
             let (mut paragraphs, mut has_same_cause) = (Vec::new(), false);
+            let (mut failure, mut hints) = (String::new(), Vec::new());
             let mistake = evidence.diagnosis.mistakes.iter().find(|mistake| mistake.test == feedback.len());
             if result.verdict != Verdict::Pass {
                 let explainer =
                     explainer.get_or_insert_with(|| FailureExplainer::new(spec, project, upload, &evidence.diagnosis));
-                let mut phrases = explainer.paragraphs(&name, test, result, observation, mistake).unwrap_or_else(
-                    |SameCause(first)| {
+                let (mut phrases, found) = explainer
+                    .paragraphs(&name, test, result, observation, mistake)
+                    .unwrap_or_else(|SameCause(first)| {
                         has_same_cause = true;
-                        vec![message!(GameSameCause { test: first })]
-                    },
-                );
+                        (vec![message!(GameSameCause { test: first })], Vec::new())
+                    });
+                paragraphs.extend(phrases.drain(..).map(|phrase| catalogue.render(&phrase)));
+                failure = joined(paragraphs.clone(), max_bytes);
+                for (phrase, hint) in found {
+                    phrases.push(phrase);
+                    hints.push(hint);
+                }
                 let inherited = std::mem::take(&mut category_messages).iter().chain(std::mem::take(&mut spec_messages));
                 phrases.extend(result.messages().chain(inherited).take(MOST_MESSAGES).map(message_from_spec));
                 phrases.extend(tested_file.take().map(|file| message!(TestedFile { file: show::quoted(file) })));
                 paragraphs.extend(phrases.iter().map(|phrase| catalogue.render(phrase)));
-                paragraphs.retain(|paragraph| !paragraph.trim().is_empty());
-                paragraphs.dedup();
             }
             let thoughts = result.deciding(test).1.run.as_ref().map_or("", |run| &run.thoughts);
             feedback.push(TestFeedback {
@@ -155,7 +168,9 @@ pub fn explain(
                     .unwrap_or_default(),
                 verdict: result.verdict,
                 test_code: test_code(test, max_bytes, catalogue),
-                message: truncate_bytes(&harmless_lines(&paragraphs.join("\n\n")), max_bytes),
+                message: joined(paragraphs, max_bytes),
+                failure,
+                hints,
                 output: harmless_lines(thoughts.strip_suffix('\n').unwrap_or(thoughts)).into_owned(),
                 task_id: test.task_id.and_then(NonZeroU32::new),
             });
@@ -163,6 +178,15 @@ pub fn explain(
     }
     feedback
 }
+
+fn joined(mut paragraphs: Vec<String>, max_bytes: usize) -> String {
+    paragraphs.retain(|paragraph| !paragraph.trim().is_empty());
+    paragraphs.dedup();
+    truncate_bytes(&harmless_lines(&paragraphs.join("\n\n")), max_bytes)
+}
+
+/// What went wrong, and then each hint with its paragraph.
+type Paragraphs = (Vec<Phrase>, Vec<(Phrase, TestHint)>);
 
 /// The name of the earlier test that tells it.
 struct SameCause(Phrase);
@@ -205,7 +229,7 @@ impl<'p> FailureExplainer<'p> {
         result: &TestReport,
         observation: Option<&Observation>,
         mistake: Option<&Mistake>,
-    ) -> Result<Vec<Phrase>, SameCause> {
+    ) -> Result<Paragraphs, SameCause> {
         let Self { upload, blocks, bugs, is_diagnosed, project, unsupported, locations, names, causes } = self;
         let (test, attempt) = (&test.main, &result.main);
         let mut paragraphs = match &attempt.status {
@@ -247,15 +271,25 @@ impl<'p> FailureExplainer<'p> {
         let bugs = std::mem::take(bugs);
         // A stub's own hints say all there is to say.
         let is_stub = project.stub_block.is_some() || project.has_only_stub_blocks;
+        let mut found = Vec::new();
         if !is_stub {
-            paragraphs.extend(mistake.and_then(|mistake| describe_mistake(mistake, blocks, locations)));
-            paragraphs.extend(bugs.iter().filter_map(|bug| describe_bug(bug, blocks, locations)));
+            found.extend(mistake.and_then(|mistake| {
+                describe_mistake(mistake, blocks, locations)
+                    .map(|it| (it.clone(), TestHint::of_mistake(mistake, &it, blocks)))
+            }));
+            found.extend(bugs.iter().filter_map(|bug| {
+                describe_bug(bug, blocks, locations).map(|it| (it.clone(), TestHint::of_bug(bug, &it)))
+            }));
         }
         let is_diagnosed = *is_diagnosed && !is_stub;
         let mut failed =
             FailedTest { test, attempt, observation, upload: *upload, project, locations, names, bugs, is_diagnosed };
-        paragraphs.extend(hints::find(&mut failed).into_iter().map(|hint| message!(Hint { hint })));
-        Ok(paragraphs)
+        found.extend(
+            hints::find(&mut failed)
+                .into_iter()
+                .map(|it| (message!(Hint { hint: it.clone() }), TestHint::of_phrase(&it))),
+        );
+        Ok((paragraphs, found))
     }
 }
 

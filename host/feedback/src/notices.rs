@@ -105,8 +105,37 @@ pub fn picture_caption(test: &str) -> String {
     render(&message!(PageCaption { test: plain(test) }))
 }
 
-pub fn failure_caption(test: &str, frame: u64) -> String {
-    render(&message!(PageCaptionOfFailure { test: plain(test), time: crate::game::duration(frame) }))
+/// Below a picture of a game.
+pub fn moment(frame: u64) -> String {
+    render(&if frame <= 1 {
+        message!(PageAtTheStart)
+    } else {
+        message!(PageMoment { time: crate::game::duration(frame) })
+    })
+}
+
+pub fn best_of(count: usize, file: &str) -> String {
+    render(&message!(PageBestOf { count, file: plain(file) }))
+}
+
+pub fn no_project_handed_in<'a>(files: impl Iterator<Item = &'a str>) -> String {
+    render(&message!(NoProjectHandedIn { files: Phrase::joined(files.take(3).map(quoted), ", ".into()) }))
+}
+
+pub fn only_a_draft() -> String {
+    render(&message!(OnlyADraft))
+}
+
+pub fn gradebook_score(title: &str, score: &str) -> String {
+    render(&message!(GradebookScore { title: plain(title), score }))
+}
+
+pub fn gradebook_failure(test: &str, text: &str) -> String {
+    render(&message!(GradebookFailure { test, message: text }))
+}
+
+pub fn gradebook_more_failures(count: usize) -> String {
+    render(&message!(GradebookMoreFailures { count }))
 }
 
 /// The fixed words of a learner's page, by the names that its template uses.
@@ -118,6 +147,10 @@ pub fn page_words() -> impl Iterator<Item = (&'static str, String)> {
         ("comments", message!(PageComments)),
         ("stage", message!(PageStage)),
         ("picture", message!(PagePicture)),
+        ("your_drawing", message!(PageYourDrawing)),
+        ("example_drawing", message!(PageExampleDrawing)),
+        ("faulty_block", message!(PageFaultyBlock)),
+        ("never_ran", message!(PageNeverRan)),
         ("scripts", message!(PageScripts)),
         ("no_scripts", message!(PageNoScripts)),
         ("too_big", message!(PageTooBig)),

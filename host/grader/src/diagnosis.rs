@@ -36,6 +36,7 @@ impl GradedProject<'_> {
         let review = Reviewer::new(plugins).review_graded(self, evidence);
         let findings = || review.reports.iter().flat_map(|report| &report.findings);
         let bug = |finding: &Finding| Bug {
+            check: finding.pointer().to_owned(),
             block: finding.block_id(&review.subject),
             text: finding.first_paragraph(&review.subject),
         };

@@ -1,13 +1,20 @@
 //! Pictures of a test, made by running it again.
 
+use std::collections::BTreeSet;
+
 use greenflag_decisions::{GameFailure, MainTest, Replay, Replayer, Spellings, TestReport};
-use greenflag_vm::{Cut, End, FRAMES_A_SECOND, Host, Limits, LiveRun, Outcome, Pixels, Setup};
+use greenflag_vm::{Cut, End, FRAMES_A_SECOND, Host, Limits, LiveRun, Outcome, Painting, Pixels, Setup};
 
 use crate::GradedProject;
 
 /// An animation shows this many frames before the failure, and one in so many of them.
 const ANIMATED_FRAMES: u64 = 4 * FRAMES_A_SECOND;
 const FRAMES_PER_PICTURE: u64 = 3;
+
+/// A filmstrip has this many pictures, which span about that many frames.
+const STRIP_PICTURES: u64 = 4;
+const SHORTEST_STRIP: u64 = 9;
+const USUAL_STRIP: u64 = 45;
 
 /// What drawing one animation may take. A stage full of big clones takes longer than is worth waiting.
 const ANIMATION_STEPS: u64 = 1_000_000_000;
@@ -22,10 +29,30 @@ pub struct FailurePicture {
     pub png: Option<Vec<u8>>,
 }
 
+/// The last seconds before a game went wrong.
+pub(crate) struct Filmstrip {
+    /// The stage at the end, without its sprites.
+    pub(crate) background: Pixels,
+    /// Each picture after the number of its frame. The last is the moment of the failure.
+    pub(crate) pictures: Vec<(u64, Pixels)>,
+}
+
 impl GradedProject<'_> {
-    /// The stage at the end of a test, which for a game that went wrong is that moment. It is a PNG file.
-    pub fn picture(&self, test: &MainTest, result: &TestReport) -> Option<Vec<u8>> {
-        self.run_again(test, result, u64::MAX, &mut |_| Ok(()))?.picture
+    /// What the pen has drawn by the end of a test, with no sprite in front of it. It is a PNG file.
+    pub(crate) fn drawing(&self, test: &MainTest, result: &TestReport) -> Option<Vec<u8>> {
+        self.run_again(test, result, Painting::EndWithoutSprites, u64::MAX, &mut |_| Ok(()))?.picture
+    }
+
+    pub(crate) fn filmstrip(&self, test: &MainTest, result: &TestReport) -> Option<Filmstrip> {
+        let failure = result.game_failure().filter(|failure| failure.has_started())?;
+        let last = last_frame(failure);
+        // It begins with what the failing step is about, such as a catch, if that was not long ago.
+        let since = failure.occasion.as_ref().map_or(u64::MAX, |occasion| last.saturating_sub(occasion.frame));
+        let span = if (SHORTEST_STRIP..=ANIMATED_FRAMES).contains(&since) { since } else { USUAL_STRIP };
+        let gaps = STRIP_PICTURES - 1;
+        let frames =
+            (0..=gaps).map(|number| last.saturating_sub(span.min(last.saturating_sub(1)) * (gaps - number) / gaps));
+        self.film(test, result, &frames.collect(), ANIMATION_STEPS)
     }
 
     /// For each test of a game that did not pass: first all moments, and then the animations, which take longer.
@@ -45,28 +72,40 @@ impl GradedProject<'_> {
         failure: &GameFailure,
         is_animated: bool,
     ) -> Option<Vec<u8>> {
-        // What a project did before it stopped tells more than the wait that followed.
-        let stop = failure.stopped_since.filter(|_| failure.is_unreached());
-        let last = stop.map_or(failure.frame, |since| failure.frame.min(since + FRAMES_PER_PICTURE));
+        let last = last_frame(failure);
         let (frames, steps) = if is_animated { (ANIMATED_FRAMES, ANIMATION_STEPS) } else { (0, u64::MAX) };
-        let (mut pictures, mut is_complete) = (Vec::new(), false);
-        self.run_again(test, result, steps, &mut |run| {
-            let frames_left = last.checked_sub(run.frame()).ok_or(Cut::Frames)?;
-            if frames_left <= frames && frames_left.is_multiple_of(FRAMES_PER_PICTURE) {
-                let picture = pictures.push_mut(run.pixels(None)?);
+        let frames = (last.saturating_sub(frames)..=last).rev().step_by(FRAMES_PER_PICTURE as usize);
+        let pictures: Vec<_> =
+            self.film(test, result, &frames.collect(), steps)?.pictures.into_iter().map(|it| it.1).collect();
+        if is_animated {
+            Pixels::to_animation(&pictures, (FRAMES_A_SECOND / FRAMES_PER_PICTURE) as u16)
+        } else {
+            pictures.last().map(Pixels::to_png)
+        }
+    }
+
+    /// Nothing if the run does not get to the last of these frames.
+    fn film(
+        &self,
+        test: &MainTest,
+        result: &TestReport,
+        frames: &BTreeSet<u64>,
+        extra_steps: u64,
+    ) -> Option<Filmstrip> {
+        let (mut pictures, mut background, last) = (Vec::new(), None, *frames.last()?);
+        self.run_again(test, result, Painting::Live, extra_steps, &mut |run| {
+            if frames.contains(&run.frame()) {
+                let (_, picture) = pictures.push_mut((run.frame(), run.pixels(None)?));
                 if run.has_used_pointer() {
                     picture.draw_pointer(run.pointer());
                 }
             }
-            is_complete = frames_left == 0;
-            Ok(())
+            if run.frame() == last {
+                background = Some(run.pixels_without_sprites()?);
+            }
+            if run.frame() > last { Err(Cut::Frames) } else { Ok(()) }
         })?;
-        let last = pictures.last().filter(|_| is_complete)?;
-        if is_animated {
-            Pixels::to_animation(&pictures, (FRAMES_A_SECOND / FRAMES_PER_PICTURE) as u16)
-        } else {
-            Some(last.to_png())
-        }
+        Some(Filmstrip { background: background?, pictures })
     }
 
     /// It may take `extra_steps` more than it did.
@@ -74,6 +113,7 @@ impl GradedProject<'_> {
         &self,
         test: &MainTest,
         result: &TestReport,
+        painting: Painting,
         extra_steps: u64,
         observer: &mut dyn FnMut(&mut LiveRun<'_>) -> Result<(), Cut>,
     ) -> Option<Outcome> {
@@ -88,7 +128,7 @@ impl GradedProject<'_> {
             run.steps.saturating_add(extra_steps)
         };
         let limits = Limits { steps, frames: own.frames.max(run.frames), ..Limits::default() };
-        let setup = Setup { picture: true, ..test.setup_for(&Spellings::of(project), options.today_for(project)) };
+        let setup = Setup { painting, ..test.setup_for(&Spellings::of(project), options.today_for(project)) };
         Some(match &run.playthrough {
             Some(playthrough) => {
                 let replayer = &Replayer::new(spec, project, options);
@@ -101,4 +141,10 @@ impl GradedProject<'_> {
             ),
         })
     }
+}
+
+/// What a project did before it stopped tells more than the wait that followed.
+fn last_frame(failure: &GameFailure) -> u64 {
+    let stop = failure.stopped_since.filter(|_| failure.is_unreached());
+    stop.map_or(failure.frame, |since| failure.frame.min(since + FRAMES_PER_PICTURE))
 }

@@ -63,6 +63,8 @@ pub struct Stage<'w> {
     touch_cache: TouchCache,
     /// Those near enough to matter to the question being answered. Kept for its capacity.
     neighbours: Vec<Look>,
+    /// The backdrop as it was last painted, since the pictures of one run seldom differ in that.
+    painted_backdrop: Option<(Look, raster::Raster)>,
 }
 
 impl<'w> Stage<'w> {
@@ -74,6 +76,7 @@ impl<'w> Stage<'w> {
             canvas,
             touch_cache: TouchCache::default(),
             neighbours: Vec::new(),
+            painted_backdrop: None,
         }
     }
 

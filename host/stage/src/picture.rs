@@ -13,12 +13,47 @@ use crate::{CORNER, HEIGHT, Stage, WIDTH, bubble};
 /// A bubble points at the part of its sprite that is this close to the top.
 const HEAD_HEIGHT: f64 = 8.0;
 
+const COPYING_STEPS: u64 = (WIDTH * HEIGHT) as u64 / 8;
+
 /// The whole stage at one moment.
+#[derive(PartialEq)]
 pub struct Pixels(Pixmap);
 
 impl Pixels {
     pub fn to_png(&self) -> Vec<u8> {
         self.0.encode_png().expect("encoding into memory succeeds")
+    }
+
+    /// A PNG file that shows this picture when it is laid over `base`, and is clear wherever the two agree. Each of its
+    /// pixels stands for a square with sides of `shrink`, which must divide those of the stage.
+    pub fn to_overlay(&self, base: &Self, shrink: usize) -> Vec<u8> {
+        let (width, height) = (WIDTH as usize / shrink, HEIGHT as usize / shrink);
+        let row_bytes = 4 * WIDTH as usize;
+        let mut overlay = vec![0; 4 * width * height];
+        let bands = self.0.data().chunks(row_bytes * shrink).zip(base.0.data().chunks(row_bytes * shrink));
+        for (row, (band, base)) in overlay.chunks_mut(4 * width).zip(bands).filter(|(_, (one, other))| one != other) {
+            for (x, pixel) in row.chunks_mut(4).enumerate() {
+                let square =
+                    || (0..shrink).flat_map(|y| (0..shrink).map(move |dx| y * row_bytes + 4 * (x * shrink + dx)));
+                if square().any(|at| band[at..at + 3] != base[at..at + 3]) {
+                    for channel in 0..3 {
+                        let mean =
+                            square().map(|at| usize::from(band[at + channel])).sum::<usize>() / (shrink * shrink);
+                        // Nobody sees the last two bits, and the file packs much better without them.
+                        pixel[channel] = mean as u8 | 3;
+                    }
+                    pixel[3] = u8::MAX;
+                }
+            }
+        }
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_filter(png::Filter::NoFilter);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&overlay));
+        written.expect("encoding into memory succeeds");
+        file
     }
 
     /// Draws an arrow with its tip at that place on the stage.
@@ -93,11 +128,23 @@ impl Stage<'_> {
     pub fn pixels(&mut self, targets: &[(Look, Option<(SayingKind, &str)>)]) -> Pixels {
         let mut picture = Raster::filled(WHITE);
         for (layer, (look, _)) in targets.iter().enumerate() {
-            let shows = look.visible && !self.costumes.is_overworked();
-            let figure = if shows { self.costumes.figure_to_paint(look) } else { None };
-            let pen = if layer == 0 { self.canvas.figure(&mut self.costumes) } else { None };
-            for figure in figure.into_iter().chain(pen) {
-                self.costumes.steps += figure.paint(&mut picture);
+            match self.painted_backdrop.as_ref().filter(|(painted, _)| painted == look) {
+                Some((_, backdrop)) => {
+                    picture.clone_from(backdrop);
+                    self.costumes.steps += COPYING_STEPS;
+                }
+                None if look.visible && !self.costumes.is_overworked() => {
+                    if let Some(figure) = self.costumes.figure_to_paint(look) {
+                        self.costumes.steps += figure.paint(&mut picture);
+                    }
+                    if layer == 0 && look.target == 0 {
+                        self.painted_backdrop = Some((*look, picture.clone()));
+                    }
+                }
+                None => {}
+            }
+            if let Some(pen) = (layer == 0).then(|| self.canvas.figure(&mut self.costumes)).flatten() {
+                self.costumes.steps += pen.paint(&mut picture);
             }
         }
 

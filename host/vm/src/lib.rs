@@ -26,6 +26,6 @@ pub use ops::math::{modulo, round};
 pub use outcome::{Cut, End, Evidence, Incident, IncidentKind, Missing, Outcome, Saying, State, Stuck, TargetState};
 pub use program::{Engine, Program};
 pub use reads::{DataName, Read, SpriteProperty, is_error};
-pub use setup::{Action, Ending, Event, Host, Key, Limits, Player, Randoms, Setup, SpriteSetup, Variation};
+pub use setup::{Action, Ending, Event, Host, Key, Limits, Painting, Player, Randoms, Setup, SpriteSetup, Variation};
 
 pub const FRAMES_A_SECOND: u64 = 30;

@@ -30,8 +30,20 @@ pub struct Setup {
     pub date: Option<DateTime>,
     pub ending: Ending,
     pub variation: Variation,
-    /// Whether to paint [`crate::Outcome::picture`].
-    pub picture: bool,
+    pub painting: Painting,
+}
+
+/// The pictures that are wanted of a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Painting {
+    #[default]
+    Nothing,
+    /// Only those that are taken while it runs.
+    Live,
+    /// Also [`crate::Outcome::picture`].
+    End,
+    /// The same without the sprites, so that nothing covers what the pen has drawn.
+    EndWithoutSprites,
 }
 
 /// When a run is over, unless [`Setup::frames`] or a limit ends it first.

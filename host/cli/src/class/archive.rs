@@ -1,6 +1,6 @@
 //! A zip of submissions.
 //!
-//! It is read with `rawzip`, which leaves unpacking to `flate2` and names to `yore`. The `zip` crate would lose a
+//! It is read with `rawzip`, which leaves unpacking to `flate2`  and names to us. The `zip` crate would lose a
 //! learner, since it keeps only the last of several entries with one name, and it holds every entry in memory before it
 //! can be asked how many there are.
 
@@ -13,7 +13,7 @@ use rawzip::{
     CompressionMethod, FileReader, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator,
 };
 
-use super::Limits;
+use super::{CodePage, Limits};
 use crate::files;
 
 pub(super) struct Archive {
@@ -36,6 +36,8 @@ pub(super) struct Entry {
     pub(super) path: String,
     pub(super) place: ZipArchiveEntryWayfinder,
     packing: Result<Packing, &'static str>,
+    /// Its name's bytes, if they are in a code page that the zip does not state.
+    pub(super) unclear_name: Option<Box<[u8]>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +63,7 @@ impl Archive {
     }
 
     /// Its files, sorted by path.
-    pub(super) fn entries(&self, limits: &Limits) -> io::Result<Vec<Entry>> {
+    pub(super) fn entries(&self, limits: &Limits, code_page: Option<CodePage>) -> io::Result<Vec<Entry>> {
         let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
         let mut records = self.zip.entries(&mut buffer);
         let mut entries = Vec::new();
@@ -72,7 +74,7 @@ impl Archive {
             if count > limits.zip_entries {
                 return Err(io::Error::other(format!("it is a zip of more than {} files", limits.zip_entries)));
             }
-            let entry = Entry::new(&record);
+            let entry = Entry::new(&record, code_page);
             name_bytes += entry.path.len();
             if name_bytes > limits.listing_bytes {
                 return Err(too_much_to_list());
@@ -114,7 +116,7 @@ impl Bookmark {
 }
 
 impl Entry {
-    fn new(record: &ZipFileHeaderRecord) -> Self {
+    fn new(record: &ZipFileHeaderRecord, code_page: Option<CodePage>) -> Self {
         let packing = match record.compression_method() {
             _ if record.flags().is_encrypted() => Err("it is locked with a password"),
             _ if record.mode().is_symlink() => Err(files::IS_A_LINK),
@@ -122,20 +124,30 @@ impl Entry {
             CompressionMethod::DEFLATE => Ok(Packing::Deflated),
             _ => Err("it is packed in an unusual way; unpack the zip and grade the folder"),
         };
-        Self { path: path_of(record).replace('\\', "/"), place: record.wayfinder(), packing }
+        let name = name_of(record);
+        let (path, is_unclear) = match (str::from_utf8(name), code_page) {
+            (Ok(path), _) => (path.replace('\\', "/"), false),
+            (_, Some(page)) => (page.decode(name).replace('\\', "/"), false),
+            // In Japanese and Chinese, the byte of a backslash is also the second half of some letters.
+            (_, None) => {
+                let slash = |(at, byte): (usize, &u8)| {
+                    if *byte == b'\\' && name[..at].last().is_none_or(u8::is_ascii) { b'/' } else { *byte }
+                };
+                (CodePage::WESTERN.decode(&name.iter().enumerate().map(slash).collect::<Vec<_>>()), true)
+            }
+        };
+        Self { path, place: record.wayfinder(), packing, unclear_name: is_unclear.then(|| name.into()) }
     }
 }
 
 /// macOS writes UTF-8 without saying so. Windows writes its DOS code page, and some tools add UTF-8 in an extra field.
-fn path_of(record: &ZipFileHeaderRecord) -> String {
+fn name_of<'a>(record: &'a ZipFileHeaderRecord) -> &'a [u8] {
     let stated = record.file_path().as_bytes();
     // The field holds a version, and the checksum of the name as it was then: a tool may have renamed the file since.
     let header = [&[1][..], &rawzip::crc32(stated).to_le_bytes()].concat();
     let extra = record.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
     let unicode = extra.and_then(|(_, field)| field.strip_prefix(&*header)).filter(|path| !path.is_empty());
-    let bytes = unicode.unwrap_or(stated);
-    // Western Europe's code page has the standard one's letters, and more of them in place of its line drawings.
-    str::from_utf8(bytes).map_or_else(|_| yore::code_pages::CP850.decode(bytes).into_owned(), str::to_owned)
+    unicode.unwrap_or(stated)
 }
 
 pub(super) fn too_much_to_list() -> io::Error {

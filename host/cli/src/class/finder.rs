@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 
 use super::archive::{self, Archive, Bookmark, Entry};
 use super::names::{self, Kind};
-use super::roster::{Roster, Source, Submission};
+use super::roster::{Roster, SearchOptions, Source, Submission};
+use super::{code_page, platforms};
 use crate::files;
 use crate::limits::Limits;
 
@@ -20,6 +21,7 @@ const ROW_BYTES: usize = 200;
 pub(super) struct Finder<'a> {
     pub(super) roster: &'a mut Roster,
     pub(super) limits: &'a Limits,
+    pub(super) options: &'a SearchOptions,
 }
 
 struct Candidate {
@@ -126,7 +128,7 @@ impl Finder<'_> {
             let size = bytes.len() as u64;
             (Archive::open(bytes, size)?, None)
         };
-        let mut entries = zip.entries(&limits)?;
+        let mut entries = zip.entries(&limits, self.options.zip_names)?;
         entries.retain(|entry| Kind::of(&entry.path) != Kind::Litter);
         if is_one_project(&entries) {
             return Ok(Contents::Project);
@@ -139,7 +141,10 @@ impl Finder<'_> {
             return Err(archive::too_much_to_list());
         }
 
-        let found_before = self.roster.submissions.len();
+        if let Some(name) = entries.iter().find_map(|entry| entry.unclear_name.as_deref()) {
+            self.roster.unclear_names.get_or_insert_with(|| code_page::advice(&file.path, name));
+        }
+        let (found_before, left_out_before) = (self.roster.submissions.len(), self.roster.left_out.len());
         nest.listing_bytes += listing_bytes;
         nest.depth += 1;
         for entry in entries {
@@ -152,7 +157,10 @@ impl Finder<'_> {
             self.consider(Candidate { kind, submission: Submission { path, is_named: false, source } }, nest);
         }
         nest.depth -= 1;
-        if self.roster.submissions.len() > found_before {
+        // A platform's export may hold nothing but links and PDFs, and its learners still get their rows.
+        let is_export = nest.depth == 0
+            && self.roster.left_out[left_out_before..].iter().any(|it| platforms::is_certain(&it[file.path.len()..]));
+        if self.roster.submissions.len() > found_before || is_export {
             return Ok(Contents::Submissions);
         }
         nest.listing_bytes -= listing_bytes;

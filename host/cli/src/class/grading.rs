@@ -1,27 +1,28 @@
-//! Takes each submission of a class from its bytes to its row.
+//! Takes each learner of a class from the bytes of their files to their row.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use anyhow::Context;
 use greenflag_decisions::{Options, Spec};
 use greenflag_feedback::{describe_load_error, diagnose_project, notices};
 use greenflag_grader::GradedProject;
-use greenflag_grader::report::{Entry, Format, NotTested, Row};
+use greenflag_grader::report::{Entry, Format, Html, Label, NotTested, Row};
 use greenflag_project::Project;
 use serde::{Deserialize, Serialize};
 
+use crate::class::learners::{Handin, Work};
 use crate::class::replays::Replays;
-use crate::class::{LineWriter, Roster, Spool, Submission, Ticket, names, parallel};
+use crate::class::{LineWriter, Roster, Spool, Submission, Ticket, parallel};
 use crate::limits::Limits;
 use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor, Worker};
 use crate::worker;
 
 pub(crate) struct ClassGrader<'a> {
-    pub(crate) spec: &'a Spec,
-    pub(crate) format: &'a dyn Format,
+    pub(crate) outputs: Outputs<'a>,
     pub(crate) roster: &'a Roster,
     pub(crate) limits: &'a Limits,
     pub(crate) supervisor: &'a Supervisor<'a>,
@@ -29,25 +30,42 @@ pub(crate) struct ClassGrader<'a> {
     pub(crate) replays: Option<&'a Path>,
 }
 
-/// Where in the class a submission is.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Place {
-    index: usize,
-    path: String,
-    /// The bytes at the start of the path that the whole class shares.
-    shared_folders: usize,
-    wants_replays: bool,
+/// What is made for each learner.
+#[derive(Clone, Copy)]
+pub(crate) struct Outputs<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) format: &'a dyn Format,
+    /// It makes each learner's own page.
+    pub(crate) pages: Option<&'a Html>,
+    pub(crate) has_replays: bool,
 }
 
-/// What the format made for each row.
+/// A job's bytes are its piece of the report, then the learner's page, and then the replays.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record {
+    row: Row,
+    page_bytes: usize,
+    replays: Replays,
+}
+
+/// What has been made for each row.
 pub(crate) struct Pieces {
     spool: Spool,
-    tickets: BTreeMap<usize, Ticket>,
+    /// Of the piece of the report, and of the learner's page.
+    tickets: BTreeMap<usize, [Ticket; 2]>,
 }
 
 impl Pieces {
     pub(crate) fn fetch(&self, index: usize) -> io::Result<Vec<u8>> {
-        self.spool.fetch(self.tickets[&index])
+        self.spool.fetch(self.tickets[&index][0])
+    }
+
+    /// Each with its name.
+    pub(crate) fn pages<'a>(
+        &'a self,
+        handins: &'a [Handin<'_>],
+    ) -> impl Iterator<Item = (&'a str, io::Result<Vec<u8>>)> {
+        self.tickets.iter().map(|(index, [_, page])| (&*handins[*index].page_name, self.spool.fetch(*page)))
     }
 }
 
@@ -55,21 +73,20 @@ impl ClassGrader<'_> {
     /// If the supervisor is cancelled or there is an error, the rows are those that were finished by then.
     pub(crate) fn grade(
         &self,
-        submissions: &[&Submission],
+        handins: &[Handin<'_>],
         workers: usize,
         lines: Option<LineWriter>,
     ) -> (Vec<Row>, Pieces, Option<anyhow::Error>) {
-        let shared_folders = self.roster.shared_folders().len();
         let (pieces, lines) = (Spool::new(), Mutex::new(lines));
-        let (rows, error) = parallel::map(submissions, workers, |worker, index, submission| {
-            let place =
-                Place { index, path: submission.path.clone(), shared_folders, wants_replays: self.replays.is_some() };
-            let Some((row, piece)) = self.order(worker, submission, &place)? else { return Ok(None) };
-            let piece = pieces.keep(&piece)?;
+        let (rows, error) = parallel::map(handins, workers, |worker, index, handin| {
+            let Some((record, mut bytes)) = self.best(worker, handin)? else { return Ok(None) };
+            self.replays.map_or(Ok(()), |folder| record.replays.write(&mut bytes, folder, record.row.label()))?;
+            let start = bytes.len().checked_sub(record.page_bytes).context("a worker sent too little")?;
+            let tickets = [pieces.keep(&bytes[..start])?, pieces.keep(&bytes[start..])?];
             if let Some(lines) = &mut *lines.lock().unwrap_or_else(PoisonError::into_inner) {
-                lines.add(index, piece, &pieces)?;
+                lines.add(index, tickets[0], &pieces)?;
             }
-            Ok(Some((row, (index, piece))))
+            Ok(Some((record.row, (index, tickets))))
         });
         let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
         let error = error.or(lines.and_then(|lines| lines.finish(&pieces).err()));
@@ -77,72 +94,82 @@ impl ClassGrader<'_> {
         (rows, Pieces { spool: pieces, tickets }, error)
     }
 
-    /// Has the worker call [`grade_one`]. There is no row once the supervisor is cancelled.
+    /// Of two files that are as good as each other, the later one. There is no row once the supervisor is cancelled.
+    fn best(&self, worker: &mut Option<Worker>, handin: &Handin<'_>) -> anyhow::Result<Option<(Record, Vec<u8>)>> {
+        let files = match &handin.work {
+            Work::Projects(files) => files,
+            Work::Nothing(reason) => {
+                let failure = NotTested::unloaded(reason.clone(), reason.clone());
+                return Ok(Some(self.outputs.record(&handin.label, Err(&failure))?));
+            }
+        };
+        let mut best: Option<(Record, _)> = None;
+        for file in files {
+            let next = self.order(worker, file, &Label { path: file.path.clone(), ..handin.label.clone() })?;
+            if self.supervisor.is_cancelled() {
+                return Ok(None);
+            }
+            best = Some(best.filter(|(best, _)| best.row.is_better_than(&next.0.row)).unwrap_or(next));
+        }
+        Ok(best)
+    }
+
+    /// Has the worker call [`grade_one`].
     fn order(
         &self,
         worker: &mut Option<Worker>,
-        submission: &Submission,
-        place: &Place,
-    ) -> anyhow::Result<Option<(Row, Vec<u8>)>> {
+        file: &Submission,
+        label: &Label,
+    ) -> anyhow::Result<(Record, Vec<u8>)> {
         let Self { roster, limits, supervisor, .. } = self;
-        tracing::info!(path = submission.path, "grading");
+        tracing::info!(path = file.path, "grading");
         let mut full_memory = None;
-        let bytes = roster.read(submission, limits.class.small_file_bytes).or_else(|_| {
+        let bytes = roster.read(file, limits.class.small_file_bytes).or_else(|_| {
             full_memory = Some(supervisor.wait_for_full_memory());
-            roster.read(submission, limits.project.file_bytes)
+            roster.read(file, limits.project.file_bytes)
         });
         let finished = match &bytes {
-            Ok(bytes) => supervisor.run(worker, Order { name: &place.path, input: place, bytes, full_memory })?,
+            Ok(bytes) => supervisor.run(worker, Order { name: &label.path, input: label, bytes, full_memory })?,
             Err(cause) => {
                 let reason = notices::unreadable_submission(&cause.to_string());
                 Err(NotTested::unloaded(reason.clone(), reason))
             }
         };
-        if supervisor.is_cancelled() {
-            return Ok(None);
-        }
-        let ((row, replays), mut piece) =
-            finished.or_else(|failure| place.record(self.spec, self.format, Err(&failure)))?;
-        self.replays.map_or(Ok(()), |folder| replays.write(&mut piece, folder, place.index + 1, &place.path))?;
-        Ok(Some((row, piece)))
+        Ok(finished.or_else(|failure| self.outputs.record(label, Err(&failure)))?)
     }
 }
 
-/// In a worker, gives a submission's row and its piece of the report.
+/// In a worker, gives a submission's row and all that is made for it.
 pub(crate) fn grade_one(
-    spec: &Spec,
+    outputs: Outputs<'_>,
     options: &Options<'_>,
     materials: &ExerciseMaterials,
-    format: &dyn Format,
-    place: &Place,
+    label: &Label,
     bytes: Vec<u8>,
-) -> io::Result<((Row, Replays), Vec<u8>)> {
+) -> io::Result<(Record, Vec<u8>)> {
     let limits = Limits::default();
     match Project::load(bytes, &limits.project).map(|project| worker::guarded(materials.dress(project))) {
         Ok(project) => {
-            let mut graded = worker::grade(spec, &project, materials, options.clone());
+            let mut graded = worker::grade(outputs.spec, &project, materials, options.clone());
             let memory_bytes = &mut graded.options.limits.memory_bytes;
             *memory_bytes = limits.class.evidence_memory_bytes.min(*memory_bytes);
-            place.record(spec, format, Ok(&graded))
+            outputs.record(label, Ok(&graded))
         }
         Err(error) => {
-            let explanation = diagnose_project(names::split(&place.path).1, &error);
-            place.record(spec, format, Err(&NotTested::unloaded(describe_load_error(&error), explanation)))
+            let explanation = diagnose_project(label.file(), &error);
+            outputs.record(label, Err(&NotTested::unloaded(describe_load_error(&error), explanation)))
         }
     }
 }
 
-impl Place {
-    fn record(
-        &self,
-        spec: &Spec,
-        format: &dyn Format,
-        graded: Result<&GradedProject<'_>, &NotTested>,
-    ) -> io::Result<((Row, Replays), Vec<u8>)> {
-        let Self { index, path, shared_folders, wants_replays } = self;
-        let entry = Entry { spec, number: index + 1, path, name: &path[*shared_folders..], graded };
-        let (row, mut bytes) = (Row::new(&entry), format.piece(&entry)?);
-        let replays = graded.ok().filter(|_| *wants_replays).map(|graded| Replays::append(graded, &mut bytes));
-        Ok(((row, replays.unwrap_or_default()), bytes))
+impl Outputs<'_> {
+    fn record(self, label: &Label, graded: Result<&GradedProject<'_>, &NotTested>) -> io::Result<(Record, Vec<u8>)> {
+        let scope = self.pages.map_or(self.format.scope(), Format::scope);
+        let entry = Entry::new(self.spec, label, graded, scope);
+        let (row, mut bytes) = (Row::new(&entry, self.format), self.format.piece(&entry)?);
+        let page = self.pages.map(|html| html.own_page(&entry)).transpose()?.unwrap_or_default();
+        bytes.extend(&page);
+        let replays = graded.ok().filter(|_| self.has_replays).map(|graded| Replays::append(graded, &mut bytes));
+        Ok((Record { row, page_bytes: page.len(), replays: replays.unwrap_or_default() }, bytes))
     }
 }

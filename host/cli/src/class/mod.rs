@@ -1,20 +1,25 @@
 //! A class: finding its submissions, and working through them on every core in bounded memory.
 
 mod archive;
+mod code_page;
 mod finder;
 mod grading;
+pub(crate) mod learners;
 mod line_writer;
 mod names;
+pub(crate) mod pages;
 mod parallel;
+mod platforms;
 mod replays;
 mod roster;
 mod shard;
 mod spool;
 
-pub(crate) use grading::{ClassGrader, Place, grade_one};
+use code_page::CodePage;
+pub(crate) use grading::{ClassGrader, Outputs, Pieces, grade_one};
 pub(crate) use line_writer::LineWriter;
 
-pub(crate) use roster::{Roster, Submission};
+pub(crate) use roster::{Roster, SearchOptions, Submission};
 pub(crate) use shard::Shard;
 pub(crate) use spool::{Spool, Ticket};
 
@@ -33,6 +38,8 @@ pub(crate) struct Limits {
     pub(crate) unpacking_bytes: u64,
     /// Bigger files are read and graded one at a time.
     pub(crate) small_file_bytes: usize,
+    /// A sheet to fill in.
+    pub(crate) gradebook_bytes: usize,
     /// For a run that only gathers evidence.
     pub(crate) evidence_memory_bytes: u64,
 }
@@ -46,6 +53,7 @@ impl Default for Limits {
             unpacking_ratio: 200,
             unpacking_bytes: 4 << 20,
             small_file_bytes: 16 << 20,
+            gradebook_bytes: 16 << 20,
             evidence_memory_bytes: 16 << 20,
         }
     }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Context;
 use greenflag_grader::GradedProject;
+use greenflag_grader::report::Label;
 use serde::{Deserialize, Serialize};
 
-use crate::class::names;
 use crate::{files, terminal};
 
 /// Of one submission's files together.
@@ -37,8 +37,9 @@ impl Replays {
     }
 
     /// Takes the files off the end of `bytes`. The submission's number keeps two of one name apart.
-    pub(crate) fn write(&self, bytes: &mut Vec<u8>, folder: &Path, number: usize, path: &str) -> anyhow::Result<()> {
-        let file = names::split(path).1;
+    pub(crate) fn write(&self, bytes: &mut Vec<u8>, folder: &Path, label: &Label) -> anyhow::Result<()> {
+        let (number, path) = (label.index + 1, &label.path);
+        let file = label.learner.as_ref().map_or(label.file(), |learner| &learner.name);
         let letters = file.rsplit_once('.').map_or(file, |(stem, _)| stem).chars().take(NAME_LETTERS);
         let name: String = letters.map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
         for &(test, is_animated, size) in self.files.iter().rev() {

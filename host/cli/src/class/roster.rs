@@ -5,6 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use greenflag_decisions::composed;
+
+use super::CodePage;
 use super::archive::{Bookmark, Entry};
 use super::finder::Finder;
 
@@ -20,6 +23,18 @@ pub(crate) struct Roster {
     pub(crate) left_out: Vec<String>,
     /// What was in zips within zips, which would otherwise be unpacked again for each submission.
     pub(super) unpacked: Spool,
+    /// A warning about the first zip whose names may be garbled.
+    pub(crate) unclear_names: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct SearchOptions {
+    /// Take only the files with this text in their paths, such as one assignment's name
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// The code page of names in a zip that are not UTF-8, such as 866, 932 or 720 [default: 850]
+    #[arg(long, value_name = "NUMBER")]
+    pub(super) zip_names: Option<CodePage>,
 }
 
 #[derive(Debug)]
@@ -42,10 +57,16 @@ pub(super) enum Source {
 
 impl Roster {
     /// Searches files, folders and zips. Only a path that doesn't exist is an error: any other trouble is a submission.
-    pub(crate) fn find(paths: &[PathBuf], limits: &Limits) -> anyhow::Result<Self> {
-        let mut roster = Self { submissions: Vec::new(), left_out: Vec::new(), unpacked: Spool::new() };
+    pub(crate) fn find(paths: &[PathBuf], options: &SearchOptions, limits: &Limits) -> anyhow::Result<Self> {
+        let mut roster =
+            Self { submissions: Vec::new(), left_out: Vec::new(), unpacked: Spool::new(), unclear_names: None };
         for path in paths {
-            Finder { roster: &mut roster, limits }.search(path)?;
+            Finder { roster: &mut roster, limits, options }.search(path)?;
+        }
+        if let Some(text) = options.only.as_deref().map(|text| composed(text).to_lowercase()) {
+            let is_wanted = |path: &str| composed(path).to_lowercase().contains(&text);
+            roster.submissions.retain(|submission| is_wanted(&submission.path));
+            roster.left_out.retain(|path| is_wanted(path));
         }
         roster.number_namesakes();
         Ok(roster)

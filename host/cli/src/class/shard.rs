@@ -12,8 +12,8 @@ pub(crate) struct Shard {
 impl Shard {
     pub(crate) const WHOLE: Self = Self { number: 1, count: 1 };
 
-    pub(crate) fn select<T>(self, all: &[T]) -> Vec<&T> {
-        all.iter().skip(self.number - 1).step_by(self.count).collect()
+    pub(crate) fn select<T>(self, all: Vec<T>) -> Vec<T> {
+        all.into_iter().skip(self.number - 1).step_by(self.count).collect()
     }
 }
 

@@ -24,7 +24,7 @@ use crate::{terminal, worker};
 /// In the order of `--help`. Each takes its description from its `Args`.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    Grade(grade::Args),
+    Grade(Box<grade::Args>),
     Run(run::Args),
     Test(test::Args),
     Analyze(analyze::Args),

@@ -82,6 +82,12 @@ pub(crate) fn work(Args { command: Command::New(args) }: &Args) -> anyhow::Resul
         }
     }
     changes.extend(apply(&mut update, &args.folder)?);
+    let stale = exercises.iter().filter(|exercise| exercise.lacks_upstream).count();
+    if stale > 0 {
+        terminal::note(&format!(
+            "Exercises whose tests and pages are only updated with --problem-specifications: {stale}."
+        ));
+    }
     if update.lacks_authors() {
         terminal::warning("the track names no author yet: run this again with --author and your name on GitHub");
     }
@@ -100,8 +106,10 @@ fn read_specs(folder: &Path, limits: &Limits) -> anyhow::Result<Files> {
     for entry in walkdir::WalkDir::new(folder).follow_links(true) {
         let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
         if !entry.file_type().is_dir() {
-            let steps: Vec<_> = entry.path().strip_prefix(folder)?.iter().map(|step| step.to_string_lossy()).collect();
-            specs.insert(steps.join("/"), files::read(entry.path(), limits.exercism.asset_bytes)?);
+            specs.insert(
+                slashed(entry.path().strip_prefix(folder)?),
+                files::read(entry.path(), limits.exercism.asset_bytes)?,
+            );
         }
     }
     Ok(specs)
@@ -153,4 +161,26 @@ fn summary(folder: &Path, exercises: usize, changes: &[(String, Change)]) -> Str
         harmless(&folder)
     ));
     lines.join("\n")
+}
+
+/// If the exercise is in a track, keeps `track new` from taking these files for the maintainers' own changes. Each comes
+/// with whether it is made from `problem-specifications`.
+pub(super) fn note_generated(
+    exercise: &Path,
+    generated: &[(&str, &[u8], bool)],
+    limits: &Limits,
+) -> anyhow::Result<()> {
+    let exercise = exercise.canonicalize()?;
+    let Some(track) = exercise.ancestors().nth(3).filter(|track| track.join(Update::RECORD).is_file()) else {
+        return Ok(());
+    };
+    let mut update = Update::of(track, &[], &limits.exercism)?;
+    for (file, bytes, is_from_upstream) in generated {
+        update.adopt(&slashed(exercise.strip_prefix(track)?), file, bytes, *is_from_upstream);
+    }
+    apply(&mut update, track).map(drop)
+}
+
+fn slashed(path: &Path) -> String {
+    path.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

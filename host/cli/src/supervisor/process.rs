@@ -34,6 +34,8 @@ impl Worker {
         let program = env::current_exe().ok().filter(|file| file.exists()).unwrap_or_else(|| "/proc/self/exe".into());
         let mut command = Command::new(program);
         command.arg(WORKER_FLAG).args(env::args_os().skip(1));
+        // With this, which `perf` sets, Cranelift writes a file for the profiler, and a confined worker cannot.
+        command.env_remove("PERF_BUILDID_DIR");
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (sender, events) = mpsc::sync_channel(WAITING_EVENTS);

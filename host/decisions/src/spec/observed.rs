@@ -17,6 +17,10 @@ use crate::{NameKind, composed};
 pub struct Observed {
     /// In capitals, since some are matched in any letter case. An absent name stands for all of its kind.
     names: HashSet<(Named, Option<String>)>,
+    /// Likewise, those in block patterns, which may be of any kind.
+    in_patterns: HashSet<String>,
+    /// Whether it compares the project with its starter, in which every name counts.
+    compares: bool,
     overwritten: HashSet<(Named, String)>,
     roles: Vec<Role>,
     watches: bool,
@@ -98,6 +102,8 @@ impl Observed {
         match subject {
             Subject::Backdrop | Subject::Sprite(_, Aspect::Costume) => self.add(Named::Costume, None),
             Subject::Sprite(_, Aspect::OwnVariable(name, _)) => self.add(Named::Variable, Some(name)),
+            Subject::Blocks(_, pattern) => self.in_patterns.extend(pattern.names().into_iter().map(key)),
+            Subject::Changes { .. } => self.compares = true,
             Subject::Sound(_, Some(name)) => self.add(Named::Sound, Some(name)),
             Subject::Broadcast { message: Some(name), .. } => self.add(Named::Message, Some(name)),
             _ => {}
@@ -113,7 +119,12 @@ impl Observer for Observed {
             Named::List => Some(NameKind::List),
             _ => None,
         };
-        [None, Some(key(name))].into_iter().any(|name| self.names.contains(&(kind, name)))
+        let is_in_pattern = |name: &str| self.in_patterns.contains(&key(name));
+        let mut words = name.split_whitespace().filter(|word| !["%s", "%n", "%b"].contains(word));
+        self.compares
+            || is_in_pattern(name)
+            || (kind == Named::CustomBlock && words.any(is_in_pattern))
+            || [None, Some(key(name))].into_iter().any(|name| self.names.contains(&(kind, name)))
             || self.roles.iter().any(|role| Some(role.kind) == role_kind && name_fits(role, name))
     }
 

@@ -33,7 +33,20 @@ pub(super) fn read(data: &str, additional: Option<&str>, limits: &Limits) -> Res
     };
     let mut cases = read(data)?;
     if let Some(additional) = additional {
-        let mut more = read(additional).map_err(|error| DataError::Additional(Box::new(error)))?;
+        let mut more = read(additional).map_err(|error| DataError::Additional(error.to_string()))?;
+        // Another property or input would change the answers of every test.
+        let inputs: HashSet<_> =
+            cases.iter().flat_map(|case| case.input.keys().map(|key| (&case.property, key))).collect();
+        let properties: HashSet<_> = cases.iter().map(|case| &case.property).collect();
+        for Case { title, property, input, .. } in &more {
+            let unknown = match input.keys().find(|key| !inputs.contains(&(property, key))) {
+                _ if !properties.contains(property) => format!("property {property:?}"),
+                Some(key) => format!("input {key:?}"),
+                None => continue,
+            };
+            let problem = format!("the case {title:?} has the {unknown}, which the canonical data lacks");
+            return Err(DataError::Additional(problem));
+        }
         let known: HashSet<_> = cases.iter().map(|case| (&case.property, &case.input)).collect();
         more.retain(|case| !known.contains(&(&case.property, &case.input)));
         cases.append(&mut more);

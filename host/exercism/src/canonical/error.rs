@@ -13,7 +13,7 @@ pub enum DataError {
     #[error(".meta/tests.toml is not valid: {0}")]
     TestsToml(String),
     #[error("in {file}: {0}", file = crate::Scaffold::ADDITIONAL_CASES)]
-    Additional(Box<Self>),
+    Additional(String),
     #[error("it has more than {0} cases")]
     TooManyCases(usize),
     #[error("{}", no_cases(.0.as_ref()))]

@@ -23,10 +23,7 @@ impl Track<'_> {
         let mut files: BTreeMap<_, _> = self.below(&source).map(|(path, it)| (path.to_owned(), it.to_vec())).collect();
         files.remove(&starter::path(slug));
         let upstream = self.checkout.and_then(|checkout| checkout.exercises.get(slug));
-        if upstream.is_none() && update.has_upstream_cases(folder) {
-            // Writing it from `specs/` alone would take Exercism's cases and words away again.
-            return Ok(Vec::new());
-        }
+
         let text = |path: &str| files.get(path).map(|bytes| text_of(&format!("{source}{path}"), bytes)).transpose();
         let (mut config, mut append) =
             (self.json(&format!("{source}{}", Scaffold::CONFIG))?, text(Scaffold::INSTRUCTIONS_APPEND)?);
@@ -74,6 +71,15 @@ impl Track<'_> {
             update.note_upstream_cases(folder);
         }
         Ok(suite.map(|suite| suite.unsolvable().to_vec()).unwrap_or_default())
+    }
+
+    /// For an exercise that was made with `problem-specifications`, when that is not at hand. Writing it from `specs/`
+    /// alone would take Exercism's cases and words away again.
+    pub(super) fn only_authors(folder: &str, update: &mut Update) -> Result<(), TrackError> {
+        let path = format!("{folder}/{}", Scaffold::CONFIG);
+        let Some(mut config) = update.last_json(&path) else { return Ok(()) };
+        config["authors"] = json!(update.authors());
+        update.offer_json(&path, config, formatted).map(drop)
     }
 
     /// From Exercism's cases, if there are any, and the track's choice of them.

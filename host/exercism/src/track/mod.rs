@@ -63,6 +63,8 @@ pub struct WrittenExercise {
     pub folder: String,
     /// See [`crate::Suite::unsolvable`].
     pub unsolvable: Vec<Misfit>,
+    /// Whether its tests and pages are left as they are, since the checkout that they came from is not given.
+    pub lacks_upstream: bool,
 }
 
 impl Track<'_> {
@@ -98,8 +100,14 @@ impl Track<'_> {
         for list in config::EXERCISES {
             for slug in in_both(list) {
                 let folder = format!("{}/{slug}", list.trim_start_matches('/'));
-                let unsolvable = self.exercise(slug, &folder, update)?;
-                written.push(WrittenExercise { slug: slug.to_owned(), folder, unsolvable });
+                let has_upstream = self.checkout.is_some_and(|checkout| checkout.exercises.contains_key(slug));
+                let lacks_upstream = !has_upstream && update.has_upstream_cases(&folder);
+                let unsolvable = if lacks_upstream {
+                    Self::only_authors(&folder, update).map(|()| Vec::new())?
+                } else {
+                    self.exercise(slug, &folder, update)?
+                };
+                written.push(WrittenExercise { slug: slug.to_owned(), folder, unsolvable, lacks_upstream });
             }
         }
         Ok(written)

@@ -124,6 +124,18 @@ impl Update {
         Ok(merged.unwrap_or_default())
     }
 
+    /// Notes that `exercise new` has written this file of one of our exercises, so that it still counts as ours.
+    pub fn adopt(&mut self, exercise: &str, file: &str, bytes: &[u8], is_from_upstream: bool) {
+        if let Some(last) = self.record.files.get_mut(&format!("{exercise}/{file}")) {
+            *last = fingerprint(bytes);
+            self.record.from_upstream.extend(is_from_upstream.then(|| exercise.to_owned()));
+        }
+    }
+
+    pub(super) fn last_json(&self, path: &str) -> Option<Value> {
+        self.record.files.get(path).filter(|last| last.is_object()).cloned()
+    }
+
     pub(super) fn keep(&mut self, path: &str) {
         self.changes.push((path.to_owned(), Change::Kept));
     }

@@ -33,17 +33,31 @@ pub(super) fn line(entry: &Entry<'_>) -> String {
     for (key, value) in top_level(entry) {
         let mut group = Vec::new();
         flatten(key.to_string(), value, &mut group);
-        match group.iter().map(|(_, value)| value.number()).sum::<Option<f64>>() {
-            // Rounded, because tenths don't add up exactly.
-            Some(sum) if group.len() > 1 => {
-                parts.push(format!("sum of {key}: {}", number_to_text((sum * 1e6).round() / 1e6)));
-            }
-            _ => {
+        match add_up(&group).filter(|_| group.len() > 1) {
+            Some(sum) => parts.push(format!("sum of {key}: {}", number_to_text(sum))),
+            None => {
                 parts.extend(group.iter().map(|(name, value)| format!("{name}: {}", value.text().unwrap_or_default())));
             }
         }
     }
     harmless(&truncate_chars(&parts.join(", "), SHOWN_LETTERS)).into_owned()
+}
+
+/// Each group of numbers, added up, after its name.
+pub(super) fn sums(entry: &Entry<'_>) -> Vec<(String, f64)> {
+    let sum = |(key, value): (&Key, _)| {
+        let mut group = Vec::new();
+        flatten(key.to_string(), value, &mut group);
+        // A learner who has earned one of several still has a sum.
+        let is_group = matches!(value, Value::Mapping(_));
+        Some((key.to_string(), add_up(&group).filter(|_| is_group)?))
+    };
+    top_level(entry).filter_map(sum).collect()
+}
+
+/// Nothing unless all are numbers. It is rounded, because tenths don't add up exactly.
+fn add_up(group: &[(String, &Value)]) -> Option<f64> {
+    group.iter().map(|(_, value)| value.number()).sum::<Option<f64>>().map(|sum| (sum * 1e6).round() / 1e6 + 0.0)
 }
 
 fn top_level<'a>(entry: &Entry<'a>) -> impl Iterator<Item = (&'a Key, &'a Value)> + use<'a> {

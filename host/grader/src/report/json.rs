@@ -6,7 +6,7 @@ use greenflag_decisions::Verdict;
 use greenflag_feedback::harmless;
 use serde_json::{Map, Value, json};
 
-use super::{Entry, Format};
+use super::{Entry, Format, Label, Learner};
 
 pub struct Json {
     pub is_class: bool,
@@ -36,14 +36,35 @@ impl Format for Json {
             let verdict = |test| failure.verdicts.get(&test).map(|verdict| verdict.name());
             report["verdicts"] = (0..entry.spec.tests().count()).map(verdict).collect();
         }
+        add_words(entry, &mut report);
         let text = if self.is_class {
-            let mut line = Map::from_iter([("path".to_owned(), Value::from(entry.path))]);
+            let Label { path, learner, files, .. } = entry.label;
+            let mut line = Map::from_iter([("path".to_owned(), json!(path))]);
+            if let Some(Learner { name, id }) = learner {
+                line.insert("learner".to_owned(), json!(name));
+                line.extend(id.as_ref().map(|id| ("id".to_owned(), json!(id.text()))));
+                line.insert("files".to_owned(), json!(files));
+            }
             line.extend(report.as_object_mut().map(std::mem::take).unwrap_or_default());
             serde_json::to_string(&line)?
         } else {
             serde_json::to_string_pretty(&report)?
         };
         Ok((with_controls_escaped(text) + "\n").into_bytes())
+    }
+}
+
+/// Gives each test that did not pass what a learner would read of it.
+fn add_words(entry: &Entry<'_>, report: &mut Value) {
+    let categories = report.get_mut("categories").and_then(Value::as_array_mut).into_iter().flatten();
+    let mut tests: Vec<_> = categories.filter_map(|category| category["tests"].as_array_mut()).flatten().collect();
+    for (index, words) in entry.failures() {
+        let test = &mut *tests[index];
+        test["failure"] = json!(words.failure);
+        test["hints"] = words.hints.iter().map(|hint| &*hint.text).collect();
+        if !words.edit.is_empty() {
+            test["edit"] = json!(words.edit);
+        }
     }
 }
 

@@ -1,14 +1,20 @@
 //! The reports on a project or a class. A [`Format`] makes a piece for each submission, on any thread and in any order, and then
 //! puts the document together from the [`Sheet`].
 
+mod causes;
 mod csv;
+mod entry;
 pub mod findings;
 mod flags;
+mod gradebook;
 mod html;
 mod json;
 mod mark;
 mod messages;
+mod right_to_left;
 mod sheet;
+mod similarity;
+mod spread;
 pub mod styles;
 mod table;
 mod text;
@@ -17,21 +23,29 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 pub use csv::{Csv, Dialect};
+pub use entry::{Entry, Label, Learner, LearnerId};
+pub use gradebook::{Gradebook, GradebookColumns, GradebookError, WrittenFeedback};
 use greenflag_decisions::{Spec, Verdict};
-use greenflag_feedback::{Stoppage, TestFeedback, lost_failure, outline};
-pub use html::Html;
+use greenflag_feedback::{Scope, Stoppage, TestFeedback, lost_failure, outline};
+pub use html::{Html, References};
 pub use json::Json;
 use mark::{Mark, NOT_TESTED_SIGN};
 pub use sheet::{Row, Sheet};
 pub use table::Table;
 pub use text::Text;
 
-use crate::GradedProject;
-
 /// Of what a project thought in one test.
 const OUTPUT_LETTERS: usize = 500;
 
 pub trait Format: Sync {
+    /// The tests that it wants evidence of.
+    fn scope(&self) -> Scope {
+        Scope::FailingTests
+    }
+
+    /// Adds what it compares across the class.
+    fn add_to_row(&self, _: &Entry<'_>, _: &mut Row) {}
+
     /// What it needs of a submission beyond its [`Row`].
     fn piece(&self, _: &Entry<'_>) -> io::Result<Vec<u8>> {
         Ok(Vec::new())
@@ -39,30 +53,6 @@ pub trait Format: Sync {
 
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         sheet.rows.iter().try_for_each(|row| out.write_all(&sheet.piece(row)?))
-    }
-}
-
-/// One submission, while its project is still in memory.
-pub struct Entry<'a> {
-    pub spec: &'a Spec,
-    /// From 1.
-    pub number: usize,
-    pub path: &'a str,
-    /// The path without the folders that the whole class shares.
-    pub name: &'a str,
-    pub graded: Result<&'a GradedProject<'a>, &'a NotTested>,
-}
-
-impl Entry<'_> {
-    /// Nothing if the spec gives none, or it has no mark.
-    fn points(&self) -> Option<f64> {
-        let report = &self.graded.ok().filter(|graded| graded.not_tested().is_none())?.report;
-        self.spec.points(report.tests().map(|test| test.verdict == Verdict::Pass))
-    }
-
-    /// In a line, why it has no mark, if that is so.
-    fn reason(&self) -> Option<String> {
-        self.graded.map_or_else(|failure| Some(failure.reason.clone()), GradedProject::not_tested)
     }
 }
 
@@ -96,10 +86,12 @@ impl NotTested {
 /// Gives tests that are errors now the verdicts that they had before the host was stopped.
 pub fn restore_verdicts(tests: &mut [TestFeedback], verdicts: &BTreeMap<usize, Verdict>) {
     for (index, test) in tests.iter_mut().enumerate().filter(|(_, test)| test.verdict == Verdict::Error) {
+        test.hints.clear();
         (test.verdict, test.message) = match verdicts.get(&index) {
             Some(Verdict::Pass) => (Verdict::Pass, String::new()),
             Some(Verdict::Fail) => (Verdict::Fail, lost_failure()),
             Some(Verdict::Error) | None => continue,
         };
+        test.failure.clone_from(&test.message);
     }
 }

@@ -1,4 +1,4 @@
-//! What is kept in memory of a whole class: a few bytes for each submission.
+//! What is kept in memory of a whole class: a little for each learner.
 
 use std::cmp::Reverse;
 use std::io;
@@ -8,9 +8,12 @@ use greenflag_feedback::harmless;
 use greenflag_project::truncate_chars;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Mark, flags};
+use super::causes::Cause;
+use super::similarity::Sketch;
+use super::{Entry, Format, Label, Mark, flags};
 
 const REASON_LETTERS: usize = 300;
+const ERRORS: usize = 10;
 const HARDEST_TESTS: usize = 5;
 
 pub struct Sheet<'a> {
@@ -27,8 +30,7 @@ pub struct Sheet<'a> {
 
 #[derive(Serialize, Deserialize)]
 pub struct Row {
-    pub(super) path: String,
-    pub(super) name: String,
+    pub(super) label: Label,
     /// One for each test, or none at all.
     pub(super) verdicts: Vec<Option<Mark>>,
     pub(super) points: Option<f64>,
@@ -36,8 +38,10 @@ pub struct Row {
     pub(super) reason: Option<String>,
     /// In a line.
     pub(super) flags: String,
-    /// Its place in the class, which a stopped run leaves gaps in.
-    pub(super) index: usize,
+    /// The spec's error messages, in a line.
+    pub(super) errors: String,
+    pub(super) causes: Vec<Cause>,
+    pub(super) sketch: Option<Sketch>,
 }
 
 pub(super) struct Hardest<'a> {
@@ -49,11 +53,21 @@ pub(super) struct Hardest<'a> {
 
 impl Sheet<'_> {
     pub(super) fn piece(&self, row: &Row) -> io::Result<Vec<u8>> {
-        (self.pieces)(row.index)
+        (self.pieces)(row.label.index)
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.rows.iter().filter(|row| row.verdict() == verdict).count()
+    }
+
+    /// What a [`Row::score`] is out of.
+    pub(super) fn top_score(&self) -> f64 {
+        self.spec.total_points().unwrap_or(self.tests.len() as f64)
+    }
+
+    /// Whether a platform's paths name some of them.
+    pub(super) fn has_learners(&self) -> bool {
+        self.rows.iter().any(|row| row.label.learner.is_some())
     }
 
     pub(super) fn has_unreached_tests(&self) -> bool {
@@ -77,7 +91,7 @@ impl Sheet<'_> {
 }
 
 impl Row {
-    pub fn new(entry: &Entry<'_>) -> Self {
+    pub fn new(entry: &Entry<'_>, format: &dyn Format) -> Self {
         let verdicts = match entry.graded {
             Ok(graded) => graded
                 .report
@@ -89,22 +103,33 @@ impl Row {
                 .map(|index| failure.verdicts.get(&index).copied().map(Mark::from))
                 .collect(),
         };
-        let reason = entry.reason().map(|reason| {
-            // Indented lines quote and underline a mistake, which makes no sense run together.
-            let sentences = reason.lines().filter(|line| !line.starts_with(' '));
-            let line = sentences.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-            harmless(&truncate_chars(&line, REASON_LETTERS)).into_owned()
-        });
-        let flags = flags::line(entry);
-        Self {
-            path: entry.path.to_owned(),
-            name: entry.name.to_owned(),
+        let mut row = Self {
+            label: entry.label.clone(),
             verdicts,
             points: entry.points(),
-            reason,
-            flags,
-            index: entry.number - 1,
-        }
+            reason: entry.reason().as_deref().map(in_a_line),
+            flags: flags::line(entry),
+            errors: in_a_line(&entry.errors().take(ERRORS).collect::<Vec<_>>().join("\n")),
+            causes: Vec::new(),
+            sketch: None,
+        };
+        format.add_to_row(entry, &mut row);
+        row
+    }
+
+    pub fn label(&self) -> &Label {
+        &self.label
+    }
+
+    /// Of a learner's several files, one that could be tested goes first, then points count, and then tests.
+    pub fn is_better_than(&self, other: &Self) -> bool {
+        let merit = |row: &Self| (row.reason.is_none(), row.points, row.passed());
+        merit(self) > merit(other)
+    }
+
+    /// Its points, or the tests that it has passed if the spec gives none. Nothing if it has no mark.
+    pub(super) fn score(&self) -> Option<f64> {
+        self.reason.is_none().then(|| self.points.unwrap_or(self.passed() as f64))
     }
 
     /// `Error` only if it was not tested, or not to the end.
@@ -119,4 +144,11 @@ impl Row {
     pub(super) fn passed(&self) -> usize {
         self.verdicts.iter().flatten().filter(|verdict| **verdict == Mark::Pass).count()
     }
+}
+
+fn in_a_line(text: &str) -> String {
+    // Indented lines quote and underline a mistake, which makes no sense run together.
+    let sentences = text.lines().enumerate().filter(|(index, line)| *index == 0 || !line.starts_with(' '));
+    let line = sentences.flat_map(|(_, line)| line.split_whitespace()).collect::<Vec<_>>().join(" ");
+    harmless(&truncate_chars(&line, REASON_LETTERS)).into_owned()
 }

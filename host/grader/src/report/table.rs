@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 
 use greenflag_decisions::Verdict;
-use greenflag_feedback::harmless;
+use greenflag_feedback::{harmless, notices};
 use greenflag_project::number_to_text;
 use unicode_width::UnicodeWidthStr;
 
+use super::spread::Spread;
 use super::{Format, Mark, NOT_TESTED_SIGN, Row, Sheet};
-use crate::report::styles::{FAINT, STRONG};
+use crate::report::styles::{BAD, FAINT, STRONG};
 
 /// Longer names are not cut, but they don't widen the column.
 const WIDEST_NAME: usize = 60;
@@ -31,6 +32,14 @@ impl Format for Table {
             )?;
         }
         write_hardest(sheet, out)?;
+        if let Some((Spread { lowest, median, highest, .. }, total)) = Spread::of(sheet).zip(sheet.spec.total_points())
+        {
+            let [lowest, median, highest, total] = [lowest, median, highest, total].map(number_to_text);
+            writeln!(
+                out,
+                "\n{STRONG}Points of {total}:{STRONG:#} lowest {lowest}, median {median}, highest {highest}"
+            )?;
+        }
         let [passing, failing, untested] = [Verdict::Pass, Verdict::Fail, Verdict::Error].map(|kind| sheet.count(kind));
         let count = sheet.rows.len();
         writeln!(
@@ -41,7 +50,7 @@ impl Format for Table {
 }
 
 fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let widths = sheet.rows.iter().map(|row| harmless(&row.name).width()).filter(|width| *width <= WIDEST_NAME);
+    let widths = sheet.rows.iter().map(|row| harmless(&row.label.name).width()).filter(|width| *width <= WIDEST_NAME);
     let name_width = widths.fold(NAME_HEADING.len(), usize::max);
     let total = sheet.tests.len();
     let score_width = format!("{total}/{total}").len().max("Passed".len());
@@ -59,7 +68,7 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{FAINT}{NAME_HEADING:name_width$}  Verdict  {heading}{:>score_width$}{tests}{FAINT:#}", "Passed")?;
 
     for row in &sheet.rows {
-        let name = harmless(&row.name);
+        let name = harmless(&row.label.name);
         let (padding, color) = (name_width.saturating_sub(name.width()), Mark::from(row.verdict()).style());
         let (points, score) = (points_cell(&points(row).unwrap_or_default()), format!("{}/{total}", row.passed()));
         write!(
@@ -74,7 +83,16 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         if let Some(reason) = &row.reason {
             write!(out, "  {reason}")?;
         }
-        writeln!(out, "{}{}", if row.flags.is_empty() { "" } else { "  " }, row.flags)?;
+        if !row.flags.is_empty() {
+            write!(out, "  {}", row.flags)?;
+        }
+        if !row.errors.is_empty() {
+            write!(out, "  {BAD}{}{BAD:#}", row.errors)?;
+        }
+        if row.label.files > 1 {
+            write!(out, "  {FAINT}{}{FAINT:#}", notices::best_of(row.label.files, row.label.file()))?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use greenflag_decisions::{Message, Severity, Verdict};
-use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, notices, severity_label};
+use greenflag_feedback::{TestFeedback, harmless, harmless_lines, notices, severity_label};
 use greenflag_project::truncate_chars;
 
 use super::{Entry, Format, Mark, flags, messages};
@@ -23,7 +23,12 @@ impl Format for Text {
         match entry.graded {
             Ok(graded) => write_report(entry, graded, &mut out)?,
             Err(failure) => {
-                writeln!(out, "{WARNING}{}{WARNING:#} {STRONG}{}{STRONG:#}", Mark::Error.sign(), harmless(entry.path))?;
+                writeln!(
+                    out,
+                    "{WARNING}{}{WARNING:#} {STRONG}{}{STRONG:#}",
+                    Mark::Error.sign(),
+                    harmless(&entry.label.path)
+                )?;
                 write_indented(&failure.explanation, Style::new(), &mut out)?;
                 let tests = failure.tests(entry.spec);
                 for (test, &verdict) in failure.verdicts.iter().filter_map(|(index, it)| Some((tests.get(*index)?, it)))
@@ -44,10 +49,10 @@ impl Format for Text {
 
 fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Write) -> io::Result<()> {
     let report = &graded.report;
-    writeln!(out, "{STRONG}{}{STRONG:#}  {FAINT}{}{FAINT:#}\n", harmless(&report.title), harmless(entry.path))?;
-    let tests = graded.feedback(&graded.evidence(Scope::FailingTests), None);
+    writeln!(out, "{STRONG}{}{STRONG:#}  {FAINT}{}{FAINT:#}\n", harmless(&report.title), harmless(&entry.label.path))?;
+    let tests = &entry.explained(graded).1;
     let mut last_message = "";
-    for test in &tests {
+    for test in tests {
         write_test(test, last_message, out)?;
         if test.verdict != Verdict::Pass {
             last_message = &test.message;
@@ -65,6 +70,14 @@ fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Wr
         };
         let label = severity_label(*severity);
         writeln!(out, "{style}{label}:{style:#} {}", harmless_lines(text).replace('\n', "\n  "))?;
+    }
+    for text in messages::errors_not_shown(entry, tests) {
+        writeln!(
+            out,
+            "{BAD}{}:{BAD:#} {}",
+            severity_label(Severity::Error),
+            harmless_lines(text).replace('\n', "\n  ")
+        )?;
     }
     for (name, value) in flags::brief(entry) {
         writeln!(out, "{name}: {STRONG}{value}{STRONG:#}")?;

@@ -39,6 +39,16 @@ impl Face {
         (Self(pieces), mouths)
     }
 
+    pub(super) fn add_names<'a>(&'a self, names: &mut Vec<&'a str>) {
+        for piece in &self.0 {
+            match piece {
+                Piece::Name(name) | Piece::Text(name) => names.push(name),
+                Piece::Reporter(inner) => inner.add_names(names),
+                Piece::Words(_) | Piece::Empty | Piece::Number(_) => {}
+            }
+        }
+    }
+
     /// Whether a project's block is this one of a pattern, whose empty slots take anything.
     pub(super) fn fits(&self, found: &Self) -> bool {
         let fits = |pieces: (&Piece, &Piece)| match pieces {

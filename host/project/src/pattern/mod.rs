@@ -65,6 +65,24 @@ impl Pattern {
         &self.text
     }
 
+    /// The names and texts in it, in small letters. A custom block has one for each of its words.
+    pub fn names(&self) -> Vec<&str> {
+        let (mut names, mut sequences) = (Vec::new(), Vec::new());
+        for wanted in &self.wanted {
+            match wanted {
+                Wanted::Reporter(face) => face.add_names(&mut names),
+                Wanted::Stack(sequence) => sequences.push(sequence),
+            }
+        }
+        while let Some(sequence) = sequences.pop() {
+            for step in sequence.rows.iter().flatten() {
+                step.face.add_names(&mut names);
+                sequences.extend(&step.mouths);
+            }
+        }
+        names
+    }
+
     /// Whether each of the pattern's scripts is somewhere under one of the target's hats.
     pub fn is_in(&self, target: &Target) -> bool {
         let scripts = Scripts::of(target);

@@ -7,13 +7,13 @@ mod scripts;
 mod things;
 mod unseen;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use crate::package::pictures_matter;
 use crate::project::layer_ranks;
-use crate::text::{print_targets, spell_out};
-use crate::{Loss, Project, Target};
+use crate::text::{for_each_block, print_targets, spell_out};
+use crate::{Block, BlockKind, Loss, Project, Target};
 
 /// What a project chooses a name for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,11 +52,14 @@ impl Project {
     /// Two projects with one representation behave alike, for their own blocks and for the observer.
     pub fn represent(&self, observer: &dyn Observer) -> Representation {
         let mut targets = self.targets().to_vec();
-        targets.iter_mut().for_each(scripts::keep_those_that_can_run);
+        scripts::keep_those_that_can_run(&mut targets);
         references::name_unsent_messages(&mut targets);
         let mut losses = BTreeSet::new();
         spell_out(&mut targets, &mut losses);
         put_in_layer_order(&mut targets);
+        for target in &mut targets {
+            for_each_block(&mut target.scripts, &mut put_slots_in_order);
+        }
 
         unseen::drop_what_nothing_sees(&mut targets, observer);
         let pictures = if observer.watches() { vec![true; targets.len()] } else { pictures_matter(&targets) };
@@ -82,6 +85,18 @@ fn put_in_layer_order(targets: &mut [Target]) {
         target.placement.layer = rank as i64;
     }
     targets.sort_by_key(|target| target.placement.layer);
+}
+
+/// The editor saves a block's slots in the order in which they were filled.
+fn put_slots_in_order(block: &mut Block) {
+    let order: Vec<&str> = match &block.kind {
+        BlockKind::Builtin(opcode) => opcode.slots().iter().map(|slot| slot.name).collect(),
+        BlockKind::Call(call) => call.parameter_ids.iter().map(String::as_str).collect(),
+        _ => Vec::new(),
+    };
+    let places: HashMap<_, _> = order.into_iter().zip(0..).collect();
+    block.inputs.sort_by_cached_key(|(name, _)| (places.get(&**name).copied().unwrap_or(usize::MAX), name.clone()));
+    block.fields.sort_by(|one, other| one.0.cmp(&other.0));
 }
 
 /// Scratch names a file by the MD5 of its bytes, so the name stands for the picture in every format.

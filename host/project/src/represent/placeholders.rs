@@ -32,14 +32,15 @@ pub(super) fn replace_names(targets: &mut [Target], observer: &dyn Observer) -> 
         target.scripts.sort_by_cached_key(event_of);
         for script in take(&mut target.scripts) {
             if let Some(starter) = renamer.starter_of(owner, &script) {
-                starters.push(((owner, outline(&script)), starter.clone()));
+                let name = renamer.things.name_matters(starter.kind, &starter.key).then(|| starter.key.clone());
+                starters.push(((name, owner, outline(&script)), starter.clone()));
                 renamer.waiting.entry(starter).or_default().push((owner, script));
             } else {
                 renamer.ready.push_back((owner, script));
             }
         }
     }
-    // Scripts that wait for a name which no block has come last, in the order of what they hold.
+    // Scripts that wait for a name which no block has come last, by that name if it stays, or else by what they hold.
     starters.sort_by(|(one, _), (other, _)| one.cmp(other));
     let mut starters = starters.into_iter();
     for number in 0.. {
@@ -126,6 +127,10 @@ impl Renamer<'_> {
             Piece::Slot(_) => None,
         });
         let name = self.name(Thing::new(Named::CustomBlock, owner, text), &words.collect::<Vec<_>>().join(" "));
+        if self.things.name_matters(Named::CustomBlock, text) {
+            *text = name;
+            return;
+        }
         *text =
             signature::join([Piece::Word(name.into())].into_iter().chain(ParameterKind::all_in(text).map(Piece::Slot)));
     }

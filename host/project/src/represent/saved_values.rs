@@ -17,13 +17,13 @@ const PASSES: usize = 6;
 
 pub(super) fn drop_unread(targets: &mut [Target], observer: &dyn Observer) {
     let saved = saved_data(targets);
-    let is_read: Vec<bool> = if saved.len() > Bits::BITS as usize {
+    let is_read: Vec<bool> = if saved.len() > Bits::BITS as usize || observer.watches() {
         vec![true; saved.len()]
     } else {
         let Uses { read_first, set_at_start } = Uses::of(targets, &saved);
         let is_read = |(bit, (kind, _, name)): (usize, &Saved)| {
-            let is_set_in_time = set_at_start >> bit & 1 == 1 && !observer.watches();
-            read_first >> bit & 1 == 1 || (observer.reads(named(*kind), name) && !is_set_in_time)
+            let is_read_at_the_end = observer.reads(named(*kind), name) && set_at_start >> bit & 1 == 0;
+            read_first >> bit & 1 == 1 || is_read_at_the_end
         };
         saved.iter().enumerate().map(is_read).collect()
     };
@@ -57,7 +57,7 @@ fn saved_data(targets: &[Target]) -> Vec<Saved> {
 struct Uses {
     /// Some script may read these before it has set them.
     read_first: Bits,
-    /// The green flag sets these before any loop, branch, call or `stop`.
+    /// The green flag sets these before any loop, branch, call or `stop`, and no other script could stop it first.
     set_at_start: Bits,
 }
 
@@ -66,6 +66,7 @@ impl Uses {
         let bit = |(index, (kind, data, _)): (usize, &Saved)| ((*kind, *data), 1 << index);
         let (names, bits) = (Names::of(targets), saved.iter().enumerate().map(bit).collect());
         let mut uses = Self::default();
+        let hats = targets.iter().flat_map(|target| &target.scripts).filter(|it| it.definition().is_none()).count();
         for (owner, target) in targets.iter().enumerate() {
             let mut reader = Reader { names: &names, bits: &bits, owner, calls: HashMap::new() };
             let definitions = || target.scripts.iter().filter_map(|it| Some((&*it.definition()?.signature, it)));
@@ -82,7 +83,7 @@ impl Uses {
             }
             for script in target.scripts.iter().filter(|script| script.definition().is_none()) {
                 uses.read_first |= reader.script(script).read_first;
-                if script.blocks[0].opcode() == Some(Opcode::WhenFlagClicked) {
+                if hats == 1 && script.blocks[0].opcode() == Some(Opcode::WhenFlagClicked) {
                     let opening = script.blocks.iter().take_while(|block| is_plain(block));
                     uses.set_at_start |= opening.fold(0, |set, block| set | reader.set_by(block));
                 }
@@ -93,7 +94,9 @@ impl Uses {
 }
 
 fn is_plain(block: &Block) -> bool {
-    block.opcode().is_some_and(|opcode| !opcode.has_mouth() && !matches!(opcode, Opcode::Call | Opcode::Stop))
+    block
+        .opcode()
+        .is_some_and(|opcode| !opcode.has_mouth() && !matches!(opcode, Opcode::Call | Opcode::Stop | Opcode::WaitUntil))
 }
 
 /// What running a script does.

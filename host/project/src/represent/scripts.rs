@@ -6,10 +6,22 @@ use crate::changes::unguarded;
 use crate::{Block, BlockKind, Input, Opcode, Part, Script, Target};
 
 /// Drops loose blocks, hats that nothing waits for and that start nothing, and custom blocks that are never called.
-pub(super) fn keep_those_that_can_run(target: &mut Target) {
-    target.scripts.retain(|script| script.can_run() || has_unknown_hat(script));
-    target.scripts.retain(|script| script.blocks.len() > 1 || can_be_waited_for(script));
+pub(super) fn keep_those_that_can_run(targets: &mut [Target]) {
+    for target in targets.iter_mut() {
+        target.scripts.retain(|script| script.can_run() || has_unknown_hat(script));
+        keep_called_definitions(target);
+    }
+    let mut blocks = targets.iter().flat_map(|target| &target.scripts).flat_map(Script::walk);
+    let waits = blocks.any(|it| matches!(it.opcode(), Some(Opcode::BroadcastAndWait | Opcode::SwitchBackdropAndWait)));
+    for target in targets {
+        target
+            .scripts
+            .retain(|it| it.blocks.len() > 1 || it.definition().is_some() || (waits && can_be_waited_for(it)));
+        target.scripts.iter_mut().for_each(|script| remove_guards(&mut script.blocks));
+    }
+}
 
+fn keep_called_definitions(target: &mut Target) {
     let mut definitions = HashMap::new();
     let mut pending = Vec::new();
     for (index, script) in target.scripts.iter().enumerate() {
@@ -25,7 +37,6 @@ pub(super) fn keep_those_that_can_run(target: &mut Target) {
     }
     let mut indices = 0..;
     target.scripts.retain(|_| indices.next().is_some_and(|index| reached.contains(&index)));
-    target.scripts.iter_mut().for_each(|script| remove_guards(&mut script.blocks));
 }
 
 pub(super) fn called_by(block: &Block) -> Option<&str> {
@@ -38,7 +49,7 @@ fn has_unknown_hat(script: &Script) -> bool {
 }
 
 fn can_be_waited_for(script: &Script) -> bool {
-    matches!(script.blocks[0].opcode(), Some(Opcode::Define | Opcode::WhenReceived | Opcode::WhenBackdropSwitches))
+    matches!(script.blocks[0].opcode(), Some(Opcode::WhenReceived | Opcode::WhenBackdropSwitches))
 }
 
 fn remove_guards(blocks: &mut [Block]) {

@@ -245,9 +245,18 @@ impl LiveRun<'_> {
 
     /// The stage as it is now, perhaps without one target and its clones.
     pub fn pixels(&mut self, without: Option<usize>) -> Result<Pixels, Cut> {
+        self.pixels_of(|target| Some(target) != without)
+    }
+
+    /// The backdrop and what the pen has drawn.
+    pub fn pixels_without_sprites(&mut self) -> Result<Pixels, Cut> {
+        self.pixels_of(|target| target == 0)
+    }
+
+    fn pixels_of(&mut self, is_shown: impl Fn(usize) -> bool) -> Result<Pixels, Cut> {
         let machine = &mut self.machine;
         let instances = machine.instances.back_to_front().map(|instance| &machine.instances[instance]);
-        let shown = instances.filter(|instance| Some(instance.sprite()) != without);
+        let shown = instances.filter(|instance| is_shown(instance.sprite()));
         let pixels = machine.stage.pixels(&shown.map(|it| (it.look, it.bubble.shown())).collect::<Vec<_>>());
         machine.pay_for_stage().map(|()| pixels)
     }

@@ -9,7 +9,7 @@ use super::{InstanceId, Machine, STAGE};
 use crate::budget::ALLOCATION_BYTES;
 use crate::program::Datum;
 use crate::value::Value;
-use crate::{Cut, End, Missing, Outcome, PenLine, Saying, Setup, State, TargetState};
+use crate::{Cut, End, Missing, Outcome, Painting, PenLine, Saying, Setup, State, TargetState};
 
 /// What is copied of a run that ran out of memory. No spec looks at it.
 const GLIMPSE_BYTES: u64 = 1 << 20;
@@ -109,7 +109,11 @@ impl Machine<'_> {
             let pictures: Vec<_> = replaced.into_iter().map(|costume| self.missing_picture(costume)).collect();
             self.record.missing.extend(pictures);
         }
-        let picture = self.setup.picture.then(|| self.picture());
+        let picture = match self.setup.painting {
+            Painting::Nothing | Painting::Live => None,
+            Painting::End => Some(self.picture(usize::MAX)),
+            Painting::EndWithoutSprites => Some(self.picture(1)),
+        };
         if bytes > limit && end.is_ok() {
             end = Err(Cut::Memory);
         }
@@ -213,9 +217,11 @@ impl Machine<'_> {
         }
     }
 
-    fn picture(&mut self) -> Vec<u8> {
+    /// Of that many layers, from the backdrop up.
+    fn picture(&mut self, layers: usize) -> Vec<u8> {
         let instances = self.instances.back_to_front().map(|instance| &self.instances[instance]);
-        let targets: Vec<_> = instances.map(|instance| (instance.look, instance.bubble.shown())).collect();
+        let shown = instances.take(layers);
+        let targets: Vec<_> = shown.map(|instance| (instance.look, instance.bubble.shown())).collect();
         self.stage.picture(&targets)
     }
 }

@@ -45,7 +45,7 @@ impl<'a> Machine<'a> {
             waiting: None,
             threads: Threads::default(),
             instances: Instances::new(program),
-            stage: Stage::new(&program.costumes, setup.picture, host.interrupt),
+            stage: Stage::new(&program.costumes, setup.painting != crate::Painting::Nothing, host.interrupt),
             world: World::new(start.tempo),
             frame: 0,
             needs_redraw: false,

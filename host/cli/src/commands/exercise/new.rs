@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use greenflag_exercism::{LeftOut, Misfit, Owner, Scaffold, ScaffoldFile, Suite, Upstream};
 
+use crate::commands::track;
 use crate::limits::Limits;
 use crate::terminal::{self, FAINT, harmless};
 use crate::{files, starter, upstream};
@@ -46,6 +47,7 @@ pub(super) fn work(args: &Args) -> anyhow::Result<String> {
     let limits = &all_limits.exercism;
     let existing = |name| files::read_text_if_any(&args.folder.join(name), limits.canonical_data_bytes);
 
+    check_slug(args)?;
     let (upstream, data) = sources(args, limits)?;
     let suite = data.map(|(path, data)| {
         let (additional, tests_toml) = (existing(Scaffold::ADDITIONAL_CASES)?, existing(Scaffold::TESTS_TOML)?);
@@ -74,15 +76,19 @@ pub(super) fn work(args: &Args) -> anyhow::Result<String> {
     for file in &files {
         lines.push(format!("{:>9} {}", put(&args.folder, file, limits.canonical_data_bytes)?, harmless(&file.path)));
     }
-    let name = greenflag_exercism::starter::path(&args.slug);
-    match starter::sb3(&args.folder, &all_limits) {
+    let (name, sb3) = (greenflag_exercism::starter::path(&args.slug), starter::sb3(&args.folder, &all_limits));
+    let is_from_upstream = suite.is_some() && upstream.is_some();
+    let mut generated = Vec::from_iter(is_from_upstream.then(|| (&*files[0].path, files[0].text.as_bytes(), true)));
+    match &sb3 {
         Ok(bytes) => {
             let path = args.folder.join(&name);
-            let is_same = files::read(&path, bytes.len()).is_ok_and(|old| old == bytes);
-            lines.push(format!("{:>9} {name}", replace(&path, &bytes, is_same)?));
+            let is_same = files::read(&path, bytes.len()).is_ok_and(|old| old == *bytes);
+            lines.push(format!("{:>9} {name}", replace(&path, bytes, is_same)?));
+            generated.push((&name, bytes, false));
         }
         Err(error) => terminal::warning(&format!("{name} is not written: {error:#}")),
     }
+    track::note_generated(&args.folder, &generated, &all_limits)?;
     if let Some(suite) = suite {
         warn_of_unsolvable(&args.slug, suite.unsolvable());
         for LeftOut { title, reason } in suite.left_out() {
@@ -104,6 +110,19 @@ pub(crate) fn warn_of_unsolvable(slug: &str, cases: &[Misfit]) {
             Scaffold::TESTS_TOML
         ));
     }
+}
+
+/// A slip in the slug would fill another exercise's folder with this one's tests.
+fn check_slug(args: &Args) -> anyhow::Result<()> {
+    let Ok(folder) = args.folder.canonicalize() else { return Ok(()) };
+    let own = folder.file_name().unwrap_or_default().to_string_lossy();
+    ensure!(
+        own == args.slug || !folder.join(format!("{own}.scratchblocks")).exists(),
+        "{} holds the exercise {own:?}, not {:?}",
+        args.folder.display(),
+        args.slug
+    );
+    Ok(())
 }
 
 /// The text of canonical data, after its path.

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use greenflag_decisions::Spellings;
 use greenflag_project::Project;
-use greenflag_vm::{Ending, Event, Host, Program, Randoms, Setup};
+use greenflag_vm::{Ending, Event, Host, Painting, Program, Randoms, Setup};
 
 use jiff::civil::DateTime;
 
@@ -91,7 +91,7 @@ pub(crate) fn work(args: &Args) -> anyhow::Result<Vec<u8>> {
         frames: Some(args.frames).filter(|frames| *frames > 0),
         date: args.date.or_else(|| (!args.json).then(worker::link::now)),
         ending: if args.json { Ending::NoScriptRuns } else { Ending::NoScriptCanStart },
-        picture: args.screenshot.is_some(),
+        painting: if args.screenshot.is_some() { Painting::End } else { Painting::Nothing },
         ..Setup::default()
     };
     let steps = if args.max_steps == 0 { u64::MAX } else { args.max_steps };

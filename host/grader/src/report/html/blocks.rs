@@ -1,11 +1,15 @@
 //! Lays scripts out as nested boxes, which the style sheet turns into coloured blocks.
 
 use greenflag_feedback::harmless;
-use greenflag_project::{Block, Category, LiteralKind, Opcode, ParameterKind, Part, Shape, truncate_chars};
+use greenflag_project::{
+    Block, BlockId, Category, Input, LiteralKind, Opcode, ParameterKind, Part, Shape, Walk, truncate_chars,
+};
 use minijinja::Value;
 
 /// Browsers flatten elements that are nested 512 deep, and a level of blocks takes two.
 const DEEPEST: usize = 100;
+/// More reporters inside one another would not fit a column.
+const OUTLINES_ON_PAPER: usize = 5;
 /// Further blocks for finishing a line.
 const OVERDRAFT: isize = 100;
 /// Of one block. A custom or unknown block can have any number of words and slots.
@@ -16,6 +20,8 @@ pub(super) const LABEL_LETTERS: usize = 120;
 pub(super) struct BlockLayout<'a> {
     /// How often each block ran, if that is known.
     runs: Option<&'a [u64]>,
+    /// Those that are marked as the place to look.
+    faults: &'a [BlockId],
     blocks_left: isize,
 }
 
@@ -23,13 +29,15 @@ pub(super) struct BlockLayout<'a> {
 #[derive(Clone, Copy, Default)]
 struct Place {
     depth: usize,
+    /// How many are around it.
+    reporters: usize,
     /// Whether the block above or around it never ran, and so carries the label.
     is_idle: bool,
 }
 
 impl<'a> BlockLayout<'a> {
-    pub(super) fn new(runs: Option<&'a [u64]>, blocks: usize) -> Self {
-        Self { runs, blocks_left: blocks as isize }
+    pub(super) fn new(runs: Option<&'a [u64]>, faults: &'a [BlockId], blocks: usize) -> Self {
+        Self { runs, faults, blocks_left: blocks as isize }
     }
 
     pub(super) fn is_exhausted(&self) -> bool {
@@ -56,7 +64,13 @@ impl<'a> BlockLayout<'a> {
     }
 
     fn statement(&mut self, block: &Block, is_idle: bool, place: Place) -> Value {
-        let inner = Place { depth: place.depth + 1, is_idle };
+        let inner = Place { depth: place.depth + 1, reporters: 0, is_idle };
+        let in_slots = block.inputs.iter().filter(|(_, input)| matches!(input, Input::Reporter(_)));
+        let mut own = in_slots.flat_map(|(_, input)| Walk::over(input.blocks())).chain([block]);
+        let is_fault = !self.faults.is_empty() && own.any(|it| self.faults.contains(&it.id));
+        // These end its first line.
+        let mut labels = Vec::from_iter(is_fault.then(|| leaf("label fault", "")));
+        labels.extend((is_idle && !place.is_idle).then(|| leaf("label idle", "")));
         let mut rows = Vec::new();
         let mut line = Vec::new();
         let shape = match block.shape() {
@@ -68,6 +82,7 @@ impl<'a> BlockLayout<'a> {
                 self.blocks_left -= 1;
                 for part in parts(block) {
                     if let Part::Branch(blocks) = part {
+                        line.append(&mut labels);
                         rows.push(holder("line", std::mem::take(&mut line)));
                         rows.push(holder("mouth", self.stack(blocks, inner)));
                     } else {
@@ -81,13 +96,11 @@ impl<'a> BlockLayout<'a> {
                 }
             }
         };
+        line.append(&mut labels);
         rows.push(holder("line", line));
-        let mark = match (is_idle, place.is_idle) {
-            (false, _) => "",
-            (true, false) => " never-ran first",
-            (true, true) => " never-ran",
-        };
-        holder(&format!("block {shape} {}{mark}", palette(block)), rows)
+        let marks =
+            [(is_idle, " never-ran"), (is_fault, " fault")].map(|(applies, class)| if applies { class } else { "" });
+        holder(&format!("block {shape} {}{}", palette(block), marks.concat()), rows)
     }
 
     fn reporter(&mut self, block: &Block, place: Place) -> Value {
@@ -95,10 +108,11 @@ impl<'a> BlockLayout<'a> {
             return leaf("typed", "…");
         }
         self.blocks_left -= 1;
-        let inner = Place { depth: place.depth + 1, ..place };
+        let inner = Place { depth: place.depth + 1, reporters: place.reporters + 1, ..place };
         let outline = if block.shape() == Shape::Boolean { "pointed" } else { "round" };
         let parts = parts(block).iter().map(|part| self.part(part, inner)).collect();
-        holder(&format!("{outline} {}", palette(block)), parts)
+        let deep = if place.reporters < OUTLINES_ON_PAPER { "" } else { " deep" };
+        holder(&format!("{outline} {}{deep}", palette(block)), parts)
     }
 
     fn part(&mut self, part: &Part<'_>, place: Place) -> Value {

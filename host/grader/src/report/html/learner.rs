@@ -1,45 +1,58 @@
 //! What `learner.html` shows of one submission.
 
-use greenflag_decisions::{Message, Verdict};
-use greenflag_feedback::{Scope, TestFeedback, harmless, harmless_lines, notices, severity_label};
-use greenflag_project::{Block, Project, truncate_chars};
-
+use greenflag_decisions::{Message, Severity, Status, TestReport, Verdict};
+use greenflag_feedback::{TestFeedback, harmless, harmless_lines, notices, severity_label};
+use greenflag_project::{Block, BlockId, truncate_chars};
+use greenflag_vm::{End, Stuck};
 use minijinja::{Value, context};
 
 use super::blocks::BlockLayout;
-use super::{Html, markdown, picture};
+use super::pictures::Gallery;
+use super::{Html, Reader, markdown, scripts};
+use crate::GradedProject;
 use crate::plugins::{Finding, Subject};
 use crate::report::{Entry, Mark, OUTPUT_LETTERS, flags, messages};
 
-/// Of one learner, and of one excerpt in a comment.
-const BLOCKS_DRAWN: usize = 3_000;
 const BLOCKS_IN_COMMENT: usize = 30;
+/// Of one learner. Each is drawn with the blocks around it.
+const MOST_FAULTS: usize = 20;
 
-pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
-    let flags = flags::brief(entry).into_iter().map(|(name, value)| vec![name, value]);
-    let heading = context! { number => entry.number, name => harmless(entry.name).into_owned(), flags => flags.collect::<Value>() };
+pub(super) fn values(html: &Html, entry: &Entry<'_>, reader: Reader, gallery: &mut Gallery) -> Value {
+    let (label, flags) = (entry.label, flags::brief(entry).into_iter().map(|(name, value)| vec![name, value]));
+    let heading = context! {
+        number => label.index + 1,
+        name => harmless(&label.name).into_owned(),
+        title => entry.spec.title.as_str(),
+        best_of => (label.files > 1).then(|| notices::best_of(label.files, label.file())),
+        flags => flags.collect::<Value>(),
+    };
     let graded = match entry.graded {
         Ok(graded) => graded,
         Err(failure) => {
             let tests = failure.tests(entry.spec);
-            let finished = (1..).zip(&tests).filter(|(number, _)| failure.verdicts.contains_key(&(number - 1)));
+            let finished = tests.iter().enumerate().filter(|(index, _)| failure.verdicts.contains_key(index));
             return context! {
                 problem => failure.explanation.as_str(),
-                finished => finished.map(test).collect::<Value>(),
+                finished => finished.map(|(index, it)| test(index, it)).collect::<Value>(),
                 verdict => Verdict::Error.name(),
                 ..heading
             };
         }
     };
 
-    let evidence = graded.evidence(Scope::Everything);
-    let tests = graded.feedback(&evidence, None);
-    let (passes, failures): (Vec<_>, Vec<_>) = (1..).zip(&tests).partition(|(_, test)| test.verdict == Verdict::Pass);
-    let review = html.reviewer.review_graded(graded, &evidence);
+    let (evidence, tests) = entry.explained(graded);
+    let review = html.reviewer.review_graded(graded, evidence);
     for report in &review.reports {
-        report.problems().for_each(|problem| (html.on_problem)(entry.path, &report.plugin, &problem));
+        report.problems().for_each(|problem| (html.on_problem)(&label.path, &report.plugin, &problem));
     }
-    let mut layout = BlockLayout::new(evidence.times_run.as_deref(), BLOCKS_DRAWN);
+    let mut failures = Failures { html, graded, reader, gallery, faults: Vec::new() };
+    let results: Vec<_> = graded.report.tests().collect();
+    let failed: Vec<_> = entry.failures().map(|(index, it)| failures.values(index, it, results[index])).collect();
+    let passes =
+        tests.iter().enumerate().filter(|(_, it)| it.verdict == Verdict::Pass).map(|(index, it)| test(index, it));
+    let passes: Vec<_> = passes.collect();
+    let errors = messages::errors_not_shown(entry, tests).into_iter();
+    let errors = errors.map(|text| message(&Message { severity: Severity::Error, text: text.to_owned() }));
     let reason = graded.not_tested();
     context! {
         verdict => if reason.is_some() { Verdict::Error } else { graded.report.verdict }.name(),
@@ -48,27 +61,60 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>) -> Value {
         points => entry.points().zip(entry.spec.total_points()).map(|(points, total)| notices::points(points, total)),
         passes_heading => notices::passes_heading(passes.len()),
         total => tests.len(),
-        failures => failures.into_iter().map(test).collect::<Value>(),
-        passes => passes.into_iter().map(test).collect::<Value>(),
-        messages => messages::without_a_failure(&graded.report).map(message).collect::<Value>(),
+        drawings => failed.is_empty().then(|| failures.gallery.drawings(graded, 0, None)).flatten(),
+        drawing_caption => tests.first().map(|first| notices::picture_caption(&first.name)),
+        failures => failed,
+        passes,
+        messages => messages::without_a_failure(&graded.report).map(message).chain(errors).collect::<Value>(),
         comments => review.findings.iter().map(|finding| comment(html, finding, &review.subject)).collect::<Value>(),
-        picture => picture::values(graded),
-        targets => scripts(graded.project, &mut layout),
-        is_cut_off => graded.project.block_ids() > BLOCKS_DRAWN,
+        targets => scripts::all(graded, evidence.times_run.as_deref(), &failures.faults),
+        is_cut_off => graded.project.block_ids() > scripts::BLOCKS_DRAWN,
         knows_runs => evidence.times_run.is_some(),
         ..heading
     }
 }
 
-fn test((number, test): (usize, &TestFeedback)) -> Value {
+/// Gathers the blocks at fault while it shows one failure after another.
+struct Failures<'a, 'p> {
+    html: &'a Html,
+    graded: &'a GradedProject<'p>,
+    reader: Reader,
+    gallery: &'a mut Gallery,
+    faults: Vec<BlockId>,
+}
+
+impl Failures<'_, '_> {
+    fn values(&mut self, index: usize, words: &TestFeedback, result: &TestReport) -> Value {
+        let stuck = match (&result.main.status, result.main.run.as_ref().map(|run| &run.end)) {
+            (Status::CutShort { block, .. }, _) => *block,
+            (_, Some(End::Settled { stuck: Some(Stuck { block, .. }) })) => Some(*block),
+            _ => None,
+        };
+        let known = self.faults.len();
+        for block in words.hints.iter().filter_map(|hint| hint.block).chain(stuck) {
+            self.faults.extend((self.faults.len() < MOST_FAULTS && !self.faults.contains(&block)).then_some(block));
+        }
+        let example = self.html.references.example.as_ref().map(|example| (example, &self.html.example_drawings));
+        let edit = Some(words.edit.as_str()).filter(|edit| !edit.is_empty() && self.reader == Reader::Teacher);
+        context! {
+            edit,
+            edit_heading => notices::edit_heading(),
+            has_same_cause => words.has_same_cause,
+            faults => self.faults[known..].iter().filter_map(|it| scripts::around(self.graded, *it)).collect::<Value>(),
+            strip => self.gallery.filmstrip(self.graded, index),
+            drawings => self.gallery.drawings(self.graded, index, example),
+            ..test(index, words)
+        }
+    }
+}
+
+fn test(index: usize, test: &TestFeedback) -> Value {
     context! {
-        number,
+        number => index + 1,
         name => test.name.as_str(),
         verdict => Mark::of(test).name(),
         sign => Mark::of(test).sign(),
         message => test.message.as_str(),
-        edit => test.edit.as_str(),
-        edit_heading => (!test.edit.is_empty()).then(notices::edit_heading),
         code => test.test_code.replace("\n\n", "\n"),
         output => truncate_chars(&test.output, OUTPUT_LETTERS).into_owned(),
     }
@@ -84,7 +130,8 @@ fn message(message: &Message) -> Value {
 
 fn comment(html: &Html, finding: &Finding, subject: &Subject<'_>) -> Value {
     let draw = |blocks: &[Block]| {
-        html.render("blocks.html", context! { boxes => BlockLayout::new(None, BLOCKS_IN_COMMENT).script(blocks) }).ok()
+        html.render("blocks.html", context! { boxes => BlockLayout::new(None, &[], BLOCKS_IN_COMMENT).script(blocks) })
+            .ok()
     };
     let excerpts = finding.excerpts(subject);
     let drawing_of = |code: &str| draw(excerpts.iter().find(|(text, _)| text == code)?.1);
@@ -95,16 +142,4 @@ fn comment(html: &Html, finding: &Finding, subject: &Subject<'_>) -> Value {
         target => finding.target(subject).filter(|_| excerpts.is_empty()).as_deref().map(notices::in_sprite),
         html => Value::from_safe_string(markdown::to_html(&finding.markdown(subject), drawing_of)),
     }
-}
-
-/// The scripts that the editor shows, by sprite.
-fn scripts(project: &Project, layout: &mut BlockLayout<'_>) -> Value {
-    let targets = project.targets().iter().filter_map(|target| {
-        let shown = target.scripts.iter().filter(|script| script.top_level);
-        let scripts: Vec<_> =
-            shown.map_while(|script| (!layout.is_exhausted()).then(|| layout.script(&script.blocks))).collect();
-        let name = truncate_chars(&target.name, super::blocks::LABEL_LETTERS);
-        (!scripts.is_empty()).then(|| context! { name => harmless(&name).into_owned(), scripts })
-    });
-    targets.collect()
 }

@@ -2,6 +2,8 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
+use crate::report::right_to_left::isolated;
+
 /// `drawing_of` may give HTML to stand in place of a code block's text.
 pub(super) fn to_html(markdown: &str, drawing_of: impl Fn(&str) -> Option<String>) -> String {
     let mut parser = Parser::new(markdown);
@@ -16,11 +18,18 @@ pub(super) fn to_html(markdown: &str, drawing_of: impl Fn(&str) -> Option<String
                 match drawing_of(code.trim_end_matches('\n')) {
                     Some(drawing) => events.push(Event::Html(drawing.into())),
                     None => {
-                        events.extend([Event::Start(start), Event::Text(code.into()), Event::End(TagEnd::CodeBlock)]);
+                        events.extend([
+                            Event::Start(start),
+                            Event::Text(isolated(&code).into_owned().into()),
+                            Event::End(TagEnd::CodeBlock),
+                        ]);
                     }
                 }
             }
-            Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
+            Event::Html(text) | Event::InlineHtml(text) | Event::Text(text) => {
+                events.push(Event::Text(isolated(&text).into_owned().into()));
+            }
+            Event::Code(text) => events.push(Event::Code(isolated(&text).into_owned().into())),
             Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => {}
             Event::Start(Tag::Link { ref dest_url, .. }) => {
                 let is_web = dest_url.starts_with("https://") || dest_url.starts_with("http://");

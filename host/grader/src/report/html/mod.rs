@@ -1,37 +1,48 @@
-//! One web page that needs nothing else: no script, font or picture from anywhere.
+//! One web page that loads nothing. Its one small script only sorts the table and helps the keyboard and the printer.
 //!
 //! Every value is escaped by the template engine, but for the comments' Markdown, which [`markdown`] makes safe.
 
 mod blocks;
 mod learner;
 mod markdown;
-mod picture;
+mod overview;
+mod pictures;
+mod scripts;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
-use greenflag_decisions::Verdict;
-use greenflag_feedback::{harmless, notices};
-use greenflag_project::number_to_text;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use greenflag_feedback::{Scope, harmless, notices};
+use greenflag_project::Project;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
+use sha2::{Digest, Sha256};
 
-use super::{Entry, Format, Row, Sheet};
+use super::right_to_left::isolated;
+use super::similarity::Sketch;
+use super::{Entry, Format, Row, Sheet, causes};
 use crate::Reviewer;
 
 macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
 }
 
-const TEMPLATES: [(&str, &str); 9] = templates![
+const TEMPLATES: [(&str, &str); 12] = templates![
     "head.html",
     "overview.html",
     "row.html",
     "overview_end.html",
     "learner.html",
+    "test.html",
     "blocks.html",
     "foot.html",
     "page.css",
-    "blocks.css"
+    "overview.css",
+    "blocks.css",
+    "print.css"
 ];
+const SCRIPT: &str = include_str!("templates/page.js");
 
 /// Is told the path of a submission, the name of a plugin, and what went wrong with that plugin.
 type OnProblem = dyn Fn(&str, &str, &str) + Send + Sync;
@@ -39,88 +50,107 @@ type OnProblem = dyn Fn(&str, &str, &str) + Send + Sync;
 pub struct Html {
     templates: Environment<'static>,
     reviewer: Reviewer,
+    references: References,
+    example_drawings: pictures::ExampleDrawings,
     on_problem: Box<OnProblem>,
 }
 
+/// The exercise's own projects, which learners' are compared with.
+#[derive(Default)]
+pub struct References {
+    pub starter: Option<Project>,
+    pub example: Option<Project>,
+}
+
+/// Whom a page is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    Teacher,
+    /// It then keeps the edits that mend a project to itself.
+    Learner,
+}
+
 impl Html {
-    pub fn new(reviewer: Reviewer, on_problem: Box<OnProblem>) -> io::Result<Self> {
+    pub fn new(reviewer: Reviewer, references: References, on_problem: Box<OnProblem>) -> io::Result<Self> {
         let mut templates = Environment::new();
         templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         templates.add_global("words", Value::from_pairs(notices::page_words()));
+        templates.set_formatter(|out, state, value| {
+            match value.as_str().filter(|text| !text.is_ascii() && !value.is_safe()) {
+                Some(text) => minijinja::escape_formatter(out, state, &Value::from(&*isolated(text))),
+                None => minijinja::escape_formatter(out, state, value),
+            }
+        });
         for (name, source) in TEMPLATES {
             templates.add_template(name, source).map_err(io::Error::other)?;
         }
-        Ok(Self { templates, reviewer, on_problem })
+        Ok(Self { templates, reviewer, references, example_drawings: pictures::ExampleDrawings::default(), on_problem })
     }
 
+    /// A whole page about one learner alone, to hand back.
+    pub fn own_page(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
+        let mut page = self.head(entry.spec, Some(&entry.label.name), 1)?.into_bytes();
+        page.extend(self.article(entry, Reader::Learner)?);
+        page.extend(self.foot()?.into_bytes());
+        Ok(page)
+    }
+
+    /// With a line end.
     fn render(&self, template: &str, values: Value) -> io::Result<String> {
-        self.templates.get_template(template).and_then(|template| template.render(values)).map_err(io::Error::other)
+        let rendered = self.templates.get_template(template).and_then(|template| template.render(values));
+        rendered.map(|text| text + "\n").map_err(io::Error::other)
     }
 
-    fn write_overview(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let hardest = sheet
-            .hardest()
-            .into_iter()
-            .map(|test| vec![test.number.into(), test.name.into(), Value::from(test.failures)]);
-        let total_points = sheet.spec.total_points().map(number_to_text);
-        let overview = context! {
-            total_points => total_points.as_deref(),
-            has_unreached_tests => sheet.has_unreached_tests(),
-            count => sheet.rows.len(),
-            passing => sheet.count(Verdict::Pass),
-            failing => sheet.count(Verdict::Fail),
-            untested => sheet.count(Verdict::Error),
-            tests => sheet.tests.clone(),
-            has_flags => sheet.rows.iter().any(|row| !row.flags.is_empty()),
-            hardest => hardest.collect::<Value>(),
-            left_out => sheet.left_out.iter().map(|path| harmless(path).into_owned()).collect::<Value>(),
+    fn head(&self, spec: &greenflag_decisions::Spec, learner: Option<&str>, count: usize) -> io::Result<String> {
+        let values = context! {
+            title => spec.title.as_str(),
+            description => spec.description.as_deref(),
+            learner => learner.map(|name| harmless(name).into_owned()),
+            script_hash => Value::from_safe_string(BASE64_STANDARD.encode(Sha256::digest(SCRIPT))),
+            count,
         };
-        writeln!(out, "{}", self.render("overview.html", overview)?)?;
-        for row in &sheet.rows {
-            let number = row.index + 1;
-            writeln!(
-                out,
-                "{}",
-                self.render("row.html", row_values(number, row, sheet.tests.len(), total_points.is_some()))?
-            )?;
-        }
-        writeln!(out, "{}", self.render("overview_end.html", context! {})?)
+        self.render("head.html", values)
+    }
+
+    fn foot(&self) -> io::Result<String> {
+        self.render(
+            "foot.html",
+            context! { version => env!("CARGO_PKG_VERSION"), script => Value::from_safe_string(SCRIPT.into()) },
+        )
+    }
+
+    /// It starts with the pictures that it uses, one on each line.
+    fn article(&self, entry: &Entry<'_>, reader: Reader) -> io::Result<Vec<u8>> {
+        let mut gallery = pictures::Gallery::default();
+        let article = self.render("learner.html", learner::values(self, entry, reader, &mut gallery))?;
+        Ok((gallery.into_lines() + &article).into_bytes())
     }
 }
 
 impl Format for Html {
+    fn scope(&self) -> Scope {
+        Scope::Everything
+    }
+
+    fn add_to_row(&self, entry: &Entry<'_>, row: &mut Row) {
+        row.causes = causes::of(entry);
+        row.sketch = entry.graded.ok().and_then(|graded| Sketch::of(graded.project, self.references.starter.as_ref()));
+    }
+
     fn piece(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
-        Ok((self.render("learner.html", learner::values(self, entry))? + "\n").into_bytes())
+        self.article(entry, Reader::Teacher)
     }
 
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let only_learner = if let [row] = &*sheet.rows { Some(harmless(&row.name).into_owned()) } else { None };
-        let head = context! {
-            title => sheet.spec.title.as_str(),
-            description => sheet.spec.description.as_deref(),
-            learner => only_learner.as_deref(),
-            count => sheet.rows.len(),
-        };
-        writeln!(out, "{}", self.render("head.html", head)?)?;
+        let only_learner = if let [row] = &*sheet.rows { Some(&*row.label.name) } else { None };
+        out.write_all(self.head(sheet.spec, only_learner, sheet.rows.len())?.as_bytes())?;
         if only_learner.is_none() {
-            self.write_overview(sheet, out)?;
+            overview::write(self, sheet, out)?;
         }
-        sheet.rows.iter().try_for_each(|row| out.write_all(&sheet.piece(row)?))?;
-        writeln!(out, "{}", self.render("foot.html", context! { version => env!("CARGO_PKG_VERSION") })?)
-    }
-}
-
-fn row_values(number: usize, row: &Row, total: usize, has_points: bool) -> Value {
-    let cells = row.verdicts.iter().flatten().map(|&verdict| vec![verdict.name(), verdict.sign()]);
-    context! {
-        number,
-        total,
-        name => harmless(&row.name).into_owned(),
-        passed => row.passed(),
-        points => row.points.map(number_to_text),
-        has_points,
-        cells => cells.collect::<Value>(),
-        flags => row.flags.as_str(),
-        reason => row.reason.as_deref(),
+        let mut seen = HashSet::new();
+        for row in &sheet.rows {
+            pictures::write_without_repeats(&sheet.piece(row)?, &mut seen, out)?;
+        }
+        out.write_all(self.foot()?.as_bytes())
     }
 }

@@ -1,0 +1,105 @@
+//! One learner's submission, while its project is still in memory.
+
+use std::cell::OnceCell;
+
+use greenflag_decisions::{Severity, Spec, Verdict};
+use greenflag_feedback::{Evidence, Scope, TestFeedback};
+use serde::{Deserialize, Serialize};
+
+use super::NotTested;
+use crate::GradedProject;
+
+/// Who has handed in what.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Label {
+    /// Its place in the class, from 0.
+    pub index: usize,
+    pub path: String,
+    /// The learner's name, or else the path without the folders that the whole class shares.
+    pub name: String,
+    pub learner: Option<Learner>,
+    /// How many projects the learner has handed in, of which this is one.
+    pub files: usize,
+}
+
+/// Someone whom a learning platform's paths name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Learner {
+    pub name: String,
+    pub id: Option<LearnerId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum LearnerId {
+    /// The participant's number in one assignment.
+    Moodle(String),
+    Canvas(String),
+}
+
+impl LearnerId {
+    pub fn text(&self) -> &str {
+        let (Self::Moodle(id) | Self::Canvas(id)) = self;
+        id
+    }
+}
+
+pub struct Entry<'a> {
+    pub(super) spec: &'a Spec,
+    pub(super) label: &'a Label,
+    pub(super) graded: Result<&'a GradedProject<'a>, &'a NotTested>,
+    scope: Scope,
+    /// Looking for mistakes takes longer than the tests, so it is done only for a format that asks, and only once.
+    explained: OnceCell<(Evidence, Vec<TestFeedback>)>,
+}
+
+impl<'a> Entry<'a> {
+    /// `scope` is the widest of those of the formats that it is for.
+    pub fn new(
+        spec: &'a Spec,
+        label: &'a Label,
+        graded: Result<&'a GradedProject<'a>, &'a NotTested>,
+        scope: Scope,
+    ) -> Self {
+        Self { spec, label, graded, scope, explained: OnceCell::new() }
+    }
+
+    pub(super) fn explained(&self, graded: &GradedProject<'_>) -> &(Evidence, Vec<TestFeedback>) {
+        self.explained.get_or_init(|| {
+            let evidence = graded.evidence(self.scope);
+            let tests = graded.feedback(&evidence, None);
+            (evidence, tests)
+        })
+    }
+
+    /// Each test that was run and did not pass, after its index.
+    pub(super) fn failures(&self) -> impl Iterator<Item = (usize, &TestFeedback)> {
+        let failing = self.graded.ok().filter(|graded| graded.report.verdict != Verdict::Pass);
+        let tests = failing.into_iter().flat_map(|graded| &self.explained(graded).1);
+        tests.enumerate().filter(|(_, test)| test.verdict != Verdict::Pass)
+    }
+
+    /// The messages of that severity that the spec has sent, such as one about too many blocks.
+    pub(super) fn errors(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let messages = self.graded.into_iter().flat_map(|graded| graded.report.all_messages());
+        let errors = messages.filter(|message| message.severity == Severity::Error).map(|message| &*message.text);
+        errors.collect::<indexmap::IndexSet<_>>().into_iter()
+    }
+
+    /// Nothing if the spec gives none, or it has no mark.
+    pub(super) fn points(&self) -> Option<f64> {
+        let report = &self.graded.ok().filter(|graded| graded.not_tested().is_none())?.report;
+        self.spec.points(report.tests().map(|test| test.verdict == Verdict::Pass))
+    }
+
+    /// In a line, why it has no mark, if that is so.
+    pub(super) fn reason(&self) -> Option<String> {
+        self.graded.map_or_else(|failure| Some(failure.reason.clone()), GradedProject::not_tested)
+    }
+}
+
+impl Label {
+    /// The last step of its path.
+    pub fn file(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}

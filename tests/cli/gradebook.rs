@@ -1,7 +1,7 @@
 //! `grade --gradebook`: from a platform's zip to its filled sheet.
 
 use crate::learners::{canvas, moodle};
-use crate::support::{Folder, HALF_RIGHT, RIGHT, Ran, assert_holds};
+use crate::support::{Folder, HALF_RIGHT, RIGHT, Ran, assert_holds, zip};
 
 /// `§` stands for a grade, and `¶` for feedback.
 const WORKSHEET: &str = "\u{feff}ID,\"Vollständiger Name\",Status,Bewertung,Bestwertung,\"Bewertung kann geändert werden\",\
@@ -24,6 +24,12 @@ fn filled(sheet: &str, values: &[&str]) -> String {
         .collect()
 }
 
+/// Without the signature that follows each piece of feedback.
+fn unsigned(sheet: &str) -> String {
+    let parts = sheet.split(" (greenflag ").enumerate();
+    parts.map(|(index, part)| if index == 0 { part } else { &part["0000)".len()..] }).collect()
+}
+
 fn fill(export: Vec<u8>, sheet: impl AsRef<[u8]>, column: &str, more: &[&str]) -> (Ran, Vec<u8>) {
     let folder = Folder::with_spec();
     folder.write("e.zip", export).write("sheet.csv", sheet);
@@ -42,7 +48,7 @@ fn a_moodle_worksheet_gets_grades_and_feedback() {
          computer.\"",
     ];
     assert_eq!(
-        String::from_utf8_lossy(&out),
+        unsigned(&String::from_utf8_lossy(&out)),
         filled(WORKSHEET, &["15", feedback[0], "\"7,5\"", feedback[1], feedback[2]])
     );
     assert_holds(&ran.stderr, "no grade is entered: Bo Li (13) has no row of their own in the sheet");
@@ -99,7 +105,7 @@ fn without_ids_a_name_must_be_one_learners_and_one_rows() {
     let ran = folder.run(
         "grade class --spec spec.json --gradebook sheet.csv --grade-column Mark --max-grade 5 --feedback-column Words",
     );
-    assert_holds(&ran.stdout, "King;Ada;5;\"Double: 2 of 2 passed.\"\n");
+    assert_holds(&unsigned(&ran.stdout), "King;Ada;5;\"Double: 2 of 2 passed.\"\n");
 }
 
 #[test]
@@ -113,10 +119,42 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_grading() {
         ([&sheet[..], b"Zo\xeb"].concat(), "Essay", "it is not UTF-8"),
         (canvas(), "Essay", "it is a workbook"),
         (Vec::new(), "Essay", "it has no column"),
-        (filled(WORKSHEET, &[]).into_bytes(), "Bewertung", "it has none of these learners, such as \"kingada\""),
+        (filled(CANVAS, &[]).replace("20.00", "\"1,000\"").into_bytes(), "Essay", "--max-grade"),
+        (
+            WORKSHEET.replace(['A', 'B'], "").into_bytes(),
+            "ewertung",
+            "it has none of these learners, such as \"kingada\"",
+        ),
     ] {
         let (ran, out) = fill(canvas(), sheet, column, &[]);
         assert_holds(&ran.stderr, words);
         assert!(ran.code == Some(2) && out.is_empty());
+    }
+}
+
+#[test]
+fn a_groups_grade_goes_to_its_members_and_not_to_whoever_has_its_number() {
+    let export = zip(&[("Red team_2_assignsubmission_file/a.sb3", RIGHT.as_bytes())]);
+    let sheet = "Identifier,Full name,Status,Group,Grade,Maximum Grade\nParticipant 1,Ada,-,Red team,§,5\n\
+        Participant 2,Bo,-,Blue team,,5\nParticipant 3,Cy,-,Red team,§,5\n";
+    assert_eq!(fill(export, filled(sheet, &[]), "Grade", &[]).1, filled(sheet, &["5", "5"]).into_bytes());
+}
+
+#[test]
+fn numbers_in_a_teachers_own_sheet_are_not_taken_for_a_platforms() {
+    let moodle = zip(&[
+        ("Ada King_11_assignsubmission_file/a.sb3", RIGHT.as_bytes()),
+        ("Bo Li_12_assignsubmission_file/a.sb3", HALF_RIGHT.as_bytes()),
+    ]);
+    for sheet in [
+        "No,Name,Mark,A,B,C\nS12,Ada King,§,7,8,\nS11,Bo Li,§,7,3,5\n",
+        "No,Name,Mark,A,B,C\nPupil 12,Ada King,§,7,8,\nPupil 11,Bo Li,§,7,3,5\n",
+        "Name,Age,Mark\nDi Old,11,\nAda King,12,§\nBo Li,13,§\n",
+        "Name,ID,Mark\nAda King,901,§\nBo Li,902,§\n",
+    ] {
+        for export in [moodle.clone(), canvas()] {
+            let out = fill(export, filled(sheet, &[]), "Mark", &["--max-grade", "4"]).1;
+            assert_eq!(String::from_utf8(out).unwrap(), filled(sheet, &["4", "2"]));
+        }
     }
 }

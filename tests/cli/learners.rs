@@ -87,6 +87,25 @@ fn teams_keeps_assignments_apart_and_drafts_out() {
     let ran = folder.run("grade work --spec spec.json");
     assert_holds(&ran.stderr, "2 assignments, such as \"Double\" and \"Maze\": choose one with --only \"/Double/\"");
     assert_holds(&ran.stdout, "Bo (Maze)");
+    folder.write("s.csv", "Name,Mark\nBo,");
+    let ran = folder.run("grade work --spec spec.json --gradebook s.csv --grade-column Mark --max-grade 5");
+    assert_eq!((ran.code, &*ran.stdout), (Some(2), ""));
+    folder.write(
+        "x/maze/e.zip",
+        zip(&[("Submitted files/Ada/Double/a.sb3", b""), ("Submitted files/Bo/Maze/b.sb3", b"")]),
+    );
+    assert_eq!(rows(&folder, "x/maze/e.zip --only /Maze/"), ["Bo - error b.sb3"]);
+}
+
+#[test]
+fn nobody_is_lost_in_a_classmates_row() {
+    let folder = Folder::with_spec();
+    folder.write(
+        "a.zip",
+        zip(&[("Ada_1_assignsubmission_file/project.json", b""), ("Bo_2_assignsubmission_file/b.png", b"")]),
+    );
+    folder.write("b.zip", zip(&[("Cy_1_assignsubmission_file/c.sb3", b"")]));
+    assert_eq!(rows(&folder, "a.zip b.zip"), ["Ada 1 error project.json", "Cy 1 error c.sb3", "Bo 2 error b.png"]);
 }
 
 #[test]

@@ -200,5 +200,5 @@ fn is_one_project(entries: &[Entry]) -> bool {
             || names::is_asset(&entry.path)
             || (is_beside && !names::hints_at_project(&entry.path))
     };
-    entries.iter().all(is_part_of_it)
+    entries.iter().all(is_part_of_it) && !platforms::is_certain(&heart.path)
 }

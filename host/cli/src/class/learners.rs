@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use greenflag_feedback::notices;
-use greenflag_grader::report::{Label, LearnerId};
+use greenflag_grader::report::{Label, Learner};
 use indexmap::{IndexMap, IndexSet};
 
 use super::platforms::{self, Origin};
@@ -44,9 +44,8 @@ struct Files<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     File(usize),
-    /// Two downloads may spell one learner's name differently, so it counts only without an id.
-    Id(LearnerId),
-    Name(String, Option<String>),
+    /// With the assignment. An id alone would not do, since two downloads may give one number to two learners.
+    Learner(Learner, Option<String>),
 }
 
 impl<'a> Class<'a> {
@@ -66,8 +65,8 @@ impl<'a> Class<'a> {
             match (projects.get(index), origin) {
                 (Some(_), None) => _ = by_learner.insert(Key::File(index), Files::default()),
                 (_, Some(origin)) if is_of_this_task(&origin) => {
-                    let name = || Key::Name(origin.learner.name.clone(), origin.assignment.clone());
-                    let files = by_learner.entry(origin.learner.id.clone().map_or_else(name, Key::Id)).or_default();
+                    let files =
+                        by_learner.entry(Key::Learner(origin.learner.clone(), origin.assignment.clone())).or_default();
                     match projects.get(index) {
                         Some(project) if origin.is_draft && !takes_drafts => files.drafts.push((project, origin)),
                         Some(project) => files.projects.push((project, origin)),
@@ -86,7 +85,7 @@ impl<'a> Class<'a> {
             }
             handins.extend(match key {
                 Key::File(index) => Some(Handin::of_file(&projects[index], shared)),
-                Key::Id(_) | Key::Name(..) => Handin::of_learner(files, assignments.len() > 1),
+                Key::Learner(..) => Handin::of_learner(files, assignments.len() > 1),
             });
         }
         Self { handins, left_out, assignments: assignments.into_iter().collect() }

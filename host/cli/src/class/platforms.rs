@@ -34,15 +34,19 @@ impl Origin {
 pub(super) fn origins(paths: &[&str], projects: usize) -> Vec<Option<Origin>> {
     let canvas: Vec<_> = paths.iter().map(|path| canvas(path)).collect();
     let exports = canvas_exports(paths, &canvas, projects);
+    let teams = TeamsLayout::of(paths);
     let origin = |(path, canvas): (&&str, Option<CanvasFile<'_>>)| {
-        moodle(path).or_else(|| teams(path)).or(canvas.filter(|it| exports.contains(it.folder)).map(|it| it.origin))
+        let canvas = canvas.filter(|it| exports.contains(it.folder)).map(|it| it.origin);
+        moodle(path).or(canvas).or_else(|| teams.origin(path))
     };
     paths.iter().zip(canvas).map(origin).collect()
 }
 
 /// Whether the path could hardly be anything but a platform's.
 pub(super) fn is_certain(path: &str) -> bool {
-    moodle(path).is_some() || teams(path).is_some() || canvas(path).is_some_and(|file| file.file_id.is_none())
+    moodle(path).is_some()
+        || TeamsLayout::default().origin(path).is_some()
+        || canvas(path).is_some_and(|file| file.file_id.is_none())
 }
 
 /// `Ada Lovelace_1234_assignsubmission_file/leap.sb3`, or the same with `_` in place of the slash.
@@ -50,33 +54,72 @@ fn moodle(path: &str) -> Option<Origin> {
     let steps: Vec<_> = path.split('/').collect();
     steps.iter().enumerate().find_map(|(index, step)| {
         let (who, rest) = step.split_once(MOODLE_MARK)?;
-        let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_id(id))?;
+        // The group of those who are in none has no number.
+        let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_id(id)).unzip();
         let plugin = rest.split('_').next()?;
         let is_folder = index + 1 < steps.len() && rest.trim_end_matches('_') == plugin;
         let prefix = if is_folder { format!("{step}/") } else { format!("{who}{MOODLE_MARK}{plugin}_") };
-        Some(Origin::new(name, Some(LearnerId::Moodle(id.to_owned())), prefix))
+        Some(Origin::new(name.unwrap_or(who), id.map(|id| LearnerId::Moodle(id.to_owned())), prefix))
     })
 }
 
-/// `Submitted files/Ada Lovelace/Leap/Version 1/leap.sb3`. Either the first folder or the version's may be missing.
-fn teams(path: &str) -> Option<Origin> {
-    let folders: Vec<_> = names::split(path).0.split('/').collect();
-    let is_version = |folder: &&str| {
-        folder
-            .rsplit_once(' ')
-            .is_some_and(|(word, number)| is_id(number) && VERSION_WORDS.contains(&&*word.to_lowercase()))
-    };
-    let library = folders.iter().position(|it| [TEAMS_SUBMITTED, TEAMS_DRAFTS].contains(&&*it.to_lowercase()));
-    // Without the first folder, there must still be one above the learner's, or a class's own folder would pass for a name.
-    let first = library
-        .map(|at| at + 1)
-        .or_else(|| folders.iter().position(is_version)?.checked_sub(2).filter(|at| *at > 0))?;
-    let (name, assignment) = (folders.get(first)?, folders.get(first + 1).filter(|it| !is_version(it)));
-    Some(Origin {
-        assignment: assignment.map(|folder| (*folder).to_owned()),
-        is_draft: library.is_some_and(|at| folders[at].eq_ignore_ascii_case(TEAMS_DRAFTS)),
-        ..Origin::new(name, None, format!("{name}_"))
-    })
+/// `Submitted files/Ada Lovelace/Leap/[Version 1/]leap.sb3`. Where the first folder is translated or missing, the class as a whole tells
+/// the layout: two learners have versions of one assignment.
+#[derive(Default)]
+struct TeamsLayout<'a> {
+    /// Each after the number of folders above the learner's.
+    assignments: HashSet<(usize, &'a str)>,
+    /// The folders whose learners have versions. Drafts have none.
+    submitted: HashSet<Vec<&'a str>>,
+}
+
+impl<'a> TeamsLayout<'a> {
+    fn of(paths: &[&'a str]) -> Self {
+        let (mut layout, mut first_learners) = (Self::default(), HashMap::new());
+        for folders in paths.iter().map(|path| folders_of(path)) {
+            let Some(depth) = learners_depth(&folders) else { continue };
+            let assignment = (depth, folders[depth + 1]);
+            if *first_learners.entry(assignment).or_insert(folders[depth]) != folders[depth] {
+                layout.assignments.insert(assignment);
+            }
+            layout.submitted.insert(folders[..depth].to_vec());
+        }
+        layout
+    }
+
+    fn origin(&self, path: &str) -> Option<Origin> {
+        let folders = folders_of(path);
+        let library = folders.iter().rposition(|it| [TEAMS_SUBMITTED, TEAMS_DRAFTS].contains(&&*it.to_lowercase()));
+        let (depth, is_draft) = if let Some(at) = library {
+            (at + 1, folders[at].eq_ignore_ascii_case(TEAMS_DRAFTS))
+        } else {
+            let is_known = |depth: &usize| self.assignments.contains(&(*depth, folders[depth + 1]));
+            let depth = learners_depth(&folders).filter(|_| !self.assignments.is_empty());
+            let depth = depth.or_else(|| (0..folders.len() - 1).find(is_known))?;
+            (depth, !self.submitted.contains(&folders[..depth]))
+        };
+        let (name, assignment) = (folders.get(depth)?, folders.get(depth + 1)?);
+        Some(Origin {
+            assignment: (!is_version(assignment)).then(|| (*assignment).to_owned()),
+            is_draft,
+            ..Origin::new(name, None, format!("{name}_"))
+        })
+    }
+}
+
+fn folders_of(path: &str) -> Vec<&str> {
+    names::split(path).0.split('/').collect()
+}
+
+/// The learner's folder is two above the version's.
+fn learners_depth(folders: &[&str]) -> Option<usize> {
+    folders.iter().rposition(|folder| is_version(folder))?.checked_sub(2)
+}
+
+fn is_version(folder: &str) -> bool {
+    folder
+        .rsplit_once(' ')
+        .is_some_and(|(word, number)| is_id(number) && VERSION_WORDS.contains(&&*word.to_lowercase()))
 }
 
 struct CanvasFile<'a> {
@@ -114,7 +157,7 @@ fn canvas(path: &str) -> Option<CanvasFile<'_>> {
 }
 
 /// Anyone may write `ada_2024_11_leap.sb3`. So a folder is Canvas's only if most of its projects have such names, no id
-/// has two names, and no two files have one id.
+/// has two names, no two files have one id, and several files are not all under one name.
 fn canvas_exports<'a>(paths: &[&'a str], files: &[Option<CanvasFile<'a>>], projects: usize) -> HashSet<&'a str> {
     let (mut names, mut steps, mut balance) = (HashMap::new(), HashMap::new(), HashMap::<_, isize>::new());
     let mut contradicted = HashSet::new();
@@ -131,7 +174,12 @@ fn canvas_exports<'a>(paths: &[&'a str], files: &[Option<CanvasFile<'a>>], proje
             contradicted.insert(*folder);
         }
     }
-    files.iter().flatten().map(|file| file.folder).filter(|it| balance[it] > 0 && !contradicted.contains(it)).collect()
+    let mut learners = HashMap::<_, HashSet<_>>::new();
+    for file in files.iter().flatten() {
+        learners.entry(file.folder).or_default().insert(&file.origin.learner.name);
+    }
+    learners.retain(|it, names| balance[it] > 0 && !contradicted.contains(it) && (names.len() > 1 || balance[it] == 1));
+    learners.into_keys().collect()
 }
 
 fn is_id(text: &str) -> bool {
@@ -161,7 +209,8 @@ mod tests {
             ("kingada_12_link.html", "kingada|12||kingada_12_"),
             ("LATE_anon_Xy9_345_leap.sb3", "anon Xy9|Xy9||anon_Xy9_345_"),
             ("Student Work/Submitted files/Ada King/Leap/a.sb3", "Ada King||Leap|Ada King_"),
-            ("Abgaben/Ada King/Leap/Version 2/a.sb3", "Ada King||Leap|Ada King_"),
+            ("Default group_assignsubmission_file/a.sb3", "Default group|||Default group_assignsubmission_file/"),
+            ("Submitted files/7b/ada.sb3", ""),
             ("class/ada/Version 2/a.sb3", ""),
             ("K6_S01.sb3", ""),
             ("ada_2024_01_leap.sb3", ""),
@@ -172,11 +221,21 @@ mod tests {
     }
 
     #[test]
-    fn names_that_only_look_like_those_of_canvas_merge_nobody() {
+    fn a_class_tells_the_layout_of_teams_in_any_language() {
+        let paths = ["Abgaben/Ada/Leap/Version 2/a.sb3", "Abgaben/Bo/Leap/Version 1/a.sb3", "Entwürfe/Ada/Leap/a.sb3"];
+        assert_eq!(found(&paths), ["Ada||Leap|Ada_", "Bo||Leap|Bo_", "Ada||Leap|Ada_"]);
+        let drafts: Vec<_> = super::origins(&paths, 3).into_iter().flatten().map(|it| it.is_draft).collect();
+        assert_eq!(drafts, [false, false, true]);
+    }
+
+    #[test]
+    fn names_that_only_look_like_a_platforms_merge_nobody() {
         for class in [
             &["ada_2024_11_leap.sb3", "bo_2024_12_leap.sb3"][..],
             &["ada_1_7_leap.sb3", "bo_2_7_leap.sb3"],
             &["leap_1_2_ada.sb3", "bo.sb3", "cy.sb3"],
+            &["leap_7_1_ada.sb3", "leap_7_2_bo.sb3", "leap_8_3_cy.sb3"],
+            &["/home/7b/ada/Version 1/a.sb3", "/home/7b/bo/Version 1/a.sb3"],
         ] {
             assert_eq!(found(class).concat(), "");
         }

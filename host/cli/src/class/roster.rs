@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use greenflag_decisions::composed;
 
-use super::CodePage;
 use super::archive::{Bookmark, Entry};
 use super::finder::Finder;
+use super::{CodePage, names};
 
 use super::spool::{Spool, Ticket};
 use crate::files;
@@ -61,12 +61,15 @@ impl Roster {
         let mut roster =
             Self { submissions: Vec::new(), left_out: Vec::new(), unpacked: Spool::new(), unclear_names: None };
         for path in paths {
+            let known = (roster.submissions.len(), roster.left_out.len());
             Finder { roster: &mut roster, limits, options }.search(path)?;
-        }
-        if let Some(text) = options.only.as_deref().map(|text| composed(text).to_lowercase()) {
-            let is_wanted = |path: &str| composed(path).to_lowercase().contains(&text);
-            roster.submissions.retain(|submission| is_wanted(&submission.path));
-            roster.left_out.retain(|path| is_wanted(path));
+            let Some(text) = options.only.as_deref().map(|text| composed(text).to_lowercase()) else { continue };
+            // The teacher's own folders may well be named after the assignment.
+            let above = path.parent().map(|folder| names::spell(folder) + "/").unwrap_or_default();
+            let is_other =
+                |path: &str| !composed(path.strip_prefix(&above).unwrap_or(path)).to_lowercase().contains(&text);
+            roster.submissions.extract_if(known.0.., |submission| is_other(&submission.path)).for_each(drop);
+            roster.left_out.extract_if(known.1.., |path| is_other(path)).for_each(drop);
         }
         roster.number_namesakes();
         Ok(roster)

@@ -30,6 +30,12 @@ pub(super) fn edits(maker: &mut Maker<'_>, block: &Block) {
         }
         for (name, value) in maker.scope.named_values() {
             let is_its_name = name.eq_ignore_ascii_case(text.trim());
+            // A score that happens to be 0 is no place to start from.
+            let is_variable = maker.scope.variables.iter().any(|variable| *variable.value == *name);
+            if is_variable && !is_its_name && blocks::is(maker.statement, &[Opcode::GoToXy, Opcode::SetX, Opcode::SetY])
+            {
+                continue;
+            }
             let (slip, cost) = if is_its_name { (Slip::TypedName, 0) } else { (Slip::FixedValue, 4) };
             maker.in_slot(slip, cost, slot, value).like(format_args!("{text} -> ({name})")).about(&text);
         }

@@ -107,10 +107,12 @@ fn sort_out<'a>(args: &Args, roster: &'a Roster) -> anyhow::Result<(Vec<Handin<'
     ensure!(!handins.is_empty(), "no Scratch projects were found");
     if let [first, second, ..] = &assignments[..] {
         let count = assignments.len();
-        terminal::warning(&format!(
+        let advice = format!(
             "there are projects for {count} assignments, such as {first:?} and {second:?}: choose one with --only {:?}",
             format!("/{first}/")
-        ));
+        );
+        ensure!(args.gradebook.is_none(), advice);
+        terminal::warning(&advice);
     }
     let mut handins = args.shard.unwrap_or(Shard::WHOLE).select(handins);
     learners::number(&mut handins);

@@ -5,6 +5,7 @@ use std::io;
 
 use greenflag_feedback::{harmless, notices};
 use greenflag_project::truncate_chars;
+use sha2::{Digest, Sha256};
 
 use crate::report::csv::FORMULA_STARTS;
 use crate::report::right_to_left::isolated;
@@ -12,6 +13,9 @@ use crate::report::{Entry, Format};
 
 const FAILURES: usize = 3;
 const LETTERS: usize = 500;
+const SIGNATURE: &str = " (greenflag ";
+/// How often the opening may come again in the words that follow it.
+const MOST_OPENINGS: usize = 20;
 
 /// Makes the pieces for a [`super::Gradebook`], which it does not need to see.
 pub struct WrittenFeedback {
@@ -24,7 +28,24 @@ impl Format for WrittenFeedback {
     }
 }
 
-/// How all feedback on that exercise starts, which tells it from a teacher's own.
+/// What the cell holds, with `ours` in place of an earlier run's words. Those must fit their signature, so that nothing goes which
+/// the teacher has written or changed.
+pub(super) fn merged(cell: &str, opening: &str, ours: &str) -> String {
+    let earlier = cell.rmatch_indices(SIGNATURE).next().and_then(|(end, _)| {
+        let mut starts = cell[..end].rmatch_indices(opening).take(MOST_OPENINGS).map(|(start, _)| start);
+        starts.find_map(|start| Some((&cell[..start], cell[end..].strip_prefix(&signature(&cell[start..end]))?)))
+    });
+    let (before, after) = earlier.unwrap_or((cell, ""));
+    format!("{} {ours}{}{after}", before.trim_end(), signature(ours)).trim_start().to_owned()
+}
+
+/// Only letters count, since Moodle tidies the HTML.
+fn signature(words: &str) -> String {
+    let digest = Sha256::digest(words.replace(|letter: char| !letter.is_alphabetic(), ""));
+    format!("{SIGNATURE}{:02x}{:02x})", digest[0], digest[1])
+}
+
+/// How all feedback on that exercise starts.
 pub(super) fn opening(title: &str) -> String {
     let sentence = notices::gradebook_score(title, "\u{fffc}");
     as_html(sentence.split('\u{fffc}').next().unwrap_or_default())
@@ -71,6 +92,18 @@ fn as_html(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn only_an_earlier_runs_unchanged_words_are_replaced() {
+        let merged = |cell: &str, ours| super::merged(cell, "Leap: ", ours);
+        let (old, new) = (merged("", "Leap: bad."), merged("", "Leap: good."));
+        assert_eq!(
+            merged(&format!("Leap: see me. {old} Lovely!"), "Leap: good."),
+            format!("Leap: see me. {new} Lovely!")
+        );
+        let changed = old.replace("bad", "not so bad");
+        assert_eq!(merged(&changed, "Leap: good."), format!("{changed} {new}"));
+    }
+
     #[test]
     fn text_stays_text_in_a_page_and_in_a_spreadsheet() {
         assert_eq!(super::as_html("=1\n<b>=2, \"-3\" a-b"), "&#61;1 &lt;b&gt;&#61;2, \"&#45;3\" a-b");

@@ -28,7 +28,11 @@ impl Layout {
     pub(super) fn of(cells: &Cells, wanted: &GradebookColumns<'_>) -> Result<Self, GradebookError> {
         let grade = column_named(cells, wanted.grade)?;
         let is_participant = |row| participant_number(cells.text(row, 0)).is_some();
-        let platform = if 2 * cells.body().filter(|row| is_participant(*row)).count() > cells.body().len() {
+        let mut maxima = cells.body().filter_map(|row| number(cells.text(row, grade + 1)));
+        let has_one_maximum = maxima.next().is_none_or(|first| maxima.all(|other| other.total_cmp(&first).is_eq()));
+        let platform = if has_one_maximum
+            && 2 * cells.body().filter(|row| is_participant(*row)).count() > cells.body().len()
+        {
             Platform::Moodle
         } else {
             let has_ids = |column: &usize| {
@@ -79,9 +83,10 @@ impl Layout {
     }
 }
 
-/// With a decimal point or a decimal comma, and perhaps the other one between its thousands.
+/// With a decimal point or a decimal comma, and perhaps the other one between its thousands. `1,000` could be either.
 pub(super) fn number(text: &str) -> Option<f64> {
-    let (whole, decimals) = text.rsplit_once(['.', ',', '٫']).unwrap_or((text, ""));
+    let (whole, decimals) =
+        Some(text.rsplit_once(['.', ',', '٫']).unwrap_or((text, ""))).filter(|it| it.1.len() != 3)?;
     let digits = format!("{}.{decimals}", whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], ""));
     digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
 }
@@ -89,8 +94,9 @@ pub(super) fn number(text: &str) -> Option<f64> {
 /// The number in `Participant 1234`, in any language.
 fn participant_number(text: &str) -> Option<&str> {
     let word = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    (word.len() < text.len() && word.contains(char::is_alphabetic) && !word.contains(|it: char| it.is_ascii_digit()))
-        .then(|| &text[word.len()..])
+    // A letter or two in front make a school's own number.
+    let is_word = word.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
+    (word.len() < text.len() && is_word && !word.contains(|it: char| it.is_ascii_digit())).then(|| &text[word.len()..])
 }
 
 /// Moodle puts it last, after "Last modified (grade)". Without it that column is last, and has a date or `-` in every row.
@@ -98,7 +104,9 @@ fn feedback_column(cells: &Cells, grade: usize) -> Option<usize> {
     let last = cells.width().checked_sub(1).filter(|last| *last > grade + 2)?;
     let has_brackets = |column| cells.text(0, column).contains(['(', '（']);
     let has_gaps = cells.body().any(|row| cells.text(row, last).is_empty());
-    (!has_brackets(last) && (has_brackets(last - 1) || has_gaps)).then_some(last)
+    let is_date = |text: &str| !text.is_empty() && number(text).is_none();
+    let follows_dates = cells.body().any(|row| is_date(cells.text(row, last - 1)));
+    (!has_brackets(last) && (has_brackets(last - 1) || (has_gaps && follows_dates))).then_some(last)
 }
 
 /// By its very heading, or else in any letter case and without the id that Canvas adds in brackets.

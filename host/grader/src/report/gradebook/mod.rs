@@ -3,17 +3,18 @@
 mod cells;
 mod feedback;
 mod layout;
+mod matching;
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 pub use feedback::WrittenFeedback;
-use greenflag_decisions::composed;
+
 use greenflag_project::number_to_text;
 
 use self::cells::{Cells, File};
-use self::layout::{Layout, Platform, column_named};
-use super::{Entry, Format, Label, LearnerId, Row, Sheet};
+use self::layout::{Layout, column_named};
+use super::{Entry, Format, Label, Row, Sheet};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// What Canvas has in place of the grade of a learner who is excused.
@@ -52,8 +53,8 @@ pub struct Gradebook {
     layout: Layout,
     maximum: f64,
     has_decimal_comma: bool,
-    /// The sheet's row for each learner who has one, by [`Label::index`].
-    rows: HashMap<usize, usize>,
+    /// The sheet's row for each learner who has one, or those of a group, by [`Label::index`].
+    rows: HashMap<usize, Vec<usize>>,
 }
 
 impl Gradebook {
@@ -72,7 +73,7 @@ impl Gradebook {
             Some(mark) => mark == ",",
             None => cells.delimiter == b';',
         };
-        let rows = rows_of(learners, &cells, &layout);
+        let rows = matching::rows_of(learners, &cells, &layout);
         match learners.first() {
             Some(first) if rows.is_empty() => Err(GradebookError::Nobody(first.name.clone())),
             _ => Ok(Self { file, cells, layout, maximum, has_decimal_comma, rows }),
@@ -88,7 +89,7 @@ impl Gradebook {
         let line = |row: &Row| {
             let why = match (self.rows.get(&row.label.index), &row.reason) {
                 (None, _) => "has no row of their own in the sheet".to_owned(),
-                (Some(place), _) if self.is_excused(*place) => "is excused".to_owned(),
+                (Some(places), _) if places.iter().all(|place| self.is_excused(*place)) => "is excused".to_owned(),
                 (_, reason) => format!("could not be tested. {}", reason.as_ref()?),
             };
             Some(format!("{} {why}", row.label.name))
@@ -123,10 +124,11 @@ impl Format for Gradebook {
 
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         let (mut changes, opening) = (BTreeMap::new(), feedback::opening(&sheet.spec.title));
-        for row in &sheet.rows {
-            let Some(&place) = self.rows.get(&row.label.index).filter(|place| !self.is_excused(**place)) else {
-                continue;
-            };
+        let places = sheet
+            .rows
+            .iter()
+            .flat_map(|row| self.rows.get(&row.label.index).into_iter().flatten().map(move |place| (row, *place)));
+        for (row, place) in places.filter(|(_, place)| !self.is_excused(*place)) {
             if let Some(score) = row.score() {
                 // A spec whose tests are all worth nothing leaves only the tests to count.
                 let top = sheet.top_score();
@@ -134,55 +136,12 @@ impl Format for Gradebook {
                 changes.insert((place, self.layout.grade), self.grade(share));
             }
             if let Some(column) = self.layout.feedback {
-                // The teacher's own words stay, and those of an earlier run go.
-                let own = self.cells.text(place, column).split(&opening).next().unwrap_or_default().trim_end();
                 let ours = String::from_utf8_lossy(&sheet.piece(row)?).into_owned();
-                changes.insert((place, column), if own.is_empty() { ours } else { format!("{own} {ours}") });
+                changes.insert((place, column), feedback::merged(self.cells.text(place, column), &opening, &ours));
             }
         }
         out.write_all(&self.file.with(&self.cells, &changes))
     }
-}
-
-/// By id, or by name for a learner without one. A row that two could have is nobody's, and so is a name that two rows have.
-fn rows_of(learners: &[Label], cells: &Cells, layout: &Layout) -> HashMap<usize, usize> {
-    let (mut by_id, mut by_name) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-    for row in cells.body() {
-        by_id.entry(layout.id(cells, row)).or_default().push(row);
-        for name in layout.names(cells, row) {
-            let rows = by_name.entry(name_key(&name)).or_default();
-            rows.extend((rows.last() != Some(&row)).then_some(row));
-        }
-    }
-    let mut claims = BTreeMap::<_, Vec<_>>::new();
-    for label in learners {
-        let rows = match (label.learner.as_ref().and_then(|learner| learner.id.as_ref()), layout.platform) {
-            (Some(LearnerId::Moodle(id)), Platform::Moodle)
-            | (Some(LearnerId::Canvas(id)), Platform::Canvas { .. }) => by_id.get(id.as_str()),
-            _ => names_of(label).map(name_key).filter(|key| !key.is_empty()).find_map(|key| by_name.get(&key)),
-        };
-        if let Some([row]) = rows.map(Vec::as_slice) {
-            claims.entry(*row).or_default().push(label.index);
-        }
-    }
-    claims.into_iter().filter(|(_, learners)| learners.len() == 1).map(|(row, learners)| (learners[0], row)).collect()
-}
-
-/// Without a platform, the file or one of its folders may be named after the learner.
-fn names_of(label: &Label) -> Box<dyn Iterator<Item = &str> + '_> {
-    match &label.learner {
-        Some(learner) => Box::new([&*learner.name].into_iter()),
-        None => Box::new(label.name.rsplit_once('.').map_or(&*label.name, |(stem, _)| stem).rsplit('/')),
-    }
-}
-
-/// The same for `Ada Lovelace`, `Lovelace, Ada` and `ada_lovelace`.
-fn name_key(name: &str) -> String {
-    let small = composed(name).to_lowercase();
-    let mut words: Vec<_> =
-        small.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.sort_unstable();
-    words.join(" ")
 }
 
 fn listed(headings: &[String]) -> String {

@@ -8,7 +8,7 @@ out=$(realpath "$1")
 cd "$(dirname "$0")/.."
 target=${CARGO_TARGET_DIR:-target}
 
-for plugin in comments tags; do
+for plugin in comments tags metrics; do
     # The crates are only rlibs, since declaring a cdylib as well would turn link-time optimisation off.
     cargo rustc --quiet --locked --package "greenflag-$plugin" --crate-type cdylib \
         --profile plugin --target wasm32-unknown-unknown --target-dir "$target"

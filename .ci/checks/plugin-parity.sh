@@ -20,7 +20,7 @@ record() {
     shift 3
     mkdir -p "$out"
     "$greenflag" analyze "$(basename "$exercise")" "$exercise" "$out" "$@" 2>"$out/log"
-    "$greenflag" lint "$project" --json "$@" >"$out/lint.json" 2>>"$out/log" || [ $? -eq 1 ]
+    "$greenflag" lint "$project" --format json "$@" >"$out/lint.json" 2>>"$out/log" || [ $? -eq 1 ]
 }
 
 count=0

@@ -53,6 +53,25 @@ misbehave recurse 'reached outside its memory. Look for deep recursion'
 "$greenflag" plugin run "$probe" "$sample" --settings '"file"' >"$work/log"
 expect "$work/log" 'readable: false'
 
+# The rubric and the AssemblyScript plugin work as the docs give them.
+code_block() { # PAGE LANGUAGE
+    awk -v fence="\`\`\`$2" '$0 == fence { inside = 1; next } inside && /^```/ { exit } inside' "$root/docs/$1"
+}
+mkdir class && cp "$root/specs/leap/.meta/example.scratchblocks" class/full.scratchblocks
+printf 'when green flag clicked\nask [?] and wait\nrepeat (2)\nsay [true]\nend\n' >class/part.scratchblocks
+code_block metrics.md json >spec.json
+code_block metrics.md rust >src/lib.rs
+cp "$probe" "$work/probe.wasm" && probe=$work/probe.wasm
+cargo build --quiet --release --target "$wasm"
+"$greenflag" grade class --spec spec.json --plugin "$built/release/my_checks.wasm" --out marks.csv || [ $? -eq 1 ]
+expect marks.csv 'class/full.scratchblocks,pass,5,2,2,pass,pass,3,'
+expect marks.csv 'class/part.scratchblocks,fail,3,1,2,pass,fail,1,'
+code_block plugins.md ts >loops.ts
+npm ci --prefix "$root/.ci" --silent --ignore-scripts
+"$root/.ci/node_modules/.bin/asc" loops.ts --outFile loops.wasm --optimize --runtime stub --use abort=
+"$greenflag" lint class/part.scratchblocks --plugin loops.wasm >"$work/log" || [ $? -eq 1 ]
+expect "$work/log" 'Loops: 1,'
+
 # Whatever real projects call their sprites and variables, the files are valid.
 shared=$root/../shared
 for project in "$shared"/corpus/real/*.{sb3,json}; do

@@ -1,4 +1,4 @@
-//! Write plugins that comment on and tag Scratch 3 projects for greenflag.
+//! Write plugins that comment on, tag and measure Scratch 3 projects for greenflag.
 //!
 //! A [`Plugin`] reads an [`Input`] and fills an [`Output`]. This is a whole one, which builds with
 //! `cargo build --target wasm32-unknown-unknown`:
@@ -97,6 +97,7 @@ mod flow;
 #[doc(hidden)]
 pub mod guest;
 mod input;
+mod metric;
 pub mod opcode;
 mod output;
 mod script;
@@ -115,6 +116,7 @@ pub use evidence::{Ending, Incident, IncidentKind, Preset, Rerun, Test, Verdict,
 pub use exercise::{Event, Exercise, ExerciseKind};
 pub use flow::{Exits, Flow};
 pub use input::{Input, Purpose};
+pub use metric::Metric;
 pub use output::{Comment, Kind, Output, Param, Template};
 pub use script::{CustomBlock, Parameter, Script, Stack};
 pub use serde_json::Value;
@@ -124,7 +126,7 @@ pub use triggers::Triggers;
 
 /// Looks at a project, and says something about it.
 pub trait Plugin: Sync {
-    /// Adds comments, tags and lines of the log to `output`.
+    /// Adds comments, tags, metrics and lines of the log to `output`.
     fn analyze(&self, input: &Input, output: &mut Output);
 
     /// Every comment that the plugin can make, for `greenflag plugin comments` to write out.

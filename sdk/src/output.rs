@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
-use crate::{Block, Script, Stack};
+use crate::{Block, Metric, Script, Stack};
 
-/// Comments, tags and a log. The host checks them all, drops repeats, and decides how many a learner sees.
+/// Comments, tags, metrics and a log. The host checks them all, drops repeats, and decides how many a learner sees.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -15,6 +16,7 @@ pub struct Output {
     /// Among those of one kind, earlier ones count as more important.
     pub comments: Vec<Comment>,
     pub tags: Vec<String>,
+    pub metrics: Vec<Metric>,
     pub log: Vec<String>,
     /// The text of comments, by pointer.
     pub markdown: BTreeMap<Cow<'static, str>, Cow<'static, str>>,
@@ -31,6 +33,11 @@ impl Output {
     /// Adds a tag such as `construct:list`. The categories are `paradigm`, `technique`, `construct` and `uses`.
     pub fn tag(&mut self, tag: impl Into<String>) {
         self.tags.push(tag.into());
+    }
+
+    /// Adds a measurement. It replaces an earlier one of its name.
+    pub fn metric(&mut self, metric: Metric) {
+        self.metrics.push(metric);
     }
 
     /// Adds a line for whoever runs the plugin. Learners never see it. In wasm, `println!` goes nowhere.
@@ -134,12 +141,22 @@ impl Comment {
 
 /// The value of a comment's parameter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a parameter must be a text, or an object with `block` and `count`")]
+#[serde(untagged, expecting = "a parameter must be a text, a number, or an object with `block` and `count`")]
 pub enum Param {
     /// The host shortens it, and escapes it so that it shows as it is.
-    Text(String),
+    Text(#[serde(deserialize_with = "as_text")] String),
     /// `count` blocks from `block` downwards, which the host prints as fenced scratchblocks.
     Blocks { block: usize, count: usize },
+}
+
+/// Plugins in other languages write a number as one, and some write a whole one as `3.0`.
+fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(text) => Ok(text),
+        Value::Null => Ok(String::new()),
+        plain @ (Value::Number(_) | Value::Bool(_)) => Ok(plain.to_string().trim_end_matches(".0").to_owned()),
+        Value::Array(_) | Value::Object(_) => Err(serde::de::Error::custom("it is not a text")),
+    }
 }
 
 impl From<Block<'_>> for Param {

@@ -20,6 +20,7 @@ files!(
     "guest.rs",
     "input.rs",
     "lib.rs",
+    "metric.rs",
     "opcode.rs",
     "output.rs",
     "script.rs",

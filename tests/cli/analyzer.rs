@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, assert_holds};
+use crate::support::{Folder, Ran, assert_holds, plugin};
 
 const GREETER: &str = "when green flag clicked\nask [Name?] and wait\nsay (join [Hi ] (answer))";
 const SPIN: &str = "(loop $again (br $again))";
@@ -57,18 +57,6 @@ impl Bench {
     fn has_tag(&self, tag: &str) -> bool {
         self.read_json("in/tags.json")["tags"].as_array().unwrap().contains(&json!(tag))
     }
-}
-
-/// A plugin that does `first`, and then returns `output`.
-fn plugin(first: &str, output: &Value) -> Vec<u8> {
-    let output = output.to_string();
-    let (length, data) = (output.len(), output.replace('\\', "\\\\").replace('"', "\\\""));
-    let text = format!(
-        r#"(module (import "greenflag_v1" "write_output" (func $write (param i32 i32)))
-            (memory (export "memory") 1) (data (i32.const 0) "{data}")
-            (func (export "greenflag_analyze_v1") (param i32) {first} (call $write (i32.const 0) (i32.const {length}))))"#
-    );
-    wat::parse_str(text).unwrap()
 }
 
 fn tagger(tag: &str) -> Vec<u8> {
@@ -294,8 +282,8 @@ fn no_plugin_praises_a_solution_unless_every_test_passes() {
     let praise_under = |tests: Value| {
         bench.write("in/spec.json", spec(&tests));
         bench.analyze("--plugin mine.wasm");
-        bench.run("grade class --spec in/spec.json --out page.html --plugin mine.wasm");
-        (bench.read_json("in/analysis.json"), bench.read("page.html").contains("Well done"))
+        bench.run("grade class --spec in/spec.json --pages back --plugin mine.wasm");
+        (bench.read_json("in/analysis.json"), bench.read("back/ada.html").contains("Well done"))
     };
     let test = |said: &str| json!({"title": said, "input": ["A"], "expect": {"says": said}});
 

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use zip::CompressionMethod::Deflated;
 
 use crate::support::{
-    ENDLESS, Folder, HALF_RIGHT, RIGHT, assert_holds, patched, sb3, spec, spec_ending_with, zip, zip_with,
+    ENDLESS, Folder, HALF_RIGHT, RIGHT, assert_holds, patched, sb3, spec, spec_ending_with, without_metrics, zip,
+    zip_with,
 };
 
 /// A line of path, verdict and any reason for each submission.
@@ -37,6 +38,16 @@ Zoë (1).SB3       pass        2/2  ✓✓
 a.sb3             fail        1/2  ✓✗
 b/project.json    pass        2/2  ✓✓
 猫.scratchblocks  fail        0/2  !!
+
+Metrics                           Lowest   Median  Highest
+  Computational thinking, of 21        3        3        6
+  Abstraction, of 3                    0        0        0
+  Parallelism, of 3                    0        0        0
+  Logic, of 3                          0        0        0
+  Synchronization, of 3                0        0        0
+  Flow control, of 3                   1        1        3
+  User interactivity, of 3             1        2        2
+  Data representation, of 3            0        0        2
 
 Most failed tests
   2 of 4  five (test 2)
@@ -116,13 +127,13 @@ fn the_spreadsheet_has_a_column_for_each_test_and_flag_and_no_formula() {
     let folder = Folder::new();
     folder
         .write("spec.json", spec.to_string().replace("five", "two"))
-        .write("=a,\"b\".sb3", HALF_RIGHT)
+        .write("=a\"b\".sb3", HALF_RIGHT)
         .write("é.sb3", "");
     folder.run("grade . --spec spec.json --out marks.csv");
     let expected = "\u{feff}path,verdict,passed,total,two,two #6,flags.my.note,flags.my.points,reason\r\n\
-        \"'=a,\"\"b\"\".sb3\",fail,1,2,pass,fail,'@SUM(A1),-1.5,\r\n\
+        \"'=a\"\"b\"\".sb3\",fail,1,2,pass,fail,'@SUM(A1),-1.5,\r\n\
         é.sb3,error,0,2,,,,,The file is empty.\r\n";
-    assert_eq!(folder.read("marks.csv"), expected);
+    assert_eq!(without_metrics(&folder.read("marks.csv")), expected);
     assert_holds(
         &folder.run("grade . --spec spec.json --format csv --semicolons").stdout,
         ";fail;1;2;pass;fail;'@SUM(A1);-1,5;",

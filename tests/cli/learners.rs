@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, HALF_RIGHT, RIGHT, assert_holds, patched, spec_ending_with, zip};
+use crate::support::{Folder, HALF_RIGHT, RIGHT, assert_holds, patched, spec_ending_with, without_metrics, zip};
 
 pub(crate) fn moodle() -> Vec<u8> {
     zip(&[
@@ -57,8 +57,9 @@ fn each_learner_has_one_row_with_their_best_file() {
 
     let ran = folder.run("grade moodle.zip --spec spec.json --format csv");
     assert_eq!((ran.code, &*ran.stderr), (Some(1), ""));
-    assert_holds(&ran.stdout, "path,learner,id,verdict,passed,total,two,five,files,reason\r\n");
-    assert_holds(&ran.stdout, ",Cy,14,error,0,2,,,0,\"No Scratch project was handed in, only \"\"essay.pdf\"\".");
+    let csv = without_metrics(&ran.stdout);
+    assert_holds(&csv, "path,learner,id,verdict,passed,total,two,five,files,reason\r\n");
+    assert_holds(&csv, ",Cy,14,error,0,2,,,0,\"No Scratch project was handed in, only \"\"essay.pdf\"\".");
     let table = folder.run("grade moodle.zip --spec spec.json").stdout;
     assert_holds(&table, "The best of 3 files: a.sb3\nBo Li (12)");
 }
@@ -179,7 +180,7 @@ fn csv_adds_up_flags_and_json_has_the_words() {
     folder.write("spec.json", spec_ending_with(&[flag("a", json!("-2.5")), flag("b", json!(4))]).to_string());
     let csv = folder.write("a.sb3", HALF_RIGHT).run("grade a.sb3 --spec spec.json --format csv --semicolons").stdout;
     assert_holds(
-        &csv,
+        &without_metrics(&csv),
         ";flags.points.a;flags.points.b;sum of points;reason\r\na.sb3;fail;1;2;pass;fail;-2,5;4;1,5;\r\n",
     );
 

@@ -13,7 +13,9 @@ mod hostile;
 #[cfg(feature = "http")]
 mod https;
 mod learners;
+mod lint;
 mod materials;
+mod metrics;
 mod mistakes;
 mod outputs;
 mod report_page;

@@ -168,3 +168,27 @@ pub(crate) fn patched(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
     }
     bytes
 }
+
+/// A plugin that does `first`, and then returns `output`.
+pub(crate) fn plugin(first: &str, output: &Value) -> Vec<u8> {
+    let output = output.to_string();
+    let (length, data) = (output.len(), output.replace('\\', "\\\\").replace('"', "\\\""));
+    let text = format!(
+        r#"(module (import "greenflag_v1" "write_output" (func $write (param i32 i32)))
+            (memory (export "memory") 1) (data (i32.const 0) "{data}")
+            (func (export "greenflag_analyze_v1") (param i32) {first} (call $write (i32.const 0) (i32.const {length}))))"#
+    );
+    wat::parse_str(text).unwrap()
+}
+
+/// For CSV in which no metric's cell, and none before it, holds a separator.
+pub(crate) fn without_metrics(csv: &str) -> String {
+    let separator = if csv.contains(";metrics.") { ";" } else { "," };
+    let headings: Vec<_> = csv.lines().next().unwrap().split(separator).collect();
+    let is_kept = |column: usize| !headings.get(column).is_some_and(|heading| heading.starts_with("metrics."));
+    let line = |line: &str| {
+        let cells = line.split(separator).enumerate().filter(|(column, _)| is_kept(*column));
+        cells.map(|(_, cell)| cell).collect::<Vec<_>>().join(separator)
+    };
+    csv.split_inclusive('\n').map(line).collect()
+}

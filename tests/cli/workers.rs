@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::signals::{SLOW, kill, start_class};
-use crate::support::{Folder, RIGHT, assert_holds, zip};
+use crate::support::{Folder, RIGHT, assert_holds, without_metrics, zip};
 
 const MOMENT: Duration = Duration::from_millis(5);
 
@@ -46,7 +46,7 @@ fn killing_a_worker_costs_no_row_and_killing_its_successor_costs_one() {
     let rows = |kills| {
         let folder = Folder::with_unlimited_spec();
         let sheet = after_kills(start_class(&folder, "--format csv"), kills);
-        sheet.lines().skip(1).map(str::to_owned).collect::<Vec<_>>()
+        without_metrics(&sheet).lines().skip(1).map(str::to_owned).collect::<Vec<_>>()
     };
     let right = |name| format!("class/{name}.scratchblocks,pass,2,2,pass,pass,");
     assert_eq!(rows(1), ["a", "b", "c"].map(right));

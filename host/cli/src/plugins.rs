@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use greenflag_grader::plugins::{CompileCache, FIRST_PARTY, Limits, Plugins, Report, plugin_name};
+use greenflag_grader::plugins::{CompileCache, Limits, Plugins, Report, plugin_name};
 
 use crate::worker::progress::Guard;
 use crate::{files, terminal};
@@ -84,11 +84,6 @@ pub(crate) fn add_file(plugins: &mut Plugins, file: &Path) -> anyhow::Result<()>
     Ok(())
 }
 
-/// Whether a plugin of this name takes the place of one of greenflag's own.
-pub(crate) fn is_linked(name: &str) -> bool {
-    FIRST_PARTY.iter().any(|(linked, _)| *linked == name)
-}
-
 /// Warns of what went wrong, and passes the plugins' own logs on to `--log info`.
 pub(crate) fn log(reports: &[Report]) {
     for report in reports {
@@ -96,6 +91,16 @@ pub(crate) fn log(reports: &[Report]) {
             tracing::info!(plugin = report.plugin, "{line}");
         }
         report.problems().for_each(|problem| terminal::warning(&problem));
+    }
+}
+
+/// For one of many projects. Only the first problem of each plugin is a warning, since a broken one has the same with all.
+pub(crate) fn log_for(path: &str, reports: &[Report]) {
+    for report in reports {
+        report.log.iter().for_each(|line| tracing::info!(plugin = report.plugin, path, "{line}"));
+        for problem in report.problems() {
+            terminal::first_warning(&report.plugin, &format!("{}: {problem}", terminal::harmless(path)));
+        }
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Options<'a> {
     pub limits: Limits,
     /// The `my` parameters.
     pub params: serde_json::Map<String, serde_json::Value>,
+    /// The `metrics` parameters, which plugins have measured.
+    pub metrics: serde_json::Map<String, serde_json::Value>,
     pub allowed_servers: Vec<AllowedServer>,
     pub network: &'a dyn Network,
     pub engine: Engine,
@@ -50,6 +52,7 @@ impl Default for Options<'_> {
         Self {
             limits: Limits::default(),
             params: serde_json::Map::new(),
+            metrics: serde_json::Map::new(),
             allowed_servers: Vec::new(),
             network: &Http,
             engine: Engine::Auto,
@@ -140,14 +143,18 @@ pub(crate) fn context<'a>(spec: &'a Spec, project: &'a Project, options: &'a Opt
     let opcodes =
         Value::mapping(MappingKind::OpcodeCounts, counts.into_iter().map(|(name, count)| (name, count.into())));
     let blockcount = Value::record([("total", total.into()), ("opcode", opcodes)]);
-    let own = Value::record(options.params.iter().map(|(key, value)| (key.as_str(), value.into())));
+    let record = |map: &serde_json::Map<_, _>| {
+        Value::record(map.iter().map(|(key, value): (&String, _)| (key.as_str(), value.into())))
+    };
+    let params = [("doc", Value::record([("blockcount", blockcount)])), ("my", record(&options.params))];
+    let metrics = spec.metrics.as_ref().map(|_| (crate::spec::reads::METRICS, record(&options.metrics)));
     Context {
         project,
         starter: options.starter,
         spec,
         role_holders: OnceLock::new(),
         limits,
-        params: Value::record([("doc", Value::record([("blockcount", blockcount)])), ("my", own)]),
+        params: Value::record(params.into_iter().chain(metrics)),
         spellings: Spellings::of(project),
         today: options.today_for(project),
         network: Gate::new(&options.allowed_servers, options.network),

@@ -97,6 +97,7 @@ list-of-sprite = { $sprite }'s list { $name }
 reply = { the } last thing said since the last answer
 flag = { the } test's note { $name }
 setting = { the } setting { $name }
+metric = { the } measurement { $name }
 server-reply = { the } server's reply
 block-count = { the } number of blocks
 block-count-of-kind = { the } number of { $block } blocks
@@ -1191,6 +1192,12 @@ page-thoughts = The project thought:
 page-comments = Comments
 # Follows the heading of a comment.
 page-in-sprite = in { $sprite }
+page-more-comments = More comments
+page-metrics = Measurements
+page-tags = Tags
+page-out-of = { $value } of { $maximum }
+metric-unknown = The tests need the metric "{ $name }", which no plugin has given. This is not the project's fault.
+metric-lost = The tests need the metric "{ $name }", but { $problem }
 page-stage = Stage
 # For someone who cannot see the picture.
 page-picture = The stage

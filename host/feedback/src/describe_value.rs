@@ -211,6 +211,9 @@ impl<'a> ValueNamer<'a> {
                 let block = Opcode::from_name(&opcode).map_or(&*opcode, |known| known.words());
                 message!(BlockCountOfKind { block: show::quoted(&block.replace('_', "()")) })
             }
+            (Source::Param, [_, key]) if selector.key(0).as_deref() == Some("metrics") => {
+                message!(Metric { name: name(key) })
+            }
             (Source::Param, [.., key]) => message!(Setting { name: name(key) }),
             (source, []) => message!(WholeSequence { sequence: sequence(source)? }),
             (source, [index]) => self.nth(sequence(source)?, index, depth),

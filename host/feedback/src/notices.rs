@@ -114,6 +114,18 @@ pub fn moment(frame: u64) -> String {
     })
 }
 
+pub fn out_of(value: &str, maximum: &str) -> String {
+    render(&message!(PageOutOf { value: plain(value), maximum: plain(maximum) }))
+}
+
+/// `problem` is what went wrong with a plugin.
+pub fn missing_metric(name: &str, problem: Option<&str>) -> String {
+    render(&match problem {
+        Some(problem) => message!(MetricLost { name: plain(name), problem: plain(problem) }),
+        None => message!(MetricUnknown { name: plain(name) }),
+    })
+}
+
 pub fn best_of(count: usize, file: &str) -> String {
     render(&message!(PageBestOf { count, file: plain(file) }))
 }
@@ -145,6 +157,9 @@ pub fn page_words() -> impl Iterator<Item = (&'static str, String)> {
         ("tests", message!(PageTests)),
         ("thoughts", message!(PageThoughts)),
         ("comments", message!(PageComments)),
+        ("more_comments", message!(PageMoreComments)),
+        ("metrics", message!(PageMetrics)),
+        ("tags", message!(PageTags)),
         ("stage", message!(PageStage)),
         ("picture", message!(PagePicture)),
         ("your_drawing", message!(PageYourDrawing)),

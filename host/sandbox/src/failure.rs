@@ -9,15 +9,12 @@ pub enum Failure {
     Invalid(String),
     #[error("is over the limit `{name}`: it needs at least {needed}, and may have {limit}")]
     OverLimit { name: &'static str, needed: u64, limit: u64 },
-    #[error(
-        "imports `{0}`, but a plugin has no files, network, clock or randomness. \
-         Build it for wasm32-unknown-unknown, without WASI or wasm-bindgen"
-    )]
-    ForeignImport(String),
+    #[error("imports `{name}`, but a plugin has no files, network, clock or randomness. {advice}")]
+    ForeignImport { name: String, advice: &'static str },
     #[error("imports `{0}`, which this greenflag lacks. It may have been built with a newer SDK")]
     NewerImport(String),
     #[error(
-        "does not export `{0}`. It needs `greenflag_sdk::export!` and `crate-type = [\"cdylib\"]`, \
+        "does not export `{0}`. In Rust, it needs `greenflag_sdk::export!` and `crate-type = [\"cdylib\"]`, \
          and an SDK no newer than this greenflag"
     )]
     MissingExport(&'static str),

@@ -70,7 +70,37 @@ fn check_import(import: &Import<'_>) -> Result<(), Failure> {
         return Ok(());
     }
     let name = log_line(&format!("{}::{}", import.module, import.name));
-    Err(if import.module.starts_with("greenflag_") { Failure::NewerImport(name) } else { Failure::ForeignImport(name) })
+    if import.module.starts_with("greenflag_") {
+        return Err(Failure::NewerImport(name));
+    }
+    Err(Failure::ForeignImport { name, advice: advice_on(import) })
+}
+
+/// Each toolchain has imports of its own, but for WASI, which many share.
+fn advice_on(import: &Import<'_>) -> &'static str {
+    match (import.module, import.name) {
+        ("env", "abort") => "Build AssemblyScript with `--use abort=`",
+        ("env", name)
+            if ["trace", "seed"].contains(&name) || name.starts_with("console.") || name.starts_with("Date.") =>
+        {
+            "In AssemblyScript, do without `trace`, `console`, `Date` and `Math.random`"
+        }
+        ("env", "memory") => {
+            "Have the module define and export its memory, without `--import-memory` or `--importMemory`"
+        }
+        ("env", name) if name.contains("emscripten") => {
+            "Build C with `clang --target=wasm32 -nostdlib`, and not with Emscripten"
+        }
+        ("go" | "gojs", _) => "Build Go with TinyGo and `-target=wasm-unknown`",
+        (module, name) if module.contains("wbindgen") || name.starts_with("__wb") => {
+            "Build it without wasm-bindgen, which a dependency's `js` feature may have brought in"
+        }
+        (module, _) if module.starts_with("wasi") => {
+            "Build it without WASI: for wasm32-unknown-unknown in Rust, `--target=wasm32 -nostdlib` in C, wasm32-freestanding \
+             in Zig, or `-target=wasm-unknown` in TinyGo"
+        }
+        _ => "Define it in the module, or remove the code that needs it",
+    }
 }
 
 impl From<wasmparser::BinaryReaderError> for Failure {

@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
 use greenflag_decisions::{Options, Spec};
-use greenflag_feedback::{describe_load_error, diagnose_project, notices};
-use greenflag_grader::GradedProject;
+use greenflag_feedback::{describe_load_error, diagnose_project};
 use greenflag_grader::report::{Entry, Format, Html, Label, NotTested, Row};
+use greenflag_grader::{GradedProject, Reviewer};
 use greenflag_project::Project;
 use serde::{Deserialize, Serialize};
 
@@ -18,8 +18,8 @@ use crate::class::replays::Replays;
 use crate::class::{LineWriter, Roster, Spool, Submission, Ticket, parallel};
 use crate::limits::Limits;
 use crate::materials::ExerciseMaterials;
-use crate::supervisor::{Order, Supervisor, Worker};
-use crate::worker;
+use crate::supervisor::{Supervisor, Worker};
+use crate::{plugins, worker};
 
 pub(crate) struct ClassGrader<'a> {
     pub(crate) outputs: Outputs<'a>,
@@ -37,6 +37,7 @@ pub(crate) struct Outputs<'a> {
     pub(crate) format: &'a dyn Format,
     /// It makes each learner's own page.
     pub(crate) pages: Option<&'a Html>,
+    pub(crate) reviewer: &'a Reviewer,
     pub(crate) has_replays: bool,
 }
 
@@ -121,20 +122,7 @@ impl ClassGrader<'_> {
         file: &Submission,
         label: &Label,
     ) -> anyhow::Result<(Record, Vec<u8>)> {
-        let Self { roster, limits, supervisor, .. } = self;
-        tracing::info!(path = file.path, "grading");
-        let mut full_memory = None;
-        let bytes = roster.read(file, limits.class.small_file_bytes).or_else(|_| {
-            full_memory = Some(supervisor.wait_for_full_memory());
-            roster.read(file, limits.project.file_bytes)
-        });
-        let finished = match &bytes {
-            Ok(bytes) => supervisor.run(worker, Order { name: &label.path, input: label, bytes, full_memory })?,
-            Err(cause) => {
-                let reason = notices::unreadable_submission(&cause.to_string());
-                Err(NotTested::unloaded(reason.clone(), reason))
-            }
-        };
+        let finished = self.roster.order(file, label, self.limits, self.supervisor, worker)?;
         Ok(finished.or_else(|failure| self.outputs.record(label, Err(&failure)))?)
     }
 }
@@ -150,7 +138,11 @@ pub(crate) fn grade_one(
     let limits = Limits::default();
     match Project::load(bytes, &limits.project).map(|project| worker::guarded(materials.dress(project))) {
         Ok(project) => {
-            let mut graded = worker::grade(outputs.spec, &project, materials, options.clone());
+            let options = match outputs.reviewer.measure(outputs.spec, &project, options.clone()) {
+                Ok(options) => options,
+                Err(reason) => return outputs.record(label, Err(&NotTested::unloaded(reason.clone(), reason))),
+            };
+            let mut graded = worker::grade(outputs.spec, &project, materials, options);
             let memory_bytes = &mut graded.options.limits.memory_bytes;
             *memory_bytes = limits.class.evidence_memory_bytes.min(*memory_bytes);
             outputs.record(label, Ok(&graded))
@@ -165,10 +157,11 @@ pub(crate) fn grade_one(
 impl Outputs<'_> {
     fn record(self, label: &Label, graded: Result<&GradedProject<'_>, &NotTested>) -> io::Result<(Record, Vec<u8>)> {
         let scope = self.pages.map_or(self.format.scope(), Format::scope);
-        let entry = Entry::new(self.spec, label, graded, scope);
+        let entry = Entry::new(self.spec, label, graded, self.reviewer, scope);
         let (row, mut bytes) = (Row::new(&entry, self.format), self.format.piece(&entry)?);
         let page = self.pages.map(|html| html.own_page(&entry)).transpose()?.unwrap_or_default();
         bytes.extend(&page);
+        plugins::log_for(&label.path, entry.plugin_reports());
         let replays = graded.ok().filter(|_| self.has_replays).map(|graded| Replays::append(graded, &mut bytes));
         Ok((Record { row, page_bytes: page.len(), replays: replays.unwrap_or_default() }, bytes))
     }

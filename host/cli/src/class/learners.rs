@@ -13,12 +13,12 @@ use super::{Roster, Submission, names};
 pub(crate) struct Handin<'a> {
     /// Its path is that of the first file.
     pub(crate) label: Label,
-    pub(super) work: Work<'a>,
+    pub(crate) work: Work<'a>,
     /// For the learner's page, without an ending.
     pub(super) page_name: String,
 }
 
-pub(super) enum Work<'a> {
+pub(crate) enum Work<'a> {
     /// At least one.
     Projects(Vec<&'a Submission>),
     /// With the reason.

@@ -8,7 +8,7 @@ pub(crate) mod learners;
 mod line_writer;
 mod names;
 pub(crate) mod pages;
-mod parallel;
+pub(crate) mod parallel;
 mod platforms;
 mod replays;
 mod roster;

@@ -9,7 +9,7 @@ use crate::terminal::Progress;
 
 /// The result of `work` for each item and its index, in order. The first `None` ends it, and so does the first error,
 /// which is returned with what was finished.
-pub(super) fn map<T: Sync, R: Send>(
+pub(crate) fn map<T: Sync, R: Send>(
     items: &[T],
     workers: usize,
     work: impl Fn(&mut Option<Worker>, usize, &T) -> anyhow::Result<Option<R>> + Sync,

@@ -6,6 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use greenflag_decisions::composed;
+use greenflag_feedback::notices;
+use greenflag_grader::report::NotTested;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::archive::{Bookmark, Entry};
 use super::finder::Finder;
@@ -14,6 +18,7 @@ use super::{CodePage, names};
 use super::spool::{Spool, Ticket};
 use crate::files;
 use crate::limits::Limits;
+use crate::supervisor::{Finished, Order, Supervisor, Worker};
 
 #[derive(Debug)]
 pub(crate) struct Roster {
@@ -75,8 +80,33 @@ impl Roster {
         Ok(roster)
     }
 
-    pub(crate) fn read(&self, submission: &Submission, limit: usize) -> io::Result<Vec<u8>> {
-        self.read_source(&submission.source, limit)
+    /// Gives a worker the job of one file.
+    pub(crate) fn order<R: DeserializeOwned>(
+        &self,
+        file: &Submission,
+        input: impl Serialize,
+        limits: &Limits,
+        supervisor: &Supervisor<'_>,
+        worker: &mut Option<Worker>,
+    ) -> anyhow::Result<Finished<R>> {
+        tracing::info!(path = file.path, "grading");
+        let mut full_memory = None;
+        let bytes = self.read_source(&file.source, limits.class.small_file_bytes).or_else(|_| {
+            full_memory = Some(supervisor.wait_for_full_memory());
+            self.read_source(&file.source, limits.project.file_bytes)
+        });
+        match &bytes {
+            Ok(bytes) => supervisor.run(worker, Order { name: &file.path, input, bytes, full_memory }),
+            Err(cause) => {
+                let reason = notices::unreadable_submission(&cause.to_string());
+                Ok(Err(NotTested::unloaded(reason.clone(), reason)))
+            }
+        }
+    }
+
+    /// Whether the command line names just one file, and that is a project.
+    pub(crate) fn is_one_project(&self, paths: &[PathBuf]) -> bool {
+        matches!((paths, &*self.submissions), ([_], [one]) if one.is_named)
     }
 
     /// The folders that every path starts with, and the slash after them.

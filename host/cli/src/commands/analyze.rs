@@ -83,7 +83,11 @@ fn analyze(args: &Args, limits: &Limits) -> anyhow::Result<Analysis> {
     let project = materials.dress(project);
     drop(exercise);
     worker::confine();
-    let Review { subject, findings, tags, reports } = match &tests {
+    let tests = tests.and_then(|(spec, options)| {
+        let options = reviewer.measure(&spec, &project, options).map_err(|problem| terminal::warning(&problem));
+        Some((spec, options.ok()?))
+    });
+    let Review { subject, findings, tags, reports, .. } = match &tests {
         Some((spec, options)) => {
             reviewer.review_with_messages(&worker::grade(spec, &project, &materials, options.clone()))
         }
@@ -116,7 +120,7 @@ fn spec(args: &Args, exercise: &Exercise, limits: &Limits) -> anyhow::Result<Opt
 fn reviewer(args: &Args, exercise: &Exercise) -> Reviewer {
     let (plugins, errors) = args.plugins.load_avoiding(&[&args.job.input, &args.job.output]);
     errors.iter().for_each(warn);
-    let mut reviewer = reviewer_for(exercise, plugins, &args.plugins);
+    let mut reviewer = reviewer_for(exercise, plugins, Some(&args.plugins));
     reviewer.exercise.slug.clone_from(&args.job.slug);
     reviewer
 }

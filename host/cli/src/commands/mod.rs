@@ -9,6 +9,7 @@ mod grade;
 mod job;
 mod lint;
 mod plugin;
+mod report_file;
 mod represent;
 mod run;
 mod test;
@@ -51,7 +52,7 @@ impl Command {
             Self::Grade(args) => grade::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Convert(args) => convert::run(&args),
-            Self::Lint(_) => lint::run(),
+            Self::Lint(args) => lint::run(&args),
             Self::Exercise(args) => exercise::run(&args),
             Self::Track(_) => print_what_a_worker_returns(),
             Self::Plugin(args) => plugin::run(&args),
@@ -68,7 +69,7 @@ impl Command {
             Self::Grade(args) => grade::work(&args),
             Self::Run(args) => worker::serve_command(|| Ok((0, run::work(&args)?))),
             Self::Convert(args) => worker::serve_command(|| convert::work(&args)),
-            Self::Lint(args) => worker::serve_command(|| Ok((lint::work(&args)?, Vec::new()))),
+            Self::Lint(args) => lint::work(&args),
             Self::Exercise(args) => exercise::work(&args),
             Self::Track(args) => worker::serve_command(|| Ok((track::work(&args)?, Vec::new()))),
             Self::Plugin(args) => plugin::work(&args),

@@ -10,6 +10,7 @@ use greenflag_grader::report::{NotTested, restore_verdicts};
 use greenflag_grader::{Scope, TestFeedback, Upload};
 
 use super::job::{JobArgs, for_learner};
+use crate::analyzer_config::measurer_for;
 use crate::limits::{Limits, Timing};
 use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor, Worker};
@@ -79,11 +80,13 @@ fn test(args: &Args, limits: &Limits) -> anyhow::Result<Vec<TestResult>> {
 
     let submission = exercise.submission(&limits.project)?;
     let starter = MaterialFiles::of(&args.job.input)?.learners_starter(limits.exercism.submitted_file_bytes);
+    let measurer = measurer_for(&exercise, &spec);
     drop(exercise);
     worker::confine();
     let project = submission.project.map(|project| worker::guarded(materials.dress(project)));
     let project = project.map_err(|error| anyhow!(diagnose_project(&submission.name, &error)))?;
     tracing::info!(exercise = args.job.slug, file = submission.name, tests = spec.tests().count(), "testing");
+    let options = measurer.measure(&spec, &project, options).map_err(anyhow::Error::msg)?;
     let graded = worker::grade(&spec, &project, &materials, options);
     let starter = starter.ok().flatten().filter(|_| graded.report.verdict != Verdict::Pass && !submission.has_rival);
     let is_unchanged = starter.is_some_and(|file| starter::is_same_as(file.bytes, &project));

@@ -47,6 +47,7 @@ pub(super) fn lower(document: Document, limits: &Limits, warnings: &mut Vec<Spec
         hooks,
         limits: document.limits.unwrap_or_default(),
         roles: lowering.games.into_roles(),
+        metrics: None,
         warnings: Vec::new(),
     })
 }
@@ -129,6 +130,8 @@ impl Lowering<'_> {
         };
         let hooks = self.hooks(test.hooks, level, &format!("{path}.hooks"))?;
         let reads = self.reads.find(&criterion, &hooks);
+        // A rubric is about the blocks, so a project that asks or never ends still earns its points.
+        let needs_no_run = self.reads.has_read_a_metric && reads.is_empty() && game.is_none();
         let scalars = |items: Vec<Primitive>| items.into_iter().map(Scalar::from).collect();
         let mut setup = Setup {
             answers: test.input.into_iter().map(|answer| Scalar::from(answer).to_string()).collect(),
@@ -141,7 +144,7 @@ impl Lowering<'_> {
                 ..randoms(test.random_generation).map_err(at("random_generation"))?
             },
             events: events::lower(test.events, &format!("{path}.events"))?,
-            frames: test.frames,
+            frames: test.frames.or(needs_no_run.then_some(0)),
             snapshots: test.snapshots.values().copied().collect(),
             date: test.date.as_deref().map(read_date).transpose().map_err(at("date"))?.or(self.date),
             ending: Ending::Settled { reads, allows_extra_question: form == Form::Expect },

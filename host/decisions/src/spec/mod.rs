@@ -11,10 +11,11 @@ mod lower;
 pub mod node;
 mod observed;
 mod reader;
-mod reads;
+pub(crate) mod reads;
 mod syntax;
 mod typos;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use date::read_date;
@@ -40,6 +41,8 @@ pub struct Spec {
     pub hooks: Vec<Hook>,
     pub limits: LimitChanges,
     pub roles: Vec<game::Role>,
+    /// The plugins' metrics that it names. Nothing if it reads none, by any name.
+    pub metrics: Option<BTreeSet<String>>,
     /// Keys that were ignored, and are probably slips.
     pub warnings: Vec<SpecError>,
 }
@@ -100,7 +103,7 @@ impl Spec {
     pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Self, SpecError> {
         let mut warnings = Vec::new();
         match reader::read(bytes, limits, &mut warnings).and_then(|read| lower::lower(read, limits, &mut warnings)) {
-            Ok(spec) => Ok(Self { warnings, ..spec }),
+            Ok(spec) => Ok(Self { warnings, metrics: reads::metrics(&spec), ..spec }),
             Err(mut error) => {
                 // What seems to be missing is often there, but misspelt.
                 let is_inside =

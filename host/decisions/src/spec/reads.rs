@@ -4,24 +4,31 @@ use std::collections::{BTreeSet, HashSet};
 
 use greenflag_vm::{Read, SpriteProperty};
 
-use super::Hook;
+use super::game::Game;
 use super::node::{Node, Operand, Selector, Source};
+use super::{Hook, MainTest, Spec};
 
 /// Tests can share one huge criterion. Once this many nodes have been looked at, further tests count as reading all.
 const MOST_VISITS: usize = 1_000_000;
 /// The same for the names that are kept.
 const MOST_NAME_BYTES: usize = 4 << 20;
 
+/// The key of the parameters under which plugins' metrics are.
+pub(crate) const METRICS: &str = "metrics";
+
 /// Finds what one test after another reads.
 #[derive(Default)]
 pub(super) struct ReadFinder {
     visits: usize,
     name_bytes: usize,
+    /// Whether the last test has read one.
+    pub(super) has_read_a_metric: bool,
 }
 
 impl ReadFinder {
     pub(super) fn find(&mut self, criterion: &Operand, hooks: &[Hook]) -> BTreeSet<Read> {
         let mut reads = BTreeSet::new();
+        self.has_read_a_metric = false;
         let reads_blocks = self.add(vec![criterion], &mut reads);
         // A criterion that looks at nothing asks only that the project comes to an end, as Bast3St sees a run.
         if reads.is_empty() && !reads_blocks {
@@ -46,7 +53,9 @@ impl ReadFinder {
             if let Some(selector) = Selector::of(node) {
                 self.name_bytes += selector.key(0).map_or(0, |name| name.len());
                 reads.extend(read_by(&selector));
-                reads_blocks |= selector.source == Source::Param && selector.key(0).as_deref() == Some("doc");
+                reads_blocks |=
+                    selector.source == Source::Param && matches!(selector.key(0).as_deref(), Some("doc" | METRICS));
+                self.has_read_a_metric |= is_of_metrics(&selector);
                 pending.extend(selector.keys);
             } else {
                 reads.extend(match **node {
@@ -61,6 +70,20 @@ impl ReadFinder {
         }
         reads_blocks
     }
+}
+
+fn is_of_metrics(selector: &Selector<'_>) -> bool {
+    selector.source == Source::Param && selector.key(0).as_deref() == Some(METRICS)
+}
+
+/// See [`Spec::metrics`].
+pub(super) fn metrics(spec: &Spec) -> Option<BTreeSet<String>> {
+    let games = spec.tests().flat_map(MainTest::attempts).filter_map(|test| test.game.as_deref());
+    let nodes = spec.nodes().chain(Operand::reachable(games.flat_map(Game::conditions)));
+
+    let mut selectors = nodes.filter_map(|node| Selector::of(node)).filter(is_of_metrics).peekable();
+    selectors.peek()?;
+    Some(selectors.filter_map(|selector| Some(selector.key(1)?.to_string())).collect())
 }
 
 fn read_by(selector: &Selector<'_>) -> Vec<Read> {

@@ -1,4 +1,4 @@
-//! Checks what a plugin returned. A faulty comment or tag is dropped, and the rest are kept.
+//! Checks what a plugin returned. A faulty comment, tag or metric is dropped, and the rest are kept.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
@@ -8,7 +8,8 @@ use greenflag_sandbox::log_line;
 use greenflag_sdk::{Comment, Input, Output, Param};
 
 use crate::plugins::markdown;
-use crate::plugins::{Finding, Report};
+use crate::plugins::metric::MOST_METRICS;
+use crate::plugins::{Finding, Metric, Report};
 
 const TAG_CATEGORIES: [&str; 4] = ["paradigm", "technique", "construct", "uses"];
 /// Of a pointer, a parameter's name or a tag.
@@ -45,6 +46,14 @@ pub(crate) fn report(output: Output, input: &Input) -> Report {
         match check_tag(&tag) {
             Ok(()) => report.tags.push(tag),
             Err(reason) => dropped.push(("the tag", tag, reason)),
+        }
+    }
+
+    for given in output.metrics {
+        let has_room = report.metrics.len() < MOST_METRICS || report.metrics.contains_key(&given.name);
+        match require(has_room, || format!("a plugin may give {MOST_METRICS}")).and_then(|()| Metric::checked(&given)) {
+            Ok(metric) => _ = report.metrics.insert(given.name, metric),
+            Err(reason) => dropped.push(("the metric", given.name, reason)),
         }
     }
 

@@ -8,6 +8,7 @@ mod finding;
 mod guard;
 mod input;
 mod markdown;
+pub(crate) mod metric;
 mod policy;
 
 use std::collections::BTreeMap;
@@ -22,11 +23,16 @@ use greenflag_sandbox::{WasmPlugin, log_line};
 use greenflag_sdk::{Input, Output, Plugin, Value};
 pub use guard::{Allowance, Cost, PluginGuard};
 pub use input::{InputBuilder, Subject};
+pub use metric::{Metric, Metrics};
 pub use policy::{Policy, Treatment};
 
 /// The plugins that are linked in. A wasm plugin replaces the one of its name.
-pub const FIRST_PARTY: &[(&str, &dyn Plugin)] =
-    &[("comments", &greenflag_comments::Comments), ("tags", &greenflag_tags::Tags)];
+pub const FIRST_PARTY: &[(&str, &dyn Plugin)] = &[
+    (COMMENTS, &greenflag_comments::Comments),
+    ("tags", &greenflag_tags::Tags),
+    ("metrics", &greenflag_metrics::Metrics),
+];
+pub(crate) const COMMENTS: &str = "comments";
 
 /// Each plugin's own settings, by its name.
 pub type Settings = BTreeMap<String, Value>;
@@ -53,6 +59,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// Sorted, without repeats.
     pub tags: Vec<String>,
+    pub metrics: Metrics,
     /// The text of the comments that it can make, by pointer.
     pub markdown: BTreeMap<String, Arc<str>>,
     /// Its own lines.
@@ -63,6 +70,11 @@ pub struct Report {
     pub failure: Option<Failure>,
     /// Linked plugins are not metered.
     pub usage: Option<Usage>,
+}
+
+/// Whether a plugin of this name is greenflag's own, or takes the place of one.
+pub fn is_first_party(name: &str) -> bool {
+    FIRST_PARTY.iter().any(|(linked, _)| *linked == name)
 }
 
 impl Report {
@@ -114,6 +126,10 @@ impl Plugins {
         &self.limits
     }
 
+    pub(crate) fn are_all_first_party(&self) -> bool {
+        self.named.iter().all(|(name, _)| is_first_party(name))
+    }
+
     /// Compiles the modules now, and not when they are first run. After this the cache is not used.
     pub fn compile(&self) {
         for (name, code) in &self.named {
@@ -132,7 +148,11 @@ impl Plugins {
 
     /// Runs each in turn.
     pub fn run(&self, subject: &mut Subject<'_>, settings: &Settings) -> Vec<Report> {
-        let reports = self.named.iter().map(|(name, code)| {
+        self.run_but(None, subject, settings)
+    }
+
+    pub(crate) fn run_but(&self, skipped: Option<&str>, subject: &mut Subject<'_>, settings: &Settings) -> Vec<Report> {
+        let reports = self.named.iter().filter(|(name, _)| Some(&**name) != skipped).map(|(name, code)| {
             let own_settings = settings.iter().find(|(key, _)| plugin_name(Path::new(key)) == *name);
             subject.input.exercise_mut().settings = own_settings.map(|(_, value)| value.clone()).unwrap_or_default();
             let (output, usage) =

@@ -65,7 +65,7 @@ impl Policy {
         self.checks.keys().filter(move |key| !known.contains(key.as_str()))
     }
 
-    fn treat(&self, mut finding: Finding) -> Option<Finding> {
+    pub(crate) fn treat(&self, mut finding: Finding) -> Option<Finding> {
         let treatment = keys_for(finding.pointer()).into_iter().find_map(|key| self.checks.get(key));
         finding.comment.kind = match treatment {
             None => finding.kind(),

@@ -7,7 +7,8 @@ use greenflag_feedback::{Evidence, Scope, TestFeedback};
 use serde::{Deserialize, Serialize};
 
 use super::NotTested;
-use crate::GradedProject;
+use crate::plugins::{Finding, Metrics, Report};
+use crate::{GradedProject, Review, Reviewer};
 
 /// Who has handed in what.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,9 +48,12 @@ pub struct Entry<'a> {
     pub(super) spec: &'a Spec,
     pub(super) label: &'a Label,
     pub(super) graded: Result<&'a GradedProject<'a>, &'a NotTested>,
+    pub(super) reviewer: &'a Reviewer,
     scope: Scope,
     /// Looking for mistakes takes longer than the tests, so it is done only for a format that asks, and only once.
     explained: OnceCell<(Evidence, Vec<TestFeedback>)>,
+    /// Likewise.
+    review: OnceCell<Review<'a>>,
 }
 
 impl<'a> Entry<'a> {
@@ -58,9 +62,50 @@ impl<'a> Entry<'a> {
         spec: &'a Spec,
         label: &'a Label,
         graded: Result<&'a GradedProject<'a>, &'a NotTested>,
+        reviewer: &'a Reviewer,
         scope: Scope,
     ) -> Self {
-        Self { spec, label, graded, scope, explained: OnceCell::new() }
+        Self { spec, label, graded, reviewer, scope, explained: OnceCell::new(), review: OnceCell::new() }
+    }
+
+    /// Nothing if the project was not tested.
+    pub(super) fn review(&self) -> Option<&Review<'a>> {
+        let graded = self.graded.ok()?;
+        Some(self.review.get_or_init(|| match self.scope {
+            Scope::Everything => self.reviewer.review_graded(graded, &self.explained(graded).0),
+            Scope::FailingTests => self.reviewer.review_briefly(graded),
+        }))
+    }
+
+    /// What the plugins have returned, if a format has had them run.
+    pub fn plugin_reports(&self) -> &[Report] {
+        self.review.get().map_or(&[], |review| &review.reports)
+    }
+
+    pub(super) fn metrics(&self) -> Metrics {
+        self.review().map(|review| review.metrics.clone()).unwrap_or_default()
+    }
+
+    /// For the terminal, without greenflag's own counts of this and that.
+    pub(super) fn main_metrics(&self) -> Metrics {
+        let is_added =
+            |name: &str| self.review().is_some_and(|it| it.added_reports().any(|it| it.metrics.contains_key(name)));
+        self.metrics().into_iter().filter(|(name, metric)| metric.max.is_some() || is_added(name)).collect()
+    }
+
+    /// Every finding of the plugins that are not greenflag's own, but for those that the exercise turns off.
+    pub(super) fn added_findings(&self) -> Vec<Finding> {
+        let found = self.review().into_iter().flat_map(Review::added_reports).flat_map(|report| &report.findings);
+        found.filter_map(|finding| self.reviewer.policy.treat(finding.clone())).collect()
+    }
+
+    pub(super) fn added_tags(&self) -> Vec<&str> {
+        self.review()
+            .into_iter()
+            .flat_map(Review::added_reports)
+            .flat_map(|report| &report.tags)
+            .map(String::as_str)
+            .collect()
     }
 
     pub(super) fn explained(&self, graded: &GradedProject<'_>) -> &(Evidence, Vec<TestFeedback>) {

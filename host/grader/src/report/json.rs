@@ -6,7 +6,7 @@ use greenflag_decisions::Verdict;
 use greenflag_feedback::harmless;
 use serde_json::{Map, Value, json};
 
-use super::{Entry, Format, Label, Learner};
+use super::{Entry, Format, Label, Learner, findings};
 
 pub struct Json {
     pub is_class: bool,
@@ -37,14 +37,15 @@ impl Format for Json {
             report["verdicts"] = (0..entry.spec.tests().count()).map(verdict).collect();
         }
         add_words(entry, &mut report);
+        if let Some(review) = entry.review() {
+            let found = entry.added_findings();
+            report["findings"] = found.iter().map(|it| json!(findings::Entry::new(it, &review.subject))).collect();
+            report["tags"] = json!(review.tags);
+            report["metrics"] = json!(review.metrics);
+        }
         let text = if self.is_class {
-            let Label { path, learner, files, .. } = entry.label;
-            let mut line = Map::from_iter([("path".to_owned(), json!(path))]);
-            if let Some(Learner { name, id }) = learner {
-                line.insert("learner".to_owned(), json!(name));
-                line.extend(id.as_ref().map(|id| ("id".to_owned(), json!(id.text()))));
-                line.insert("files".to_owned(), json!(files));
-            }
+            let mut line = who(entry.label);
+            line.extend(entry.label.learner.as_ref().map(|_| ("files".to_owned(), json!(entry.label.files))));
             line.extend(report.as_object_mut().map(std::mem::take).unwrap_or_default());
             serde_json::to_string(&line)?
         } else {
@@ -52,6 +53,16 @@ impl Format for Json {
         };
         Ok((with_controls_escaped(text) + "\n").into_bytes())
     }
+}
+
+/// The keys that start a line.
+pub(super) fn who(Label { path, learner, .. }: &Label) -> Map<String, Value> {
+    let mut line = Map::from_iter([("path".to_owned(), json!(path))]);
+    if let Some(Learner { name, id }) = learner {
+        line.insert("learner".to_owned(), json!(name));
+        line.extend(id.as_ref().map(|id| ("id".to_owned(), json!(id.text()))));
+    }
+    line
 }
 
 /// Gives each test that did not pass what a learner would read of it.
@@ -74,7 +85,7 @@ fn number(number: f64) -> Value {
 }
 
 /// JSON allows the controls above ASCII as they are, but terminals obey them and some readers split lines at them.
-fn with_controls_escaped(json: String) -> String {
+pub(super) fn with_controls_escaped(json: String) -> String {
     let must_escape =
         |letter: char| letter > '~' && harmless(letter.encode_utf8(&mut [0; 4])).len() > letter.len_utf8();
     if json.is_ascii() || !json.contains(must_escape) {

@@ -146,7 +146,7 @@ impl Row {
     }
 }
 
-fn in_a_line(text: &str) -> String {
+pub(super) fn in_a_line(text: &str) -> String {
     // Indented lines quote and underline a mistake, which makes no sense run together.
     let sentences = text.lines().enumerate().filter(|(index, line)| *index == 0 || !line.starts_with(' '));
     let line = sentences.flat_map(|(_, line)| line.split_whitespace()).collect::<Vec<_>>().join(" ");

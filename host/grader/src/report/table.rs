@@ -4,26 +4,38 @@ use std::io::{self, Write};
 
 use greenflag_decisions::Verdict;
 use greenflag_feedback::{harmless, notices};
-use greenflag_project::number_to_text;
+use greenflag_project::{number_to_text, truncate_chars};
 use unicode_width::UnicodeWidthStr;
 
+use super::metrics::{self, Tallies};
 use super::spread::Spread;
-use super::{Format, Mark, NOT_TESTED_SIGN, Row, Sheet};
+use super::{Entry, Format, Mark, NOT_TESTED_SIGN, Row, Sheet};
 use crate::report::styles::{BAD, FAINT, STRONG};
 
 /// Longer names are not cut, but they don't widen the column.
 const WIDEST_NAME: usize = 60;
 /// With more tests than this, their signs would wrap the line.
 const MOST_SIGNS: usize = 50;
+const NOTE_LETTERS: usize = 160;
 const NAME_HEADING: &str = "Submission";
 const POINTS_HEADING: &str = "Points";
 
 pub struct Table;
 
 impl Format for Table {
+    /// The notes on its row, and its metrics.
+    fn piece(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
+        let added = entry.review().into_iter().flat_map(crate::Review::added_reports);
+        let mut notes: Vec<_> = added.flat_map(|report| metrics::described(&report.metrics)).collect();
+        let findings = entry.added_findings();
+        let names = findings.iter().filter_map(|finding| finding.pointer().rsplit('.').next());
+        notes.extend(names.chain(entry.added_tags()).map(str::to_owned).collect::<indexmap::IndexSet<_>>());
+        Ok(serde_json::to_vec(&(truncate_chars(&notes.join(", "), NOTE_LETTERS), entry.main_metrics()))?)
+    }
+
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{STRONG}{}{STRONG:#}\n", harmless(&sheet.spec.title))?;
-        write_rows(sheet, out)?;
+        let tallies = write_rows(sheet, out)?;
         if sheet.tests.len() <= MOST_SIGNS && sheet.has_unreached_tests() {
             writeln!(
                 out,
@@ -31,6 +43,7 @@ impl Format for Table {
                 Mark::NotReached.sign()
             )?;
         }
+        tallies.print(out)?;
         write_hardest(sheet, out)?;
         if let Some((Spread { lowest, median, highest, .. }, total)) = Spread::of(sheet).zip(sheet.spec.total_points())
         {
@@ -49,7 +62,8 @@ impl Format for Table {
     }
 }
 
-fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
+fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<Tallies> {
+    let mut tallies = Tallies::default();
     let widths = sheet.rows.iter().map(|row| harmless(&row.label.name).width()).filter(|width| *width <= WIDEST_NAME);
     let name_width = widths.fold(NAME_HEADING.len(), usize::max);
     let total = sheet.tests.len();
@@ -83,8 +97,10 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         if let Some(reason) = &row.reason {
             write!(out, "  {reason}")?;
         }
-        if !row.flags.is_empty() {
-            write!(out, "  {}", row.flags)?;
+        let (notes, metrics): (String, _) = serde_json::from_slice(&sheet.piece(row)?)?;
+        tallies.add(metrics);
+        for text in [&row.flags, &notes].into_iter().filter(|text| !text.is_empty()) {
+            write!(out, "  {text}")?;
         }
         if !row.errors.is_empty() {
             write!(out, "  {BAD}{}{BAD:#}", row.errors)?;
@@ -94,7 +110,7 @@ fn write_rows(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    Ok(())
+    Ok(tallies)
 }
 
 /// In fives, so that a test's number can be counted off.

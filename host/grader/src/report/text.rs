@@ -7,7 +7,7 @@ use greenflag_decisions::{Message, Severity, Verdict};
 use greenflag_feedback::{TestFeedback, harmless, harmless_lines, notices, severity_label};
 use greenflag_project::truncate_chars;
 
-use super::{Entry, Format, Mark, flags, messages};
+use super::{Entry, Format, Mark, findings, flags, messages, metrics};
 use crate::GradedProject;
 use crate::report::styles::{BAD, FAINT, STRONG, WARNING};
 
@@ -62,6 +62,11 @@ fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Wr
         writeln!(out)?;
     }
 
+    if let Some(review) = entry.review() {
+        entry.added_findings().iter().try_for_each(|finding| findings::print(out, finding, &review.subject))?;
+        metrics::print_list(out, "Tags", entry.added_tags().into_iter().map(str::to_owned))?;
+        metrics::print(out, &entry.main_metrics())?;
+    }
     for Message { severity, text } in messages::without_a_failure(report) {
         let style = match severity {
             Severity::Info => STRONG,

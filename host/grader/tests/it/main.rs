@@ -4,6 +4,7 @@ mod bounds;
 mod checking;
 mod input;
 mod markdown;
+mod metrics;
 mod misbehaving;
 mod policy;
 mod protocol;

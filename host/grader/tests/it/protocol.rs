@@ -132,3 +132,19 @@ fn the_cache_is_filled_and_a_damaged_or_impossible_one_is_only_slower() {
     run_under(folder.path());
     run_under(&compiled);
 }
+
+/// `first_sdk.wasm` is `plugins/example`, as built at 96c5b1c.
+#[test]
+fn a_plugin_built_with_the_first_sdk_still_runs() {
+    let mut plugins = greenflag_grader::plugins::Plugins::new(crate::limits(), None);
+    plugins.add_wasm("example", include_bytes!("first_sdk.wasm").to_vec());
+    let settings = [("example".to_owned(), serde_json::json!({"teaches": {"operator_join": "join"}}))].into();
+    let project = crate::project(crate::GREETER);
+    let mut subject = greenflag_grader::plugins::Subject::new(&project, greenflag_sdk::Purpose::Feedback);
+    let report = plugins.run(&mut subject, &settings).remove(0);
+    assert_eq!((report.failure, report.tags), (None, vec!["uses:operator_join".to_owned()]));
+    assert_eq!(
+        report.findings[0].text(&subject),
+        "This is a good use of the **join** block:\n\n    (join [Hi ] (answer))"
+    );
+}

@@ -12,7 +12,7 @@ use greenflag_grader::GradedProject;
 use greenflag_project::{Materials, Package, Project};
 
 use super::edits::{self, EditPolicy};
-use crate::analyzer_config::AnalyzerConfig;
+use crate::analyzer_config::{AnalyzerConfig, measurer_for};
 use crate::limits::{Limits, Timing};
 use crate::materials::ExerciseMaterials;
 use crate::supervisor::{Order, Supervisor};
@@ -115,7 +115,7 @@ impl Check<'_> {
         let name = name.context("its config names no solution under files.example or files.exemplar")?;
         let example = self.load(name)?.with_context(|| format!("the example {name:?} does not load"))?;
         let graded = worker::apart(|| {
-            let graded = worker::grade(&spec, &example, &self.materials, options.clone());
+            let graded = self.grade(&spec, &example, &self.materials, &options)?;
             passes(name, &graded).map(|()| graded)
         })?;
         self.stub_does_not_pass(&spec, &options)?;
@@ -123,6 +123,17 @@ impl Check<'_> {
         self.nothing_hides_the_stub()?;
         worker::apart(|| self.learners_starter_serves(name, &spec, &options))?;
         Ok((spec.tests().count(), edits::check(&graded, self.folder, policy, self.limits)?))
+    }
+
+    fn grade<'a>(
+        &self,
+        spec: &'a Spec,
+        project: &'a Project,
+        materials: &'a ExerciseMaterials,
+        options: &Options<'a>,
+    ) -> anyhow::Result<GradedProject<'a>> {
+        let options = measurer_for(&self.exercise, spec).measure(spec, project, options.clone());
+        Ok(worker::grade(spec, project, materials, options.map_err(anyhow::Error::msg)?))
     }
 
     fn spec(&self) -> anyhow::Result<Spec> {
@@ -140,7 +151,7 @@ impl Check<'_> {
         let name = name.context("its config names no stub under files.solution")?;
         match self.load(name)? {
             Ok(stub) => {
-                let report = worker::grade(spec, &stub, &self.materials, options.clone()).report;
+                let report = self.grade(spec, &stub, &self.materials, options)?.report;
                 ensure!(report.verdict != Verdict::Pass, "the stub {name:?} already passes every test");
             }
             Err(error) => self.warn(&format!("the stub {name:?} does not load: {error}")),
@@ -149,9 +160,10 @@ impl Check<'_> {
     }
 
     fn starter_does_not_pass(&self, spec: &Spec, options: &Options<'_>) -> anyhow::Result<()> {
-        let passes =
-            |starter| worker::grade(spec, starter, &self.materials, options.clone()).report.verdict == Verdict::Pass;
-        ensure!(!self.materials.starter.as_ref().is_some_and(passes), "the starter project already passes every test");
+        if let Some(starter) = &self.materials.starter {
+            let verdict = self.grade(spec, starter, &self.materials, options)?.report.verdict;
+            ensure!(verdict != Verdict::Pass, "the starter project already passes every test");
+        }
         Ok(())
     }
 
@@ -183,7 +195,7 @@ impl Check<'_> {
         if home.targets() != here.targets() {
             let home = worker::guarded(home);
             ensure!(
-                worker::grade(spec, &home, &at_home, options.clone()).report.verdict == Verdict::Pass,
+                self.grade(spec, &home, &at_home, options)?.report.verdict == Verdict::Pass,
                 "the example needs a picture or sound that {name} lacks: name it in the stub, with //Costume: or //Sound:"
             );
         }

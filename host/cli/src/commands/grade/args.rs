@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use crate::class::{SearchOptions, Shard};
+use crate::commands::report_file;
 use crate::files;
 use crate::materials::AssetArgs;
 use crate::plugins::PluginArgs;
@@ -96,17 +97,13 @@ pub(super) enum FormatName {
 
 impl Args {
     pub(super) fn format_name(&self) -> FormatName {
-        self.format.unwrap_or_else(|| match self.out_ending().as_str() {
+        self.format.unwrap_or_else(|| match report_file::ending(self.out.as_deref()).as_str() {
             _ if self.gradebook.is_some() => FormatName::Csv,
             "json" | "jsonl" => FormatName::Json,
             "csv" => FormatName::Csv,
             "html" | "htm" => FormatName::Html,
             _ => FormatName::Text,
         })
-    }
-
-    pub(super) fn out_ending(&self) -> String {
-        self.out.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_ascii_lowercase()
     }
 
     /// Teachers keep these in the folder of submissions.

@@ -3,7 +3,6 @@
 mod args;
 mod work;
 
-use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,6 +21,7 @@ pub(crate) use work::work;
 
 use self::args::FormatName;
 use self::work::{Formats, Setup};
+use super::report_file;
 use crate::class::learners::{self, Class, Handin};
 use crate::class::{ClassGrader, LineWriter, Pieces, Roster, Shard, pages};
 use crate::limits::{Limits, Timing};
@@ -44,13 +44,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     check_outputs(args, &roster)?;
     let gradebook = read_gradebook(args, &handins, &limits)?;
 
-    let is_one_project =
-        args.shard.is_none() && matches!((&*args.paths, &*roster.submissions), ([_], [one]) if one.is_named);
+    let is_one_project = args.shard.is_none() && roster.is_one_project(&args.paths);
     let cores = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let workers = cores.min(handins.len()).max(1);
     let wants_feedback = gradebook.as_ref().is_some_and(|gradebook| gradebook.feedback().is_wanted);
     let setup = Setup { settings, is_one_project, cores: (cores / workers).try_into()?, wants_feedback };
-    let formats = Formats::new(args, &setup, || Ok((Reviewer::default(), References::default())))?;
+    let formats = Formats::new(args, &setup, Reviewer::default(), || Ok(References::default()))?;
     let mut outputs = formats.outputs(&spec, args);
     outputs.format = gradebook.as_ref().map_or(outputs.format, |gradebook| gradebook);
     let mut supervisor = Supervisor::new(Timing::GRADE, &args.test_options.allowed_servers);
@@ -103,7 +102,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn sort_out<'a>(args: &Args, roster: &'a Roster) -> anyhow::Result<(Vec<Handin<'a>>, Vec<String>)> {
     let Class { handins, left_out, assignments } = Class::of(roster);
     roster.unclear_names.iter().for_each(|advice| terminal::warning(advice));
-    warn_of_left_out(&left_out);
+    report_file::warn_of_left_out(&left_out);
     ensure!(!handins.is_empty(), "no Scratch projects were found");
     if let [first, second, ..] = &assignments[..] {
         let count = assignments.len();
@@ -167,11 +166,8 @@ fn check_outputs(args: &Args, roster: &Roster) -> anyhow::Result<()> {
         files::check_distinct(out, args.paths.iter().chain([&args.spec]).chain(others))?;
         ensure!(!roster.reads(out), "{} is part of the input: choose another name for the report", out.display());
     }
-    let ending = args.out_ending();
-    ensure!(
-        !["xlsx", "xls", "ods", "numbers", "pdf", "docx", "zip", "sb3"].contains(&ending.as_str()),
-        "a report cannot be a .{ending} file: end its name with .csv for a spreadsheet, or .html for a page to print"
-    );
+    report_file::check_ending(args.out.as_deref())?;
+    let ending = report_file::ending(args.out.as_deref());
     ensure!(
         args.gradebook.is_none() || !["html", "htm", "json", "jsonl"].contains(&ending.as_str()),
         "--gradebook writes the filled sheet in place of a report, so end the name after --out with .csv"
@@ -183,30 +179,6 @@ fn check_outputs(args: &Args, roster: &Roster) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn warn_of_left_out(left_out: &[String]) {
-    const NAMED: usize = 20;
-    for (index, path) in left_out.iter().enumerate() {
-        let line = format!("{} is left out, since it is not a Scratch project", terminal::harmless(path));
-        if index < NAMED { terminal::warning(&line) } else { tracing::info!("{line}") }
-    }
-    if left_out.len() > NAMED {
-        terminal::warning(&format!("{} more files are left out; --log info names them", left_out.len() - NAMED));
-    }
-}
-
 fn write(sheet: &Sheet<'_>, format: &dyn Format, out: Option<&Path>, is_styled: bool) -> anyhow::Result<()> {
-    match out {
-        Some(path) if is_styled => files::write_with(path, |out| {
-            let mut styled = Vec::new();
-            format.write(sheet, &mut styled)?;
-            out.write_all(&anstream::adapter::strip_bytes(&styled).into_vec())
-        }),
-        Some(path) => files::write_with(path, |out| format.write(sheet, out)),
-        None => {
-            let stdout: Box<dyn Write> =
-                if is_styled { Box::new(terminal::stdout()) } else { Box::new(std::io::stdout()) };
-            let mut out = BufWriter::new(stdout);
-            format.write(sheet, &mut out).and_then(|()| out.flush()).context("cannot write the report")
-        }
-    }
+    report_file::write(out, is_styled, |out| format.write(sheet, out))
 }

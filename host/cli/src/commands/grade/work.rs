@@ -16,7 +16,7 @@ use crate::limits::Limits;
 use crate::materials::ExerciseMaterials;
 use crate::protocol::Request;
 use crate::test_options::{ExerciseSettings, exercise_of};
-use crate::{files, terminal, worker};
+use crate::{files, worker};
 
 /// What a worker is told, with the bytes of the spec. It does not read those files itself, so that one which starts in
 /// mid-class marks as the others did, even if they have been changed meanwhile.
@@ -33,13 +33,15 @@ pub(super) struct Setup {
 pub(super) struct Formats {
     html: Option<Html>,
     other: Option<Box<dyn Format>>,
+    reviewer: Reviewer,
 }
 
 impl Formats {
     pub(super) fn new(
         args: &Args,
         setup: &Setup,
-        for_html: impl FnOnce() -> anyhow::Result<(Reviewer, References)>,
+        reviewer: Reviewer,
+        references: impl FnOnce() -> anyhow::Result<References>,
     ) -> anyhow::Result<Self> {
         let other: Option<Box<dyn Format>> = match args.format_name() {
             _ if args.gradebook.is_some() => Some(Box::new(WrittenFeedback { is_wanted: setup.wants_feedback })),
@@ -49,9 +51,8 @@ impl Formats {
             FormatName::Csv => Some(Box::new(Csv(if args.semicolons { Dialect::Semicolons } else { Dialect::Commas }))),
             FormatName::Html => None,
         };
-        let parts = (other.is_none() || args.pages.is_some()).then(for_html).transpose()?;
-        let html = parts.map(|(reviewer, references)| Html::new(reviewer, references, Box::new(warn_of_plugin)));
-        Ok(Self { html: html.transpose()?, other })
+        let references = (other.is_none() || args.pages.is_some()).then(references).transpose()?;
+        Ok(Self { html: references.map(Html::new).transpose()?, other, reviewer })
     }
 
     pub(super) fn outputs<'a>(&'a self, spec: &'a Spec, args: &Args) -> Outputs<'a> {
@@ -60,6 +61,7 @@ impl Formats {
             spec,
             format: format.expect("there is a page if there is no other format"),
             pages: self.html.as_ref().filter(|_| args.pages.is_some()),
+            reviewer: &self.reviewer,
             has_replays: args.replays.is_some(),
         }
     }
@@ -83,15 +85,13 @@ fn prepare(args: &Args) -> anyhow::Result<(Spec, Options<'static>, ExerciseMater
     let spec = Spec::parse(&spec, &limits.spec)?;
     let materials =
         ExerciseMaterials::near(&args.spec, args.assets.assets.as_deref(), args.starter.as_deref(), &limits)?;
-    let formats = Formats::new(args, &setup, || {
-        let (plugins, exercise) = (args.plugins.load()?, exercise_of(&args.spec, &limits)?);
-        let reviewer = match &exercise {
-            Some(exercise) => reviewer_for(exercise, plugins, &args.plugins),
-            None => Reviewer::new(plugins),
-        };
-        reviewer.plugins.compile();
-        Ok((reviewer, references(args, exercise.as_ref(), &materials, &limits)?))
-    })?;
+    let (plugins, exercise) = (args.plugins.load()?, exercise_of(&args.spec, &limits)?);
+    let reviewer = match &exercise {
+        Some(exercise) => reviewer_for(exercise, plugins, Some(&args.plugins)),
+        None => Reviewer::new(plugins),
+    };
+    reviewer.plugins.compile();
+    let formats = Formats::new(args, &setup, reviewer, || references(args, exercise.as_ref(), &materials, &limits))?;
     let options = Options { cores: setup.cores, ..args.test_options.options(setup.settings, &limits) };
     worker::confine();
     Ok((spec, options, materials, formats))
@@ -116,9 +116,4 @@ fn references(
         starter: materials.starter.clone().or_else(|| load(files_of_exercise?.solution.first().map(String::as_str))),
         example: example.map(|example| worker::guarded(materials.dress(example))),
     })
-}
-
-/// Only the first problem of each plugin is a warning, since a broken one has the same with every learner.
-fn warn_of_plugin(path: &str, plugin: &str, problem: &str) {
-    terminal::first_warning(plugin, &format!("{}: {problem}", terminal::harmless(path)));
 }

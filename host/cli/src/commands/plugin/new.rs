@@ -8,11 +8,11 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, ensure};
 use deunicode::deunicode;
 use greenflag_feedback::describe_load_error;
-use greenflag_grader::plugins::{Subject, plugin_name};
+use greenflag_grader::plugins::{Subject, is_first_party, plugin_name};
 use greenflag_project::{Limits, Project};
 use greenflag_sdk::{Purpose, sources};
 
-use crate::{files, plugins, terminal};
+use crate::{files, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
          greenflag plugin run target/wasm32-unknown-unknown/release/{module}.wasm tests/sample.scratchblocks",
         folder.display()
     )?;
-    if plugins::is_linked(&plugin_name(Path::new(&name))) {
+    if is_first_party(&plugin_name(Path::new(&name))) {
         terminal::warning(&format!("a plugin called {name} runs in place of greenflag's own of that name"));
     }
     Ok(ExitCode::SUCCESS)

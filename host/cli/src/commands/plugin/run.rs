@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use anyhow::Context;
 use greenflag_grader::Reviewer;
 use greenflag_grader::plugins::{Plugins, Report, Subject, Usage, plugin_name};
-use greenflag_grader::report::findings;
+use greenflag_grader::report::{findings, metrics};
 use greenflag_sdk::Value;
 
 use crate::limits::{Limits, Timing};
@@ -66,7 +67,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 /// Returns the exit code, and what `--save-input` saves.
 pub(super) fn work(args: &Args) -> anyhow::Result<(u8, Vec<u8>)> {
     let limits = Limits::default();
-    let mut plugins = Plugins::new(args.sandbox.limits(), args.sandbox.cache()).guarded_by(Arc::new(Guard));
+    let mut plugins = Plugins::first_party(args.sandbox.limits(), args.sandbox.cache()).guarded_by(Arc::new(Guard));
     plugins::add_file(&mut plugins, &args.plugin)?;
     worker::apart(|| plugins.compile());
     let mut reviewer = Reviewer::new(plugins);
@@ -85,12 +86,23 @@ pub(super) fn work(args: &Args) -> anyhow::Result<(u8, Vec<u8>)> {
     worker::confine();
     let review = match &tests {
         Some((spec, options)) => {
-            reviewer.review_with_messages(&worker::grade(spec, &project, &materials, options.clone()))
+            let options = reviewer.measure(spec, &project, options.clone()).map_err(anyhow::Error::msg)?;
+            reviewer.review_with_messages(&worker::grade(spec, &project, &materials, options))
         }
         None => reviewer.review(&project),
     };
-    let input = args.save_input.as_ref().map(|_| serde_json::to_vec(review.subject.input().document())).transpose()?;
-    let report = &review.reports[0];
+    let input = args.save_input.as_ref().map(|_| {
+        let mut input = review.subject.input().clone();
+        input.exercise_mut().settings = args.settings.clone().unwrap_or_default();
+        serde_json::to_vec(input.document())
+    });
+    let input = input.transpose()?;
+    // The others have run for the sake of a spec that reads their metrics.
+    let report = review
+        .reports
+        .iter()
+        .find(|report| report.plugin == plugin_name(&args.plugin))
+        .context("the plugin has not run")?;
     let mut out = Output::Styled.buffered();
     print_output(&mut out, report, &review.subject)?;
     print_usage(&mut out, &report.usage.unwrap_or_default(), reviewer.plugins.limits())?;
@@ -103,6 +115,7 @@ fn print_output(out: &mut impl Write, report: &Report, subject: &Subject<'_>) ->
     for finding in &report.findings {
         findings::print(out, finding, subject)?;
     }
+    metrics::print(out, &report.metrics)?;
     for (heading, lines) in [("Tags", &report.tags), ("Log", &report.log)] {
         if !lines.is_empty() {
             writeln!(out, "{STRONG}{heading}{STRONG:#}")?;

@@ -7,8 +7,8 @@ use greenflag_feedback::{harmless, notices};
 use greenflag_project::truncate_chars;
 use sha2::{Digest, Sha256};
 
-use crate::report::csv::FORMULA_STARTS;
 use crate::report::right_to_left::isolated;
+use crate::report::spreadsheet::FORMULA_STARTS;
 use crate::report::{Entry, Format};
 
 const FAILURES: usize = 3;

@@ -2,18 +2,17 @@
 
 use greenflag_decisions::{Message, Severity, Status, TestReport, Verdict};
 use greenflag_feedback::{TestFeedback, harmless, harmless_lines, notices, severity_label};
-use greenflag_project::{Block, BlockId, truncate_chars};
+use greenflag_project::{BlockId, truncate_chars};
 use greenflag_vm::{End, Stuck};
 use minijinja::{Value, context};
 
-use super::blocks::BlockLayout;
 use super::pictures::Gallery;
-use super::{Html, Reader, markdown, scripts};
-use crate::GradedProject;
-use crate::plugins::{Finding, Subject};
+use super::{Html, Reader, review, scripts};
+use crate::plugins::{Finding, is_first_party};
 use crate::report::{Entry, Mark, OUTPUT_LETTERS, flags, messages};
+use crate::{GradedProject, Review};
+use greenflag_sdk::Kind;
 
-const BLOCKS_IN_COMMENT: usize = 30;
 /// Of one learner. Each is drawn with the blocks around it.
 const MOST_FAULTS: usize = 20;
 
@@ -41,10 +40,6 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>, reader: Reader, gallery: &m
     };
 
     let (evidence, tests) = entry.explained(graded);
-    let review = html.reviewer.review_graded(graded, evidence);
-    for report in &review.reports {
-        report.problems().for_each(|problem| (html.on_problem)(&label.path, &report.plugin, &problem));
-    }
     let mut failures = Failures { html, graded, reader, gallery, faults: Vec::new() };
     let results: Vec<_> = graded.report.tests().collect();
     let failed: Vec<_> = entry.failures().map(|(index, it)| failures.values(index, it, results[index])).collect();
@@ -66,11 +61,26 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>, reader: Reader, gallery: &m
         failures => failed,
         passes,
         messages => messages::without_a_failure(&graded.report).map(message).chain(errors).collect::<Value>(),
-        comments => review.findings.iter().map(|finding| comment(html, finding, &review.subject)).collect::<Value>(),
+        review => entry.review().map(|review| reviewed(html, entry, review, reader)),
         targets => scripts::all(graded, evidence.times_run.as_deref(), &failures.faults),
         is_cut_off => graded.project.block_ids() > scripts::BLOCKS_DRAWN,
         knows_runs => evidence.times_run.is_some(),
         ..heading
+    }
+}
+
+/// A learner gets the few comments that matter most, and the teacher all the others too.
+fn reviewed(html: &Html, entry: &Entry<'_>, review: &Review<'_>, reader: Reader) -> Value {
+    let is_due = |finding: &Finding| finding.kind() != Kind::Celebratory || review.subject.input().all_tests_pass();
+    let own = review.reports.iter().filter(|report| is_first_party(&report.plugin)).flat_map(|report| &report.findings);
+    let own = own.filter(|finding| is_due(finding)).filter_map(|finding| entry.reviewer.policy.treat(finding.clone()));
+    let is_extra = |finding: &Finding| reader == Reader::Teacher && !review.findings.contains(finding);
+    // An added plugin may be a rubric, so its findings are not folded away, but for praise that the learner does not get.
+    let (added, mut more): (Vec<_>, Vec<_>) = entry.added_findings().into_iter().filter(is_extra).partition(is_due);
+    more.extend(own.filter(is_extra));
+    context! { comments => review::comments(html, &[&*review.findings, &added].concat(), &review.subject),
+        more => review::comments(html, &more, &review.subject),
+        measured => review::measured(review),
     }
 }
 
@@ -125,21 +135,5 @@ fn message(message: &Message) -> Value {
         kind => Finding::from(message).kind().name(),
         label => severity_label(message.severity),
         text => harmless_lines(&message.text).into_owned(),
-    }
-}
-
-fn comment(html: &Html, finding: &Finding, subject: &Subject<'_>) -> Value {
-    let draw = |blocks: &[Block]| {
-        html.render("blocks.html", context! { boxes => BlockLayout::new(None, &[], BLOCKS_IN_COMMENT).script(blocks) })
-            .ok()
-    };
-    let excerpts = finding.excerpts(subject);
-    let drawing_of = |code: &str| draw(excerpts.iter().find(|(text, _)| text == code)?.1);
-    context! {
-        kind => finding.kind().name(),
-        label => notices::comment_heading(finding.kind()),
-        // A comment that shows blocks says whose they are.
-        target => finding.target(subject).filter(|_| excerpts.is_empty()).as_deref().map(notices::in_sprite),
-        html => Value::from_safe_string(markdown::to_html(&finding.markdown(subject), drawing_of)),
     }
 }

@@ -1,12 +1,12 @@
 //! A comment's Markdown as HTML. A stranger's plugin may have written it, so nothing in it may run or load.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::report::right_to_left::isolated;
 
 /// `drawing_of` may give HTML to stand in place of a code block's text.
 pub(super) fn to_html(markdown: &str, drawing_of: impl Fn(&str) -> Option<String>) -> String {
-    let mut parser = Parser::new(markdown);
+    let mut parser = Parser::new_ext(markdown, Options::ENABLE_TABLES);
     let mut events = Vec::new();
     let mut kept_links = Vec::new();
     while let Some(event) = parser.next() {

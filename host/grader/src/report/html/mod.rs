@@ -4,9 +4,11 @@
 
 mod blocks;
 mod learner;
+mod lint;
 mod markdown;
 mod overview;
 mod pictures;
+mod review;
 mod scripts;
 
 use std::collections::HashSet;
@@ -21,20 +23,25 @@ use sha2::{Digest, Sha256};
 
 use super::right_to_left::isolated;
 use super::similarity::Sketch;
-use super::{Entry, Format, Row, Sheet, causes};
-use crate::Reviewer;
+use super::{Entry, Format, Row, Sheet, causes, metrics};
 
 macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
 }
 
-const TEMPLATES: [(&str, &str); 12] = templates![
+const TEMPLATES: [(&str, &str); 18] = templates![
     "head.html",
     "overview.html",
     "row.html",
     "overview_end.html",
     "learner.html",
     "test.html",
+    "comments.html",
+    "measured.html",
+    "metrics.html",
+    "lint_overview.html",
+    "lint_row.html",
+    "lint_project.html",
     "blocks.html",
     "foot.html",
     "page.css",
@@ -44,15 +51,10 @@ const TEMPLATES: [(&str, &str); 12] = templates![
 ];
 const SCRIPT: &str = include_str!("templates/page.js");
 
-/// Is told the path of a submission, the name of a plugin, and what went wrong with that plugin.
-type OnProblem = dyn Fn(&str, &str, &str) + Send + Sync;
-
 pub struct Html {
     templates: Environment<'static>,
-    reviewer: Reviewer,
     references: References,
     example_drawings: pictures::ExampleDrawings,
-    on_problem: Box<OnProblem>,
 }
 
 /// The exercise's own projects, which learners' are compared with.
@@ -71,7 +73,7 @@ enum Reader {
 }
 
 impl Html {
-    pub fn new(reviewer: Reviewer, references: References, on_problem: Box<OnProblem>) -> io::Result<Self> {
+    pub fn new(references: References) -> io::Result<Self> {
         let mut templates = Environment::new();
         templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         templates.add_global("words", Value::from_pairs(notices::page_words()));
@@ -84,12 +86,13 @@ impl Html {
         for (name, source) in TEMPLATES {
             templates.add_template(name, source).map_err(io::Error::other)?;
         }
-        Ok(Self { templates, reviewer, references, example_drawings: pictures::ExampleDrawings::default(), on_problem })
+        Ok(Self { templates, references, example_drawings: pictures::ExampleDrawings::default() })
     }
 
     /// A whole page about one learner alone, to hand back.
     pub fn own_page(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
-        let mut page = self.head(entry.spec, Some(&entry.label.name), 1)?.into_bytes();
+        let mut page =
+            self.head(&entry.spec.title, entry.spec.description.as_deref(), Some(&entry.label.name), 1)?.into_bytes();
         page.extend(self.article(entry, Reader::Learner)?);
         page.extend(self.foot()?.into_bytes());
         Ok(page)
@@ -101,10 +104,9 @@ impl Html {
         rendered.map(|text| text + "\n").map_err(io::Error::other)
     }
 
-    fn head(&self, spec: &greenflag_decisions::Spec, learner: Option<&str>, count: usize) -> io::Result<String> {
+    fn head(&self, title: &str, description: Option<&str>, learner: Option<&str>, count: usize) -> io::Result<String> {
         let values = context! {
-            title => spec.title.as_str(),
-            description => spec.description.as_deref(),
+            title, description,
             learner => learner.map(|name| harmless(name).into_owned()),
             script_hash => Value::from_safe_string(BASE64_STANDARD.encode(Sha256::digest(SCRIPT))),
             count,
@@ -138,18 +140,21 @@ impl Format for Html {
     }
 
     fn piece(&self, entry: &Entry<'_>) -> io::Result<Vec<u8>> {
-        self.article(entry, Reader::Teacher)
+        Ok([metrics::first_line(entry.review().map(|review| &review.metrics))?, self.article(entry, Reader::Teacher)?]
+            .concat())
     }
 
     fn write(&self, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
         let only_learner = if let [row] = &*sheet.rows { Some(&*row.label.name) } else { None };
-        out.write_all(self.head(sheet.spec, only_learner, sheet.rows.len())?.as_bytes())?;
+        out.write_all(
+            self.head(&sheet.spec.title, sheet.spec.description.as_deref(), only_learner, sheet.rows.len())?.as_bytes(),
+        )?;
         if only_learner.is_none() {
             overview::write(self, sheet, out)?;
         }
         let mut seen = HashSet::new();
         for row in &sheet.rows {
-            pictures::write_without_repeats(&sheet.piece(row)?, &mut seen, out)?;
+            pictures::write_without_repeats(metrics::split(&sheet.piece(row)?)?.1, &mut seen, out)?;
         }
         out.write_all(self.foot()?.as_bytes())
     }

@@ -7,8 +7,9 @@ use greenflag_feedback::harmless;
 use greenflag_project::number_to_text;
 use minijinja::{Value, context};
 
-use super::Html;
+use super::{Html, review};
 use crate::report::causes::Cause;
+use crate::report::metrics::{self, Tallies};
 use crate::report::spread::Spread;
 use crate::report::{Mark, Row, Sheet, causes, similarity};
 
@@ -23,17 +24,15 @@ pub(super) fn write(html: &Html, sheet: &Sheet<'_>, out: &mut dyn Write) -> io::
     let has_notes = sheet.rows.iter().any(|row| !row.flags.is_empty() || !row.errors.is_empty());
     put("overview.html", above_the_rows(sheet, has_notes))?;
     sheet.rows.iter().try_for_each(|row| put("row.html", row_values(sheet, row, has_notes)))?;
-    put("overview_end.html", below_the_rows(sheet))
+    let mut tallies = Tallies::default();
+    for row in &sheet.rows {
+        tallies.add(metrics::split(&sheet.piece(row)?)?.0);
+    }
+    put("overview_end.html", context! { tallies => review::tallies(&tallies), ..below_the_rows(sheet) })
 }
 
 fn above_the_rows(sheet: &Sheet<'_>, has_notes: bool) -> Value {
-    let spread = Spread::of(sheet).map(|Spread { lowest, median, highest, bars }| {
-        let [lowest, median, highest] = [lowest, median, highest].map(number_to_text);
-        let tallest = bars.iter().map(|(_, count)| *count).max();
-        let bars: Value =
-            bars.into_iter().map(|(from, count)| context! { from => number_to_text(from), count }).collect();
-        context! { lowest, median, highest, tallest, bars }
-    });
+    let spread = Spread::of(sheet).map(review::spread);
     let categories = sheet.spec.categories.iter().filter(|category| !category.tests.is_empty());
     let titles: Vec<_> = sheet.spec.tests().map(|test| harmless(&test.main.title).into_owned()).collect();
     let longest = titles.iter().map(|title| title.chars().count()).max().unwrap_or(0).min(HEADING_LETTERS);

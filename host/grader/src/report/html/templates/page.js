@@ -14,7 +14,9 @@ const MARKS = ["error", "fail", "not-reached", "pass"];
 function rank(row, column) {
   const cell = row.cells[column];
   if (!cell || row.querySelector(".reason")) return -Infinity;
-  return cell.className === "score" ? parseFloat(cell.textContent ?? "") : MARKS.indexOf(cell.className);
+  if (cell.className !== "score") return MARKS.indexOf(cell.className);
+  const number = parseFloat(cell.textContent ?? "");
+  return Number.isNaN(number) ? -Infinity : number;
 }
 
 /** @param {HTMLTableCellElement} heading */

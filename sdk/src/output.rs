@@ -150,7 +150,7 @@ pub enum Param {
 }
 
 /// Plugins in other languages write a number as one, and some write a whole one as `3.0`.
-fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+pub(crate) fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     match Value::deserialize(deserializer)? {
         Value::String(text) => Ok(text),
         Value::Null => Ok(String::new()),

@@ -134,7 +134,10 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_grading() {
 
 #[test]
 fn a_groups_grade_goes_to_its_members_and_not_to_whoever_has_its_number() {
-    let export = zip(&[("Red team_2_assignsubmission_file/a.sb3", RIGHT.as_bytes())]);
+    let export = zip(&[
+        ("Red team_1_assignsubmission_file/a.sb3", RIGHT.as_bytes()),
+        ("Gone_2_assignsubmission_file/a.sb3", RIGHT.as_bytes()),
+    ]);
     let sheet = "Identifier,Full name,Status,Group,Grade,Maximum Grade\nParticipant 1,Ada,-,Red team,§,5\n\
         Participant 2,Bo,-,Blue team,,5\nParticipant 3,Cy,-,Red team,§,5\n";
     assert_eq!(fill(export, filled(sheet, &[]), "Grade", &[]).1, filled(sheet, &["5", "5"]).into_bytes());

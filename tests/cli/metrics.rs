@@ -100,3 +100,26 @@ fn the_test_runner_has_greenflags_metrics_and_the_exercises() {
         assert_eq!([&tests[0]["status"], &tests[1]["status"]], ["pass", "fail"], "{tests}");
     }
 }
+
+#[test]
+fn every_report_names_a_plugin_that_has_failed() {
+    let folder = class();
+    folder.write("rubric.wasm", plugin("unreachable", &json!({})));
+    for path in ["class", "class/a.sb3"] {
+        for format in ["text", "csv", "json", "html"] {
+            assert_holds(
+                &folder.run(&format!("grade {path} --spec spec.json --plugin rubric.wasm --format {format}")).stdout,
+                " crashed",
+            );
+        }
+    }
+}
+
+#[test]
+fn the_teacher_sees_each_fault_and_the_learner_one_of_a_kind() {
+    let folder = class();
+    folder.write("class/a.sb3", format!("{RIGHT}\n\nstamp\n\nshow\n\nhide"));
+    let teachers = folder.run("grade class/a.sb3 --spec spec.json --format html --pages back").stdout;
+    let faults = |page: &str| page.matches("class=\"comment actionable\"").count();
+    assert_eq!((faults(&teachers), faults(&folder.read("back/a.html"))), (3, 1));
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use greenflag_decisions::{Options, Spec};
 use greenflag_feedback::{Evidence, Scope, notices};
 use greenflag_project::Project;
-use greenflag_sdk::{Exercise, Purpose};
+use greenflag_sdk::{Exercise, Kind, Purpose};
 
 use crate::GradedProject;
 use crate::plugins::{
@@ -63,6 +63,13 @@ impl Reviewer {
         review
     }
 
+    /// All that greenflag's own comments find fault with under [`Self::lint`].
+    pub(crate) fn own_faults(&self, project: &Project) -> Vec<Finding> {
+        let reports =
+            self.plugins.run_some(|name| name == COMMENTS, &mut Subject::new(project, Purpose::Lint), &self.settings);
+        reports.into_iter().flat_map(|report| report.findings).filter(|it| it.kind() != Kind::Celebratory).collect()
+    }
+
     /// Gives the options the project's metrics, if the spec reads any. An error says which one no plugin has given.
     pub fn measure<'a>(&self, spec: &Spec, project: &Project, mut options: Options<'a>) -> Result<Options<'a>, String> {
         let Some(names) = &spec.metrics else { return Ok(options) };
@@ -109,7 +116,7 @@ impl Reviewer {
 
     fn conclude<'p>(&self, input: InputBuilder<'p>, skipped: Option<&str>, messages: Vec<Finding>) -> Review<'p> {
         let mut subject = input.finish();
-        let reports = self.plugins.run_but(skipped, &mut subject, &self.settings);
+        let reports = self.plugins.run_some(|name| Some(name) != skipped, &mut subject, &self.settings);
         let found = reports.iter().flat_map(|report| report.findings.iter().cloned());
         let findings = self.policy.select(messages.into_iter().chain(found), subject.input().all_tests_pass());
         let tags = reports.iter().flat_map(|report| report.tags.iter().cloned()).collect();

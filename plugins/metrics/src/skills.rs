@@ -20,7 +20,12 @@ const SKILLS: [(&str, &str, Skill); 7] = [
 ];
 
 pub(crate) fn of(can_run: &[Block<'_>]) -> Vec<Metric> {
-    let blocks: Vec<_> = can_run.iter().copied().filter(|block| !is_empty(*block)).collect();
+    let (mut blocks, mut left_out) = (can_run.to_vec(), HashSet::new());
+    blocks.retain(|&block| {
+        let is_idle = is_empty(block) || block.parent().is_some_and(|parent| left_out.contains(&parent));
+        left_out.extend(is_idle.then_some(block));
+        !is_idle
+    });
     let scores = SKILLS.map(|(name, title, skill)| (name, title, skill(&blocks)));
     let total: u8 = scores.iter().map(|(_, _, score)| score).sum();
     let mut metrics = vec![
@@ -31,7 +36,7 @@ pub(crate) fn of(can_run: &[Block<'_>]) -> Vec<Metric> {
     metrics
 }
 
-/// A hat with nothing below it, or an `if` or a counted loop with nothing inside, shows no skill.
+/// A hat with nothing below it, or an `if` or a counted loop with nothing inside, shows no skill. Nor do its reporters.
 fn is_empty(block: Block<'_>) -> bool {
     let is_hollow = |block: Block<'_>| {
         (block.is_if() || block.is(opcode::REPEAT) || block.is(opcode::FOREVER))

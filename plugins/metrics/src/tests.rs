@@ -35,7 +35,7 @@ fn each_skill_has_its_levels() {
         (
             "logic",
             [
-                "FLAG | if <mouse down?> then | end",
+                "FLAG | if <not <mouse down?>> then | end",
                 "FLAG | if <mouse down?> then | show | end",
                 "FLAG | if <mouse down?> then | show | else | hide | end",
                 "FLAG | wait until <not <mouse down?>>",

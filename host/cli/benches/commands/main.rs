@@ -47,6 +47,7 @@ const JOBS: &[Job] = &[
         format!("run {} --frames 0 --screenshot out.png", inputs.drawing(lines))
     }),
     ("lint (blocks)", [1_000, 10_000], |inputs, blocks| format!("lint {} --json", inputs.program(blocks))),
+    ("lint (projects)", [1_000, 10_000], |inputs, projects| format!("lint {} --format csv", inputs.class(projects))),
     ("comments as wasm (blocks)", [1_000, 10_000], |inputs, blocks| {
         format!("plugin run {} {}", inputs.plugin("comments"), inputs.program(blocks))
     }),

@@ -158,7 +158,7 @@ impl Outputs<'_> {
     fn record(self, label: &Label, graded: Result<&GradedProject<'_>, &NotTested>) -> io::Result<(Record, Vec<u8>)> {
         let scope = self.pages.map_or(self.format.scope(), Format::scope);
         let entry = Entry::new(self.spec, label, graded, self.reviewer, scope);
-        let (row, mut bytes) = (Row::new(&entry, self.format), self.format.piece(&entry)?);
+        let (mut bytes, row) = (self.format.piece(&entry)?, Row::new(&entry, self.format));
         let page = self.pages.map(|html| html.own_page(&entry)).transpose()?.unwrap_or_default();
         bytes.extend(&page);
         plugins::log_for(&label.path, entry.plugin_reports());

@@ -157,7 +157,7 @@ fn canvas(path: &str) -> Option<CanvasFile<'_>> {
 }
 
 /// Anyone may write `ada_2024_11_leap.sb3`. So a folder is Canvas's only if most of its projects have such names, no id
-/// has two names, no two files have one id, and several files are not all under one name.
+/// has two names, no two files have one id, and several files under just one name have ids that are no class numbers.
 fn canvas_exports<'a>(paths: &[&'a str], files: &[Option<CanvasFile<'a>>], projects: usize) -> HashSet<&'a str> {
     let (mut names, mut steps, mut balance) = (HashMap::new(), HashMap::new(), HashMap::<_, isize>::new());
     let mut contradicted = HashSet::new();
@@ -178,7 +178,12 @@ fn canvas_exports<'a>(paths: &[&'a str], files: &[Option<CanvasFile<'a>>], proje
     for file in files.iter().flatten() {
         learners.entry(file.folder).or_default().insert(&file.origin.learner.name);
     }
-    learners.retain(|it, names| balance[it] > 0 && !contradicted.contains(it) && (names.len() > 1 || balance[it] == 1));
+    let has_short_id = |file: &&CanvasFile<'_>| file.file_id.is_some_and(|id| id.len() <= 2);
+    let with_short_ids: HashSet<_> = files.iter().flatten().filter(has_short_id).map(|file| file.folder).collect();
+    learners.retain(|it, names| {
+        let is_a_numbered_class = names.len() == 1 && balance[it] > 1 && with_short_ids.contains(it);
+        balance[it] > 0 && !contradicted.contains(it) && !is_a_numbered_class
+    });
     learners.into_keys().collect()
 }
 
@@ -218,6 +223,11 @@ mod tests {
         ] {
             assert_eq!(found(&[path]), [origin], "{path}");
         }
+    }
+
+    #[test]
+    fn one_learner_may_have_several_files() {
+        assert_eq!(found(&["ada_11_501_a.sb3", "ada_11_502_b.sb3"]), ["ada|11||ada_11_501_", "ada|11||ada_11_502_"]);
     }
 
     #[test]

@@ -24,6 +24,11 @@ impl Spool {
         Self(Mutex::new(SpooledTempFile::new(BYTES_IN_MEMORY)))
     }
 
+    /// For a job that should take the same memory at any size.
+    pub(crate) fn mostly_on_disk() -> Self {
+        Self(Mutex::new(SpooledTempFile::new(BYTES_IN_MEMORY / 16)))
+    }
+
     pub(crate) fn keep(&self, bytes: &[u8]) -> io::Result<Ticket> {
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let start = file.seek(SeekFrom::End(0))?;

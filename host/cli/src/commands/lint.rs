@@ -117,7 +117,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let cores = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let mut supervisor = Supervisor::new(if is_one_project { Timing::UNLIMITED } else { Timing::GRADE }, &[]);
     (supervisor.setup.0, supervisor.workers) = (is_one_project.into(), cores.min(items.len()).max(1));
-    let (pieces, compiled) = (Spool::new(), Once::new());
+    let (pieces, compiled) = (if is_one_project { Spool::new() } else { Spool::mostly_on_disk() }, Once::new());
     let (records, error) = parallel::map(&items, supervisor.workers, |worker, _, (label, file)| {
         // One worker compiles the plugins, and the others find them in the cache. Its errors come again with the first project.
         compiled.call_once(|| _ = supervisor.run::<Option<Row>>(worker, Order::only()));

@@ -148,11 +148,16 @@ impl Plugins {
 
     /// Runs each in turn.
     pub fn run(&self, subject: &mut Subject<'_>, settings: &Settings) -> Vec<Report> {
-        self.run_but(None, subject, settings)
+        self.run_some(|_| true, subject, settings)
     }
 
-    pub(crate) fn run_but(&self, skipped: Option<&str>, subject: &mut Subject<'_>, settings: &Settings) -> Vec<Report> {
-        let reports = self.named.iter().filter(|(name, _)| Some(&**name) != skipped).map(|(name, code)| {
+    pub(crate) fn run_some(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+        subject: &mut Subject<'_>,
+        settings: &Settings,
+    ) -> Vec<Report> {
+        let reports = self.named.iter().filter(|(name, _)| is_wanted(name)).map(|(name, code)| {
             let own_settings = settings.iter().find(|(key, _)| plugin_name(Path::new(key)) == *name);
             subject.input.exercise_mut().settings = own_settings.map(|(_, value)| value.clone()).unwrap_or_default();
             let (output, usage) =

@@ -82,6 +82,11 @@ impl<'a> Entry<'a> {
         self.review.get().map_or(&[], |review| &review.reports)
     }
 
+    /// A sentence for each that has given nothing.
+    pub(super) fn plugin_failures(&self) -> impl Iterator<Item = String> {
+        self.plugin_reports().iter().filter(|report| report.failure.is_some()).flat_map(Report::problems)
+    }
+
     pub(super) fn metrics(&self) -> Metrics {
         self.review().map(|review| review.metrics.clone()).unwrap_or_default()
     }

@@ -42,6 +42,9 @@ impl Format for Json {
             report["findings"] = found.iter().map(|it| json!(findings::Entry::new(it, &review.subject))).collect();
             report["tags"] = json!(review.tags);
             report["metrics"] = json!(review.metrics);
+            if entry.plugin_failures().next().is_some() {
+                report["plugin-failures"] = entry.plugin_failures().collect();
+            }
         }
         let text = if self.is_class {
             let mut line = who(entry.label);

@@ -38,7 +38,7 @@ pub struct Row {
     pub(super) reason: Option<String>,
     /// In a line.
     pub(super) flags: String,
-    /// The spec's error messages, in a line.
+    /// The spec's error messages and the plugins' failures, in a line.
     pub(super) errors: String,
     pub(super) causes: Vec<Cause>,
     pub(super) sketch: Option<Sketch>,
@@ -91,6 +91,7 @@ impl Sheet<'_> {
 }
 
 impl Row {
+    /// It follows the format's piece, for which the plugins are run.
     pub fn new(entry: &Entry<'_>, format: &dyn Format) -> Self {
         let verdicts = match entry.graded {
             Ok(graded) => graded
@@ -109,7 +110,15 @@ impl Row {
             points: entry.points(),
             reason: entry.reason().as_deref().map(in_a_line),
             flags: flags::line(entry),
-            errors: in_a_line(&entry.errors().take(ERRORS).collect::<Vec<_>>().join("\n")),
+            errors: in_a_line(
+                &entry
+                    .errors()
+                    .take(ERRORS)
+                    .map(str::to_owned)
+                    .chain(entry.plugin_failures())
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            ),
             causes: Vec::new(),
             sketch: None,
         };

@@ -66,6 +66,7 @@ fn write_report(entry: &Entry<'_>, graded: &GradedProject<'_>, out: &mut impl Wr
         entry.added_findings().iter().try_for_each(|finding| findings::print(out, finding, &review.subject))?;
         metrics::print_list(out, "Tags", entry.added_tags().into_iter().map(str::to_owned))?;
         metrics::print(out, &entry.main_metrics())?;
+        entry.plugin_failures().try_for_each(|failure| writeln!(out, "{WARNING}{}{WARNING:#}", harmless(&failure)))?;
     }
     for Message { severity, text } in messages::without_a_failure(report) {
         let style = match severity {

@@ -8,7 +8,7 @@ use crate::{failure, limits, returning, run};
 fn a_faulty_metric_is_dropped_and_the_rest_are_kept() {
     let metrics = json!([
         {"name": "a", "value": 1},
-        {"name": "a", "value": 3.0, "max": 5.0},
+        {"name": "a", "title": null, "value": 3.0, "max": 5.0},
         {"name": "is_so", "title": "Is\nso", "value": true},
         {"name": "long", "value": "x".repeat(500)},
         {"name": "a b", "value": 1},

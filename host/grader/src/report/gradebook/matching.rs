@@ -39,11 +39,13 @@ pub(super) fn rows_of(learners: &[Label], cells: &Cells, layout: &Layout) -> Has
     // A teacher's own sheet may number the class in a way of its own.
     let count = |holds: fn(&Clues) -> bool| clues.iter().filter(|it| it.members.is_empty() && holds(it)).count();
     let trusts_ids = count(Clues::agree) >= count(Clues::disagree);
+    // In group work the numbers are those of groups, which the sheet does not have.
+    let is_group_work = clues.iter().any(|it| !it.members.is_empty() && !it.agree());
     let mut claims = BTreeMap::<_, Vec<_>>::new();
     for (label, clues) in learners.iter().zip(&clues) {
         let only = |rows: &Rows| if rows.len() == 1 { rows.clone() } else { Rows::new() };
         let rows = match &clues.same_id {
-            _ if !clues.members.is_empty() && !clues.agree() => clues.members.clone(),
+            _ if is_group_work && !clues.agree() => clues.members.clone(),
             Some(_) if trusts_ids && clues.disagree() => Rows::new(),
             Some(rows) if trusts_ids => only(rows),
             _ => only(&clues.same_name),
@@ -69,7 +71,7 @@ fn clues_of(learners: &[Label], cells: &Cells, layout: &Layout) -> Vec<Clues> {
             names.entry(spelling).or_default().insert(row);
         }
         for column in group_columns.clone() {
-            groups.entry(words(cells.text(row, column)).join(" ")).or_default().insert(row);
+            groups.entry(group_key(cells.text(row, column))).or_default().insert(row);
         }
     }
     groups.remove("");
@@ -81,8 +83,10 @@ fn clues_of(learners: &[Label], cells: &Cells, layout: &Layout) -> Vec<Clues> {
         };
         let with_name = |name| spellings(name).iter().filter_map(|it| names.get(it)).flatten().copied().collect();
         let same_name = names_of(label).map(with_name).find(|rows: &Rows| !rows.is_empty()).unwrap_or_default();
-        let group = label.learner.as_ref().and_then(|learner| groups.get(&words(&learner.name).join(" ")));
-        Clues { same_id, same_name, members: group.cloned().unwrap_or_default() }
+        let group = label.learner.as_ref().and_then(|learner| groups.get(&group_key(&learner.name)));
+        let members = group.cloned().unwrap_or_default();
+        // The group's column may be among those that hold names.
+        Clues { same_id, same_name: &same_name - &members, members }
     };
     learners.iter().map(clues).collect()
 }
@@ -105,6 +109,11 @@ fn spellings(name: &str) -> Vec<String> {
     words.sort_unstable();
     spellings.extend((words.len() > 2).then(|| words.concat()));
     spellings
+}
+
+/// Moodle takes some punctuation out of a folder's name.
+fn group_key(name: &str) -> String {
+    composed(name).replace(|letter: char| letter.is_ascii_punctuation() || letter.is_whitespace(), "")
 }
 
 fn words(text: &str) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! What `learner.html` shows of one submission.
 
+use std::collections::HashSet;
+
 use greenflag_decisions::{Message, Severity, Status, TestReport, Verdict};
 use greenflag_feedback::{TestFeedback, harmless, harmless_lines, notices, severity_label};
 use greenflag_project::{BlockId, truncate_chars};
@@ -73,15 +75,23 @@ pub(super) fn values(html: &Html, entry: &Entry<'_>, reader: Reader, gallery: &m
 fn reviewed(html: &Html, entry: &Entry<'_>, review: &Review<'_>, reader: Reader) -> Value {
     let is_due = |finding: &Finding| finding.kind() != Kind::Celebratory || review.subject.input().all_tests_pass();
     let own = review.reports.iter().filter(|report| is_first_party(&report.plugin)).flat_map(|report| &report.findings);
-    let own = own.filter(|finding| is_due(finding)).filter_map(|finding| entry.reviewer.policy.treat(finding.clone()));
+    // A learner's comments leave out repeats and faults in code that cannot run.
+    let linted =
+        entry.graded.ok().filter(|_| reader == Reader::Teacher).map(|it| entry.reviewer.own_faults(it.project));
+    let mut seen = HashSet::new();
+    let own = own.cloned().chain(linted.unwrap_or_default());
+    let own = own
+        .filter(|it| is_due(it) && seen.insert((it.pointer().to_owned(), it.comment.params.clone(), it.comment.block)));
+    let own = own.filter_map(|finding| entry.reviewer.policy.treat(finding));
     let is_extra = |finding: &Finding| reader == Reader::Teacher && !review.findings.contains(finding);
     // An added plugin may be a rubric, so its findings are not folded away, but for praise that the learner does not get.
     let (added, mut more): (Vec<_>, Vec<_>) = entry.added_findings().into_iter().filter(is_extra).partition(is_due);
     more.extend(own.filter(is_extra));
     context! { comments => review::comments(html, &[&*review.findings, &added].concat(), &review.subject),
-        more => review::comments(html, &more, &review.subject),
-        measured => review::measured(review),
-    }
+            more => review::comments(html, &more, &review.subject),
+            measured => review::measured(review),
+    failures => entry.plugin_failures().filter(|_| reader == Reader::Teacher).collect::<Value>(),
+        }
 }
 
 /// Gathers the blocks at fault while it shows one failure after another.

@@ -1,7 +1,8 @@
 //! Shares steps, memory and cores among runs, so that the results are those of running them one by one.
 //!
 //! Every job first goes as far as it can on runs that fit the allowance. The jobs left over then draw on the
-//! pool in order, each run taking at most half of what remains.
+//! pool in order. Each run may take all that remains, less a quarter of that for the next run, an eighth for the one
+//! after it, and so on.
 //!
 //! A run that uses up its share has probably met a loop that never ends. A later run that is still in the same loop
 //! after [`SECOND_CHANCE_STEPS`] is stopped there, unless its test asks for a number of steps.
@@ -83,11 +84,10 @@ impl Budget<'_> {
 
     /// Advances each job, and returns those that were postponed.
     fn round<'j, J: Job>(&self, jobs: Vec<&'j mut J>, pool: Option<u64>) -> Vec<&'j mut J> {
-        let accounts = jobs.iter().map(|job| Account {
-            draws: Vec::new(),
-            endless: Vec::new(),
-            runs_to_come: job.most_runs(),
-            open: true,
+        let mut later_runs = jobs.iter().map(|job| job.most_runs()).sum();
+        let accounts = jobs.iter().map(|job| {
+            later_runs -= job.most_runs();
+            Account { draws: Vec::new(), endless: Vec::new(), most_runs: job.most_runs(), later_runs, open: true }
         });
         let round = Round {
             budget: self,
@@ -152,19 +152,28 @@ struct Account {
     draws: Vec<u64>,
     /// The loops in which its runs used up their share.
     endless: Vec<BlockId>,
-    runs_to_come: usize,
+    most_runs: usize,
+    /// The most runs of all later jobs.
+    later_runs: usize,
     open: bool,
 }
 
 impl Account {
+    /// What its long run with this index may take of `remaining`.
+    fn share(&self, index: usize, remaining: u64) -> u64 {
+        let (half, later) = (remaining / 2, self.later_runs + self.most_runs.saturating_sub(index + 1));
+        remaining - half + (half >> later.min(63))
+    }
+
     fn after_draws(&self, remaining: u64) -> u64 {
-        self.draws.iter().fold(remaining, |remaining, steps| remaining - (remaining / 2).min(*steps))
+        let draws = self.draws.iter().enumerate();
+        draws.fold(remaining, |remaining, (index, steps)| remaining - self.share(index, remaining).min(*steps))
     }
 
     /// The least that it can leave of `remaining`.
     fn at_worst(&self, remaining: u64) -> u64 {
-        let halvings = if self.open { self.runs_to_come.min(u64::BITS as usize) } else { 0 };
-        (0..halvings).fold(self.after_draws(remaining), |remaining, _| remaining.div_ceil(2))
+        let to_come = (self.draws.len()..if self.open { self.most_runs } else { 0 }).take(u64::BITS as usize);
+        to_come.fold(self.after_draws(remaining), |remaining, index| remaining - self.share(index, remaining))
     }
 }
 
@@ -245,7 +254,6 @@ impl Runs<'_> {
             account.draws.push(wanted);
             let is_new = !had_second_chance && outcome.steps > SECOND_CHANCE_STEPS;
             account.endless.extend(stopped_in(&outcome).filter(|_| is_new));
-            account.runs_to_come = account.runs_to_come.saturating_sub(1);
         }
         Ok(Some(outcome))
     }
@@ -254,11 +262,12 @@ impl Runs<'_> {
     fn grant(&self, ledger: &Ledger, limits: &Limits) -> greenflag_vm::Limits {
         let earlier = &ledger.accounts[ledger.turn..self.place];
         let left_by_earlier = earlier.iter().fold(ledger.remaining, |remaining, account| account.at_worst(remaining));
-        let remaining = ledger.accounts[self.place].after_draws(left_by_earlier);
+        let account = &ledger.accounts[self.place];
+        let share = account.share(account.draws.len(), account.after_draws(left_by_earlier));
         let memory_share =
             if earlier.is_empty() { u64::MAX } else { self.round.budget.limits.memory_bytes / ledger.workers };
         greenflag_vm::Limits {
-            steps: (remaining / 2).max(limits.allowance_steps).min(limits.run_steps),
+            steps: share.max(limits.allowance_steps).min(limits.run_steps),
             frames: limits.frames,
             memory_bytes: limits.memory_bytes.min(memory_share),
         }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// Steps that every run gets, whatever the others use.
     pub allowance_steps: u64,
-    /// Steps that the longer runs share. Each, in spec order, may take half of what remains.
+    /// Steps that the longer runs share. Each, in spec order, may take at least half of what remains.
     pub pool_steps: u64,
     /// The most steps for any one run.
     pub run_steps: u64,
@@ -110,7 +110,7 @@ pub struct LimitChanges {
 impl Limits {
     /// These limits as an exercise, a spec or a test changes them.
     pub fn with(self, changes: &LimitChanges) -> Self {
-        // A run gets half of the pool at most, so asking for more steps has to deepen it.
+        // A run is sure of only half of the pool, so asking for more steps has to deepen it.
         let pool_for_steps = changes.steps.unwrap_or(0).saturating_mul(2);
         Self {
             run_steps: changes.steps.unwrap_or(self.run_steps),

@@ -10,7 +10,7 @@ use greenflag_generator::Profile;
 use greenflag_project::Package;
 use serde_json::json;
 
-const USAGE: &str = "usage: generate FOLDER scripts|loops|everything FIRST_SEED COUNT";
+const USAGE: &str = "usage: generate FOLDER scripts|loops|steady|everything FIRST_SEED COUNT";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let profile = match profile.as_str() {
         "scripts" => Profile::Scripts,
         "loops" => Profile::Loops,
+        "steady" => Profile::Steady,
         "everything" => Profile::Everything,
         _ => return Err(USAGE.into()),
     };

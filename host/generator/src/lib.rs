@@ -8,6 +8,7 @@ mod declarations;
 mod random;
 mod reporters;
 mod statements;
+mod steady;
 
 use greenflag_project::{Assets, Project};
 use serde_json::{Value, json};
@@ -27,6 +28,8 @@ pub enum Profile {
     Scripts,
     /// Thousands of rounds of arithmetic, lists, texts and calls, to make code hot. It leaves out the same blocks.
     Loops,
+    /// One script whose variables keep their kinds of value for a long time, which native code then relies on.
+    Steady,
     /// Like `Scripts`, with every block of the table.
     Everything,
 }
@@ -54,6 +57,11 @@ const KEYS: [&str; 5] = ["space", "a", "B", "1", "up arrow"];
 /// The same seed and profile always give the same case.
 pub fn case(seed: u64, profile: Profile) -> Case {
     let mut random = Random::new(seed);
+    if profile == Profile::Steady {
+        let text = steady::program(&mut random);
+        let project = Project::from_text(&text).unwrap_or_else(|error| panic!("{error:?} in\n{text}"));
+        return Case { project, answers: Vec::new(), events: Vec::new(), frames: 30 };
+    }
     let declarations = Declarations::new(&mut random, profile);
     let mut targets = declarations.targets.clone();
     for (index, target) in targets.iter_mut().enumerate() {

@@ -129,7 +129,7 @@ impl<'a> ScriptGenerator<'a> {
         let weights = match self.profile {
             Profile::Loops if place.rounds > 1 => [2, 110, 24 * nests, 14 * nests, 14, 0, 0, 1, 1],
             Profile::Loops => [10, 25, 5 * nests, 45 * nests, 15, 1, 2, 1, 1],
-            Profile::Scripts | Profile::Everything => [22, 14, 8 * nests, 9 * nests, 9, 9, 10, 3, 16],
+            _ => [22, 14, 8 * nests, 9 * nests, 9, 9, 10, 3, 16],
         };
         let families: Vec<_> =
             weights.into_iter().zip([Log, Data, Branch, Loop, Call, Wait, Start, Stop, Palette]).collect();

@@ -126,14 +126,17 @@ impl Budget<'_> {
     /// [`Value::analyze`], paid for.
     #[inline]
     pub(crate) fn analyze(&mut self, value: &Value) -> Result<(), Cut> {
-        if let Some(units) = value.unread_letters() {
-            if is_ascii(units) {
-                self.charge(20 + 2 * units.len())?;
-            } else {
-                self.pay_for_lowercase(20, units.len())?;
-            }
-            value.analyze();
+        value.unread_letters().map_or(Ok(()), |units| self.read(value, units))
+    }
+
+    #[inline(never)]
+    fn read(&mut self, value: &Value, units: &[u16]) -> Result<(), Cut> {
+        if is_ascii(units) {
+            self.charge(20 + 2 * units.len())?;
+        } else {
+            self.pay_for_lowercase(20, units.len())?;
         }
+        value.analyze();
         Ok(())
     }
 
@@ -146,11 +149,8 @@ impl Budget<'_> {
     /// [`Value::to_number`], paid for.
     #[inline]
     pub(crate) fn number(&mut self, value: &Value) -> Result<f64, Cut> {
-        if value.known_number().is_nan() {
-            self.charge(UNCOMMON_STEPS)?;
-            self.analyze(value)?;
-        }
-        Ok(value.to_number())
+        self.analyze(value)?;
+        Ok(value.known_cast())
     }
 
     pub(crate) const fn steps_to_print(digits: usize) -> usize {
@@ -177,6 +177,7 @@ impl Budget<'_> {
         if held + bytes as u64 > self.limits.memory_bytes { Err(Cut::Memory) } else { Ok(()) }
     }
 
+    #[inline]
     pub(crate) fn hold(&mut self, bytes: usize) -> Result<(), Cut> {
         self.held += bytes as u64;
         self.make_sure_of(0)

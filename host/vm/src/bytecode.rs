@@ -19,7 +19,8 @@ pub(crate) type ListId = u32;
 /// An index into [`Code::instructions`].
 pub(crate) type Pc = u32;
 
-/// Only `Round` and `Retry` jump backwards, and no intermediate result is needed after a jump.
+/// Only `Round` and `Retry` jump backwards. No intermediate result is needed after a jump, and none keeps its text
+/// past [`Place::ends_statement`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Instruction {
     Move {
@@ -215,6 +216,49 @@ pub(crate) enum Logic {
 }
 
 impl Instruction {
+    /// The slots that it reads, but for those that its site lists.
+    pub(crate) fn operands(self) -> [Option<Slot>; 2] {
+        match self {
+            Self::Add { a, b, .. }
+            | Self::Subtract { a, b, .. }
+            | Self::Multiply { a, b, .. }
+            | Self::Divide { a, b, .. }
+            | Self::Modulo { a, b, .. }
+            | Self::Random { a, b, .. }
+            | Self::Logic { a, b, .. }
+            | Self::Join { a, b, .. }
+            | Self::Letter { position: a, text: b, .. }
+            | Self::Contains { text: a, part: b, .. }
+            | Self::Replace { position: a, item: b, .. }
+            | Self::Insert { position: a, item: b, .. }
+            | Self::JumpIfLess { a, b, .. }
+            | Self::JumpIfEqual { a, b, .. }
+            | Self::Edge { now: a, before: b } => [Some(a), Some(b)],
+            Self::Move { from: a, .. }
+            | Self::Math { x: a, .. }
+            | Self::Length { text: a, .. }
+            | Self::Item { position: a, .. }
+            | Self::ItemNumber { item: a, .. }
+            | Self::Push { item: a, .. }
+            | Self::Lend { position: a, .. }
+            | Self::Delete { position: a, .. }
+            | Self::JumpIfTrue { value: a, .. }
+            | Self::CountDown { counter: a, .. } => [Some(a), None],
+            Self::ListLength { .. }
+            | Self::ListText { .. }
+            | Self::Clear { .. }
+            | Self::Peek { .. }
+            | Self::Jump { .. }
+            | Self::Round { .. }
+            | Self::Retry { .. }
+            | Self::Charge { .. }
+            | Self::Call { .. }
+            | Self::Return
+            | Self::Finish
+            | Self::Primitive { .. }
+            | Self::Observe { .. } => [None; 2],
+        }
+    }
     pub(crate) fn target(mut self) -> Option<Pc> {
         self.target_mut().copied()
     }
@@ -286,6 +330,75 @@ impl Code {
         self.places[pc as usize].routine as usize
     }
 
+    /// Every slot that the instruction reads.
+    pub(crate) fn reads(&self, pc: Pc) -> impl Iterator<Item = Slot> {
+        let instruction = self.instructions[pc as usize];
+        let listed: &[Slot] = match instruction {
+            Instruction::Call { site } => &self.calls[site as usize].arguments,
+            Instruction::Primitive { site } => &self.primitives[site as usize].operands,
+            _ => &[],
+        };
+        instruction.operands().into_iter().flatten().chain(listed.iter().copied())
+    }
+
+    /// The slot that gets the instruction's value.
+    #[inline]
+    pub(crate) fn written(&self, pc: Pc) -> Option<Slot> {
+        use Instruction as I;
+        match self.instructions[pc as usize] {
+            I::Move { to, .. }
+            | I::Add { to, .. }
+            | I::Subtract { to, .. }
+            | I::Multiply { to, .. }
+            | I::Divide { to, .. }
+            | I::Modulo { to, .. }
+            | I::Math { to, .. }
+            | I::Random { to, .. }
+            | I::Logic { to, .. }
+            | I::Join { to, .. }
+            | I::Letter { to, .. }
+            | I::Length { to, .. }
+            | I::Contains { to, .. }
+            | I::Item { to, .. }
+            | I::ListLength { to, .. }
+            | I::ItemNumber { to, .. }
+            | I::ListText { to, .. }
+            | I::Peek { to, .. }
+            | I::CountDown { counter: to, .. } => Some(to),
+            I::Primitive { site } => Some(self.primitives[site as usize].to),
+            I::Push { .. }
+            | I::Replace { .. }
+            | I::Lend { .. }
+            | I::Insert { .. }
+            | I::Delete { .. }
+            | I::Clear { .. }
+            | I::Jump { .. }
+            | I::JumpIfLess { .. }
+            | I::JumpIfEqual { .. }
+            | I::JumpIfTrue { .. }
+            | I::Round { .. }
+            | I::Retry { .. }
+            | I::Charge { .. }
+            | I::Call { .. }
+            | I::Return
+            | I::Finish
+            | I::Edge { .. }
+            | I::Observe { .. } => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_result(&self, slot: Slot) -> bool {
+        self.slot_kinds[slot as usize] == SlotKind::Result
+    }
+
+    /// The parameters and loop counters that are in use at the instruction.
+    #[inline]
+    pub(crate) fn window_at(&self, pc: Pc) -> Range<Slot> {
+        let place = &self.places[pc as usize];
+        self.routines[place.routine as usize].window.start..place.window_end
+    }
+
     pub(crate) fn sprite_at(&self, pc: Pc) -> usize {
         self.routines[self.routine_at(pc)].sprite
     }
@@ -331,6 +444,10 @@ pub(crate) struct Place {
     pub(crate) routine: u32,
     /// The innermost of [`Code::loops`] around it.
     pub(crate) in_loop: Option<u32>,
+    /// The first slot of the routine's window that no parameter or enclosing loop uses.
+    pub(crate) window_end: Slot,
+    /// Whether no later instruction reads a result that has been made so far.
+    pub(crate) ends_statement: bool,
 }
 
 /// A script or a custom block.
@@ -341,6 +458,8 @@ pub(crate) struct Routine {
     pub(crate) sprite: usize,
     /// Its parameters, then a counter for each level of loops.
     pub(crate) window: Range<Slot>,
+    /// Only the running routine's parameters hold counted texts.
+    pub(crate) parameters: Range<Slot>,
     /// What a call pays.
     pub(crate) steps: u32,
     pub(crate) warp: bool,
@@ -407,6 +526,8 @@ pub(crate) struct PrimitiveSite {
     pub(crate) to: Slot,
     /// Whether it can report a variable's text or its own input. Only such a block may report a counted text.
     pub(crate) passes_on_text: bool,
+    /// Whether it only reports something that is at hand: it has no cost of its own, and no operands but constants.
+    pub(crate) is_quick: bool,
     pub(crate) wake: Wake,
 }
 

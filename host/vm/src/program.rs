@@ -41,6 +41,8 @@ pub enum Engine {
     Interpreter,
     /// Native code from the first instruction.
     Native,
+    /// Like `Auto`, but code counts as hot at once. With it, short programs test all that `Auto` does.
+    Eager,
 }
 
 impl Program {

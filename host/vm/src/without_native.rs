@@ -6,13 +6,15 @@ use crate::machine::{Machine, Stop};
 
 pub(crate) struct NativeCode;
 
+#[derive(Default)]
+pub(crate) struct NativeState {}
+
 impl NativeCode {
     pub(crate) fn new(_routines: usize) -> Self {
         Self
     }
-
     #[expect(clippy::unused_self, reason = "it stands in for a method that needs it")]
-    pub(crate) fn has(&self, _routine: usize) -> bool {
+    pub(crate) fn is_warm(&self, _routine: usize) -> bool {
         false
     }
 }

@@ -91,11 +91,19 @@ fn steps(report: &Report) -> Vec<u64> {
 }
 
 #[test]
-fn long_runs_take_at_most_half_of_what_remains() {
+fn long_runs_leave_steps_for_the_later_ones() {
     let tests = [ENDLESS, 2 * MILLION, 200 * MILLION, ENDLESS, 151 * MILLION].map(|steps| needing(steps, 0));
     let report = settle(tests.into(), &Pretender::default(), 1);
-    assert_eq!(steps(&report), [800, 2, 200, 300, 150].map(|millions| millions * MILLION));
+    assert_eq!(steps(&report), [900, 2, 200, 375, 125].map(|millions| millions * MILLION));
     assert_eq!(verdicts(&report), [Error, Pass, Pass, Error, Error]);
+}
+
+#[test]
+fn runs_of_one_length_can_use_the_whole_pool() {
+    for (count, cores) in [(1, 1), (3, 1), (3, 4), (16, 2)] {
+        let tests = vec![needing(1_600 * MILLION / count as u64, 0); count];
+        assert_eq!(verdicts(&settle(tests, &Pretender::default(), cores)), vec![Pass; count]);
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(crate) use bubbles::Bubble;
 pub(crate) use events::known_broadcast;
 pub(crate) use motion::Glide;
 pub(crate) use pen::Pen;
-pub(crate) use sensing::is_built_in_property;
+pub(crate) use sensing::{is_built_in_property, numbered_property, property_number};
 pub(crate) use world::World;
 
 use crate::machine::{InstanceId, Machine, Stop};
@@ -58,6 +58,12 @@ pub(crate) fn find(opcode: Opcode) -> Option<Primitive> {
         Category::Music => music::find(opcode),
         Category::Extension(_) => extensions::find(opcode),
     }
+}
+
+/// Whether the block takes no input and reports something that the run has at hand.
+pub(crate) fn is_at_hand(opcode: Opcode) -> bool {
+    use Opcode::{Answer, Direction, MouseDown, MouseX, MouseY, Size, Timer, XPosition, YPosition};
+    matches!(opcode, Answer | Direction | MouseDown | MouseX | MouseY | Size | Timer | XPosition | YPosition)
 }
 
 /// For a block that does nothing that a project can notice, here or in Scratch. As a reporter it is `undefined`.

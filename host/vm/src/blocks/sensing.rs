@@ -102,6 +102,7 @@ fn touching_color(machine: &mut Machine<'_>, color: &Value, mine: Option<&Value>
 
 type Property = (&'static str, fn(&Machine<'_>, InstanceId) -> Value);
 
+const MOST_PROPERTIES: usize = 8;
 const VOLUME: Property = ("volume", |machine, owner| Value::number(machine.instances[owner].volume));
 const STAGE_PROPERTIES: &[Property] = &[
     ("backdrop #", |machine, stage| machine.describe_costume(stage, true)),
@@ -124,13 +125,30 @@ pub(crate) fn is_built_in_property(name: &str) -> bool {
     STAGE_PROPERTIES.iter().chain(SPRITE_PROPERTIES).any(|(known, _)| *known == name)
 }
 
+fn properties_of(owner: InstanceId) -> &'static [Property] {
+    if owner == STAGE { STAGE_PROPERTIES } else { SPRITE_PROPERTIES }
+}
+
+/// One number for a target and a built-in property of it.
+pub(crate) fn property_number(owner: InstanceId, name: &str) -> Option<f64> {
+    let index = properties_of(owner).iter().position(|(known, _)| *known == name)?;
+    Some((owner * MOST_PROPERTIES + index) as f64)
+}
+
+/// `of`, with a [`property_number`] as its third operand.
+#[expect(clippy::unnecessary_wraps, reason = "it is a `Primitive`")]
+pub(crate) fn numbered_property(machine: &mut Machine<'_>, [.., number]: &[Value; 3]) -> Reply {
+    let number = number.whole_part() as usize;
+    let owner = number / MOST_PROPERTIES;
+    Ok(properties_of(owner)[number % MOST_PROPERTIES].1(machine, owner))
+}
+
 fn property_of(machine: &mut Machine<'_>, [property, object, _]: &[Value; 3]) -> Reply {
     machine.budget.charge(20)?;
     let Some(owner) = (if object.spells("_stage_") { Some(STAGE) } else { machine.sprite_named(object) }) else {
         return number(0.0);
     };
-    let properties = if owner == STAGE { STAGE_PROPERTIES } else { SPRITE_PROPERTIES };
-    if let Some((_, read)) = properties.iter().find(|(name, _)| property.spells(name)) {
+    if let Some((_, read)) = properties_of(owner).iter().find(|(name, _)| property.spells(name)) {
         return Ok(read(machine, owner));
     }
     let local = look_up(&machine.sprite_of(owner).variables_by_name, property);

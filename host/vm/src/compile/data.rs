@@ -1,6 +1,6 @@
 //! Gives each variable a slot, and each list a number.
 
-use greenflag_project::{DataKind, DataRef, Field, Names, Project};
+use greenflag_project::{DataKind, DataRef, Field, Input, Names, Opcode, Project, Script};
 
 use super::emitter::Emitter;
 use crate::bytecode::{Instruction, ListId, Slot, SlotKind};
@@ -12,6 +12,8 @@ pub(super) struct DataLayout<'p> {
     names: Names,
     targets: Vec<TargetData>,
     current: usize,
+    /// By target.
+    may_be_cloned: Vec<bool>,
 }
 
 /// Its variables and lists are in the order of [`DataRef::index`].
@@ -64,7 +66,8 @@ impl<'p> DataLayout<'p> {
             }
             targets.push(data);
         }
-        Self { project, names: Names::of(project.targets()), targets, current: 0 }
+        let names = Names::of(project.targets());
+        Self { project, may_be_cloned: cloned_targets(project, &names), names, targets, current: 0 }
     }
 
     pub(super) fn enter(&mut self, target: usize) {
@@ -112,10 +115,35 @@ impl<'p> DataLayout<'p> {
         found.is_some_and(|DataRef { owner, index }| index < self.project.targets()[owner].lists.len())
     }
 
+    /// The slot of a local of an original sprite, if no clone can ever take its place there.
+    pub(super) fn slot_without_clones(&self, owner: usize, local: usize) -> Option<Slot> {
+        (!self.may_be_cloned[owner]).then(|| self.targets[owner].locals[local])
+    }
+
+    /// The stage or sprite that `of` means by this name.
+    pub(super) fn target_named(&self, object: &str) -> Option<usize> {
+        self.names.target(object)
+    }
+
     /// The target and the index in its locals of what `(name) of (object)` reads, if that is a declared variable.
     pub(super) fn variable_of(&self, object: &str, name: &str) -> Option<(usize, usize)> {
         let DataRef { owner, index } = self.names.variable_of(self.names.target(object)?, name)?;
         let is_declared = index < self.project.targets()[owner].variables.len();
         is_declared.then(|| (owner, self.targets[owner].variables[index].place))
     }
+}
+
+fn cloned_targets(project: &Project, names: &Names) -> Vec<bool> {
+    let (mut cloned, mut is_any) = (vec![false; project.targets().len()], false);
+    for (index, target) in project.targets().iter().enumerate() {
+        for block in target.scripts.iter().flat_map(Script::walk).filter(|it| it.opcode() == Some(Opcode::CreateClone))
+        {
+            match block.input("CLONE_OPTION") {
+                Some(Input::Menu(menu)) if menu.value == "_myself_" => cloned[index] = true,
+                Some(Input::Menu(menu)) if let Some(named @ 1..) = names.target(&menu.value) => cloned[named] = true,
+                _ => is_any = true,
+            }
+        }
+    }
+    cloned.iter().enumerate().map(|(index, is_cloned)| index > 0 && (*is_cloned || is_any)).collect()
 }

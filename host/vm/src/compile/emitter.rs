@@ -22,6 +22,8 @@ pub(super) struct Emitter<'p> {
     pub(super) sprite: usize,
     /// The steps of the instructions that no `Charge`, `Round` or call includes yet.
     pub(super) unpaid: u32,
+    /// The first slot of the routine's window that no parameter or enclosing loop uses.
+    pub(super) window_end: Slot,
     routine: u32,
     in_loop: Option<u32>,
     labels: Vec<Pc>,
@@ -42,7 +44,8 @@ impl<'p> Emitter<'p> {
 
     pub(super) fn emit(&mut self, instruction: Instruction) {
         self.code.instructions.push(instruction);
-        self.code.places.push(Place { block: self.block, routine: self.routine, in_loop: self.in_loop });
+        let Self { block, routine, in_loop, window_end, .. } = *self;
+        self.code.places.push(Place { block, routine, in_loop, window_end, ends_statement: true });
         self.unpaid += base_steps(instruction);
     }
 
@@ -113,7 +116,13 @@ impl<'p> Emitter<'p> {
             self.slot(SlotKind::Named, Constant::ZERO);
         }
         let window = first..self.start.slots.len() as Slot;
-        self.code.routines.push(Routine { window, warp, sprite: self.sprite, ..Routine::default() });
+        self.code.routines.push(Routine {
+            window,
+            parameters: first..first + parameters as Slot,
+            warp,
+            sprite: self.sprite,
+            ..Routine::default()
+        });
         self.code.routines.len() as u32 - 1
     }
 
@@ -124,6 +133,7 @@ impl<'p> Emitter<'p> {
     pub(super) fn begin_routine(&mut self, routine: u32, hat: BlockId) {
         (self.routine, self.block, self.unpaid) = (routine, hat, 0);
         self.code.routines[routine as usize].code.start = self.pc();
+        self.window_end = self.code.routines[routine as usize].parameters.end;
     }
 
     pub(super) fn end_routine(&mut self, routine: u32) {
@@ -165,7 +175,22 @@ impl<'p> Emitter<'p> {
         for label in code.instructions.iter_mut().filter_map(Instruction::target_mut).chain(wakes) {
             *label = self.labels[*label as usize];
         }
+        self.mark_statements();
         (self.code, self.start)
+    }
+
+    fn mark_statements(&mut self) {
+        let (code, all) = (&self.code, 0..self.pc());
+        let mut last_reads = vec![0; code.slot_kinds.len()];
+        for pc in all.clone() {
+            code.reads(pc).for_each(|slot| last_reads[slot as usize] = pc);
+        }
+        let mut end = 0;
+        for pc in all {
+            let result = self.code.written(pc).filter(|to| self.code.is_result(*to));
+            end = end.max(result.map_or(0, |result| last_reads[result as usize]));
+            self.code.places[pc as usize].ends_statement = end <= pc;
+        }
     }
 }
 
@@ -174,9 +199,9 @@ fn base_steps(instruction: Instruction) -> u32 {
     use Instruction as I;
     match instruction {
         I::Observe { .. } => 0,
-        I::Modulo { .. } | I::Divide { .. } => 2,
-        I::Call { .. } | I::Logic { .. } | I::Peek { .. } => 6,
-        I::Contains { .. } | I::Lend { .. } => 8,
+        I::Modulo { .. } | I::Divide { .. } | I::Logic { .. } | I::Lend { .. } => 2,
+        I::Call { .. } | I::Peek { .. } => 6,
+        I::Contains { .. } => 8,
         I::Math { function, .. } if !function.is_quick() => 30,
         I::Move { .. }
         | I::Add { .. }

@@ -21,15 +21,18 @@ impl<'p> Compiler<'p> {
         self.compute(to, |to| Instruction::Join { to, a, b })
     }
 
-    /// The new value for `replace item`. If that joins something onto the item itself, the item grows in place too.
+    /// The new value for `replace item`. If that joins something onto an item of the list, it is most likely the very
+    /// item, which can then grow in place too.
     pub(super) fn replacement(&mut self, block: &'p Block, list: ListId, position: Slot) -> Slot {
         let Some(join) = as_join(block.input("ITEM")) else { return self.value(block, "ITEM") };
         self.within(join, |this| {
             let first = this.out.pc() as usize;
             let parts = this.join_parts(join);
-            let is_the_item =
-                |to| this.out.code.instructions[first..].contains(&Instruction::Item { to, list, position });
-            let item = [parts[0], parts[parts.len() - 1]].into_iter().find(|part| is_the_item(*part));
+            let is_an_item = |part: &Slot| {
+                let reads_item = |it: &Instruction| matches!(*it, Instruction::Item { to, list: read, .. } if (to, read) == (*part, list));
+                this.out.code.instructions[first..].iter().any(reads_item)
+            };
+            let item = [parts[0], parts[parts.len() - 1]].into_iter().find(is_an_item);
             if item.is_some() {
                 this.out.emit(Instruction::Lend { list, position });
             }

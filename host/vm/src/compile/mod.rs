@@ -96,8 +96,7 @@ struct Scope<'p> {
     routine: u32,
     /// `None` in a script.
     parameters: Option<BTreeMap<&'p str, Slot>>,
-    /// The first slot of the window that no parameter or enclosing loop uses.
-    next_counter: Slot,
+
     /// How many C-blocks are open.
     depth: u32,
     /// Whether there are only `if`s between here and a loop that holds nothing else.
@@ -124,7 +123,7 @@ impl<'p> Compiler<'p> {
         let (hat, body) = script.blocks.split_first().filter(|_| script.top_level)?;
         let trigger = self.trigger(trigger_of(hat)?);
         let routine = self.out.declare_routine(0, body, false);
-        self.scope = Scope { routine, next_counter: self.out.window(routine).start, ..Scope::default() };
+        self.scope = Scope { routine, ..Scope::default() };
         self.out.begin_routine(routine, hat.id);
         let charge = self.out.begin_charge();
         if hat.opcode().and_then(blocks::find).is_some() {

@@ -10,6 +10,8 @@ use crate::value::Constant;
 
 /// How many values a [`Primitive`] is given.
 const OPERANDS: usize = 3;
+/// What a quick primitive costs besides its instruction.
+const QUICK_STEPS: u32 = 4;
 
 const _: () = {
     let mut index = 0;
@@ -20,15 +22,31 @@ const _: () = {
 };
 
 impl<'p> Compiler<'p> {
-    /// `(name) of (object)`. A variable that is known beforehand is read directly.
+    /// `(name) of (object)`. What is known beforehand is read directly.
     pub(super) fn property(&mut self, block: &'p Block, to: Option<Slot>) -> Slot {
-        if let (Some(property), Some(Input::Menu(object))) = (block.field("PROPERTY"), block.input("OBJECT"))
-            && !blocks::is_built_in_property(&property.value)
-            && let Some((sprite, local)) = self.data.variable_of(&object.value, &property.value)
-        {
-            return self.compute(to, |to| Instruction::Peek { to, sprite: sprite as u32, local: local as u32 });
+        if let (Some(property), Some(Input::Menu(object))) = (block.field("PROPERTY"), block.input("OBJECT")) {
+            let owner = self.data.target_named(&object.value);
+            if let Some(number) = owner.and_then(|owner| blocks::property_number(owner, &property.value)) {
+                let operands = [self.out.text(&property.value), self.out.text(&object.value), self.out.number(number)];
+                let to =
+                    self.use_primitive(Opcode::PropertyOf, blocks::numbered_property, operands, to, Wake::InCaller);
+                self.make_last_primitive_quick();
+                return to;
+            }
+            if let Some((sprite, local)) = self.data.variable_of(&object.value, &property.value) {
+                return self.data.slot_without_clones(sprite, local).unwrap_or_else(|| {
+                    self.compute(to, |to| Instruction::Peek { to, sprite: sprite as u32, local: local as u32 })
+                });
+            }
         }
         self.primitive(block, to, Wake::InCaller)
+    }
+
+    fn make_last_primitive_quick(&mut self) {
+        if let Some(site) = self.out.code.primitives.last_mut() {
+            (site.is_quick, site.passes_on_text) = (true, false);
+            self.out.unpaid += QUICK_STEPS;
+        }
     }
 
     pub(super) fn primitive(&mut self, block: &'p Block, to: Option<Slot>, wake: Wake) -> Slot {
@@ -47,7 +65,11 @@ impl<'p> Compiler<'p> {
                 self.observe(Probe::Number(*operand));
             }
         }
-        self.use_primitive(opcode, primitive, operands, to, wake)
+        let to = self.use_primitive(opcode, primitive, operands, to, wake);
+        if blocks::is_at_hand(opcode) {
+            self.make_last_primitive_quick();
+        }
+        to
     }
 
     pub(super) fn use_primitive(
@@ -67,6 +89,7 @@ impl<'p> Compiler<'p> {
             operands,
             to,
             passes_on_text: matches!(opcode, Opcode::PropertyOf | Opcode::Translate),
+            is_quick: false,
             wake,
         });
         to

@@ -6,7 +6,7 @@ use greenflag_project::{Block, BlockKind, Call, Definition, Script, Target};
 
 use super::emitter::Emitter;
 use super::{Compiler, Scope};
-use crate::bytecode::{CallSite, Instruction, Probe, RECURSION_REACH, Recursion, Slot, Wake};
+use crate::bytecode::{CallSite, Instruction, Probe, RECURSION_REACH, Recursion, Wake};
 use crate::value::Constant;
 
 /// A target's custom blocks. If two have the same signature, calls go to the first.
@@ -77,7 +77,7 @@ impl<'p> Compiler<'p> {
         let window = self.out.window(routine);
         self.scope = Scope {
             routine,
-            next_counter: window.start + parameters.len() as Slot,
+
             parameters: Some(parameters.iter().map(|parameter| parameter.name.as_str()).zip(window).collect()),
             ..Scope::default()
         };
@@ -105,7 +105,11 @@ impl<'p> Compiler<'p> {
             let is_overwritten = (window.start..slot).contains(&from);
             arguments.push(if is_overwritten { self.compute(None, |to| Instruction::Move { to, from }) } else { from });
         }
-        let saved = self.out.window(self.scope.routine).start..self.scope.next_counter;
+        // Such blocks serve as comments.
+        if let [define] = &*callee.script.blocks {
+            return self.within(define, |_| {});
+        }
+        let saved = self.out.window(self.scope.routine).start..self.out.window_end;
         self.out.unpaid += (arguments.len() + 2 * saved.len()) as u32;
         let site = CallSite {
             callee: callee.routine,

@@ -167,17 +167,18 @@ impl<'p> Compiler<'p> {
     }
 
     fn counting_loop(&mut self, block: &'p Block, opcode: Opcode) {
-        let counter = self.scope.next_counter;
-        self.scope.next_counter += 1;
+        let counter = self.out.window_end;
         if opcode == Opcode::Repeat {
             let x = self.number(block, "TIMES");
             self.out.emit(Instruction::Math { function: Function::Round, to: counter, x });
+            self.out.window_end += 1;
             self.repetition(block, LoopKind::Counted, |this, target| {
                 this.out.emit(Instruction::CountDown { counter, target });
             });
         } else {
             let (zero, one) = (self.out.number(0.0), self.out.number(1.0));
             self.out.emit(Instruction::Move { to: counter, from: zero });
+            self.out.window_end += 1;
             self.repetition(block, LoopKind::Counted, |this, target| {
                 let (last, variable) = (this.number(block, "VALUE"), this.variable(block));
                 let b = this.compute(None, |to| Instruction::Add { to, a: last, b: zero });
@@ -186,7 +187,7 @@ impl<'p> Compiler<'p> {
                 this.out.emit(Instruction::Move { to: variable, from: counter });
             });
         }
-        self.scope.next_counter -= 1;
+        self.out.window_end -= 1;
     }
 
     fn wait_until(&mut self, block: &'p Block) {

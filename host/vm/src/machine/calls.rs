@@ -56,6 +56,10 @@ impl<'a> Machine<'a> {
         for (argument, parameter) in site.arguments.iter().zip(callee.window.start..) {
             self.set(parameter, self.slot(*argument).clone());
         }
+        let caller = self.program.code.routine_at(site.pc);
+        if caller != site.callee as usize {
+            self.release_parameters(caller);
+        }
         if began_warp {
             self.budget.enter_warp();
             self.budget.charge(2 * UNCOMMON_STEPS)?;
@@ -93,7 +97,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn go_to(&self, routine: usize, pc: Pc) -> Result<Pc, Stop> {
-        if self.program.native.has(routine) { Err(Stop::Switch(pc)) } else { Ok(pc) }
+        if self.program.native.is_warm(routine) { Err(Stop::Switch(pc)) } else { Ok(pc) }
     }
 
     /// Returns the call that is over.
@@ -101,11 +105,18 @@ impl<'a> Machine<'a> {
     pub(crate) fn leave_routine(&mut self) -> &'a CallSite {
         let record = CallRecord::unpack(&self.stack.pop().expect("only a call leads into a custom block"));
         let site = &self.program.code.calls[record.site as usize];
+        self.release_parameters(site.callee as usize);
         self.restore(site.saved.clone());
         if record.began_warp {
             self.budget.leave_warp();
         }
         site
+    }
+
+    #[inline]
+    pub(crate) fn release_parameters(&mut self, routine: usize) {
+        let parameters = &self.program.code.routines[routine].parameters;
+        self.slots[parameters.start as usize..parameters.end as usize].fill(Value::ZERO);
     }
 
     /// Takes a thread that was parked to its next block.

@@ -2,9 +2,10 @@
 
 use super::{Machine, Stop};
 use crate::Cut;
-use crate::bytecode::{Instruction, ListId, Logic, Pc, Slot};
-use crate::ops::math::{Arithmetic, Function};
+use crate::bytecode::{Instruction, ListId, Logic, Pc, PrimitiveSite, Slot};
+use crate::ops::math::{Arithmetic, Function, LARGE_OPERAND_STEPS, modulo_steps};
 use crate::ops::{compare, list, text};
+use crate::value::text::Side;
 use crate::value::{Constant, Value};
 
 /// The steps that any block without an instruction of its own costs at least.
@@ -85,6 +86,27 @@ impl Machine<'_> {
         Ok(pc + 1)
     }
 
+    /// [`Self::step`], and the end of the statement if it is the last instruction of one.
+    #[inline]
+    pub(crate) fn step_in_statement(&mut self, pc: Pc) -> Result<Pc, Stop> {
+        let (code, next) = (&self.program.code, self.step(pc));
+        self.holds_results |= code.written(pc).is_some_and(|to| self.slot(to).is_counted() && code.is_result(to));
+        if self.holds_results && (code.places[pc as usize].ends_statement || next.is_err()) {
+            self.release_results(pc);
+        }
+        next
+    }
+
+    /// Lets go of the texts that the statement has made up to this instruction.
+    pub(crate) fn release_results(&mut self, last: Pc) {
+        let code = &self.program.code;
+        let earlier = (0..last).rev().take_while(|pc| !code.places[*pc as usize].ends_statement);
+        for to in earlier.chain([last]).filter_map(|pc| code.written(pc)).filter(|to| code.is_result(*to)) {
+            self.set(to, Value::ZERO);
+        }
+        self.holds_results = false;
+    }
+
     #[inline]
     pub(crate) fn slot(&self, slot: Slot) -> &Value {
         &self.slots[slot as usize]
@@ -105,8 +127,10 @@ impl Machine<'_> {
     pub(crate) fn primitive(&mut self, site: u32, pc: Pc) -> Result<(), Stop> {
         self.stopped_at = pc;
         let site = &self.program.code.primitives[site as usize];
-        let [a, b, c] = site.operands;
-        let arguments = [self.slot(a).clone(), self.slot(b).clone(), self.slot(c).clone()];
+        let arguments = self.arguments_of(site);
+        if site.is_quick {
+            return (site.primitive)(self, &arguments).map(|value| self.set(site.to, value));
+        }
         self.budget.charge(PRIMITIVE_STEPS)?;
         for argument in &arguments {
             self.budget.analyze(argument)?;
@@ -117,6 +141,12 @@ impl Machine<'_> {
         assert!(site.passes_on_text || !value.is_counted(), "native code would copy this text without counting");
         self.set(site.to, value);
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn arguments_of(&self, site: &PrimitiveSite) -> [Value; 3] {
+        let [a, b, c] = site.operands;
+        [self.slot(a).clone(), self.slot(b).clone(), self.slot(c).clone()]
     }
 
     #[inline]
@@ -134,8 +164,11 @@ impl Machine<'_> {
 /// Numbers and conditions.
 impl Machine<'_> {
     fn arithmetic(&mut self, operator: Arithmetic, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
-        let result = operator.apply(self.number(a)?, self.number(b)?);
-        self.set(to, Value::number(result));
+        let (x, y) = (self.number(a)?, self.number(b)?);
+        if operator == Arithmetic::Modulo {
+            self.budget.charge(modulo_steps(x, y))?;
+        }
+        self.set(to, Value::number(operator.apply(x, y)));
         Ok(())
     }
 
@@ -145,8 +178,11 @@ impl Machine<'_> {
     }
 
     fn math(&mut self, function: Function, to: Slot, x: Slot) -> Result<(), Cut> {
-        let result = function.apply(self.number(x)?);
-        self.set(to, Value::number(result));
+        let x = self.number(x)?;
+        if x.abs() > function.usual_operand() {
+            self.budget.charge(LARGE_OPERAND_STEPS)?;
+        }
+        self.set(to, Value::number(function.apply(x)));
         Ok(())
     }
 
@@ -173,29 +209,27 @@ impl Machine<'_> {
 
 /// Texts.
 impl Machine<'_> {
+    #[inline]
     pub(crate) fn join(&mut self, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+        if (a == to) == (b == to) {
+            let joined = text::join(&self.slots[a as usize], &self.slots[b as usize], &mut self.budget)?;
+            self.set(to, joined);
+            return Ok(());
+        }
+        let (side, added) = if a == to { (Side::Back, b) } else { (Side::Front, a) };
         let mut target = std::mem::take(&mut self.slots[to as usize]);
-        let (left, right) = (&self.slots[a as usize], &self.slots[b as usize]);
-        let result = match (a == to, b == to) {
-            (true, false) => text::append(&mut target, right, &mut self.budget),
-            (false, true) => text::prepend(&mut target, left, &mut self.budget),
-            (false, false) => text::join(&mut target, left, right, &mut self.budget),
-            (true, true) => {
-                let copy = target.clone();
-                text::append(&mut target, &copy, &mut self.budget)
-            }
-        };
+        let result = text::extend(&mut target, side, &self.slots[added as usize], &mut self.budget);
         self.slots[to as usize] = target;
         result
     }
 
-    pub(super) fn letter(&mut self, to: Slot, position: Slot, text: Slot) -> Result<(), Cut> {
+    fn letter(&mut self, to: Slot, position: Slot, text: Slot) -> Result<(), Cut> {
         let letter = text::letter(&self.slots[position as usize], &self.slots[text as usize], &mut self.budget)?;
         self.set(to, letter.into());
         Ok(())
     }
 
-    pub(super) fn length(&mut self, to: Slot, text: Slot) -> Result<(), Cut> {
+    fn length(&mut self, to: Slot, text: Slot) -> Result<(), Cut> {
         let length = text::length(&self.slots[text as usize], &mut self.budget)?;
         self.set(to, Value::count(length));
         Ok(())

@@ -6,12 +6,13 @@ use std::slice::Iter;
 
 use super::slots::PADDED_SLOTS;
 use super::{Machine, Stop};
-use crate::Cut;
+
 use crate::budget::Budget;
-use crate::bytecode::{Instruction, Pc, Slot};
+use crate::bytecode::{Code, Instruction, Pc, Slot, SlotKind};
 use crate::ops::list::{MAX_ITEMS, quick_index};
 use crate::ops::math::{Arithmetic, whole_modulo};
 use crate::ops::text::{JOIN_STEPS, SHORT_TEXT, contains_letter};
+use crate::value::text::Side;
 use crate::value::{Constant, List, Value};
 
 /// Filling the unused slots takes time, which only a run of this many steps earns back.
@@ -19,32 +20,16 @@ const STEPS_BEFORE_PADDING: u64 = 4_000_000;
 
 impl Machine<'_> {
     /// Runs the thread until it stops, or reaches a good place for native code to take over.
-    pub(crate) fn interpret(&mut self, pc: Pc) -> Stop {
+    pub(crate) fn interpret(&mut self, mut pc: Pc) -> Stop {
         if self.slots.len() < PADDED_SLOTS && self.budget.steps() > STEPS_BEFORE_PADDING {
             self.slots.pad();
         }
-        if self.slots.len() == PADDED_SLOTS {
-            self.interpret_with::<true>(pc)
-        } else {
-            self.interpret_with::<false>(pc)
-        }
-    }
-
-    fn interpret_with<const PADDED: bool>(&mut self, mut pc: Pc) -> Stop {
-        let code = &*self.program.code.instructions;
         loop {
-            let slots = if PADDED { &mut self.slots[..PADDED_SLOTS] } else { &mut *self.slots };
-            let rest = code[pc as usize..].iter();
-            pc = FastPath::<PADDED> { code, rest, slots, lists: &mut self.lists, budget: &mut self.budget }.run();
-            let go_on = |result: Result<(), Cut>| Ok(result.map(|()| pc + 1)?);
-            let next = match code[pc as usize] {
-                Instruction::Call { site } => self.call(site),
-                Instruction::Return => self.return_to_caller(),
-                Instruction::Join { to, a, b } => go_on(self.join(to, a, b)),
-                Instruction::Letter { to, position, text } => go_on(self.letter(to, position, text)),
-                Instruction::Length { to, text } => go_on(self.length(to, text)),
-                Instruction::Contains { to, text, part } => go_on(self.contains(to, text, part)),
-                _ => self.step(pc),
+            pc = self.run_common_cases(pc);
+            let next = match self.program.code.instructions[pc as usize] {
+                Instruction::Call { site } if !self.holds_results => self.call(site),
+                Instruction::Return if !self.holds_results => self.return_to_caller(),
+                _ => self.step_in_statement(pc),
             };
             match next {
                 Ok(next) => pc = next,
@@ -55,12 +40,26 @@ impl Machine<'_> {
             }
         }
     }
+    /// Returns the address of the first instruction that isn't one.
+    #[inline(always)]
+    pub(crate) fn run_common_cases(&mut self, pc: Pc) -> Pc {
+        let Code { instructions: code, slot_kinds: kinds, .. } = &self.program.code;
+        let (rest, lists, budget) = (code[pc as usize..].iter(), &mut *self.lists, &mut self.budget);
+        if self.holds_results {
+            pc
+        } else if self.slots.len() == PADDED_SLOTS {
+            FastPath::<true> { code, kinds, rest, slots: &mut self.slots[..PADDED_SLOTS], lists, budget }.run()
+        } else {
+            FastPath::<false> { code, kinds, rest, slots: &mut self.slots, lists, budget }.run()
+        }
+    }
 }
 
 /// The parts of the machine that the common cases need. They are borrowed separately so that they stay in registers.
 /// Each case returns `None` only before it has changed anything.
 struct FastPath<'m, 'h, const PADDED: bool> {
     code: &'m [Instruction],
+    kinds: &'m [SlotKind],
     rest: Iter<'m, Instruction>,
     slots: &'m mut [Value],
     lists: &'m mut [List],
@@ -79,7 +78,7 @@ impl<const PADDED: bool> FastPath<'_, '_, PADDED> {
     #[inline(always)]
     fn step(&mut self) -> Option<()> {
         match *self.rest.next()? {
-            Instruction::Move { to, from } => self.set(to, self.slot(from).clone()),
+            Instruction::Move { to, from } => self.copy(to, self.slot(from).clone()),
             Instruction::Add { to, a, b } => {
                 self.arithmetic(Arithmetic::Add, to, a, b)?;
                 // Most loops end by changing a counter.
@@ -114,7 +113,7 @@ impl<const PADDED: bool> FastPath<'_, '_, PADDED> {
             }
             Instruction::Join { to, a, b } if (to == a) != (to == b) => self.add_letter(to, a, b),
             Instruction::Item { to, list, position } => {
-                self.set(to, self.lists.get(list as usize)?.get(quick_index(self.slot(position)))?.clone())
+                self.copy(to, self.lists.get(list as usize)?.get(quick_index(self.slot(position)))?.clone())
             }
             Instruction::ListLength { to, list } => self.set(to, Value::count(self.lists.get(list as usize)?.len())),
             Instruction::Push { list, item } => {
@@ -170,6 +169,12 @@ impl<const PADDED: bool> FastPath<'_, '_, PADDED> {
         Some(())
     }
 
+    /// A result that owns a text has to let go of it again, which is not a common case.
+    #[inline(always)]
+    fn copy(&mut self, to: Slot, value: Value) -> Option<()> {
+        if value.is_counted() && self.kinds[to as usize] == SlotKind::Result { None } else { self.set(to, value) }
+    }
+
     #[inline(always)]
     fn set_number(&mut self, slot: Slot, number: f64) -> Option<()> {
         if number.is_nan() || self.slot(slot).is_counted() {
@@ -184,7 +189,7 @@ impl<const PADDED: bool> FastPath<'_, '_, PADDED> {
         let result = operator.apply(self.slot(a).plain(), self.slot(b).plain());
         if result.is_nan() {
             cold_path();
-            return self.set_number(to, operator.apply(self.number(a), self.number(b)));
+            return self.set_number(to, operator.apply(self.slot(a).known_cast(), self.slot(b).known_cast()));
         }
         self.set_number(to, result)
     }
@@ -199,10 +204,10 @@ impl<const PADDED: bool> FastPath<'_, '_, PADDED> {
             }
             _ => return None,
         };
-        let text = &mut self.slots[Self::index(to)];
-        let room = text.room().map(|room| if to == a { room.back } else { room.front })?;
-        (room > 0 && self.budget.try_pay(steps as u64)).then_some(())?;
-        if to == a { text.try_append(&[unit]) } else { text.try_prepend(&[unit]) }.then_some(())
+        let (text, side) = (&mut self.slots[Self::index(to)], if to == a { Side::Back } else { Side::Front });
+        let room = if to == a { text.room().back } else { text.room().front };
+        (text.is_sole_owner() && room > 0 && self.budget.try_pay(steps as u64)).then_some(())?;
+        text.try_extend(side, &[unit]).then_some(())
     }
 
     #[inline(always)]

@@ -41,6 +41,7 @@ use greenflag_stage::Stage;
 use crate::blocks::World;
 use crate::budget::Budget;
 use crate::bytecode::Pc;
+use crate::native::NativeState;
 use crate::value::{List, RunTexts};
 use crate::{Cut, Player, Program, Setup};
 use instances::Instances;
@@ -55,8 +56,10 @@ pub(crate) struct Machine<'a> {
     pub(crate) budget: Budget<'a>,
     /// The instruction at which the running thread last stopped.
     pub(crate) stopped_at: Pc,
-    /// How an instruction that native code handed to the interpreter turned out.
-    pub(crate) next_pc: Pc,
+    /// Whether a result of the running statement may own a counted text.
+    pub(crate) holds_results: bool,
+    pub(crate) native: NativeState,
+    /// Why the thread has stopped, for as long as native code is being left.
     pub(crate) stop: Stop,
     pub(crate) thread: Handle,
     /// The sprite or clone that the running thread belongs to.

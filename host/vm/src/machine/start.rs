@@ -16,6 +16,7 @@ use super::{Handle, InstanceId, Machine, STAGE, Stop};
 use crate::blocks::World;
 use crate::budget::Budget;
 use crate::bytecode::Instruction;
+use crate::native::NativeState;
 use crate::ops::math::wrap;
 use crate::program::{Datum, Sprite};
 use crate::value::{List, RunTexts, Value};
@@ -38,7 +39,8 @@ impl<'a> Machine<'a> {
             stack: List::default(),
             budget,
             stopped_at: 0,
-            next_pc: 0,
+            holds_results: false,
+            native: NativeState::default(),
             stop: Stop::Finish,
             thread: Handle::default(),
             me: STAGE,

@@ -70,12 +70,14 @@ impl Machine<'_> {
         self.budget.charge(TURN_STEPS + swap_steps)?;
 
         let (turn, resume) = self.play(pc)?;
+        let last = if let (Resume::At(pc), true) = (resume, turn.status.is_alive()) { pc } else { self.stopped_at };
         if turn.status.is_alive() {
-            let window = self.window_at(if let Resume::At(pc) = resume { pc } else { self.stopped_at });
+            let window = self.window_at(last);
             self.budget.charge(2 * window.len())?;
             self.budget.make_room(&mut self.stack, window.len())?;
             self.save(window);
         }
+        self.release_parameters(self.program.code.routine_at(last));
         if let Some(thread) = self.threads.get_mut(self.thread).filter(|thread| thread.status.is_alive()) {
             std::mem::swap(&mut self.stack, &mut thread.stack);
             (thread.status, thread.resume, thread.stopped_at) = (turn.status, resume, self.stopped_at);
@@ -88,7 +90,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn window_at(&self, pc: Pc) -> std::ops::Range<u32> {
-        self.program.code.routines[self.program.code.routine_at(pc)].window.clone()
+        self.program.code.window_at(pc)
     }
 
     /// Runs the thread until its turn is over. In warp, a wait is looked at again and again.

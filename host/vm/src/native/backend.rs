@@ -1,41 +1,47 @@
 //! Cranelift, and the memory that native code lives in. That is writable while it is filled, and then only executable.
 
+use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
+use std::sync::atomic::Ordering::Relaxed;
 
 use cranelift_codegen::Context;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Type};
+use cranelift_codegen::ir::{AbiParam, Signature, Type};
 use cranelift_codegen::isa::CallConv;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::helpers;
 use super::ownership::Ownership;
+use super::plan::Plan;
 use super::translate::{self, Environment};
 use crate::Program;
+use crate::bytecode::Pc;
 
 /// A program gets native code for at most this many instructions, which bounds its memory.
-const MAX_TOTAL_INSTRUCTIONS: usize = 60_000;
+const MAX_TOTAL_INSTRUCTIONS: usize = 300_000;
 /// Each function takes a page of its own, which counts as this many instructions.
-const PAGE_IN_INSTRUCTIONS: usize = 30;
+const PAGE_IN_INSTRUCTIONS: usize = 40;
 
 pub(super) struct Backend {
     module: ManuallyDrop<JITModule>,
     context: Context,
     builder_context: FunctionBuilderContext,
     ownership: Ownership,
-    stubs: Stubs,
     instructions: usize,
+    /// For each routine that has code, the routines in it, and how often their profiles had changed by then.
+    sources: BTreeMap<usize, BTreeMap<usize, u64>>,
 }
 
-/// The addresses of functions that call a helper and preserve every register, so that a slow path
-/// costs the fast path beside it nothing.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stubs {
-    pub(super) step: usize,
-    pub(super) release: usize,
+pub(super) enum Compiled {
+    New {
+        address: *const u8,
+        entries: Vec<Pc>,
+    },
+    /// A new version would be no better.
+    Unchanged,
+    Never,
 }
 
 pub(super) fn signature(convention: CallConv, parameters: &[Type], results: &[Type]) -> Signature {
@@ -57,55 +63,40 @@ impl Backend {
         if !(isa.pointer_type() == I64 && isa.has_native_fma() && isa.has_round()) {
             return None;
         }
-        let mut backend = Self {
+        Some(Self {
             module: ManuallyDrop::new(JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()))),
             context: Context::new(),
             builder_context: FunctionBuilderContext::new(),
             ownership: Ownership::of(program),
-            stubs: Stubs::default(),
             instructions: 0,
-        };
-        backend.stubs = Stubs {
-            step: backend.stub(helpers::step_into_memory as *const ())?,
-            release: backend.stub(helpers::release as *const ())?,
-        };
-        Some(backend)
+            sources: BTreeMap::new(),
+        })
     }
 
-    /// `size` is what the routine counts towards [`MAX_TOTAL_INSTRUCTIONS`].
-    pub(super) fn compile(&mut self, program: &Program, routine: usize, size: usize) -> Option<*const u8> {
-        self.instructions += PAGE_IN_INSTRUCTIONS + size;
-        if self.instructions > MAX_TOTAL_INSTRUCTIONS {
-            return None;
+    pub(super) fn compile(&mut self, program: &Program, routine: usize) -> Compiled {
+        let changes = |routine: usize| program.native.routines[routine].changes.load(Relaxed);
+        if self.sources.get(&routine).is_some_and(|all| all.iter().all(|(source, known)| changes(*source) == *known)) {
+            return Compiled::Unchanged;
         }
+        let Some(plan) = Plan::new(program, routine) else { return Compiled::Never };
+        let mut sources = BTreeMap::from([(routine, changes(routine))]);
+        plan.visit(&mut |part, _, _| {
+            sources.insert(part.routine, changes(part.routine));
+        });
+        self.sources.insert(routine, sources);
+        self.instructions += PAGE_IN_INSTRUCTIONS + plan.size;
+        if self.instructions > MAX_TOTAL_INSTRUCTIONS {
+            return Compiled::Never;
+        }
+
         let convention = self.module.isa().default_call_conv();
         self.context.clear();
-        self.context.func.signature = signature(convention, &[I64, I64, I64, I32, I32], &[I32]);
+        self.context.func.signature = signature(convention, &[I64, I64, I64, I32, I64], &[I32]);
         let mut builder = FunctionBuilder::new(&mut self.context.func, &mut self.builder_context);
-        let environment = Environment { program, ownership: &self.ownership, stubs: self.stubs, convention };
-        if translate::routine(&mut builder, environment, routine).is_none() {
-            self.builder_context = FunctionBuilderContext::new();
-            return None;
-        }
+        let entries =
+            translate::routine(&mut builder, Environment { program, ownership: &self.ownership, convention }, &plan);
         builder.finalize(self.module.target_config());
-        self.finish_function()
-    }
-
-    fn stub(&mut self, helper: *const ()) -> Option<usize> {
-        self.context.clear();
-        self.context.func.signature = signature(CallConv::PreserveAll, &[I64, I64], &[]);
-        let mut builder = FunctionBuilder::new(&mut self.context.func, &mut self.builder_context);
-        let block = builder.create_block();
-        builder.append_block_params_for_function_params(block);
-        builder.switch_to_block(block);
-        let arguments = builder.block_params(block).to_vec();
-        let callee = builder.import_signature(signature(self.module.isa().default_call_conv(), &[I64, I64], &[]));
-        let address = builder.ins().iconst(I64, helper.addr() as i64);
-        builder.ins().call_indirect(callee, address, &arguments);
-        builder.ins().return_(&[]);
-        builder.seal_all_blocks();
-        builder.finalize(self.module.target_config());
-        self.finish_function().map(<*const u8>::addr)
+        self.finish_function().map_or(Compiled::Never, |address| Compiled::New { address, entries })
     }
 
     fn finish_function(&mut self) -> Option<*const u8> {

@@ -1,34 +1,62 @@
 //! The interpreter, as native code calls it.
 
+use std::mem::ManuallyDrop;
+
 use super::STOPPED;
 use crate::Cut;
 use crate::bytecode::{ListId, Pc, Slot};
 use crate::machine::{Machine, Stop};
-use crate::value::Value;
+use crate::ops::math::Function;
+use crate::value::{List, Value};
 
-/// Interprets one instruction. Returns the next one's address, or [`STOPPED`].
-pub(super) extern "C" fn step(machine: &mut Machine<'_>, pc: Pc) -> u32 {
-    match machine.step(pc) {
-        Ok(next) | Err(Stop::Switch(next)) => next,
-        Err(stop) => stopped(machine, pc, stop),
-    }
+/// The [`super::Function`] of a routine that has no native code.
+///
+/// # Safety
+/// The caller has reserved `depth` places on the thread's stack, and fills them before anything reads them.
+pub(super) unsafe extern "C" fn interpret_routine(
+    machine: &mut Machine<'_>,
+    _: *mut Value,
+    _: *mut List,
+    pc: Pc,
+    depth: usize,
+) -> u32 {
+    // SAFETY: the caller's promise.
+    unsafe { machine.stack.set_length(depth) };
+    machine.finish_routine(pc, depth)
 }
 
-/// [`step`] for a stub that preserves every register, and so can return nothing.
-/// The low half of its argument is the address, and the high half counts the earlier instructions to run again first.
-pub(super) extern "C" fn step_into_memory(machine: &mut Machine<'_>, redone_and_pc: u64) {
-    let (redone, pc) = ((redone_and_pc >> 32) as Pc, redone_and_pc as Pc);
-    let goes_on = (pc - redone..pc).all(|earlier| step(machine, earlier) != STOPPED);
-    machine.next_pc = if goes_on { step(machine, pc) } else { STOPPED };
+pub(super) extern "C" fn finish_routine(machine: &mut Machine<'_>, result: u32, depth: usize) -> u32 {
+    machine.finish_routine(result, depth)
 }
 
 /// Drops the last owner of a text.
-pub(super) extern "C" fn release(_: &mut Machine<'_>, value: Value) {
+pub(super) extern "C" fn release(value: Value) {
     drop(value);
 }
 
-/// A helper for one kind of instruction, which saves the dispatch in [`step`].
+pub(super) extern "C" fn to_boolean(value: ManuallyDrop<Value>) -> u32 {
+    value.to_boolean().into()
+}
+
+pub(super) extern "C" fn math(function: &Function, x: f64) -> f64 {
+    function.apply(x)
+}
+
+/// The bits of what a quick primitive reports.
+pub(super) extern "C" fn report(machine: &mut Machine<'_>, site: u32) -> u64 {
+    let site = &machine.program.code.primitives[site as usize];
+    let value = (site.primitive)(machine, &machine.arguments_of(site)).unwrap_or_default();
+    assert!(!value.is_counted(), "native code would copy this text without counting");
+    value.payload()
+}
+
+/// Does one instruction on the machine's slots. Returns the next one's address, or [`STOPPED`].
+/// Those for one kind of instruction are given its fields, which saves the dispatch in [`any`].
 pub(super) type Direct = extern "C" fn(&mut Machine<'_>, Pc, u32, u32, u32) -> u32;
+
+pub(super) extern "C" fn any(machine: &mut Machine<'_>, pc: Pc, _: u32, _: u32, _: u32) -> u32 {
+    machine.step(pc).unwrap_or_else(|stop| stopped(machine, pc, stop))
+}
 
 pub(super) extern "C" fn join(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {
     let result = machine.join(to, a, b);
@@ -57,10 +85,6 @@ pub(super) extern "C" fn pick_random(machine: &mut Machine<'_>, pc: Pc, to: Slot
 
 pub(super) extern "C" fn primitive(machine: &mut Machine<'_>, pc: Pc, site: u32, _: u32, _: u32) -> u32 {
     machine.primitive(site, pc).map_or_else(|stop| stopped(machine, pc, stop), |()| pc + 1)
-}
-
-pub(super) extern "C" fn any(machine: &mut Machine<'_>, pc: Pc, _: u32, _: u32, _: u32) -> u32 {
-    step(machine, pc)
 }
 
 #[inline]

@@ -28,6 +28,9 @@ pub(crate) fn index(
     if quick_index(position) < length {
         return Ok(Some(quick_index(position)));
     }
+    if !position.known_number().is_nan() || position.is(Constant::empty()) {
+        return Ok(None);
+    }
     budget.charge(UNCOMMON_STEPS)?;
     if position.spells("random") || position.spells("any") {
         return Ok((length > 0).then(|| chance.u64(..length as u64) as usize));

@@ -35,6 +35,15 @@ pub fn modulo(a: f64, b: f64) -> f64 {
     })
 }
 
+/// Below this quotient a remainder is found at once. Above it, the time grows with the digits of the quotient.
+pub(crate) const QUICK_QUOTIENT: f64 = (1_u64 << 52) as f64;
+
+/// What a remainder costs besides its instruction.
+pub(crate) fn modulo_steps(a: f64, b: f64) -> usize {
+    let exponent = |number: f64| (number.abs().to_bits() >> 52) as usize;
+    if (a / b).abs() < QUICK_QUOTIENT && b.is_finite() { 0 } else { 20 + exponent(a).saturating_sub(exponent(b)) / 4 }
+}
+
 /// Added to a number from 0 up to itself, this leaves the nearest whole number in the low bits.
 const SHIFT: f64 = (1_u64 << 52) as f64;
 
@@ -50,6 +59,9 @@ pub(crate) fn whole_modulo(a: f64, b: f64) -> Option<f64> {
     let remainder = if whole_b.is_power_of_two() { whole_a & (whole_b - 1) } else { whole_a.checked_rem(whole_b)? };
     Some(f64::from_bits(remainder | SHIFT.to_bits()) - SHIFT)
 }
+
+/// What a function costs besides its instruction, for an operand that is not usual.
+pub(crate) const LARGE_OPERAND_STEPS: usize = 250;
 
 /// `round`, and the functions of the `of` block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +107,15 @@ impl Function {
     /// Whether it is about one machine instruction.
     pub(crate) fn is_quick(self) -> bool {
         matches!(self, Self::Round | Self::Abs | Self::Floor | Self::Ceiling | Self::Sqrt)
+    }
+
+    /// Up to this size of its operand, a function costs no more than its instruction.
+    pub(crate) fn usual_operand(self) -> f64 {
+        match self {
+            Self::Sin | Self::Cos | Self::Tan => 1e7,
+            Self::TenToThe => 22.0,
+            _ => f64::INFINITY,
+        }
     }
 
     /// The cases that need no library call on any processor.

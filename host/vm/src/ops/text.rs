@@ -2,70 +2,63 @@
 
 use crate::Cut;
 use crate::budget::{Budget, UNCOMMON_STEPS};
-use crate::value::text::{MAX_LENGTH, Room, bytes_for};
-use crate::value::{Constant, Digits, Value, is_ascii, lower_ascii, lowercase, unit_bytes};
+use crate::value::text::{MAX_LENGTH, Room, Side, VIEW_BYTES, bytes_for};
+use crate::value::{Constant, Digits, Value, is_ascii, lower_unit, lowercase, unit_bytes};
 
 /// Room for a few more letters, so that a word is built in one allocation.
 const SPARE: usize = 28;
+/// A shorter text is copied as quickly as a view of it is made.
+const SHARED_TEXT: usize = 32;
 /// From this length, memory comes fresh from the system, a page fault at a time.
 const LONG_TEXT: usize = 1 << 16;
 pub(crate) const JOIN_STEPS: usize = 6;
 
-/// `target` becomes `target` joined with `tail`.
+/// Joins `added` onto that side of `target`.
 #[inline]
-pub(crate) fn append(target: &mut Value, tail: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
-    if is_whole_result(tail, target) {
-        *target = tail.clone();
+pub(crate) fn extend(target: &mut Value, side: Side, added: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+    // Most words start like this.
+    if target.is(Constant::empty()) && added.as_string().is_some() {
+        *target = added.clone();
         return budget.charge(JOIN_STEPS);
     }
     let mut digits = Digits::new();
-    let tail = budget.print(tail, &mut digits)?;
-    budget.charge(JOIN_STEPS + tail.len() / 8)?;
-    if !target.try_append(tail) {
-        let room = target.room().map_or(Room { front: 0, back: SPARE }, |room| Room { back: growth(target), ..room });
-        *target = allocate(budget.print(target, &mut Digits::new())?, tail, room, budget)?;
+    let added = budget.print(added, &mut digits)?;
+    budget.charge(JOIN_STEPS + added.len() / 8)?;
+    if !target.try_extend(side, added) {
+        *target = grown(target, side, added, budget)?;
     }
     Ok(())
 }
 
-/// `target` becomes `head` joined with `target`.
 #[inline]
-pub(crate) fn prepend(target: &mut Value, head: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
-    if is_whole_result(head, target) {
-        *target = head.clone();
-        return budget.charge(JOIN_STEPS);
-    }
-    let mut digits = Digits::new();
-    let head = budget.print(head, &mut digits)?;
-    budget.charge(JOIN_STEPS + head.len() / 8)?;
-    if !target.try_prepend(head) {
-        let room = target.room().map_or(Room { front: SPARE, back: 0 }, |room| Room { front: growth(target), ..room });
-        *target = allocate(head, budget.print(target, &mut Digits::new())?, room, budget)?;
-    }
-    Ok(())
-}
-
-/// `target` becomes `left` joined with `right`, in its own allocation if that will do.
-#[inline]
-pub(crate) fn join(target: &mut Value, left: &Value, right: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+pub(crate) fn join(left: &Value, right: &Value, budget: &mut Budget<'_>) -> Result<Value, Cut> {
     let (mut left_digits, mut right_digits) = (Digits::new(), Digits::new());
-    let (left, right) = (budget.print(left, &mut left_digits)?, budget.print(right, &mut right_digits)?);
-    budget.charge(2 * JOIN_STEPS + (left.len() + right.len()) / 8)?;
-    if !target.try_overwrite(left, right) {
-        *target = allocate(left, right, Room::default(), budget)?;
+    let (head, tail) = (budget.print(left, &mut left_digits)?, budget.print(right, &mut right_digits)?);
+    let (longer, side, added) =
+        if head.len() >= tail.len() { (left, Side::Back, tail) } else { (right, Side::Front, head) };
+    budget.charge(JOIN_STEPS + added.len() / 8)?;
+    if longer.is_counted() && head.len().max(tail.len()) >= SHARED_TEXT {
+        return grown(longer, side, added, budget);
     }
-    Ok(())
+    allocate(head, tail, Room { front: 0, back: 8 }, budget)
 }
 
-/// Whether joining them leaves `part` as it is, which is how most words start.
+/// A text that has been added to is likely to go on growing, so a copy of it gets room for that.
 #[inline]
-fn is_whole_result(part: &Value, other: &Value) -> bool {
-    other.is(Constant::empty()) && part.as_string().is_some()
-}
-
-/// A text that has outgrown its room is likely to go on growing.
-fn growth(text: &Value) -> usize {
-    SPARE + text.letters().map_or(0, <[u16]>::len)
+fn grown(text: &Value, side: Side, added: &[u16], budget: &mut Budget<'_>) -> Result<Value, Cut> {
+    let length = text.letters().map_or(0, <[u16]>::len);
+    if length >= SHARED_TEXT {
+        budget.make_sure_of(VIEW_BYTES)?;
+        if let Some(view) = text.extended(side, added) {
+            return budget.charge(JOIN_STEPS).map(|()| view);
+        }
+    }
+    let (mut digits, spare) = (Digits::new(), SPARE + if text.is_counted() { length / 2 } else { 0 });
+    let letters = budget.print(text, &mut digits)?;
+    match side {
+        Side::Front => allocate(added, letters, Room { front: spare, ..text.room() }, budget),
+        Side::Back => allocate(letters, added, Room { back: spare, ..text.room() }, budget),
+    }
 }
 
 #[inline(never)]
@@ -124,16 +117,17 @@ pub(crate) fn contains_letter(text: &[u16], part: &[u16]) -> Option<bool> {
 
 fn search(text: &[u16], part: &[u16], budget: &mut Budget<'_>) -> Result<bool, Cut> {
     // Short texts are quicker compared at every place than copied.
+    let is_simple = |units: &[u16]| units.iter().all(|unit| lower_unit(*unit).is_some());
     if let [first, rest @ ..] = part
         && text.len() <= SHORT_TEXT
-        && is_ascii(text)
-        && is_ascii(part)
+        && is_simple(text)
+        && is_simple(part)
     {
-        budget.charge(10 + text.len() + text.len() * rest.len() / 8)?;
-        let is_same = |(a, b): (&u16, &u16)| lower_ascii(*a) == lower_ascii(*b);
+        budget.charge(10 + 2 * text.len() + text.len() * rest.len() / 8)?;
+        let (first, is_same) = (lower_unit(*first), |(a, b): (&u16, &u16)| lower_unit(*a) == lower_unit(*b));
         return Ok(text
             .windows(part.len())
-            .any(|place| is_same((&place[0], first)) && place[1..].iter().zip(rest).all(is_same)));
+            .any(|place| lower_unit(place[0]) == first && place[1..].iter().zip(rest).all(is_same)));
     }
     let (text, part) = (searchable(text, budget)?, searchable(part, budget)?);
     Ok(memchr::memmem::find(&text, &part).is_some())

@@ -14,16 +14,17 @@ impl Digits {
     pub(crate) fn print(&mut self, number: f64) -> &[u16] {
         const EXACT: i64 = 1 << 53;
         let whole = number as i64;
-        if whole as f64 != number || !(0..EXACT).contains(&whole) {
+        if whole as f64 != number || !(-EXACT..EXACT).contains(&whole) {
             return self.print_any(number);
         }
-        let (mut rest, mut start) = (whole as u64, self.0.len());
+        let (mut rest, mut start) = (whole.unsigned_abs(), self.0.len());
         loop {
             start -= 1;
             self.0[start] = u16::from(b'0') + (rest % 10) as u16;
             rest /= 10;
             if rest == 0 {
-                return &self.0[start..];
+                self.0[start - 1] = b'-'.into();
+                return &self.0[start - usize::from(whole < 0)..];
             }
         }
     }
@@ -45,40 +46,51 @@ pub(crate) fn is_space(unit: u16) -> bool {
 
 /// JavaScript's `Number(text)`, except that blank text is NaN.
 pub(super) fn parse_number(units: &[u16]) -> f64 {
-    let start = units.iter().position(|unit| !is_space(*unit)).unwrap_or(units.len());
-    let end = units.iter().rposition(|unit| !is_space(*unit)).map_or(start, |last| last + 1);
-    let units = &units[start..end];
-    let digit = |unit: &u16| unit.wrapping_sub(b'0'.into());
-    if (1..=15).contains(&units.len()) && units.iter().all(|unit| digit(unit) < 10) {
-        return units.iter().fold(0, |number, unit| number * 10 + i64::from(digit(unit))) as f64;
-    }
-    let may_occur =
-        |unit: &u16| u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_hexdigit() || b"+-.xXoOInity".contains(&byte));
-    if !(units.first().is_some_and(|first| *first <= u16::from(b'I')) && units.iter().all(may_occur)) {
-        return f64::NAN;
-    }
-    let text: String = units.iter().map(|unit| char::from(*unit as u8)).collect();
-    match (text.as_bytes(), text.get(2..)) {
-        (b"Infinity" | b"+Infinity", _) => f64::INFINITY,
-        (b"-Infinity", _) => f64::NEG_INFINITY,
-        ([b'0', b'x' | b'X', _, ..], Some(digits)) => parse_bits(digits, 4),
-        ([b'0', b'o' | b'O', _, ..], Some(digits)) => parse_bits(digits, 3),
-        ([b'0', b'b' | b'B', _, ..], Some(digits)) => parse_bits(digits, 1),
-        // Rust also reads `inf` and `nan`, which end in a letter.
-        ([.., b'0'..=b'9' | b'.'], _) => text.parse().unwrap_or(f64::NAN),
-        _ => f64::NAN,
+    let is_ink = |unit: &u16| (0x21..0x7F).contains(unit) || !is_space(*unit);
+    let start = units.iter().position(is_ink).unwrap_or(units.len());
+    let end = units.iter().rposition(is_ink).map_or(start, |last| last + 1);
+    match units[start..end] {
+        [0x30, radix, ref digits @ ..] if radix >= u16::from(b'B') && radix | 0x20 != u16::from(b'e') => {
+            match u8::try_from(radix | 0x20) {
+                Ok(b'x') => parse_bits(digits, 4),
+                Ok(b'o') => parse_bits(digits, 3),
+                Ok(b'b') => parse_bits(digits, 1),
+                _ => f64::NAN,
+            }
+        }
+        [0x2D, ref digits @ ..] if let Some(number) = short_whole_number(digits) => -number,
+        ref units => short_whole_number(units).unwrap_or_else(|| parse_decimal(units)),
     }
 }
 
+#[inline]
+fn short_whole_number(units: &[u16]) -> Option<f64> {
+    let append = |number: i64, unit: &u16| {
+        Some(unit.wrapping_sub(b'0'.into())).filter(|digit| *digit < 10).map(|digit| number * 10 + i64::from(digit))
+    };
+    (1..=15).contains(&units.len()).then(|| units.iter().try_fold(0, append))?.map(|number| number as f64)
+}
+
+fn parse_decimal(units: &[u16]) -> f64 {
+    let may_occur = |unit: &u16| matches!(u8::try_from(*unit), Ok(b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
+    if !units.iter().all(may_occur) {
+        let spells = |text: &str| units.iter().copied().eq(text.bytes().map(u16::from));
+        let infinities = [("Infinity", f64::INFINITY), ("+Infinity", f64::INFINITY), ("-Infinity", f64::NEG_INFINITY)];
+        return infinities.iter().find(|(text, _)| spells(text)).map_or(f64::NAN, |(_, number)| *number);
+    }
+    let bytes: Vec<u8> = units.iter().map(|unit| *unit as u8).collect();
+    str::from_utf8(&bytes).ok().and_then(|text| text.parse().ok()).unwrap_or(f64::NAN)
+}
+
 /// Parses binary, octal or hexadecimal digits of `bits` bits each, and rounds only once.
-fn parse_bits(digits: &str, bits: u32) -> f64 {
-    let (mut leading, mut scale) = (0_u128, 1.0);
-    for digit in digits.chars().map(|digit| digit.to_digit(1 << bits)) {
+fn parse_bits(digits: &[u16], bits: u32) -> f64 {
+    let (mut leading, mut scale) = (0_u64, if digits.is_empty() { f64::NAN } else { 1.0 });
+    for digit in digits.iter().map(|unit| char::from_u32((*unit).into())?.to_digit(1 << bits)) {
         let Some(digit) = digit else { return f64::NAN };
         if leading.leading_zeros() >= bits {
-            leading = leading << bits | u128::from(digit);
+            leading = leading << bits | u64::from(digit);
         } else {
-            leading |= u128::from(digit != 0);
+            leading |= u64::from(digit != 0);
             scale *= f64::from(1 << bits);
         }
     }
@@ -96,10 +108,14 @@ mod tests {
     #[test]
     fn numbers_parse_as_in_javascript() {
         let numbers = [(" 12\u{a0}", 12.0), (".5", 0.5), ("5.", 5.0), ("+5", 5.0), ("1E3", 1e3), ("0x1F", 31.0)];
-        for (text, number) in numbers.into_iter().chain([("0b101", 5.0), ("-Infinity", f64::NEG_INFINITY)]) {
+        for (text, number) in
+            numbers.into_iter().chain([("0b101", 5.0), ("-12", -12.0), ("0e1", 0.0), ("-Infinity", f64::NEG_INFINITY)])
+        {
             assert_eq!(parse_number(&units(text)), number, "{text}");
         }
-        for text in ["", " ", "12px", "1,5", "-0x1F", "0x", "inf", "+nan", "infinity", "\u{85}1", ".", "1e", "1_0"] {
+        for text in
+            ["", " ", "12px", "1,5", "-0x1F", "0x", "inf", "+nan", "infinity", "\u{85}1", ".", "1e", "1_0", "-", "0y1"]
+        {
             assert!(parse_number(&units(text)).is_nan(), "{text}");
         }
         assert_eq!(parse_number(&units(&format!("0x1{}", "0".repeat(40)))), 2_f64.powi(160));

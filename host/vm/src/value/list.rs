@@ -29,6 +29,16 @@ impl List {
         Self { first: heap::allocate(capacity * size_of::<Value>()).cast(), length: 0, capacity, front: 0 }
     }
 
+    /// For native code, which reserves the places of its calls on a thread's stack, and fills them only as it is left.
+    ///
+    /// # Safety
+    /// The length is within the capacity, and no place up to it is read before it is filled.
+    #[inline]
+    pub(crate) unsafe fn set_length(&mut self, length: usize) {
+        debug_assert!(length <= self.capacity);
+        self.length = length;
+    }
+
     /// Whether `count` more items fit without allocating.
     #[inline]
     pub(crate) fn has_room(&self, count: usize) -> bool {

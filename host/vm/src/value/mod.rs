@@ -20,7 +20,7 @@ use greenflag_project::Scalar;
 
 pub(crate) use constant::{Constant, LETTER_PAGES, Letter};
 pub(crate) use js_number::{Digits, is_space};
-pub(crate) use letter_case::{Key, is_ascii, lower_ascii, lowercase, unit_bytes};
+pub(crate) use letter_case::{Key, is_ascii, lower_unit, lowercase, unit_bytes};
 pub(crate) use list::List;
 pub(crate) use pool::{Literal, Pool, RunTexts};
 
@@ -78,11 +78,18 @@ impl Value {
         self.0 == constant.bits()
     }
 
+    /// Whether both are one number, or own one text.
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
     /// Whether JavaScript's `typeof` is `number`.
     pub(crate) fn is_number(&self) -> bool {
         self.0 < BOXED || self.is(Constant::nan())
     }
 
+    #[inline]
     pub(crate) fn is_boolean(&self) -> bool {
         self.is(Constant::boolean(true)) || self.is(Constant::boolean(false))
     }
@@ -112,6 +119,14 @@ impl Value {
         header.number()
     }
 
+    /// Scratch's cast to a number where that needs no parsing, or NaN.
+    #[inline]
+    pub(crate) fn known_cast(&self) -> f64 {
+        let Some(header) = self.header() else { return self.plain() };
+        std::hint::cold_path();
+        header.cast()
+    }
+
     /// The whole part of [`Self::known_number`], or 0 if that is NaN or huge.
     #[inline]
     pub(crate) fn whole_part(&self) -> i64 {
@@ -133,15 +148,15 @@ impl Value {
     /// Scratch's cast to a number.
     #[inline]
     pub(crate) fn to_number(&self) -> f64 {
-        let number = self.strict_number();
-        if number.is_nan() { 0.0 } else { number }
+        self.analyze();
+        self.known_cast()
     }
 
     /// Scratch's cast to a boolean.
     #[inline]
     pub(crate) fn to_boolean(&self) -> bool {
-        if self.is(Constant::boolean(true)) {
-            return true;
+        if self.is_boolean() {
+            return self.is(Constant::boolean(true));
         }
         match self.letters() {
             None => self.plain() != 0.0,

@@ -1,4 +1,7 @@
 //! UTF-16 texts: a header and its letters in one allocation, with room to grow at both ends.
+//!
+//! Letters that a text has are never changed while it has other owners, but the room beside them is still free. So a
+//! longer text can claim that room as a *view*: a header whose letters lie in the allocation of another text, its base.
 
 use std::cell::Cell;
 use std::mem::offset_of;
@@ -11,35 +14,50 @@ use super::{ADDRESS_BITS, BOXED, COUNTED, Value, heap};
 /// About JavaScript's own bound, which also keeps every length and offset within 32 bits.
 pub(crate) const MAX_LENGTH: usize = 1 << 29;
 
-/// What precedes a text's letters. Only a counted text's cells are ever set.
+/// What precedes a text's letters or, in a view, its base. Only a counted text's cells are ever set.
 #[repr(C)]
 pub(crate) struct Header {
     /// NaN if it is no number, or while `key` is unknown.
     number: Cell<f64>,
+    /// Scratch's cast to a number. NaN while `key` is unknown.
+    cast: Cell<f64>,
     key: Cell<Key>,
+    /// The distance in units from the end of this header to the first letter.
+    front: Cell<i64>,
     owners: Cell<u32>,
     length: Cell<u32>,
-    /// Unused units before the first letter.
-    front: Cell<u32>,
+    /// The units behind the header. A view has none.
     capacity: u32,
+    /// The first of those units that this text or a view has claimed, and the one after the last.
+    claimed: [Cell<u32>; 2],
+    is_view: bool,
 }
 
 impl Header {
     pub(crate) const NUMBER: usize = offset_of!(Self, number);
+    pub(crate) const CAST: usize = offset_of!(Self, cast);
     pub(crate) const KEY: usize = offset_of!(Self, key);
     pub(crate) const OWNERS: usize = offset_of!(Self, owners);
     pub(crate) const LENGTH: usize = offset_of!(Self, length);
     pub(crate) const CAPACITY: usize = offset_of!(Self, capacity);
     pub(crate) const FRONT: usize = offset_of!(Self, front);
 
+    pub(crate) const fn claim_at(side: Side) -> usize {
+        offset_of!(Self, claimed) + side as usize * size_of::<u32>()
+    }
+
+    #[inline]
     pub(super) const fn new(number: f64, key: Key, length: usize) -> Self {
         Self {
             number: Cell::new(number),
+            cast: Cell::new(if number.is_nan() && key.0 != Key::UNKNOWN.0 { 0.0 } else { number }),
             key: Cell::new(key),
+            front: Cell::new(0),
             owners: Cell::new(1),
             length: Cell::new(length as u32),
-            front: Cell::new(0),
             capacity: length as u32,
+            claimed: [Cell::new(0), Cell::new(length as u32)],
+            is_view: false,
         }
     }
 
@@ -49,18 +67,16 @@ impl Header {
     }
 
     #[inline]
-    fn room(&self) -> Room {
-        let front = self.front.get();
-        Room { front: front as usize, back: (self.capacity - front - self.length.get()) as usize }
+    pub(super) fn cast(&self) -> f64 {
+        self.cast.get()
     }
+}
 
-    #[inline]
-    fn resize(&self, front: usize, length: usize) {
-        self.front.set(front as u32);
-        self.length.set(length as u32);
-        self.number.set(f64::NAN);
-        self.key.set(Key::UNKNOWN);
-    }
+/// The end of a text at which letters are added.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Front,
+    Back,
 }
 
 /// Unused units at each end of a text.
@@ -75,6 +91,8 @@ pub(crate) fn bytes_for(capacity: usize) -> usize {
     size_of::<Header>() + 2 * capacity
 }
 
+pub(crate) const VIEW_BYTES: usize = size_of::<Header>() + size_of::<Value>();
+
 /// A value has room for only [`ADDRESS_BITS`] of an address. Called wherever memory for texts is obtained.
 pub(super) fn assert_can_box(address: usize) {
     assert!(address as u64 >> ADDRESS_BITS == 0, "this system's addresses do not fit into a value");
@@ -85,19 +103,35 @@ pub(super) fn boxed(tag: u64, header: *const Header) -> u64 {
     tag | header.expose_provenance() as u64
 }
 
+/// # Safety
+/// `to` has room for the units, and doesn't overlap them.
+#[inline]
+unsafe fn write(to: *mut u16, units: &[u16]) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match *units {
+            [unit] => to.write(unit),
+            [first, second] => to.cast::<[u16; 2]>().write([first, second]),
+            _ => ptr::copy_nonoverlapping(units.as_ptr(), to, units.len()),
+        }
+    }
+}
+
 impl Value {
     /// A new text of `left` and then `right`, which together are at most [`MAX_LENGTH`] long.
+    #[inline]
     pub(crate) fn joined(left: &[u16], right: &[u16], room: Room) -> Self {
         let length = left.len() + right.len();
         let capacity = u32::try_from(room.front + length + room.back).expect("lengths are bounded");
         let header = heap::allocate(bytes_for(capacity as usize)).cast::<Header>();
-        let front = Cell::new(room.front as u32);
+        let (front, claimed) =
+            (Cell::new(room.front as i64), [room.front, room.front + length].map(|end| Cell::new(end as u32)));
         // SAFETY: the allocation has room for the header and `capacity` units, and nothing else refers to it.
         unsafe {
-            header.write(Header { front, capacity, ..Header::new(f64::NAN, Key::UNKNOWN, length) });
-            let mut text = Self::from_bits(boxed(COUNTED, header.as_ptr()));
-            text.write(room.front, left);
-            text.write(room.front + left.len(), right);
+            header.write(Header { front, capacity, claimed, ..Header::new(f64::NAN, Key::UNKNOWN, length) });
+            let text = Self::from_bits(boxed(COUNTED, header.as_ptr()));
+            write(text.unit(room.front as i64), left);
+            write(text.unit((room.front + left.len()) as i64), right);
             text
         }
     }
@@ -107,9 +141,10 @@ impl Value {
         ptr::with_exposed_provenance_mut((self.0 & ((1 << ADDRESS_BITS) - 1)) as usize)
     }
 
+    /// The place that is this many units from the end of the header, in this allocation or that of its base.
     #[inline]
-    fn buffer(&self) -> *mut u16 {
-        self.address().wrapping_add(1).cast()
+    fn unit(&self, distance: i64) -> *mut u16 {
+        ptr::with_exposed_provenance_mut(self.address().wrapping_add(1).addr().wrapping_add((2 * distance) as usize))
     }
 
     #[inline]
@@ -122,9 +157,8 @@ impl Value {
     #[inline]
     pub(crate) fn letters(&self) -> Option<&[u16]> {
         let header = self.header()?;
-        let (front, length) = (header.front.get() as usize, header.length.get() as usize);
-        // SAFETY: these units are initialised, and change only through `&mut` of their sole owner.
-        Some(unsafe { std::slice::from_raw_parts(self.buffer().add(front), length) })
+        // SAFETY: these units are initialised, and nothing writes to them while a text has them.
+        Some(unsafe { std::slice::from_raw_parts(self.unit(header.front.get()), header.length.get() as usize) })
     }
 
     /// Its key, or [`Key::UNKNOWN`] for a plain number and before [`Self::analyze`].
@@ -143,7 +177,9 @@ impl Value {
     #[inline]
     pub(crate) fn analyze(&self) {
         if let (Some(header), Some(units)) = (self.header(), self.unread_letters()) {
-            header.number.set(parse_number(units));
+            let number = parse_number(units);
+            header.number.set(number);
+            header.cast.set(if number.is_nan() { 0.0 } else { number });
             header.key.set(Key::of(units));
         }
     }
@@ -153,74 +189,106 @@ impl Value {
         self.0 >= COUNTED
     }
 
-    /// The room in its text, if it is that text's only owner.
+    /// Whether it is a counted text's only owner.
     #[inline]
-    pub(crate) fn room(&self) -> Option<Room> {
-        self.header().filter(|header| self.0 >= COUNTED && header.owners.get() == 1).map(Header::room)
+    pub(crate) fn is_sole_owner(&self) -> bool {
+        self.is_counted() && self.header().is_some_and(|header| header.owners.get() == 1)
     }
 
-    /// Adds letters at the end, if that can be done in place.
+    /// The text in whose allocation a counted text's letters are.
     #[inline]
-    pub(crate) fn try_append(&mut self, units: &[u16]) -> bool {
-        let Some(room) = self.room().filter(|room| units.len() <= room.back) else { return false };
-        let length = self.letters().map_or(0, <[u16]>::len);
-        // SAFETY: the sole owner, with room for `units` after its letters.
-        unsafe {
-            self.write(room.front + length, units);
-            (*self.address()).resize(room.front, length + units.len());
-        }
-        true
+    fn base(&self) -> &Self {
+        // SAFETY: a view owns the value behind its header.
+        if self.header().is_some_and(|header| header.is_view) { unsafe { &*self.unit(0).cast() } } else { self }
     }
 
-    /// Adds letters at the start, if that can be done in place.
+    /// Where its letters start and end among the units of its base.
     #[inline]
-    pub(crate) fn try_prepend(&mut self, units: &[u16]) -> bool {
-        let Some(front) = self.room().and_then(|room| room.front.checked_sub(units.len())) else { return false };
-        let length = self.letters().map_or(0, <[u16]>::len);
-        // SAFETY: the sole owner, with room for `units` before its letters.
-        unsafe {
-            self.write(front, units);
-            (*self.address()).resize(front, length + units.len());
-        }
-        true
+    fn span(&self, header: &Header) -> [usize; 2] {
+        let start = (self.unit(header.front.get()).addr() - self.base().unit(0).addr()) / 2;
+        [start, start + header.length.get() as usize]
     }
 
-    /// Becomes `left` and then `right`, if that can be done in place.
+    /// The units beside its letters that it could claim.
     #[inline]
-    pub(crate) fn try_overwrite(&mut self, left: &[u16], right: &[u16]) -> bool {
-        let length = left.len() + right.len();
-        if self.room().is_none() || self.header().is_none_or(|header| (header.capacity as usize) < length) {
-            return false;
-        }
-        // SAFETY: the sole owner, with capacity for both parts.
-        unsafe {
-            self.write(0, left);
-            self.write(left.len(), right);
-            (*self.address()).resize(0, length);
-        }
-        true
+    pub(crate) fn room(&self) -> Room {
+        let (Some(header), Some(base), true) = (self.header(), self.base().header(), self.is_counted()) else {
+            return Room::default();
+        };
+        let [start, end] = self.span(header);
+        // Without other owners it has no views, so their claims are void.
+        let is_alone = !header.is_view && header.owners.get() == 1;
+        let free = |side: Side, edge: usize, units: usize| {
+            if is_alone || base.claimed[side as usize].get() as usize == edge { units } else { 0 }
+        };
+        Room { front: free(Side::Front, start, start), back: free(Side::Back, end, base.capacity as usize - end) }
     }
 
-    /// # Safety
-    /// This is the sole owner of a counted text whose capacity is at least `at + units.len()`.
+    /// Writes letters beside its own and claims their place, if there is room. Returns the longer text's first unit.
     #[inline]
-    unsafe fn write(&mut self, at: usize, units: &[u16]) {
-        // SAFETY: the caller's promise. `units` cannot borrow from a text that is borrowed mutably.
+    fn claim(&self, side: Side, units: &[u16]) -> Option<*mut u16> {
+        let (room, header, base) = (self.room(), self.header().filter(|_| self.is_counted())?, self.base());
+        let [start, end] = self.span(header);
+        let (first, at, edge) = match side {
+            Side::Front if units.len() <= room.front => (start - units.len(), start - units.len(), start - units.len()),
+            Side::Back if units.len() <= room.back => (start, end, end + units.len()),
+            Side::Front | Side::Back => return None,
+        };
+        // Adding nothing must not give up the claim of a longer view.
+        if !units.is_empty() {
+            base.header()?.claimed[side as usize].set(edge as u32);
+        }
+        // SAFETY: the units lie within the base's capacity, and no text has them.
+        unsafe { write(base.unit(at as i64), units) };
+        Some(base.unit(first as i64))
+    }
+
+    /// Makes a text that nothing else owns start at that unit, and be that much longer.
+    #[inline]
+    fn set_letters(&self, header: &Header, first: *mut u16, added: usize) {
+        header.front.set((first.addr() as i64 - self.unit(0).addr() as i64) / 2);
+        header.length.set(header.length.get() + added as u32);
+        header.number.set(f64::NAN);
+        header.cast.set(f64::NAN);
+        header.key.set(Key::UNKNOWN);
+    }
+
+    /// Adds letters in place, if it is its text's only owner and there is room.
+    #[inline]
+    pub(crate) fn try_extend(&mut self, side: Side, units: &[u16]) -> bool {
+        let Some(header) = self.header().filter(|_| self.is_sole_owner()) else { return false };
+        self.claim(side, units).map(|first| self.set_letters(header, first, units.len())).is_some()
+    }
+
+    /// A view with its letters and those, if there is room.
+    #[inline]
+    pub(crate) fn extended(&self, side: Side, units: &[u16]) -> Option<Self> {
+        let (length, first) = (self.letters()?.len(), self.claim(side, units)?);
+        let header = heap::allocate(VIEW_BYTES).cast::<Header>();
+        // SAFETY: the allocation has room for the header and the base, and nothing else refers to it.
         unsafe {
-            match units {
-                [unit] => self.buffer().add(at).write(*unit),
-                _ => ptr::copy_nonoverlapping(units.as_ptr(), self.buffer().add(at), units.len()),
-            }
+            header.write(Header { capacity: 0, is_view: true, ..Header::new(f64::NAN, Key::UNKNOWN, length) });
+            header.add(1).cast().write(self.base().clone());
+            let view = Self::from_bits(boxed(COUNTED, header.as_ptr()));
+            view.set_letters(header.as_ref(), first, units.len());
+            Some(view)
         }
     }
 
     /// # Safety
     /// `header` is a counted text without owners.
-    #[cold]
     #[inline(never)]
     unsafe fn free(header: *mut Header) {
-        // SAFETY: `joined` allocated it with this size.
-        unsafe { heap::free(NonNull::new_unchecked(header.cast()), bytes_for((*header).capacity as usize)) }
+        // SAFETY: it was allocated with this size, and a view owns the value behind its header.
+        unsafe {
+            let bytes = if (*header).is_view {
+                header.add(1).cast::<Self>().drop_in_place();
+                VIEW_BYTES
+            } else {
+                bytes_for((*header).capacity as usize)
+            };
+            heap::free(NonNull::new_unchecked(header.cast()), bytes);
+        }
     }
 }
 
@@ -264,6 +332,30 @@ mod tests {
     use std::panic::{AssertUnwindSafe, catch_unwind};
 
     use super::*;
+
+    #[test]
+    fn texts_that_share_letters_keep_their_own() {
+        let (before, mut random) = (heap::held(), fastrand::Rng::with_seed(1));
+        let mut texts = vec![(Value::joined(&[0], &[], Room { front: 300, back: 300 }), vec![0])];
+        for unit in 1..5000 {
+            let (index, side) = (random.usize(..texts.len()), [Side::Front, Side::Back][random.usize(..2)]);
+            let (added, (text, letters)) = (vec![unit; random.usize(..3)], &mut texts[index]);
+            let longer = if side == Side::Front { [&*added, letters] } else { [letters, &*added] }.concat();
+            if random.bool() && text.try_extend(side, &added) {
+                *letters = longer;
+            } else {
+                let copy = || Value::joined(&longer, &[], Room { front: 20, back: 20 });
+                let view = text.extended(side, &added).unwrap_or_else(copy);
+                texts.push((view, longer));
+            }
+            while texts.len() > random.usize(1..6) {
+                texts.swap_remove(random.usize(..texts.len()));
+            }
+            assert!(texts.iter().all(|(text, letters)| text.letters() == Some(letters)));
+        }
+        drop(texts);
+        assert_eq!(heap::held(), before);
+    }
 
     #[test]
     fn the_count_of_owners_does_not_wrap_round() {

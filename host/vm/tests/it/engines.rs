@@ -27,8 +27,8 @@ pub(crate) struct Agreement {
 /// Fails unless every engine gives the same outcome. A routine gets hot over all runs of its program, so the default
 /// engine repeats a long run until it switches to native code or has taken `auto_steps`.
 pub(crate) fn compare(project: &Project, setup: &Setup, limits: &Limits, auto_steps: u64) -> Agreement {
-    let [interpreted, native, auto] =
-        [Engine::Interpreter, Engine::Native, Engine::Auto].map(|engine| Program::new(project).with_engine(engine));
+    let [interpreted, native, eager, auto] = [Engine::Interpreter, Engine::Native, Engine::Eager, Engine::Auto]
+        .map(|engine| Program::new(project).with_engine(engine));
     let outcome = interpreted.run(setup, limits, Host::default());
     assert!(!interpreted.has_run_native_code());
     let runs_alike = |program: &Program, engine: &str| {
@@ -38,6 +38,10 @@ pub(crate) fn compare(project: &Project, setup: &Setup, limits: &Limits, auto_st
         program.has_run_native_code()
     };
     let ran_natively = runs_alike(&native, "native");
+    // Each run teaches the next one's code more.
+    for _ in 0..if outcome.steps < 1_000_000 { 3 } else { 1 } {
+        runs_alike(&eager, "eager");
+    }
     let runs = if outcome.steps < 30_000 { 1 } else { (auto_steps / outcome.steps).max(1) };
     let switched = (0..runs).any(|_| runs_alike(&auto, "default"));
     Agreement { outcome, ran_natively, switched }
@@ -64,7 +68,8 @@ pub(crate) fn setup(case: &Case) -> Setup {
 fn generated_programs_give_the_same_outcome() {
     let (mut native, mut switched) = (0, 0);
     for seed in seeds() {
-        let case = generator::case(seed, [Profile::Loops, Profile::Scripts, Profile::Everything][seed as usize % 3]);
+        let profiles = [Profile::Loops, Profile::Scripts, Profile::Everything, Profile::Steady, Profile::Steady];
+        let case = generator::case(seed, profiles[(seed + seed / 10) as usize % profiles.len()]);
         // Some are cut short, at a step or a byte that depends on the seed.
         let limits = match seed % 10 {
             0 => Limits { steps: seed * 7919 % 50_000, ..Limits::default() },

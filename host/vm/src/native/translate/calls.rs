@@ -1,109 +1,136 @@
-//! Calls. Each updates the thread's stack as the interpreter does, and then makes a native call.
+//! Calls, inlined or native. Neither writes to the thread's stack, unless the function has to be left.
 
-use std::mem::offset_of;
-
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder};
 
-use super::lists::ListPlace;
-use super::slots::Form;
-use super::{SlowPath, Translator, VALUE};
+use super::builder::TRUSTED;
+use super::known::Known;
+use super::reads::offset;
+use super::{Operand, Translator};
 use crate::budget::Budget;
-use crate::bytecode::{CallSite, Recursion, Routine};
-use crate::machine::{CallRecord, Machine};
-use crate::native::{FRAME_IN_INSTRUCTIONS, RETURNED};
+use crate::bytecode::{CallSite, Recursion};
+use crate::native::RETURNED;
+use crate::native::plan::Plan;
+
+/// One call of a routine.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub(super) routine: usize,
+    /// The caller's frame and the call's site.
+    pub(super) call: Option<(usize, u32)>,
+    /// How many values the thread's stack has between the root and this routine.
+    pub(super) depth: usize,
+    /// Only an inlined call has them. It owns their texts.
+    pub(super) parameters: Vec<Known>,
+    pub(super) exit: Option<Block>,
+    pub(super) unwinding: Option<Block>,
+}
+
+impl Frame {
+    pub(super) fn root(routine: usize) -> Self {
+        Self { routine, ..Self::default() }
+    }
+}
 
 impl Translator<'_, '_> {
-    pub(super) fn call(&mut self, number: u32) {
-        let code = &self.environment.program.code;
-        let site = &code.calls[number as usize];
-        let callee = &code.routines[site.callee as usize];
-        let record = CallRecord { site: number, began_warp: false }.pack();
-        let slow = self.slow();
-        self.enter_callee(site, callee, record, slow);
-        self.rejoin(slow, &site.arguments, None);
-        self.numbers.clear();
-        self.hold_nothing();
-        self.invoke(site, callee);
-        self.leave_callee(site, callee, record);
+    pub(super) fn call(&mut self, number: u32, inlined: Option<&Plan>) {
+        let site = &self.code.calls[number as usize];
+        let (depth, kinds) = (self.frames[self.frame].depth + site.saved.len() + 1, self.seen.operand(0));
+        let arguments: Vec<_> = site.arguments.iter().map(|slot| self.value(Operand { slot: *slot, kinds })).collect();
+        if self.is_unusual() {
+            // The interpreter is likely to make this call, and should have nothing to repeat.
+            self.commit();
+            self.keep_checkpoint();
+        }
+        self.pay_for_call(site, depth);
+        for argument in arguments.iter().filter(|argument| !argument.is_uncounted) {
+            self.commit();
+            self.share(*argument);
+        }
+        self.end_statement();
+
+        let frame = self.frames.len();
+        self.frames.push(Frame {
+            routine: site.callee as usize,
+            call: Some((self.frame, number)),
+            depth,
+            ..Frame::default()
+        });
+        match inlined {
+            Some(plan) => self.inline(frame, plan, arguments),
+            None => self.call_function(frame, &arguments),
+        }
     }
 
-    fn stack(&self) -> ListPlace {
-        ListPlace { base: self.machine, offset: offset_of!(Machine<'_>, stack) }
-    }
-
-    /// The interpreter's call, for one that neither begins warp nor yields.
-    fn enter_callee(&mut self, site: &CallSite, callee: &Routine, record: u64, slow: SlowPath) {
-        let (length, longer) = self.require_room(self.stack(), site.saved.len() + 1, slow);
-        let mut work = self.budget(Budget::CALL_WORK);
-        if callee.warp || site.recursion == Recursion::Maybe {
-            self.require(work, slow);
+    /// For a call that neither begins warp, nor yields, nor makes the thread's stack grow.
+    fn pay_for_call(&mut self, site: &CallSite, depth: usize) {
+        let callee = &self.code.routines[site.callee as usize];
+        if self.state.stack_room < depth {
+            let length = self.builder.ins().iadd_imm_u(self.depth, depth as i64);
+            self.require_capacity(self.stack(), length);
+            self.state.stack_room = depth;
+        }
+        let mut work = self.work(Budget::CALL_WORK);
+        if !self.state.is_in_warp && (callee.warp || site.recursion == Recursion::Maybe) {
+            self.require(work);
+            self.state.is_in_warp = true;
         }
         if site.recursion != Recursion::Never {
-            let yield_work = self.budget(Budget::YIELD_WORK);
+            let yield_work = self.work(Budget::YIELD_WORK);
             work = self.builder.ins().iadd(work, yield_work);
         }
         let price = self.builder.ins().iadd_imm_u(work, i64::from(callee.steps));
-        self.pay(price, slow);
+        self.pay(price);
+    }
 
-        let top = self.item_address(self.stack(), length);
-        for (index, slot) in site.saved.clone().enumerate() {
-            let value = self.share(slot);
-            self.store(value, top, index * VALUE);
+    fn inline(&mut self, frame: usize, plan: &Plan, arguments: Vec<Known>) {
+        self.frames[frame].parameters = arguments;
+        let (caller, labels) = (std::mem::replace(&mut self.frame, frame), std::mem::take(&mut self.labels));
+        self.body(plan);
+        if self.is_reachable {
+            self.release_parameters();
         }
-        let record = self.int64(record);
-        self.store(record, top, site.saved.len() * VALUE);
-        self.set_length(self.stack(), longer);
-        for (argument, parameter) in site.arguments.iter().zip(callee.window.clone()) {
-            let value = self.share(*argument);
-            self.write(parameter, value, Form::Any);
+        self.state.slots.retain(|((_, owner), _)| *owner != frame);
+        (self.frame, self.labels) = (caller, labels);
+    }
+
+    pub(super) fn release_parameters(&mut self) {
+        for index in 0..self.code.routines[self.frames[self.frame].routine].parameters.len() {
+            let known = self.in_window(self.frame, index);
+            if !known.is_uncounted {
+                self.commit();
+                let bits = self.raw(known);
+                self.release(bits);
+            }
         }
     }
 
-    /// Goes on only if the callee returns. Otherwise the dispatcher takes over, from the thread's stack.
-    fn invoke(&mut self, site: &CallSite, callee: &Routine) {
-        let (no_native_call, no_return) = (self.cold_block(), self.cold_block());
-        let entry =
-            self.address(self.environment.program.native.functions[site.callee as usize].as_ptr().expose_provenance());
-        let function = self.builder.ins().atomic_load(I64, super::TRUSTED, entry);
-        self.leave_unless(function, no_native_call);
-        let frame = FRAME_IN_INSTRUCTIONS + callee.code.len();
-        let rest = self.builder.ins().iadd_imm_s(self.allowance, -(frame as i64));
-        let fits = self.compare(IntCC::SignedGreaterThanOrEqual, rest, 0);
-        self.leave_unless(fits, no_native_call);
-        let arguments = [self.machine, self.slots, self.lists, self.int32(callee.code.start), rest];
-        let call = self.builder.ins().call_indirect(self.routine_type, function, &arguments);
+    fn call_function(&mut self, frame: usize, arguments: &[Known]) {
+        let (routine, depth) = (self.frames[frame].routine, self.frames[frame].depth);
+        let callee = &self.code.routines[routine];
+        self.store_variables();
+        for (argument, parameter) in arguments.iter().zip(callee.parameters.clone()) {
+            let value = self.raw(*argument);
+            self.store(value, self.slots, offset(parameter));
+        }
+        self.store_meter();
+        let entry = self.address(self.environment.program.native.routines[routine].function.as_ptr());
+        let function = self.builder.ins().atomic_load(I64, TRUSTED, entry);
+        let (start, depth) = (self.int32(callee.code.start), self.builder.ins().iadd_imm_u(self.depth, depth as i64));
+        let signature = self.builder.import_signature(self.builder.func.signature.clone());
+        let call = self.builder.ins().call_indirect(
+            signature,
+            function,
+            &[self.machine, self.slots, self.lists, start, depth],
+        );
         let result = self.builder.inst_results(call)[0];
-        let (has_returned, returned) =
-            (self.compare(IntCC::Equal, result, RETURNED.into()), self.builder.create_block());
-        self.builder.ins().brif(has_returned, returned, &[], no_return, &[]);
 
-        self.continue_in(no_native_call);
-        self.exit_with(callee.code.start);
-        self.continue_in(no_return);
-        self.exit(result);
+        let has_returned = self.compare(IntCC::Equal, result, RETURNED.into());
+        let (returned, unwinding) = (self.builder.create_block(), self.unwinding_of(frame));
+        self.builder.ins().brif(has_returned, returned, &[], unwinding, &[result.into()]);
         self.continue_in(returned);
-        self.is_reachable = true;
-    }
-
-    /// The interpreter's return, for a call that did not begin warp.
-    fn leave_callee(&mut self, site: &CallSite, callee: &Routine, record: u64) {
-        let (slow, length) = (self.slow(), self.length_of(self.stack()));
-        let shorter = self.builder.ins().iadd_imm_s(length, -1 - site.saved.len() as i64);
-        let top = self.item_address(self.stack(), shorter);
-        let found = self.load(I64, top, site.saved.len() * VALUE);
-        let is_plain = self.compare(IntCC::Equal, found, record);
-        self.require(is_plain, slow);
-        self.set_length(self.stack(), shorter);
-        for (index, slot) in site.saved.clone().enumerate() {
-            let value = self.load(I64, top, index * VALUE);
-            self.write(slot, value, Form::Any);
-        }
-        let after = self.label(self.pc + 1);
-        self.builder.ins().jump(after, &[]);
-        // A routine's last instruction is its `Return`.
-        self.begin_slow(slow, callee.code.end - 1, &[]);
-        self.jump(self.pc + 1);
+        self.load_meter();
+        self.forget_variables();
     }
 }

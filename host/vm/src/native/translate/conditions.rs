@@ -1,190 +1,170 @@
-//! Comparisons and booleans.
+//! Comparisons and booleans. Each answer is an `I8` that is 0 or 1.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::types::{I8, I32};
+use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::slots::Form;
-use super::{SlowPath, Translator};
-use crate::bytecode::{Logic, Pc, Slot};
-use crate::ops::compare::NUMBER_AND_WORD_STEPS;
+use super::known::{Form, Known};
+
+use super::{Operand, Translator};
+use crate::bytecode::{Logic, Slot};
+use crate::native::helpers;
+use crate::native::kinds::Kinds;
 use crate::value::text::Header;
-use crate::value::{BOXED, Constant, Key};
-
-/// Where a jump instruction goes for each answer.
-#[derive(Clone, Copy)]
-struct Fork {
-    yes: Block,
-    no: Block,
-    taken: Block,
-    passed: Block,
-    target: Pc,
-}
+use crate::value::{Constant, Key};
 
 impl Translator<'_, '_> {
-    /// Whether it is a constant text that is no number, so that only letters can decide a comparison with it.
-    pub(super) fn is_non_numeric_text(&self, slot: Slot) -> bool {
-        self.constant_number(slot).is_some_and(f64::is_nan)
-    }
-
-    pub(super) fn jump_if_less(&mut self, a: Slot, b: Slot, when: bool, target: Pc) {
-        let Some((fork, slow, [key_a, key_b])) = self.fork_on_numbers(Logic::Less, a, b, when, target) else { return };
-        let either = self.builder.ins().bor(key_a, key_b);
-        self.require_exact(either, slow);
-        let is_less = self.builder.ins().icmp(IntCC::UnsignedLessThan, key_a, key_b);
-        self.decide(is_less, fork, slow, &[a, b]);
-    }
-
-    pub(super) fn jump_if_equal(&mut self, a: Slot, b: Slot, when: bool, target: Pc) {
-        for (word, other) in [(a, b), (b, a)] {
-            let key = self.constant(word).filter(|_| self.is_non_numeric_text(word)).map(|word| word.known_key());
-            if let Some(key) = key.filter(|key| key.is_exact()) {
-                return self.jump_if_word(other, key, when, target);
+    pub(super) fn logic(&mut self, operator: Logic, to: Slot, a: Operand, b: Operand) {
+        let answer = match operator {
+            Logic::Less => self.is_less(a, b),
+            Logic::Equal => self.is_equal(a, b),
+            Logic::And | Logic::Or | Logic::Nor => {
+                let (x, y) = (self.truth(a), self.truth(b));
+                let answer =
+                    if operator == Logic::And { self.builder.ins().band(x, y) } else { self.builder.ins().bor(x, y) };
+                self.builder.ins().bxor_imm_u(answer, i64::from(operator == Logic::Nor))
             }
-        }
-        let Some((fork, slow, [key_a, key_b])) = self.fork_on_numbers(Logic::Equal, a, b, when, target) else { return };
-        let either = self.builder.ins().bor(key_a, key_b);
-        let is_same = self.builder.ins().icmp(IntCC::Equal, key_a, key_b);
-        self.leave_unless(is_same, fork.no);
-        self.require_exact(either, slow);
-        self.decide(is_same, fork, slow, &[a, b]);
+        };
+        self.write(to, Known::boolean(answer));
     }
 
-    /// Compares a slot with a short text that is no number. No plain number can equal such a text.
-    fn jump_if_word(&mut self, slot: Slot, word: Key, when: bool, target: Pc) {
-        let (bits, fork, slow) = (self.bits(slot), self.fork(when, target), self.slow());
-        let is_boxed = self.is_boxed(bits);
-        let (text, number) = (self.builder.create_block(), self.builder.create_block());
-        self.builder.ins().brif(is_boxed, text, &[], number, &[]);
-        self.continue_in(number);
-        let price = self.int64(NUMBER_AND_WORD_STEPS as u64);
-        self.pay(price, slow);
-        self.builder.ins().jump(fork.no, &[]);
-        self.continue_in(text);
-        let header = self.header(bits);
-        let key = self.known_key(header, slow);
-        let is_same = self.compare(IntCC::Equal, key, word.0);
-        self.decide(is_same, fork, slow, &[slot]);
+    /// Scratch's cast to a boolean.
+    pub(super) fn truth(&mut self, operand: Operand) -> Value {
+        let known = self.known(operand.slot);
+        if let Some(truth) = known.truth {
+            return truth;
+        }
+        if let Some(constant) = self.constant(operand.slot) {
+            return self.builder.ins().iconst(I8, i64::from(constant.to_boolean()));
+        }
+        if known.form == Form::Plain || known.form == Form::Any && !operand.kinds.has(Kinds::TEXT) {
+            let (number, zero) =
+                (self.number_field(Operand { kinds: Kinds::PLAIN, ..operand }, Header::NUMBER), self.float(0.0));
+            self.check_later(number);
+            return self.builder.ins().fcmp(FloatCC::NotEqual, number, zero);
+        }
+        self.check_numbers();
+        let bits = self.bits(operand.slot);
+        // An empty slot for a condition gives one of these.
+        let falses = [Constant::boolean(false), Constant::empty(), Constant::undefined()];
+        let (is_true, other, done) = (
+            self.compare(IntCC::Equal, bits, Constant::boolean(true).bits()),
+            self.cold_block(),
+            self.builder.create_block(),
+        );
+        let expected = if operand.kinds.has(Kinds::NO_NUMBER) { &falses[..] } else { &falses[..1] };
+        let is_common = expected.iter().fold(is_true, |is_common, constant| {
+            let is_this = self.compare(IntCC::Equal, bits, constant.bits());
+            self.builder.ins().bor(is_common, is_this)
+        });
+        if !operand.kinds.has(Kinds::NO_NUMBER | Kinds::NUMERAL | Kinds::PLAIN) {
+            self.require(is_common);
+            return is_true;
+        }
+        self.builder.ins().brif(is_common, done, &[is_true.into()], other, &[]);
+        self.continue_in(other);
+        let answer = self.call_rust(helpers::to_boolean as *const (), &[bits], &[I32])[0];
+        let answer = self.builder.ins().ireduce(I8, answer);
+        self.builder.ins().jump(done, &[answer.into()]);
+        let answer = self.builder.append_block_param(done, I8);
+        self.continue_in(done);
+        answer
     }
 
-    /// Settles a comparison of two numbers. Goes on, with their keys, if they may be two texts that are not both numbers.
-    fn fork_on_numbers(
-        &mut self,
-        test: Logic,
-        a: Slot,
-        b: Slot,
-        when: bool,
-        target: Pc,
-    ) -> Option<(Fork, SlowPath, [Value; 2])> {
-        let (x, y) = (self.number(a), self.number(b));
-        let (fork, slow) = (self.fork(when, target), self.slow());
-        // Each test is false for NaN. The likelier one comes first.
-        let mut tests = match test {
-            Logic::Less => [(FloatCC::GreaterThanOrEqual, fork.no), (FloatCC::LessThan, fork.yes)],
-            _ => [(FloatCC::OrderedNotEqual, fork.no), (FloatCC::Ordered, fork.yes)],
-        };
-        if test == Logic::Less && !when {
-            tests.reverse();
-        }
-        let has_a_number = [a, b].iter().any(|slot| self.is_never_text(*slot));
-        let expects_text = [a, b].iter().any(|slot| self.is_non_numeric_text(*slot) || self.form(*slot) == Form::Text);
-        let unordered = match (has_a_number, expects_text) {
-            (true, _) => slow.0,
-            (false, true) => self.builder.create_block(),
-            (false, false) => self.cold_block(),
-        };
-        let second = self.builder.create_block();
-        for ((condition, outcome), otherwise) in tests.into_iter().zip([second, unordered]) {
-            let holds = self.builder.ins().fcmp(condition, x, y);
-            self.builder.ins().brif(holds, outcome, &[], otherwise, &[]);
-            if otherwise != slow.0 {
-                self.continue_in(otherwise);
-            }
-        }
-        if has_a_number {
-            self.end_fork(fork, slow, &[a, b]);
+    fn may_be_word(&mut self, operand: Operand) -> bool {
+        operand.kinds.has(Kinds::NO_NUMBER) && !self.known(operand.slot).is_numeric
+    }
+
+    /// `None` if either side may be no number.
+    fn compare_numbers(&mut self, a: Operand, b: Operand, whole: IntCC, float: FloatCC) -> Option<Value> {
+        if self.may_be_word(a) || self.may_be_word(b) {
             return None;
         }
-        let headers = [a, b].map(|slot| self.require_text(slot, slow));
-        // The numbers in registers may be from before a text was first read as one.
-        let [x, y] = headers.map(|header| self.load(F64, header, Header::NUMBER));
-        let is_either_a_word = self.builder.ins().fcmp(FloatCC::Unordered, x, y);
-        self.require(is_either_a_word, slow);
-        Some((fork, slow, headers.map(|header| self.known_key(header, slow))))
+        let [first, second] =
+            [a, b].map(|operand| self.known(operand.slot)).map(|it| self.whole_in(it).filter(|_| it.is_numeric));
+        if let Some((x, y)) = first.zip(second) {
+            return Some(self.builder.ins().icmp(whole, x.value, y.value));
+        }
+        let (x, y) = (self.numeric(a), self.numeric(b));
+        Some(self.builder.ins().fcmp(float, x, y))
     }
 
-    fn is_never_text(&self, slot: Slot) -> bool {
-        matches!(self.form(slot), Form::Number | Form::Whole(_))
-            || self.constant(slot).is_some_and(|constant| constant.payload() < BOXED)
+    /// Its number, which is NaN only for a text that is no number or has not been read.
+    fn number_to_compare(&mut self, operand: Operand) -> Value {
+        if self.may_be_word(operand) { self.number_field(operand, Header::NUMBER) } else { self.numeric(operand) }
     }
 
-    fn known_key(&mut self, header: Value, slow: SlowPath) -> Value {
-        let key = self.load(I64, header, Header::KEY);
-        let is_known = self.compare(IntCC::NotEqual, key, Key::UNKNOWN.0);
-        self.require(is_known, slow);
-        key
+    fn are_exact(&mut self, x: Value, y: Value) -> Value {
+        let either = self.builder.ins().bor(x, y);
+        let hashed = self.builder.ins().band_imm_u(either, Key::HASHED as i64);
+        self.compare(IntCC::Equal, hashed, 0)
     }
 
-    fn require_exact(&mut self, key: Value, slow: SlowPath) {
-        let hashed = self.builder.ins().band_imm_u(key, Key::HASHED as i64);
-        let is_exact = self.compare(IntCC::Equal, hashed, 0);
-        self.require(is_exact, slow);
+    pub(super) fn is_less(&mut self, a: Operand, b: Operand) -> Value {
+        self.compare_numbers(a, b, IntCC::SignedLessThan, FloatCC::LessThan).unwrap_or_else(|| {
+            let ([x, y], [key_x, key_y]) = ([a, b].map(|it| self.number_to_compare(it)), [a, b].map(|it| self.key(it)));
+            let (are_numbers, are_exact) =
+                (self.builder.ins().fcmp(FloatCC::Ordered, x, y), self.are_exact(key_x, key_y));
+            // The empty text has the least of all keys.
+            let least = self.builder.ins().umin(key_x, key_y);
+            let is_either_empty = self.compare(IntCC::Equal, least, Key::EMPTY.0);
+            let do_keys_decide = self.builder.ins().bor(are_exact, is_either_empty);
+            let is_decided = self.builder.ins().bor(are_numbers, do_keys_decide);
+            self.require(is_decided);
+            let by_numbers = self.builder.ins().fcmp(FloatCC::LessThan, x, y);
+            let by_keys = self.builder.ins().icmp(IntCC::UnsignedLessThan, key_x, key_y);
+            self.builder.ins().select(are_numbers, by_numbers, by_keys)
+        })
     }
 
-    pub(super) fn jump_if_true(&mut self, value: Slot, when: bool, target: Pc) {
-        let (bits, fork, slow) = (self.bits(value), self.fork(when, target), self.slow());
-        let answer = self.require_boolean(bits, slow);
-        self.decide(answer, fork, slow, &[value]);
+    pub(super) fn is_equal(&mut self, a: Operand, b: Operand) -> Value {
+        let answer = self.compare_numbers(a, b, IntCC::Equal, FloatCC::Equal);
+        answer
+            .or_else(|| self.equals_constant(a, b))
+            .or_else(|| self.equals_constant(b, a))
+            .unwrap_or_else(|| self.are_equal_values(a, b))
     }
 
-    fn require_boolean(&mut self, bits: Value, slow: SlowPath) -> Value {
-        let [is_true, is_false] =
-            [true, false].map(|value| self.compare(IntCC::Equal, bits, Constant::boolean(value).bits()));
-        let is_boolean = self.builder.ins().bor(is_true, is_false);
-        self.require(is_boolean, slow);
-        is_true
+    fn equals_constant(&mut self, operand: Operand, other: Operand) -> Option<Value> {
+        let constant = self.constant(other.slot)?;
+
+        if constant.known_number().is_nan() && constant.known_key().is_exact() {
+            let key = self.key(operand);
+            return Some(self.compare(IntCC::Equal, key, constant.known_key().0));
+        }
+        (constant.known_number().is_finite() && !constant.is_boolean()).then(|| {
+            let (x, y) = (self.number_to_compare(operand), self.number(other));
+            self.number(operand);
+            self.builder.ins().fcmp(FloatCC::Equal, x, y)
+        })
     }
 
-    pub(super) fn logic(&mut self, operator: Logic, to: Slot, a: Slot, b: Slot) {
-        let slow = self.slow();
-        let answer = if let Logic::Less | Logic::Equal = operator {
-            let (x, y) = (self.number(a), self.number(b));
-            let are_numbers = self.builder.ins().fcmp(FloatCC::Ordered, x, y);
-            self.require(are_numbers, slow);
-            self.builder.ins().fcmp(if operator == Logic::Less { FloatCC::LessThan } else { FloatCC::Equal }, x, y)
-        } else {
-            let [x, y] = [a, b].map(|slot| self.bits(slot)).map(|bits| self.require_boolean(bits, slow));
-            let both_or_either =
-                if operator == Logic::And { self.builder.ins().band(x, y) } else { self.builder.ins().bor(x, y) };
-            self.compare(if operator == Logic::Nor { IntCC::Equal } else { IntCC::NotEqual }, both_or_either, 0)
-        };
-        self.write_boolean(to, answer);
-        self.rejoin(slow, &[a, b], Some(to));
-    }
-
-    pub(super) fn write_boolean(&mut self, to: Slot, answer: Value) {
-        let [yes, no] = [true, false].map(|value| self.int64(Constant::boolean(value).bits()));
-        let value = self.builder.ins().select(answer, yes, no);
-        self.write(to, value, Form::Text);
-    }
-
-    fn fork(&mut self, when: bool, target: Pc) -> Fork {
-        let (taken, passed) = (self.label(target), self.builder.create_block());
-        let (yes, no) = if when { (taken, passed) } else { (passed, taken) };
-        Fork { yes, no, taken, passed, target }
-    }
-
-    /// Ends a jump instruction with its last test.
-    fn decide(&mut self, answer: Value, fork: Fork, slow: SlowPath, reads: &[Slot]) {
-        self.builder.ins().brif(answer, fork.yes, &[], fork.no, &[]);
-        self.end_fork(fork, slow, reads);
-    }
-
-    fn end_fork(&mut self, fork: Fork, slow: SlowPath, reads: &[Slot]) {
-        let next = self.begin_slow(slow, self.pc, reads);
-        self.exit_if_stopped(next);
-        let has_jumped = self.compare(IntCC::Equal, next, fork.target.into());
-        self.builder.ins().brif(has_jumped, fork.taken, &[], fork.passed, &[]);
-        self.continue_in(fork.passed);
+    fn are_equal_values(&mut self, a: Operand, b: Operand) -> Value {
+        let ([x, y], [key_x, key_y]) = ([a, b].map(|it| self.number_to_compare(it)), [a, b].map(|it| self.key(it)));
+        let by_numbers = self.builder.ins().fcmp(FloatCC::Equal, x, y);
+        let by_keys = self.builder.ins().icmp(IntCC::Equal, key_x, key_y);
+        if !(a.kinds | b.kinds).has(Kinds::PLAIN | Kinds::LONG) {
+            let are_exact = self.are_exact(key_x, key_y);
+            self.require(are_exact);
+            return self.builder.ins().bor(by_numbers, by_keys);
+        }
+        // Only letters can tell two texts with one hash apart, or an infinity from a long word.
+        let [bits_x, bits_y] = [a, b].map(|operand| self.bits(operand.slot));
+        let both = self.builder.ins().band(key_x, key_y);
+        let hashed = self.builder.ins().band_imm_u(both, Key::HASHED as i64);
+        let [is_x_infinite, is_y_infinite] = [bits_x, bits_y].map(|bits| {
+            let unsigned = self.builder.ins().ishl_imm_u(bits, 1);
+            self.compare(IntCC::Equal, unsigned, f64::INFINITY.to_bits() << 1)
+        });
+        let has_infinity = self.builder.ins().bor(is_x_infinite, is_y_infinite);
+        let are_words = self.builder.ins().fcmp(FloatCC::Unordered, x, y);
+        let doubts = [
+            self.compare(IntCC::NotEqual, hashed, 0),
+            self.builder.ins().icmp(IntCC::NotEqual, bits_x, bits_y),
+            self.builder.ins().bor(by_keys, has_infinity),
+        ];
+        let is_unsure = doubts.into_iter().fold(are_words, |all, doubt| self.builder.ins().band(all, doubt));
+        self.forbid(is_unsure);
+        self.builder.ins().select(are_words, by_keys, by_numbers)
     }
 }

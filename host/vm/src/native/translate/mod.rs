@@ -1,36 +1,43 @@
-//! One routine's bytecode as a Cranelift function.
+//! One plan as a Cranelift function.
 
+mod builder;
 mod calls;
 mod conditions;
+mod entries;
+mod exits;
 mod flow;
+mod interpreted;
+mod known;
 mod lists;
+mod loops;
 mod numbers;
-mod slots;
+mod reads;
 mod texts;
-mod variables;
+mod wholes;
+mod writes;
 
 use std::collections::BTreeMap;
-use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, SigRef, Type, Value};
+use cranelift_codegen::ir::Value;
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::backend::{Stubs, signature};
+use super::helpers;
+use super::kinds::Kinds;
 use super::ownership::Ownership;
-use super::{RETURNED, STOPPED, helpers};
+use super::plan::Plan;
+use super::profile::{Event, Seen};
 use crate::Program;
-use crate::bytecode::{Instruction, Pc, Slot};
-use crate::machine::Machine;
+use crate::bytecode::{Code, Instruction, Pc, Slot};
 use crate::ops::math::Arithmetic;
-use flow::{Head, Label};
-use slots::Held;
-use variables::Variables;
+use calls::Frame;
+use entries::Window;
+use exits::Exits;
+use flow::Label;
+use known::State;
+use loops::Loops;
 
-/// Every address that native code uses is valid and aligned.
-const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 /// The bytes of a slot or an item.
 const VALUE: usize = size_of::<crate::value::Value>();
 
@@ -38,282 +45,171 @@ const VALUE: usize = size_of::<crate::value::Value>();
 pub(super) struct Environment<'a> {
     pub(super) program: &'a Program,
     pub(super) ownership: &'a Ownership,
-    pub(super) stubs: Stubs,
     pub(super) convention: CallConv,
 }
 
-/// `None` leaves the function unfinished, because it would take too much memory.
-pub(super) fn routine(builder: &mut FunctionBuilder<'_>, environment: Environment<'_>, routine: usize) -> Option<()> {
+/// Returns the addresses at which the function can start.
+pub(super) fn routine(builder: &mut FunctionBuilder<'_>, environment: Environment<'_>, plan: &Plan) -> Vec<Pc> {
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
-    let [machine, slots, lists, start, allowance] = *builder.block_params(entry) else {
+    builder.seal_block(entry);
+    let [machine, slots, lists, start, depth] = *builder.block_params(entry) else {
         unreachable!("a routine's function has five parameters");
     };
-    let stopped = builder.create_block();
-    builder.set_cold_block(stopped);
+    let code = &environment.program.code;
     let mut translator = Translator {
-        routine_type: builder.import_signature(builder.func.signature.clone()),
-        direct_type: builder.import_signature(signature(environment.convention, &[I64, I32, I32, I32, I32], &[I32])),
-        stub_type: builder.import_signature(signature(CallConv::PreserveAll, &[I64, I64], &[])),
+        meter: builder.declare_var(I64),
+        window: Window::declare(builder, code, plan),
+        exits: Exits::new(builder),
+        loops: Loops::find(builder, code, plan),
         builder,
         environment,
+        code,
         machine,
         slots,
         lists,
-        allowance,
-        stopped,
-        pc: 0,
-        is_reachable: true,
+        depth,
+        frames: vec![Frame::root(plan.routine)],
+        frame: 0,
         labels: BTreeMap::new(),
-        heads: BTreeMap::new(),
-        numbers: Vec::new(),
-        number_variables: BTreeMap::new(),
-        held: BTreeMap::new(),
-        variables: Variables::default(),
-        unchecked: Vec::new(),
+        pc: 0,
+        seen: Seen::default(),
+        is_reachable: false,
+        state: State::default(),
     };
-    let code = environment.program.code.routines[routine].code.clone();
-    translator.enter(code.clone(), start);
-    for pc in code {
-        translator.arrive_at(pc);
-        if translator.is_reachable {
-            translator.instruction(environment.program.code.instructions[pc as usize]);
-        }
-        if translator.variables.are_too_many(translator.builder) {
-            return None;
-        }
-    }
-    translator.builder.switch_to_block(stopped);
-    translator.exit_with(STOPPED);
+    let entries = translator.enter(plan, start);
+    translator.body(plan);
+    translator.return_from_root();
+    translator.emit_exits();
     builder.seal_all_blocks();
-    Some(())
+    entries
 }
 
 struct Translator<'a, 'f> {
     builder: &'a mut FunctionBuilder<'f>,
     environment: Environment<'a>,
+    code: &'a Code,
     machine: Value,
     slots: Value,
     lists: Value,
-    allowance: Value,
-    routine_type: SigRef,
-    direct_type: SigRef,
-    stub_type: SigRef,
-    /// Returns [`STOPPED`].
-    stopped: Block,
-
-    /// The instruction being translated.
-    pc: Pc,
-    is_reachable: bool,
+    /// The length of the thread's stack below the function's own routine, its root.
+    depth: Value,
+    /// The budget's meter, which is in memory only while other code runs.
+    meter: Variable,
+    window: Window,
+    exits: Exits,
+    loops: Loops,
+    /// The root, and then every call.
+    frames: Vec<Frame>,
+    /// The one being translated.
+    frame: usize,
+    /// Those of that frame which are still ahead.
     labels: BTreeMap<Pc, Label>,
-    heads: BTreeMap<Pc, Head>,
-    /// The slots whose number is kept in a variable, least recently used first. A NaN there may be out of date.
-    numbers: Vec<Slot>,
-    number_variables: BTreeMap<Slot, Variable>,
-    /// The values of slots written since the last label.
-    held: BTreeMap<Slot, Held>,
-    variables: Variables,
-    /// The operands of the preceding instructions whose results were not tested for NaN.
-    /// The current instruction tests for it, and its slow path runs them again.
-    unchecked: Vec<[Slot; 2]>,
+
+    /// The instruction being translated, and its profile.
+    pc: Pc,
+    seen: Seen,
+    is_reachable: bool,
+    state: State,
 }
 
-/// The block that hands the current instruction to the interpreter. Read the operands before the first branch to it.
+/// A slot that an instruction reads, with the kinds that it has found there.
 #[derive(Clone, Copy)]
-struct SlowPath(Block);
-
-impl Translator<'_, '_> {
-    fn instruction(&mut self, instruction: Instruction) {
-        match instruction {
-            Instruction::Move { to, from } => self.copy(to, from),
-            Instruction::Add { to, a, b } => self.arithmetic(Arithmetic::Add, to, a, b),
-            Instruction::Subtract { to, a, b } => self.arithmetic(Arithmetic::Subtract, to, a, b),
-            Instruction::Multiply { to, a, b } => self.arithmetic(Arithmetic::Multiply, to, a, b),
-            Instruction::Divide { to, a, b } => self.arithmetic(Arithmetic::Divide, to, a, b),
-            Instruction::Modulo { to, a, b } => self.modulo(to, a, b),
-            Instruction::Math { function, to, x } => self.math(function, to, x),
-            Instruction::Random { to, a, b } => self.direct(helpers::pick_random, [to, a, b], &[a, b], Some(to)),
-            Instruction::Logic { operator, to, a, b } => self.logic(operator, to, a, b),
-
-            Instruction::Join { to, a, b } => self.join(to, a, b),
-            Instruction::Letter { to, position, text } => self.letter(to, position, text),
-            Instruction::Length { to, text } => self.length(to, text),
-            Instruction::Contains { to, text, part } => self.contains(to, text, part),
-
-            Instruction::Item { to, list, position } => self.item(to, list, position),
-            Instruction::ListLength { to, list } => self.list_length(to, list),
-            Instruction::ItemNumber { to, list, item } => {
-                self.direct(helpers::item_number, [to, list, item], &[item], Some(to));
-            }
-            Instruction::Push { list, item } => self.push(list, item),
-            Instruction::Replace { list, position, item } => self.replace(list, position, item),
-            Instruction::Delete { list, position } => self.delete(list, position),
-            Instruction::Lend { position, .. } => self.interpret(&[position], None),
-            Instruction::Insert { list, position, item } => {
-                self.direct(helpers::insert, [list, position, item], &[position, item], None);
-            }
-            Instruction::ListText { to, .. } | Instruction::Peek { to, .. } => self.interpret(&[], Some(to)),
-            Instruction::Clear { .. } | Instruction::Observe { .. } => self.interpret(&[], None),
-
-            Instruction::Jump { target } => self.jump(target),
-            Instruction::JumpIfLess { when, a, b, target } => self.jump_if_less(a, b, when, target),
-            Instruction::JumpIfEqual { when, a, b, target } => self.jump_if_equal(a, b, when, target),
-            Instruction::JumpIfTrue { when, value, target } => self.jump_if_true(value, when, target),
-            Instruction::CountDown { counter, target } => self.count_down(counter, target),
-            Instruction::Round { steps, target } => self.round(steps, target),
-            Instruction::Charge { steps } => self.charge(steps),
-            Instruction::Call { site } => self.call(site),
-            Instruction::Return => self.exit_with(RETURNED),
-            Instruction::Retry { .. } | Instruction::Finish => self.interpret_and_exit(&[]),
-            Instruction::Edge { now, .. } => self.interpret_and_exit(&[now]),
-            Instruction::Primitive { site: number } => {
-                let site = &self.environment.program.code.primitives[number as usize];
-                self.direct(helpers::primitive, [number, 0, 0], &site.operands, Some(site.to));
-            }
-        }
-    }
-
-    fn interpret(&mut self, reads: &[Slot], to: Option<Slot>) {
-        self.direct(helpers::any, [0; 3], reads, to);
-    }
-
-    fn direct(&mut self, helper: helpers::Direct, operands: [u32; 3], reads: &[Slot], to: Option<Slot>) {
-        let next = self.call_helper(helper, operands, reads);
-        self.exit_if_stopped(next);
-        if let Some(to) = to {
-            self.forget(to);
-        }
-    }
-
-    fn interpret_and_exit(&mut self, reads: &[Slot]) {
-        let next = self.call_helper(helpers::any, [0; 3], reads);
-        self.exit(next);
-    }
-
-    fn call_helper(&mut self, helper: helpers::Direct, operands: [u32; 3], reads: &[Slot]) -> Value {
-        self.spill(reads);
-        let [pc, a, b, c] = [self.pc, operands[0], operands[1], operands[2]].map(|number| self.int32(number));
-        let address = self.address(helper as usize);
-        let call = self.builder.ins().call_indirect(self.direct_type, address, &[self.machine, pc, a, b, c]);
-        self.builder.inst_results(call)[0]
-    }
-
-    fn call_stub(&mut self, stub: usize, argument: Value) {
-        let address = self.address(stub);
-        self.builder.ins().call_indirect(self.stub_type, address, &[self.machine, argument]);
-    }
-
-    fn slow(&mut self) -> SlowPath {
-        SlowPath(self.cold_block())
-    }
-
-    /// Takes the slow path unless the condition holds.
-    fn require(&mut self, condition: Value, slow: SlowPath) {
-        self.leave_unless(condition, slow.0);
-    }
-
-    /// Emits the slow path's call of the interpreter, and returns the next instruction's address.
-    fn begin_slow(&mut self, slow: SlowPath, pc: Pc, reads: &[Slot]) -> Value {
-        self.continue_in(slow.0);
-        let redone = std::mem::take(&mut self.unchecked);
-        self.spill(redone.as_flattened());
-        self.spill(reads);
-        let redone_and_pc = self.int64((redone.len() as u64) << 32 | u64::from(pc));
-        self.call_stub(self.environment.stubs.step, redone_and_pc);
-        self.load(I32, self.machine, offset_of!(Machine<'_>, next_pc))
-    }
-
-    /// Ends an instruction that has a fast and a slow path, and doesn't jump.
-    fn rejoin(&mut self, slow: SlowPath, reads: &[Slot], to: Option<Slot>) {
-        let done = self.builder.create_block();
-        self.builder.ins().jump(done, &[]);
-        let next = self.begin_slow(slow, self.pc, reads);
-        self.exit_if_stopped(next);
-        if let Some(to) = to {
-            self.reload(to);
-        }
-        self.builder.ins().jump(done, &[]);
-        self.continue_in(done);
-    }
-
-    fn exit_if_stopped(&mut self, next: Value) {
-        let goes_on = self.compare(IntCC::NotEqual, next, STOPPED.into());
-        self.leave_unless(goes_on, self.stopped);
-    }
-
-    fn exit_with(&mut self, result: u32) {
-        let result = self.int32(result);
-        self.exit(result);
-    }
-
-    fn exit(&mut self, result: Value) {
-        self.builder.ins().return_(&[result]);
-        self.is_reachable = false;
-    }
+struct Operand {
+    slot: Slot,
+    kinds: Kinds,
 }
 
-/// Shorthands for Cranelift.
 impl Translator<'_, '_> {
-    fn cold_block(&mut self) -> Block {
-        let block = self.builder.create_block();
-        self.builder.set_cold_block(block);
-        block
+    /// Translates the current frame's routine. What follows is the code after its return.
+    fn body(&mut self, plan: &Plan) {
+        let code = self.code.routines[plan.routine].code.clone();
+        let mut pc = code.start;
+        loop {
+            if !self.is_reachable {
+                pc = self.labels.keys().next().map_or(code.end, |label| *label);
+            }
+            self.arrive_at(pc, plan);
+            if pc == code.end {
+                return;
+            }
+            self.keep_checkpoint();
+            let Some(seen) = plan.seen.get(&pc) else {
+                self.exit_to_checkpoint();
+                continue;
+            };
+            self.seen = *seen;
+            pc = self.instruction(plan);
+        }
     }
 
-    /// A new block that is cold if the current one is.
-    fn block_as_cold_as_this(&mut self) -> Block {
-        let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
-        if is_cold { self.cold_block() } else { self.builder.create_block() }
+    /// Returns the address of the instruction to translate next.
+    fn instruction(&mut self, plan: &Plan) -> Pc {
+        let (pc, instruction) = (self.pc, self.code.instructions[self.pc as usize]);
+        let [a, b] = self.operands();
+        match instruction {
+            Instruction::Jump { target } => return self.jump(target),
+            Instruction::JumpIfLess { when, target, .. } => return self.branch(when, target, |it| it.is_less(a, b)),
+            Instruction::JumpIfEqual { when, target, .. } => return self.branch(when, target, |it| it.is_equal(a, b)),
+            Instruction::JumpIfTrue { when, target, .. } => return self.branch(when, target, |it| it.truth(a)),
+            Instruction::CountDown { counter, target } => return self.count_down(counter, target),
+            Instruction::Return => return self.jump(self.code.routines[plan.routine].code.end),
+            Instruction::Round { steps, target } => self.round(steps, target),
+            Instruction::Retry { .. } | Instruction::Finish | Instruction::Edge { .. } => self.exit_here(),
+            Instruction::Charge { steps } => {
+                let price = self.int64(steps.into());
+                self.pay(price);
+            }
+            Instruction::Call { site } => self.call(site, plan.inlined.get(&pc)),
+            Instruction::Primitive { site } => self.primitive(site),
+
+            Instruction::Random { to, a, b } => self.interpret_with(helpers::pick_random, [to, a, b]),
+            Instruction::Join { to, .. } => self.join(to, a, b),
+            Instruction::Contains { to, .. } => self.contains(to, a, b),
+            Instruction::ItemNumber { to, list, item } => self.interpret_with(helpers::item_number, [to, list, item]),
+            Instruction::Insert { list, position, item } => {
+                self.interpret_with(helpers::insert, [list, position, item]);
+            }
+            Instruction::ListText { .. }
+            | Instruction::Clear { .. }
+            | Instruction::Peek { .. }
+            | Instruction::Observe { .. } => {
+                self.interpret_with(helpers::any, [0; 3]);
+            }
+            Instruction::Move { to, .. } => {
+                let value = self.value(a);
+                self.write(to, value);
+            }
+            Instruction::Add { to, .. } => self.usually(|it| it.arithmetic(Arithmetic::Add, to, a, b)),
+            Instruction::Subtract { to, .. } => self.usually(|it| it.arithmetic(Arithmetic::Subtract, to, a, b)),
+            Instruction::Multiply { to, .. } => self.usually(|it| it.arithmetic(Arithmetic::Multiply, to, a, b)),
+            Instruction::Divide { to, .. } => self.usually(|it| it.arithmetic(Arithmetic::Divide, to, a, b)),
+            Instruction::Modulo { to, .. } => self.usually(|it| it.arithmetic(Arithmetic::Modulo, to, a, b)),
+            Instruction::Math { to, .. } => self.usually(|it| it.math(to, a)),
+            Instruction::Logic { operator, to, .. } => self.usually(|it| it.logic(operator, to, a, b)),
+            Instruction::Letter { to, .. } => self.usually(|it| it.letter(to, a, b)),
+            Instruction::Length { to, .. } => self.usually(|it| it.length(to, a)),
+            Instruction::Item { to, list, .. } => self.usually(|it| it.item(to, list, a)),
+            Instruction::ListLength { to, list } => self.list_length(to, list),
+            Instruction::Push { list, .. } => self.usually(|it| it.push(list, a)),
+            Instruction::Replace { list, .. } => self.usually(|it| it.replace(list, a, b)),
+            Instruction::Lend { list, .. } => self.lend(list, a),
+            Instruction::Delete { list, .. } => self.usually(|it| it.delete(list, a)),
+        }
+        if self.is_reachable && self.code.places[pc as usize].ends_statement {
+            self.end_statement();
+        }
+        pc + 1
     }
 
-    /// Seals the block and goes on in it, so no later code may jump to it.
-    fn continue_in(&mut self, block: Block) {
-        self.builder.seal_block(block);
-        self.builder.switch_to_block(block);
+    /// An operand that the instruction doesn't have is a dummy.
+    fn operands(&self) -> [Operand; 2] {
+        let slots = self.code.instructions[self.pc as usize].operands();
+        [0, 1].map(|index| Operand { slot: slots[index].unwrap_or(0), kinds: self.seen.operand(index) })
     }
 
-    fn leave_unless(&mut self, condition: Value, to: Block) {
-        let rest = self.block_as_cold_as_this();
-        self.builder.ins().brif(condition, rest, &[], to, &[]);
-        self.continue_in(rest);
-    }
-
-    /// Runs `then` in `block` if the condition holds.
-    fn when(&mut self, condition: Value, block: Block, then: impl FnOnce(&mut Self)) {
-        let rest = self.block_as_cold_as_this();
-        self.builder.ins().brif(condition, block, &[], rest, &[]);
-        self.continue_in(block);
-        then(self);
-        self.builder.ins().jump(rest, &[]);
-        self.continue_in(rest);
-    }
-
-    fn int32(&mut self, number: u32) -> Value {
-        self.builder.ins().iconst(I32, i64::from(number))
-    }
-
-    fn int64(&mut self, bits: u64) -> Value {
-        self.builder.ins().iconst(I64, bits as i64)
-    }
-
-    fn float(&mut self, number: f64) -> Value {
-        self.builder.ins().f64const(number)
-    }
-
-    fn address(&mut self, address: usize) -> Value {
-        self.int64(address as u64)
-    }
-
-    fn compare(&mut self, condition: IntCC, value: Value, with: u64) -> Value {
-        self.builder.ins().icmp_imm_s(condition, value, with as i64)
-    }
-
-    fn load(&mut self, kind: Type, base: Value, offset: usize) -> Value {
-        self.builder.ins().load(kind, TRUSTED, base, offset as i32)
-    }
-
-    fn store(&mut self, value: Value, base: Value, offset: usize) {
-        self.builder.ins().store(TRUSTED, value, base, offset as i32);
+    fn is_unusual(&self) -> bool {
+        self.seen.has(Event::Unusual)
     }
 }

@@ -39,6 +39,7 @@ impl Kind {
                 "([abs v] of W)", "(item W of L)", "(item ((W mod (8)) + (1)) of L)", "(item N of L)", "(length of L)",
                 "(length of M)", "(letter N of W)", "(join N (W mod (10)))", "(B + W)", "(M * (1))",
                 "(item # of W in L)", "(((W * (1103515245)) + (12345)) mod (2147483648))", "(W * (-1))",
+                "(pick random (turn) to (turn))", "(pick random (2.0) to (2))",
             ],
             Self::Fraction => &[
                 "(F + F)", "(F - W)", "(F * (0.5))", "(W / N)", "(W / (4))", "(F mod (2.5))", "(F mod (-1.5))",
@@ -182,6 +183,8 @@ impl Writer<'_> {
     }
 
     fn main(&mut self) {
+        self.line("\ndefine append (text) (tail)\nset [trail v] to (join (text) (tail))", Kind::Whole);
+        self.line("\ndefine prepend (text) (head)\nset [trail v] to (join (letter (1) of (head)) (text))", Kind::Whole);
         self.line("\ndefine all // run without screen refresh", Kind::Whole);
         let rounds = self.random.between(30, 300);
         self.line(&format!("repeat ({rounds})\nchange [turn v] by (1)"), Kind::Whole);
@@ -250,11 +253,14 @@ impl Writer<'_> {
                 "replace item W of L with V",
             ]))
             .to_owned(),
-            18 => (*self.random.pick(&[
+            18 | 23 => (*self.random.pick(&[
                 "set [trail v] to (join (trail) (letter (1) of V))",
                 "set [trail v] to (join (W mod (10)) (trail))",
                 "set [copy v] to (trail)\nset [trail v] to (join (copy) (letter (1) of V))",
                 "replace item (2) of [ts v] with (join (item (2) of [ts v]) [x])\nreplace item N of [ts v] with [y]",
+                "append (trail) (letter (1) of V)",
+                "prepend (trail) (W mod (11))",
+                "append T [x]",
                 "if <(length of (trail)) > (70)> then\nset [t1 v] to (trail)\nset [trail v] to []\nend",
             ]))
             .to_owned(),
@@ -281,7 +287,15 @@ impl Writer<'_> {
             ),
         };
         self.line(&head, Kind::Whole);
-        self.stack(nesting + 1, rounds * most);
+        if self.random.percent(25) {
+            let (whole, fraction) = (self.variable(Kind::Whole), self.variable(Kind::Fraction));
+            self.line(
+                &format!("change [{whole} v] by N\nset [{fraction} v] to ((({whole}) / N) - ({fraction}))"),
+                Kind::Whole,
+            );
+        } else {
+            self.stack(nesting + 1, rounds * most);
+        }
         self.line("end", Kind::Whole);
     }
 }

@@ -11,6 +11,7 @@ use greenflag_project::{BlockId, Opcode};
 use crate::blocks::Primitive;
 use crate::ops::math::Function;
 use crate::program::TriggerId;
+use crate::value::text::Side;
 
 /// An index into a run's values.
 pub(crate) type Slot = u32;
@@ -433,8 +434,9 @@ pub(crate) enum SlotKind {
     Constant,
     /// Written by one instruction, for a later one of the same block.
     Result,
-    /// A variable, parameter or loop counter.
-    Named,
+    Variable,
+    /// A parameter or loop counter. It has its value only while its routine is interpreted.
+    Window,
 }
 
 /// Where an instruction comes from.
@@ -448,6 +450,9 @@ pub(crate) struct Place {
     pub(crate) window_end: Slot,
     /// Whether no later instruction reads a result that has been made so far.
     pub(crate) ends_statement: bool,
+    /// For a `Join` into a variable, where it adds to a parameter that nothing reads afterwards. If the variable has the
+    /// same text, that can grow in place.
+    pub(crate) adds_to_spent_parameter: Option<Side>,
 }
 
 /// A script or a custom block.

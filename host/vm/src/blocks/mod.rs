@@ -15,7 +15,7 @@ mod mouse;
 mod music;
 mod pen;
 mod questions;
-mod random;
+pub(crate) mod random;
 mod sensing;
 mod sound;
 mod world;

@@ -26,7 +26,7 @@ pub(super) struct TargetData {
 
 impl TargetData {
     fn local(&mut self, start: impl Into<Literal>, out: &mut Emitter<'_>) -> usize {
-        self.locals.push(out.slot(SlotKind::Named, start));
+        self.locals.push(out.slot(SlotKind::Variable, start));
         self.locals.len() - 1
     }
 

@@ -7,6 +7,7 @@ use greenflag_project::{Block, BlockId, Opcode, Scalar};
 
 use crate::bytecode::{Code, Instruction, Loop, LoopKind, Pc, Place, Probe, Routine, Slot, SlotKind, Wake};
 use crate::program::StartState;
+use crate::value::text::Side;
 use crate::value::{Constant, Literal, Value};
 
 /// Stands for a [`Pc`] until [`Emitter::finish`].
@@ -45,7 +46,14 @@ impl<'p> Emitter<'p> {
     pub(super) fn emit(&mut self, instruction: Instruction) {
         self.code.instructions.push(instruction);
         let Self { block, routine, in_loop, window_end, .. } = *self;
-        self.code.places.push(Place { block, routine, in_loop, window_end, ends_statement: true });
+        self.code.places.push(Place {
+            block,
+            routine,
+            in_loop,
+            window_end,
+            ends_statement: true,
+            adds_to_spent_parameter: None,
+        });
         self.unpaid += base_steps(instruction);
     }
 
@@ -113,7 +121,7 @@ impl<'p> Emitter<'p> {
     pub(super) fn declare_routine(&mut self, parameters: usize, body: &[Block], warp: bool) -> u32 {
         let first = self.start.slots.len() as Slot;
         for _ in 0..parameters + counters_needed(body) {
-            self.slot(SlotKind::Named, Constant::ZERO);
+            self.slot(SlotKind::Window, Constant::ZERO);
         }
         let window = first..self.start.slots.len() as Slot;
         self.code.routines.push(Routine {
@@ -190,7 +198,21 @@ impl<'p> Emitter<'p> {
             let result = self.code.written(pc).filter(|to| self.code.is_result(*to));
             end = end.max(result.map_or(0, |result| last_reads[result as usize]));
             self.code.places[pc as usize].ends_statement = end <= pc;
+            self.code.places[pc as usize].adds_to_spent_parameter = self.side_of_spent_parameter(pc, &last_reads);
         }
+    }
+
+    fn side_of_spent_parameter(&self, pc: Pc, last_reads: &[Pc]) -> Option<Side> {
+        let (code, kind) = (&self.code, |slot: Slot| self.code.slot_kinds[slot as usize]);
+        let Instruction::Join { to, a, b } = code.instructions[pc as usize] else { return None };
+        let is_simple = kind(to) == SlotKind::Variable
+            && a != b
+            && to != a
+            && to != b
+            && code.places[pc as usize].in_loop.is_none();
+        let is_spent = |slot: Slot| is_simple && kind(slot) == SlotKind::Window && last_reads[slot as usize] == pc;
+        // Of two parameters, the first is more often the long one.
+        is_spent(a).then_some(Side::Back).or(is_spent(b).then_some(Side::Front))
     }
 }
 
@@ -202,13 +224,13 @@ fn base_steps(instruction: Instruction) -> u32 {
         I::Modulo { .. } | I::Divide { .. } | I::Logic { .. } | I::Lend { .. } => 2,
         I::Call { .. } | I::Peek { .. } => 6,
         I::Contains { .. } => 8,
+        I::Random { .. } => 16,
         I::Math { function, .. } if !function.is_quick() => 30,
         I::Move { .. }
         | I::Add { .. }
         | I::Subtract { .. }
         | I::Multiply { .. }
         | I::Math { .. }
-        | I::Random { .. }
         | I::Join { .. }
         | I::Letter { .. }
         | I::Length { .. }

@@ -27,8 +27,8 @@ use procedures::Procedures;
 
 pub(crate) fn compile(project: &Project, instrumented: bool) -> Program {
     let mut out = Emitter::default();
-    out.code.progress = out.slot(SlotKind::Named, Constant::ZERO);
-    let has_reacted = out.slot(SlotKind::Named, Constant::boolean(false));
+    out.code.progress = out.slot(SlotKind::Variable, Constant::ZERO);
+    let has_reacted = out.slot(SlotKind::Variable, Constant::boolean(false));
     let data = DataLayout::declare(project, &mut out);
     let mut compiler = Compiler {
         out,

@@ -3,9 +3,10 @@
 use greenflag_project::{Block, BlockKind, Field, Input, Opcode, Shape};
 
 use super::Compiler;
+use crate::blocks::random::is_whole;
 use crate::bytecode::{Instruction, ListId, Logic, Probe, Slot, Wake};
 use crate::ops::math::Function;
-use crate::value::{Constant, Digits};
+use crate::value::{Constant, Digits, Value};
 
 /// What a variable or list block means when its menu is absent.
 static UNNAMED: Field = Field { value: String::new(), id: None };
@@ -144,13 +145,12 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    /// A typed bound matters as text only where it has a point or an exponent.
+    /// A typed bound stays a text only where its spelling matters, as in `1.0`.
     fn random_bound(&mut self, block: &'p Block, name: &str) -> Slot {
         let slot = self.value(block, name);
         self.observe(Probe::Number(slot));
-        let is_plain = |units: &[u16]| units.len() < 16 && units.iter().all(|unit| (0x30..=0x39).contains(unit));
-        let literal = self.out.constant_in(slot).filter(|literal| literal.as_string().is_some_and(is_plain));
-        literal.map_or(slot, |literal| self.out.number(literal.to_number()))
+        let is_plain = |literal: &Value| is_whole(literal) == is_whole(&Value::number(literal.to_number()));
+        self.out.constant_in(slot).filter(is_plain).map_or(slot, |literal| self.out.number(literal.to_number()))
     }
 
     fn text_reporter(&mut self, block: &'p Block, opcode: Opcode, to: Option<Slot>) -> Slot {

@@ -7,7 +7,7 @@ use super::watch::hash_values;
 use super::{Handle, Machine, ThreadPlace};
 use crate::Cut;
 use crate::analysis::{Aspect, Cell, Global, Owner};
-use crate::bytecode::{Code, Instruction, Pc};
+use crate::bytecode::{Code, Instruction, Pc, SlotKind};
 use crate::forecast::Forecast;
 
 /// How many threads are considered, and the most list items and saved values that one may depend on.
@@ -63,8 +63,15 @@ impl Machine<'_> {
             if !is_alone || depends_on_time || (0..).zip(&code.instructions).any(picks) {
                 return None;
             }
-            let cells: Vec<_> =
-                forecast.changes.iter().map(|(_, cell)| *cell).filter(|cell| causes.contains(*cell)).collect();
+            // The thread's stack has its parameters and counters.
+            let is_saved =
+                |cell: Cell| matches!(cell, Cell::Slot(slot) if code.slot_kinds[slot as usize] == SlotKind::Window);
+            let cells: Vec<_> = forecast
+                .changes
+                .iter()
+                .map(|(_, cell)| *cell)
+                .filter(|cell| causes.contains(*cell) && !is_saved(*cell))
+                .collect();
             let size = cells.iter().map(|cell| self.size_to_compare(*cell)).sum::<Option<usize>>()?;
             let thread = self.threads.handle(thread.index);
             (size <= MOST_VALUES).then_some(Suspect { thread, outermost, cells, first_state: None, steps_left: steps })

@@ -62,17 +62,17 @@ impl Decoration {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn reads(&self) -> Option<&'a BTreeSet<Read>> {
+    #[inline]
+    pub(crate) fn reads(&self) -> Option<&'a BTreeSet<Read>> {
         match &self.setup.ending {
             Ending::Settled { reads, .. } => Some(reads),
             Ending::NoScriptRuns | Ending::NoScriptCanStart => None,
         }
     }
 
-    /// What the pick that is about to run returns, unless the setup's rules for random numbers apply to it.
-    #[inline]
+    /// In a test: what the pick that is about to run returns, unless the setup's rules for random numbers apply to it.
+    #[inline(never)]
     pub(crate) fn free_draw(&mut self, pc: Pc) -> Option<Draw> {
-        self.reads()?;
         let (pick, is_counted) = (self.pick(pc), self.is_pick_counted(pc));
         let Decoration { picks, uncounted, plan, ran, .. } = &mut self.decoration;
         let list = if is_counted { &mut ran.counted } else { &mut ran.free };

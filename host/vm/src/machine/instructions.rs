@@ -28,7 +28,7 @@ impl Machine<'_> {
             Instruction::Random { to, a, b } => self.pick_random(pc, to, a, b)?,
             Instruction::Logic { operator, to, a, b } => self.logic(operator, to, a, b)?,
 
-            Instruction::Join { to, a, b } => self.join(to, a, b)?,
+            Instruction::Join { to, a, b } => self.join(pc, to, a, b)?,
             Instruction::Letter { to, position, text } => self.letter(to, position, text)?,
             Instruction::Length { to, text } => self.length(to, text)?,
             Instruction::Contains { to, text, part } => self.contains(to, text, part)?,
@@ -210,15 +210,25 @@ impl Machine<'_> {
 /// Texts.
 impl Machine<'_> {
     #[inline]
-    pub(crate) fn join(&mut self, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+    pub(crate) fn join(&mut self, pc: Pc, to: Slot, a: Slot, b: Slot) -> Result<(), Cut> {
+        if let Some(side) = self.program.code.places[pc as usize].adds_to_spent_parameter {
+            let (text, added) = if side == Side::Back { (a, b) } else { (b, a) };
+            if self.slot(text).is_same(self.slot(to)) {
+                return self.extend(to, 2, side, added);
+            }
+        }
         if (a == to) == (b == to) {
             let joined = text::join(&self.slots[a as usize], &self.slots[b as usize], &mut self.budget)?;
             self.set(to, joined);
             return Ok(());
         }
-        let (side, added) = if a == to { (Side::Back, b) } else { (Side::Front, a) };
+        if a == to { self.extend(to, 1, Side::Back, b) } else { self.extend(to, 1, Side::Front, a) }
+    }
+
+    #[inline(never)]
+    fn extend(&mut self, to: Slot, owners: u32, side: Side, added: Slot) -> Result<(), Cut> {
         let mut target = std::mem::take(&mut self.slots[to as usize]);
-        let result = text::extend(&mut target, side, &self.slots[added as usize], &mut self.budget);
+        let result = text::extend(&mut target, owners, side, &self.slots[added as usize], &mut self.budget);
         self.slots[to as usize] = target;
         result
     }

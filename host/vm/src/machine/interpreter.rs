@@ -205,9 +205,9 @@ impl<const PADDED: bool> FastPath<'_, '_, PADDED> {
             _ => return None,
         };
         let (text, side) = (&mut self.slots[Self::index(to)], if to == a { Side::Back } else { Side::Front });
-        let room = if to == a { text.room().back } else { text.room().front };
-        (text.is_sole_owner() && room > 0 && self.budget.try_pay(steps as u64)).then_some(())?;
-        text.try_extend(side, &[unit]).then_some(())
+
+        (text.is_sole_owner() && text.room_at(side) > 0 && self.budget.try_pay(steps as u64)).then_some(())?;
+        text.try_extend(1, side, &[unit]).then_some(())
     }
 
     #[inline(always)]

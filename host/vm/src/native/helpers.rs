@@ -59,7 +59,7 @@ pub(super) extern "C" fn any(machine: &mut Machine<'_>, pc: Pc, _: u32, _: u32, 
 }
 
 pub(super) extern "C" fn join(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {
-    let result = machine.join(to, a, b);
+    let result = machine.join(pc, to, a, b);
     go_on(machine, pc, result)
 }
 
@@ -81,6 +81,24 @@ pub(super) extern "C" fn insert(machine: &mut Machine<'_>, pc: Pc, list: ListId,
 pub(super) extern "C" fn pick_random(machine: &mut Machine<'_>, pc: Pc, to: Slot, a: Slot, b: Slot) -> u32 {
     let result = machine.pick_random(pc, to, a, b);
     go_on(machine, pc, result)
+}
+
+/// What [`pick_between`] returns once the thread has stopped. It is no value's bits.
+pub(super) const NO_PICK: u64 = u64::MAX;
+
+/// The bits of a random number, for bounds whose distance is finite.
+pub(super) extern "C" fn pick_between(machine: &mut Machine<'_>, pc: Pc, a: f64, b: f64, are_whole: u32) -> u64 {
+    // This way needs no registers saved.
+    match machine.pick_unrecorded(a, b, are_whole != 0) {
+        Some(picked) => picked.to_bits(),
+        None => pick_by_rules(machine, pc, a, b, are_whole),
+    }
+}
+
+#[inline(never)]
+extern "C" fn pick_by_rules(machine: &mut Machine<'_>, pc: Pc, a: f64, b: f64, are_whole: u32) -> u64 {
+    let picked = machine.pick_between(pc, a, b, are_whole != 0).map_err(|cut| stopped(machine, pc, cut.into()));
+    picked.map_or(NO_PICK, |picked| Value::number(picked).payload())
 }
 
 pub(super) extern "C" fn primitive(machine: &mut Machine<'_>, pc: Pc, site: u32, _: u32, _: u32) -> u32 {

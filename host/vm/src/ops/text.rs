@@ -1,4 +1,5 @@
 //! `join`, `letter of`, `length of` and `contains`.
+#![expect(clippy::inline_always, reason = "a join of short texts takes less time than the calls would")]
 
 use crate::Cut;
 use crate::budget::{Budget, UNCOMMON_STEPS};
@@ -13,9 +14,15 @@ const SHARED_TEXT: usize = 32;
 const LONG_TEXT: usize = 1 << 16;
 pub(crate) const JOIN_STEPS: usize = 6;
 
-/// Joins `added` onto that side of `target`.
+/// Joins `added` onto that side of `target`, in place if that has just so many `owners`.
 #[inline]
-pub(crate) fn extend(target: &mut Value, side: Side, added: &Value, budget: &mut Budget<'_>) -> Result<(), Cut> {
+pub(crate) fn extend(
+    target: &mut Value,
+    owners: u32,
+    side: Side,
+    added: &Value,
+    budget: &mut Budget<'_>,
+) -> Result<(), Cut> {
     // Most words start like this.
     if target.is(Constant::empty()) && added.as_string().is_some() {
         *target = added.clone();
@@ -24,7 +31,7 @@ pub(crate) fn extend(target: &mut Value, side: Side, added: &Value, budget: &mut
     let mut digits = Digits::new();
     let added = budget.print(added, &mut digits)?;
     budget.charge(JOIN_STEPS + added.len() / 8)?;
-    if !target.try_extend(side, added) {
+    if !target.try_extend(owners, side, added) {
         *target = grown(target, side, added, budget)?;
     }
     Ok(())
@@ -32,36 +39,55 @@ pub(crate) fn extend(target: &mut Value, side: Side, added: &Value, budget: &mut
 
 #[inline]
 pub(crate) fn join(left: &Value, right: &Value, budget: &mut Budget<'_>) -> Result<Value, Cut> {
-    let (mut left_digits, mut right_digits) = (Digits::new(), Digits::new());
-    let (head, tail) = (budget.print(left, &mut left_digits)?, budget.print(right, &mut right_digits)?);
-    let (longer, side, added) =
-        if head.len() >= tail.len() { (left, Side::Back, tail) } else { (right, Side::Front, head) };
-    budget.charge(JOIN_STEPS + added.len() / 8)?;
-    if longer.is_counted() && head.len().max(tail.len()) >= SHARED_TEXT {
-        return grown(longer, side, added, budget);
+    match left.letters().zip(right.letters()) {
+        Some((head, tail)) => join_letters([left, right], [head, tail], budget),
+        None => join_printed(left, right, budget),
     }
-    allocate(head, tail, Room { front: 0, back: 8 }, budget)
 }
 
-/// A text that has been added to is likely to go on growing, so a copy of it gets room for that.
-#[inline]
+#[inline(never)]
+fn join_printed(left: &Value, right: &Value, budget: &mut Budget<'_>) -> Result<Value, Cut> {
+    let (mut left_digits, mut right_digits) = (Digits::new(), Digits::new());
+    let letters = [budget.print(left, &mut left_digits)?, budget.print(right, &mut right_digits)?];
+    join_letters([left, right], letters, budget)
+}
+
+#[inline(always)]
+fn join_letters([left, right]: [&Value; 2], [head, tail]: [&[u16]; 2], budget: &mut Budget<'_>) -> Result<Value, Cut> {
+    budget.charge(JOIN_STEPS + head.len().min(tail.len()) / 8)?;
+    if head.len() >= tail.len().max(SHARED_TEXT) && left.is_counted() {
+        grown(left, Side::Back, tail, budget)
+    } else if tail.len() >= head.len().max(SHARED_TEXT) && right.is_counted() {
+        grown(right, Side::Front, head, budget)
+    } else {
+        allocate(head, tail, Room { front: 0, back: 8 }, budget)
+    }
+}
+
+#[inline(always)]
 fn grown(text: &Value, side: Side, added: &[u16], budget: &mut Budget<'_>) -> Result<Value, Cut> {
-    let length = text.letters().map_or(0, <[u16]>::len);
-    if length >= SHARED_TEXT {
+    if text.letters().is_some_and(|units| units.len() >= SHARED_TEXT) {
         budget.make_sure_of(VIEW_BYTES)?;
         if let Some(view) = text.extended(side, added) {
             return budget.charge(JOIN_STEPS).map(|()| view);
         }
     }
-    let (mut digits, spare) = (Digits::new(), SPARE + if text.is_counted() { length / 2 } else { 0 });
+    grown_copy(text, side, added, budget)
+}
+
+/// A text that has been added to is likely to go on growing, so a copy of it gets room for that.
+#[inline(never)]
+fn grown_copy(text: &Value, side: Side, added: &[u16], budget: &mut Budget<'_>) -> Result<Value, Cut> {
+    let mut digits = Digits::new();
     let letters = budget.print(text, &mut digits)?;
+    let spare = SPARE + if text.is_counted() { letters.len() / 2 } else { 0 };
     match side {
-        Side::Front => allocate(added, letters, Room { front: spare, ..text.room() }, budget),
-        Side::Back => allocate(letters, added, Room { back: spare, ..text.room() }, budget),
+        Side::Front => allocate(added, letters, Room { front: spare, back: text.room_at(Side::Back) }, budget),
+        Side::Back => allocate(letters, added, Room { front: text.room_at(Side::Front), back: spare }, budget),
     }
 }
 
-#[inline(never)]
+#[inline]
 pub(crate) fn allocate(left: &[u16], right: &[u16], room: Room, budget: &mut Budget<'_>) -> Result<Value, Cut> {
     let length = left.len() + right.len();
     if length > MAX_LENGTH {

@@ -67,7 +67,8 @@ fn block_bytes(grains: usize) -> usize {
     grains * GRAIN - WORD
 }
 
-#[inline]
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "for a size that is known, it is a few instructions")]
 pub(super) fn allocate(bytes: usize) -> NonNull<u8> {
     let grains = grains_for(bytes);
     HELD.set(held() + (grains * GRAIN) as u64);
@@ -86,6 +87,7 @@ pub(super) unsafe fn free(memory: NonNull<u8>, bytes: usize) {
     }
 }
 
+#[inline(never)]
 fn allocate_new(bytes: usize) -> NonNull<u8> {
     // SAFETY: the layout is never empty.
     let memory = unsafe { alloc::alloc(layout(bytes)) };

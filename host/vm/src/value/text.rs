@@ -2,6 +2,7 @@
 //!
 //! Letters that a text has are never changed while it has other owners, but the room beside them is still free. So a
 //! longer text can claim that room as a *view*: a header whose letters lie in the allocation of another text, its base.
+#![expect(clippy::inline_always, reason = "the callers know at which side they add letters")]
 
 use std::cell::Cell;
 use std::mem::offset_of;
@@ -210,29 +211,28 @@ impl Value {
     }
 
     /// The units beside its letters that it could claim.
-    #[inline]
-    pub(crate) fn room(&self) -> Room {
+    #[inline(always)]
+    pub(crate) fn room_at(&self, side: Side) -> usize {
         let (Some(header), Some(base), true) = (self.header(), self.base().header(), self.is_counted()) else {
-            return Room::default();
+            return 0;
         };
         let [start, end] = self.span(header);
-        // Without other owners it has no views, so their claims are void.
-        let is_alone = !header.is_view && header.owners.get() == 1;
-        let free = |side: Side, edge: usize, units: usize| {
-            if is_alone || base.claimed[side as usize].get() as usize == edge { units } else { 0 }
-        };
-        Room { front: free(Side::Front, start, start), back: free(Side::Back, end, base.capacity as usize - end) }
+        let (edge, units) = if side == Side::Front { (start, start) } else { (end, base.capacity as usize - end) };
+        if base.claimed[side as usize].get() as usize == edge { units } else { 0 }
     }
 
     /// Writes letters beside its own and claims their place, if there is room. Returns the longer text's first unit.
-    #[inline]
+    #[inline(always)]
+
     fn claim(&self, side: Side, units: &[u16]) -> Option<*mut u16> {
-        let (room, header, base) = (self.room(), self.header().filter(|_| self.is_counted())?, self.base());
+        let (header, base) = (self.header().filter(|_| self.is_counted())?, self.base());
         let [start, end] = self.span(header);
+        if units.len() > self.room_at(side) {
+            return None;
+        }
         let (first, at, edge) = match side {
-            Side::Front if units.len() <= room.front => (start - units.len(), start - units.len(), start - units.len()),
-            Side::Back if units.len() <= room.back => (start, end, end + units.len()),
-            Side::Front | Side::Back => return None,
+            Side::Front => (start - units.len(), start - units.len(), start - units.len()),
+            Side::Back => (start, end, end + units.len()),
         };
         // Adding nothing must not give up the claim of a longer view.
         if !units.is_empty() {
@@ -243,35 +243,37 @@ impl Value {
         Some(base.unit(first as i64))
     }
 
-    /// Makes a text that nothing else owns start at that unit, and be that much longer.
+    /// Adds letters in place, if there is room and its text has just so many owners. The others must not read it again.
     #[inline]
-    fn set_letters(&self, header: &Header, first: *mut u16, added: usize) {
+    pub(crate) fn try_extend(&mut self, owners: u32, side: Side, units: &[u16]) -> bool {
+        let Some(header) = self.header().filter(|header| self.is_counted() && header.owners.get() == owners) else {
+            return false;
+        };
+        if !header.is_view {
+            // Each view would be an owner, so what views have claimed is free again.
+            header.claimed[side as usize].set(self.span(header)[side as usize] as u32);
+        }
+        let Some(first) = self.claim(side, units) else { return false };
         header.front.set((first.addr() as i64 - self.unit(0).addr() as i64) / 2);
-        header.length.set(header.length.get() + added as u32);
+        header.length.set(header.length.get() + units.len() as u32);
         header.number.set(f64::NAN);
         header.cast.set(f64::NAN);
         header.key.set(Key::UNKNOWN);
-    }
-
-    /// Adds letters in place, if it is its text's only owner and there is room.
-    #[inline]
-    pub(crate) fn try_extend(&mut self, side: Side, units: &[u16]) -> bool {
-        let Some(header) = self.header().filter(|_| self.is_sole_owner()) else { return false };
-        self.claim(side, units).map(|first| self.set_letters(header, first, units.len())).is_some()
+        true
     }
 
     /// A view with its letters and those, if there is room.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn extended(&self, side: Side, units: &[u16]) -> Option<Self> {
         let (length, first) = (self.letters()?.len(), self.claim(side, units)?);
         let header = heap::allocate(VIEW_BYTES).cast::<Header>();
         // SAFETY: the allocation has room for the header and the base, and nothing else refers to it.
         unsafe {
-            header.write(Header { capacity: 0, is_view: true, ..Header::new(f64::NAN, Key::UNKNOWN, length) });
+            let front = Cell::new((first.addr() as i64 - header.add(1).addr().get() as i64) / 2);
+            let unread = Header::new(f64::NAN, Key::UNKNOWN, length + units.len());
+            header.write(Header { front, capacity: 0, is_view: true, ..unread });
             header.add(1).cast().write(self.base().clone());
-            let view = Self::from_bits(boxed(COUNTED, header.as_ptr()));
-            view.set_letters(header.as_ref(), first, units.len());
-            Some(view)
+            Some(Self::from_bits(boxed(COUNTED, header.as_ptr())))
         }
     }
 
@@ -341,7 +343,7 @@ mod tests {
             let (index, side) = (random.usize(..texts.len()), [Side::Front, Side::Back][random.usize(..2)]);
             let (added, (text, letters)) = (vec![unit; random.usize(..3)], &mut texts[index]);
             let longer = if side == Side::Front { [&*added, letters] } else { [letters, &*added] }.concat();
-            if random.bool() && text.try_extend(side, &added) {
+            if random.bool() && text.try_extend(1, side, &added) {
                 *letters = longer;
             } else {
                 let copy = || Value::joined(&longer, &[], Room { front: 20, back: 20 });

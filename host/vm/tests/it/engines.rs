@@ -186,16 +186,16 @@ fn only_hot_code_is_compiled_and_later_runs_keep_it() {
 #[test]
 fn a_script_that_would_be_costly_to_compile_stays_interpreted() {
     let is_compiled = |blocks: String| {
-        let project = project(&format!("define tiny\n\nwhen green flag clicked\n{blocks}say [done]"));
+        let project =
+            project(&format!("define tiny\nchange [x v] by (1)\n\nwhen green flag clicked\n{blocks}say [done]"));
         let program = Program::new(&project).with_engine(Engine::Native);
         assert_eq!(said(&program.run(&Setup::default(), &Limits::default(), Host::default())), "done");
         program.has_run_native_code()
     };
     // Each call saves the counters of all the loops around it.
-    let calls = "repeat (0)\n".repeat(50) + &"tiny\n".repeat(100) + &"end\n".repeat(50);
-    assert!(!is_compiled(calls));
-    let many_variables = (0..1900).map(|n| format!("set [a{n} v] to (letter (a{n}) of (a0))\n"));
-    assert!(!is_compiled(many_variables.collect::<Vec<_>>().concat()));
+    let calls = |loops: usize| "repeat (0)\n".repeat(loops) + &"tiny\n".repeat(300) + &"end\n".repeat(loops);
+    assert_eq!([1, 50].map(|loops| is_compiled(calls(loops))), [has_native_engine(), false]);
+    assert!(!is_compiled("repeat (0)\n".repeat(101) + &"end\n".repeat(101)));
     assert_eq!(is_compiled("change [x v] by (1)\n".repeat(2500)), is_compiled(String::new()));
 }
 

@@ -4,10 +4,12 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::Translator;
 use super::known::{Known, Role, Storage};
 use super::reads::offset;
-use crate::bytecode::Pc;
+use super::{Operand, Translator};
+use crate::blocks::random;
+use crate::bytecode::{Pc, Slot};
+use crate::native::kinds::Kinds;
 use crate::native::{STOPPED, helpers};
 
 impl Translator<'_, '_> {
@@ -20,6 +22,47 @@ impl Translator<'_, '_> {
         }
         self.interpret_with(helpers::primitive, [number, 0, 0]);
         self.forget_variables();
+    }
+
+    pub(super) fn pick_random(&mut self, to: Slot, a: Operand, b: Operand) {
+        let is_usual = |bound: Operand| match self.constant(bound.slot) {
+            Some(constant) => random::steps_to_read(&constant) == 0 && constant.known_cast().abs() < f64::MAX / 4.0,
+            None => !bound.kinds.has(Kinds::TEXT) && bound.kinds.are_whole(),
+        };
+        if !(is_usual(a) && is_usual(b)) {
+            return self.interpret_with(helpers::pick_random, [to, a.slot, b.slot]);
+        }
+        let are_whole = [a, b].iter().all(|bound| self.constant(bound.slot).is_none_or(|it| random::is_whole(&it)));
+        let [x, y] = [a, b].map(|bound| {
+            if self.role(bound.slot) != Role::Constant {
+                self.require_plain_whole(bound.slot, bound.kinds);
+            }
+            self.number(bound)
+        });
+        self.store_variables();
+        let [pc, are_whole] = [self.pc, are_whole.into()].map(|number| self.int32(number));
+        let bits = self.call_rust(helpers::pick_between as *const (), &[self.machine, pc, x, y, are_whole], &[I64])[0];
+        let has_stopped = self.compare(IntCC::Equal, bits, helpers::NO_PICK);
+        self.stop_if(has_stopped);
+        self.write_uncounted(to, bits);
+    }
+
+    /// Ends an instruction that cannot be repeated.
+    fn write_uncounted(&mut self, to: Slot, bits: Value) {
+        let known = Known { bits: Some(bits), is_uncounted: true, ..Known::default() };
+        if self.role(to) != Role::Variable {
+            return self.write(to, known);
+        }
+        let may_release = !self.known(to).is_uncounted;
+        self.overwrite(self.slots, offset(to), known, may_release);
+        self.note_change(to, known);
+    }
+
+    fn stop_if(&mut self, has_stopped: Value) {
+        let (exit, rest) = (self.exit_from(self.frame, self.pc), self.block_as_cold_as_this());
+        let stopped = self.int32(STOPPED);
+        self.builder.ins().brif(has_stopped, exit, &[stopped.into()], rest, &[]);
+        self.continue_in(rest);
     }
 
     pub(super) fn interpret_with(&mut self, helper: helpers::Direct, fields: [u32; 3]) {
@@ -109,9 +152,7 @@ impl Translator<'_, '_> {
             self.store(zero, self.slots, offset(slot));
         }
         let has_stopped = self.compare(IntCC::Equal, next, STOPPED.into());
-        let (exit, rest) = (self.exit_from(self.frame, self.pc), self.block_as_cold_as_this());
-        self.builder.ins().brif(has_stopped, exit, &[next.into()], rest, &[]);
-        self.continue_in(rest);
+        self.stop_if(has_stopped);
         if let Some(to) = self.code.written(self.pc).filter(|to| matches!(self.role(*to), Role::Counter(_))) {
             self.load_counter(to);
         }

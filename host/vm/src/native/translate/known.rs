@@ -133,9 +133,9 @@ impl Translator<'_, '_> {
         match self.code.slot_kinds[slot as usize] {
             SlotKind::Constant => Role::Constant,
             SlotKind::Result => Role::Result,
-            SlotKind::Named if routine.parameters.contains(&slot) => Role::Parameter(index),
-            SlotKind::Named if routine.window.contains(&slot) => Role::Counter(index),
-            SlotKind::Named => Role::Variable,
+            SlotKind::Window if routine.parameters.contains(&slot) => Role::Parameter(index),
+            SlotKind::Window => Role::Counter(index),
+            SlotKind::Variable => Role::Variable,
         }
     }
 

@@ -9,7 +9,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use super::known::{Role, State, Whole};
 use super::{Operand, Translator};
 use crate::budget::Budget;
-use crate::bytecode::{Code, Instruction, Pc, Slot, SlotKind};
+use crate::bytecode::{Code, Instruction, Pc, Slot};
 use crate::native::kinds::Kinds;
 use crate::native::plan::Plan;
 use crate::native::profile::Seen;
@@ -104,6 +104,7 @@ impl Translator<'_, '_> {
         self.builder.ins().jump(block, &[]);
         self.builder.switch_to_block(block);
         self.state = State { is_in_warp: self.code.routines[plan.routine].warp, ..State::default() };
+        self.unroll(plan, end);
     }
 
     /// The variables and parameters in the loop from here to `end`. There are none if it is not one for pins.
@@ -123,9 +124,8 @@ impl Translator<'_, '_> {
                     _ => true,
                 };
                 let mut note = |slot: Slot, kinds: Kinds, is_read: bool| {
-                    let is_own = self.code.routines[part.routine].window.contains(&slot);
-                    let is_counter = matches!(self.role(slot), Role::Counter(_));
-                    if self.code.slot_kinds[slot as usize] != SlotKind::Named || is_counter || is_own && !is_root {
+                    let is_parameter = is_root && matches!(self.role(slot), Role::Parameter(_));
+                    if !(is_parameter || self.role(slot) == Role::Variable) {
                         return;
                     }
                     match uses.iter().position(|it| it.operand.slot == slot) {
@@ -203,7 +203,11 @@ impl Translator<'_, '_> {
         let price = self.builder.ins().iadd_imm_u(work, i64::from(steps));
         self.pay(price);
         self.commit();
-        self.builder.ins().jump(self.loops.heads[&target].0, &[]);
+        self.jump_to_head(target);
         self.is_reachable = false;
+    }
+
+    pub(super) fn jump_to_head(&mut self, head: Pc) {
+        self.builder.ins().jump(self.loops.heads[&head].0, &[]);
     }
 }

@@ -13,6 +13,7 @@ mod loops;
 mod numbers;
 mod reads;
 mod texts;
+mod unrolling;
 mod wholes;
 mod writes;
 
@@ -164,7 +165,7 @@ impl Translator<'_, '_> {
             Instruction::Call { site } => self.call(site, plan.inlined.get(&pc)),
             Instruction::Primitive { site } => self.primitive(site),
 
-            Instruction::Random { to, a, b } => self.interpret_with(helpers::pick_random, [to, a, b]),
+            Instruction::Random { to, .. } => self.pick_random(to, a, b),
             Instruction::Join { to, .. } => self.join(to, a, b),
             Instruction::Contains { to, .. } => self.contains(to, a, b),
             Instruction::ItemNumber { to, list, item } => self.interpret_with(helpers::item_number, [to, list, item]),

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::builder::TRUSTED;
@@ -48,16 +48,6 @@ impl Translator<'_, '_> {
         self.require(is_one);
         let first = self.int64(0);
         self.unit_at(header, first)
-    }
-
-    /// Requires a plain whole number from zero up.
-    fn require_digits(&mut self, slot: Slot) -> Value {
-        let mut known = self.known(slot);
-        if known.form != Form::Plain {
-            let bits = self.bits(slot);
-            known = Known::plain(self.cast(bits, F64));
-        }
-        self.whole_of(known, Kinds::LARGE).value
     }
 
     pub(super) fn letter(&mut self, to: Slot, position: Operand, text: Operand) {
@@ -109,7 +99,7 @@ impl Translator<'_, '_> {
         of_number: impl FnOnce(&mut Self, Value, Value) -> Value,
     ) -> Value {
         let of_number = |this: &mut Self| {
-            let whole = this.require_digits(slot);
+            let whole = this.require_plain_whole(slot, Kinds::LARGE);
             let length = this.count_digits(whole);
             let (base, each) = (Budget::steps_to_print(0), Budget::steps_to_print(1) - Budget::steps_to_print(0));
             let for_digits = this.builder.ins().imul_imm_u(length, each as i64);
@@ -189,34 +179,44 @@ impl Translator<'_, '_> {
 
     /// One letter or digit is added in place, at either end.
     pub(super) fn join(&mut self, to: Slot, a: Operand, b: Operand) {
-        let (fields, (side, added)) =
-            ([to, a.slot, b.slot], if to == a.slot { (Side::Back, b) } else { (Side::Front, a) });
+        let (fields, spent) = ([to, a.slot, b.slot], self.code.places[self.pc as usize].adds_to_spent_parameter);
+        let side = spent.unwrap_or(if to == a.slot { Side::Back } else { Side::Front });
+        let (text, added) = if side == Side::Back { (a.slot, b) } else { (b.slot, a) };
         let is_longer = |constant: crate::value::Value| constant.letters().is_some_and(|units| units.len() != 1);
-        if (to == a.slot) == (to == b.slot) || self.constant(added.slot).is_some_and(is_longer) {
+        if spent.is_none() && (to == a.slot) == (to == b.slot) || self.constant(added.slot).is_some_and(is_longer) {
             return self.interpret_with(helpers::join, fields);
         }
         self.with_slow_path(helpers::join, fields, |this| {
+            let bits = this.require_only_owners(to, text);
             if added.kinds.has(Kinds::TEXT) {
                 let unit = this.require_one_letter(added.slot);
-                return this.add_letter(to, unit, side, JOIN_STEPS);
+                return this.add_letter(bits, unit, side, JOIN_STEPS);
             }
-            let digit = this.require_digits(added.slot);
+            let digit = this.require_plain_whole(added.slot, Kinds::LARGE);
             let is_one = this.compare(IntCC::UnsignedLessThan, digit, 10);
             this.require(is_one);
             let unit = this.builder.ins().iadd_imm_u(digit, i64::from(b'0'));
-            this.add_letter(to, unit, side, JOIN_STEPS + Budget::steps_to_print(1));
+            this.add_letter(bits, unit, side, JOIN_STEPS + Budget::steps_to_print(1));
         });
     }
 
-    /// [`crate::value::Value::try_extend`], for one letter and a text that is no view.
-    fn add_letter(&mut self, text: Slot, unit: Value, side: Side, steps: usize) {
-        let bits = self.bits(text);
+    /// Requires that the two slots, which may be one, have a counted text to themselves. Returns its bits.
+    fn require_only_owners(&mut self, first: Slot, second: Slot) -> Value {
+        let [bits, other] = [first, second].map(|slot| self.bits(slot));
+        let is_same = self.builder.ins().icmp(IntCC::Equal, bits, other);
+        self.require(is_same);
         let is_counted = self.compare(IntCC::UnsignedGreaterThanOrEqual, bits, COUNTED);
         self.require(is_counted);
         let header = self.header(bits);
         let owners = self.load(I32, header, Header::OWNERS);
-        let is_sole_owner = self.compare(IntCC::Equal, owners, 1);
-        self.require(is_sole_owner);
+        let has_no_others = self.compare(IntCC::Equal, owners, 1 + u64::from(first != second));
+        self.require(has_no_others);
+        bits
+    }
+
+    /// [`crate::value::Value::try_extend`], for one letter and a text that is no view.
+    fn add_letter(&mut self, bits: Value, unit: Value, side: Side, steps: usize) {
+        let header = self.header(bits);
 
         let front = self.load(I64, header, Header::FRONT);
         let [length, capacity] = [Header::LENGTH, Header::CAPACITY].map(|offset| self.field(header, offset));

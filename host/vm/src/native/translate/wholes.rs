@@ -1,11 +1,12 @@
 //! Arithmetic in integer registers, for numbers that have always been whole. Each has a range, which spares most checks.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::known::{Known, Role, Whole};
+use super::known::{Form, Known, Role, Whole};
 use super::{Operand, Translator};
+use crate::bytecode::Slot;
 use crate::native::kinds::Kinds;
 use crate::ops::math::Arithmetic;
 
@@ -42,6 +43,16 @@ impl Translator<'_, '_> {
         self.drop_check(number);
         self.forbid(either);
         Whole { value, range }
+    }
+
+    /// Requires a whole number of these kinds that is no text.
+    pub(super) fn require_plain_whole(&mut self, slot: Slot, kinds: Kinds) -> Value {
+        let mut known = self.known(slot);
+        if known.form != Form::Plain {
+            let bits = self.bits(slot);
+            known = Known::plain(self.cast(bits, F64));
+        }
+        self.whole_of(known, kinds).value
     }
 
     /// Zero if the value is in a range of [`Kinds`].

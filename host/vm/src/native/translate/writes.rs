@@ -17,7 +17,7 @@ use crate::value::COUNTED;
 use crate::value::text::Header;
 
 /// Each exit has to store the variables that are not stored yet, so there are no more than this.
-const MAX_UNSTORED: usize = 4;
+pub(super) const MAX_UNSTORED: usize = 4;
 
 impl Translator<'_, '_> {
     /// Ends an instruction with a value that [`Known::has_value`], and that is borrowed if it is a counted text.

@@ -223,7 +223,6 @@ impl Value {
 
     /// Writes letters beside its own and claims their place, if there is room. Returns the longer text's first unit.
     #[inline(always)]
-
     fn claim(&self, side: Side, units: &[u16]) -> Option<*mut u16> {
         let (header, base) = (self.header().filter(|_| self.is_counted())?, self.base());
         let [start, end] = self.span(header);

@@ -1,6 +1,7 @@
 //! Upright rectangles in stage coordinates, where y points up.
 
 use crate::CORNER;
+use crate::pixel::floor;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -20,14 +21,19 @@ impl Bounds {
         })
     }
 
+    /// The box around two points, with a margin.
+    pub(crate) fn between([x, y]: [f64; 2], [other_x, other_y]: [f64; 2], margin: f64) -> Self {
+        Self {
+            left: x.min(other_x) - margin,
+            right: x.max(other_x) + margin,
+            top: y.max(other_y) + margin,
+            bottom: y.min(other_y) - margin,
+        }
+    }
+
     /// Grown to whole coordinates.
     pub(crate) fn snapped(self) -> Area {
-        Area {
-            left: self.left.floor() as i32,
-            right: self.right.ceil() as i32,
-            top: self.top.ceil() as i32,
-            bottom: self.bottom.floor() as i32,
-        }
+        Area { left: floor(self.left), right: -floor(-self.right), top: -floor(-self.top), bottom: floor(self.bottom) }
     }
 
     /// The part that is on the stage, unless it has no width or height.
@@ -50,8 +56,8 @@ impl Area {
     pub(crate) const STAGE: Self =
         Self { left: -CORNER[0] as i32, right: CORNER[0] as i32, top: CORNER[1] as i32, bottom: -CORNER[1] as i32 };
 
-    /// Below this many points, looking at each is quicker than ruling them out together.
-    const TILE_POINTS: i32 = 64;
+    /// Up to this many points a side, looking at each is quicker than ruling them out together.
+    pub(crate) const TILE_SIDE: i32 = 8;
 
     pub(crate) fn width(self) -> i32 {
         self.right - self.left
@@ -88,13 +94,13 @@ impl Area {
         }
     }
 
+    pub(crate) fn grown(self, by: i32) -> Self {
+        Self { left: self.left - by, right: self.right + by, top: self.top + by, bottom: self.bottom - by }
+    }
+
     /// The bottom left corners of the stage's pixels that fill it.
     pub(crate) fn pixels(self) -> Self {
         Self { right: self.right - 1, top: self.top - 1, ..self }
-    }
-
-    pub(crate) fn any_point(self, mut test: impl FnMut([f64; 2]) -> bool) -> bool {
-        (self.bottom..=self.top).any(|y| (self.left..=self.right).any(|x| test([x.into(), y.into()])))
     }
 
     /// Halves it down to small tiles, dropping the parts that aren't `promising`, until one passes the `test`.
@@ -103,17 +109,21 @@ impl Area {
         promising: &mut impl FnMut(Self) -> bool,
         test: &mut impl FnMut(Self) -> bool,
     ) -> bool {
-        if !promising(self) {
+        // Asking about two tiles together seldom spares asking about each.
+        let tiles = (self.width() / Self::TILE_SIDE + 1) * (self.height() / Self::TILE_SIDE + 1);
+        if tiles != 2 && !promising(self) {
             return false;
         }
-        if self.points() <= Self::TILE_POINTS {
+        if tiles == 1 {
             return test(self);
         }
+        // The first half is a whole number of tiles.
+        let half = |length: i32| (length / Self::TILE_SIDE + 1) / 2 * Self::TILE_SIDE - 1;
         let halves = if self.width() > self.height() {
-            let middle = self.left + self.width() / 2;
+            let middle = self.left + half(self.width());
             [Self { right: middle, ..self }, Self { left: middle + 1, ..self }]
         } else {
-            let middle = self.bottom + self.height() / 2;
+            let middle = self.bottom + half(self.height());
             [Self { top: middle, ..self }, Self { bottom: middle + 1, ..self }]
         };
         halves.into_iter().any(|half| half.any_tile(promising, test))

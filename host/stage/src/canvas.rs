@@ -1,7 +1,10 @@
-//! What the pen has drawn. Marks wait to be painted until someone looks, since most are erased unseen.
+//! What the pen has drawn. Marks wait to be painted until someone looks, and are then painted only where they look,
+//! since most are erased unseen.
 
 use std::sync::Arc;
 
+use crate::area::{Area, Bounds};
+use crate::canvas_tiles::CanvasTiles;
 use crate::decode::Shape;
 use crate::figure::Figure;
 use crate::limits::LIMITS;
@@ -9,7 +12,7 @@ use crate::look::Look;
 use crate::pixel::CLEAR;
 use crate::raster::Raster;
 use crate::run_costumes::RunCostumes;
-use crate::{HEIGHT, WIDTH, stroke};
+use crate::{HEIGHT, ROUNDING, WIDTH, stroke};
 
 const STAGE_PIXELS: f64 = (WIDTH * HEIGHT) as f64;
 /// Going to where a sprite already is moves it by rounding errors at most, and that is no line.
@@ -31,11 +34,17 @@ pub(crate) struct Canvas {
     /// Whether anyone can ever look.
     is_watched: bool,
     lines: Vec<PenLine>,
-    waiting: Vec<Mark>,
+    /// The marks that some tile still lacks, each with the pixels that it may change.
+    waiting: Vec<(Area, Mark)>,
     /// An estimate of the work of painting those.
     waiting_steps: u64,
-    painted: Option<Arc<Raster>>,
+    painted: Option<Painted>,
     changes: u64,
+}
+
+struct Painted {
+    picture: Arc<Raster>,
+    tiles: Box<CanvasTiles>,
 }
 
 enum Mark {
@@ -59,7 +68,7 @@ impl Canvas {
 
     pub(crate) fn held_bytes(&self) -> u64 {
         let listed = size_of_val(self.lines.as_slice()) + size_of_val(self.waiting.as_slice());
-        listed as u64 + self.painted.as_deref().map_or(0, Raster::bytes)
+        listed as u64 + self.painted.as_ref().map_or(0, |painted| painted.picture.bytes())
     }
 
     pub(crate) fn draw_line(&mut self, line: PenLine, costumes: &mut RunCostumes) {
@@ -67,7 +76,8 @@ impl Canvas {
         if length > LONGEST_DOT && self.lines.len() < LIMITS.listed_lines {
             self.lines.push(line);
         }
-        self.add(Mark::Line(line), (length + line.size + 2.0) * (line.size + 2.0), costumes);
+        let place = || Bounds::between(line.from, line.to, line.size / 2.0 + ROUNDING);
+        self.add(Mark::Line(line), place, (length + line.size + 2.0) * (line.size + 2.0), costumes);
     }
 
     /// Makes the last line a part of the one that began at `start` and ends where it begins.
@@ -81,21 +91,23 @@ impl Canvas {
     }
 
     pub(crate) fn stamp(&mut self, look: &Look, costumes: &mut RunCostumes) {
-        let [width, height] = costumes.shape(look).size.map(|side| side * look.scale());
+        let shape = costumes.shape(look);
+        let [width, height] = shape.size.map(|side| side * look.scale());
         costumes.refine(look, look.size.max(100.0));
-        self.add(Mark::Stamp(*look), width * height, costumes);
+        let place = || Bounds::between([look.x, look.y], [look.x, look.y], shape.reach * look.scale() + ROUNDING);
+        self.add(Mark::Stamp(*look), place, width * height, costumes);
     }
 
-    fn add(&mut self, mark: Mark, pixels: f64, costumes: &mut RunCostumes) {
+    fn add(&mut self, mark: Mark, place: impl Fn() -> Bounds, pixels: f64, costumes: &mut RunCostumes) {
         costumes.steps += 4;
         self.changes += 1;
         if !self.is_watched {
             return;
         }
-        self.waiting.push(mark);
+        self.waiting.push((place().snapped(), mark));
         self.waiting_steps += 4 * pixels.min(STAGE_PIXELS) as u64;
         if self.waiting.len() >= LIMITS.waiting_marks || self.waiting_steps >= LIMITS.waiting_steps {
-            self.paint_waiting(costumes);
+            self.paint_waiting(Area::STAGE, costumes);
         }
     }
 
@@ -107,30 +119,39 @@ impl Canvas {
         self.painted = None;
     }
 
-    /// As a layer of the stage, unless it is empty.
-    pub(crate) fn figure(&mut self, costumes: &mut RunCostumes) -> Option<Figure> {
-        self.paint_waiting(costumes);
-        Figure::new(&Look::plain(0), &Shape::CANVAS, Arc::clone(self.painted.as_ref()?))
+    /// As a layer of the stage, unless it is empty. It is up to date only within the area.
+    pub(crate) fn figure(&mut self, area: Area, costumes: &mut RunCostumes) -> Option<Figure> {
+        self.paint_waiting(area, costumes);
+        Figure::new(&Look::plain(0), &Shape::CANVAS, Arc::clone(&self.painted.as_ref()?.picture))
     }
 
-    fn paint_waiting(&mut self, costumes: &mut RunCostumes) {
-        if self.waiting.is_empty() {
-            return;
-        }
-        let picture = Arc::make_mut(self.painted.get_or_insert_with(|| {
+    fn paint_waiting(&mut self, area: Area, costumes: &mut RunCostumes) {
+        // A probe may read a pixel beside its point.
+        let pixels = area.grown(ROUNDING as i32).intersection(Area::STAGE.pixels());
+        let Some(pixels) = pixels.filter(|_| !self.waiting.is_empty()) else { return };
+        let Painted { picture, tiles } = self.painted.get_or_insert_with(|| {
             costumes.steps += STAGE_PIXELS as u64 / 16;
-            Arc::new(Raster::filled(CLEAR))
-        }));
-        for mark in self.waiting.drain(..) {
-            if costumes.is_interrupted() {
-                break;
+            Painted { picture: Arc::new(Raster::filled(CLEAR)), tiles: Box::default() }
+        });
+        let picture = Arc::make_mut(picture);
+        costumes.steps += pixels.points() as u64 / 128;
+        for (part, shown) in tiles.catch_up(pixels, self.waiting.len()) {
+            let lacking = &self.waiting[shown..];
+            costumes.steps += 10 + 2 * lacking.len() as u64;
+            for (_, mark) in lacking.iter().filter(|(place, _)| place.intersection(part).is_some()) {
+                if costumes.is_interrupted() {
+                    break;
+                }
+                costumes.steps += match mark {
+                    Mark::Line(line) => stroke::paint(line, part, picture),
+                    Mark::Stamp(look) => costumes.figure_to_paint(look).map_or(0, |figure| figure.paint(part, picture)),
+                };
             }
-            let steps = match mark {
-                Mark::Line(line) => stroke::paint(&line, picture),
-                Mark::Stamp(look) => costumes.figure_to_paint(&look).map_or(0, |figure| figure.paint(picture)),
-            };
-            costumes.steps += steps;
         }
-        self.waiting_steps = 0;
+        if pixels == Area::STAGE.pixels() {
+            self.waiting.clear();
+            self.waiting_steps = 0;
+            **tiles = CanvasTiles::default();
+        }
     }
 }

@@ -1,10 +1,15 @@
 //! The graphic effects: four that move pixels, and three that recolour them.
 
 use std::f64::consts::PI;
+use std::ops::RangeInclusive;
 
 use crate::hsv::Hsv;
 use crate::look::{Effect, Look, single};
 use crate::pixel::{Pixel, PixelRange, channel, from_parts};
+
+/// The colour effect gives black and greys this much colour first, so that it shows on them.
+const LEAST_VALUE: f64 = 0.055;
+const LEAST_SATURATION: f64 = 0.09;
 
 /// Mosaic, pixelate, whirl and fisheye.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,21 +69,22 @@ pub(crate) struct Tint {
 }
 
 impl Tint {
-    pub(crate) const NONE: Self = Self { hue_shift: None, brightness: 0.0, opacity: 1.0 };
+    const NONE: Self = Self { hue_shift: None, brightness: 0.0, opacity: 1.0 };
     /// The further steps that tinting one pixel takes.
     pub(crate) const STEPS: u64 = 10;
 
-    pub(crate) fn new(look: &Look) -> Self {
+    pub(crate) fn new(look: &Look) -> Option<Self> {
         let color = look.effect(Effect::Color);
-        Self {
+        let tint = Self {
             hue_shift: (color != 0.0).then(|| (color / 200.0).fract()),
             brightness: look.effect(Effect::Brightness).clamp(-100.0, 100.0) / 100.0 * 255.0,
             opacity: 1.0 - look.effect(Effect::Ghost).clamp(0.0, 100.0) / 100.0,
-        }
+        };
+        (tint != Self::NONE).then_some(tint)
     }
 
-    pub(crate) fn without_ghost(self) -> Self {
-        Self { opacity: 1.0, ..self }
+    pub(crate) fn without_ghost(self) -> Option<Self> {
+        self.recolors().then_some(Self { opacity: 1.0, ..self })
     }
 
     #[inline]
@@ -97,27 +103,37 @@ impl Tint {
         PixelRange { least: tint.apply(least), most: tint.apply(most) }
     }
 
+    /// At least the peaks of the opaque pixels that it leaves showing through, or gives a peak within these bounds.
+    pub(crate) fn peaks_that_may_become(&self, [low, high]: [u8; 2]) -> RangeInclusive<u8> {
+        if self.opacity != 1.0 {
+            return 0..=u8::MAX;
+        }
+        // A shift of hue keeps the peak but for rounding, and lifts that of black.
+        let source = |peak: u8, slack: f64| channel(f64::from(peak) - self.brightness + slack);
+        let is_black_lifted = low == 0 || source(low, -2.0) <= channel(255.0 * LEAST_VALUE);
+        (if is_black_lifted { 0 } else { source(low, -2.0) })..=(if high == u8::MAX { high } else { source(high, 1.0) })
+    }
+
     #[inline]
     fn recolors(&self) -> bool {
         self.hue_shift.is_some() || self.brightness != 0.0
     }
 
     fn recolor(&self, [red, green, blue, alpha]: Pixel) -> Pixel {
+        let each = |[red, green, blue]: [u8; 3], is_needed: bool, change: &dyn Fn(f64) -> f64| {
+            let changed = |part: u8| channel(change(part.into()));
+            if is_needed { [changed(red), changed(green), changed(blue)] } else { [red, green, blue] }
+        };
         let coverage = f64::from(alpha) / 255.0;
-        let mut color = [red, green, blue].map(|part| channel(f64::from(part) / coverage));
-        if let Some(shift) = self.hue_shift {
-            color = shift_hue(color, shift);
-        }
-        let [red, green, blue] =
-            color.map(|part| channel(f64::from(channel(f64::from(part) + self.brightness)) * coverage));
+        let color = each([red, green, blue], alpha != 255, &|part| part / coverage);
+        let color = self.hue_shift.map_or(color, |shift| shift_hue(color, shift));
+        let color = each(color, self.brightness != 0.0, &|part| part + self.brightness);
+        let [red, green, blue] = each(color, alpha != 255, &|part| part * coverage);
         [red, green, blue, alpha]
     }
 }
 
-/// Black and greys are given a little colour first, so that the effect shows on them.
 fn shift_hue(color: [u8; 3], shift: f64) -> [u8; 3] {
-    const LEAST_VALUE: f64 = 0.055;
-    const LEAST_SATURATION: f64 = 0.09;
     let mut hsv = Hsv::from_rgb(color.map(|part| f64::from(part) / 255.0));
     if hsv.value < LEAST_VALUE {
         hsv = Hsv { hue: 0.0, saturation: 1.0, value: LEAST_VALUE };

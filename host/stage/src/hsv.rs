@@ -30,7 +30,9 @@ impl Hsv {
     }
 
     pub fn to_rgb(self) -> [f64; 3] {
-        let hue = if (0.0..360.0).contains(&self.hue) { self.hue } else { self.hue.rem_euclid(360.0) };
+        // The colour effect leaves hues within two turns, and a remainder is slow.
+        let hue = if (360.0..720.0).contains(&self.hue) { self.hue - 360.0 } else { self.hue };
+        let hue = if (0.0..360.0).contains(&hue) { hue } else { hue.rem_euclid(360.0) };
         let sextant = (hue / 60.0) as u8;
         let past = hue / 60.0 - f64::from(sextant);
         let [full, least, falling, rising] =

@@ -4,20 +4,23 @@
 //! whole stage coordinates to decide what touches what, and it *paints* one at the centres of the stage's pixels.
 
 mod area;
-
 mod bubble;
 mod canvas;
+mod canvas_tiles;
+mod color_search;
 mod costume_store;
 mod decode;
 mod effects;
 mod figure;
 mod font;
 mod hsv;
+mod ink_map;
 mod limits;
 mod look;
 mod outline;
 mod picture;
 mod pixel;
+mod points;
 mod pose;
 mod raster;
 mod raster_cache;
@@ -53,6 +56,8 @@ const HEIGHT: u32 = 360;
 const CORNER: [f64; 2] = [240.0, 180.0];
 /// How much of a sprite has to stay on the stage, unless the sprite is small.
 const FENCE_MARGIN: f64 = 15.0;
+/// How much further a sprite may reach once its position and its frame are rounded.
+const ROUNDING: f64 = 2.0;
 /// The steps that it takes to work out a [`Pose`].
 const POSE_STEPS: u64 = 12;
 
@@ -115,6 +120,17 @@ impl<'w> Stage<'w> {
             }
         };
         [fence(0, left, right), fence(1, bottom, top)]
+    }
+
+    /// [`Self::bounds`], unless they are surely clear of the stage's edges.
+    #[inline]
+    pub fn bounds_near_edge(&mut self, look: &Look) -> Option<Bounds> {
+        let reach = self.reach(look);
+        let is_clear = look.x.abs() + reach < CORNER[0] && look.y.abs() + reach < CORNER[1];
+        if look.visible {
+            self.costumes.refine(look, look.size);
+        }
+        (!is_clear).then(|| self.bounds(look))
     }
 
     /// The box around the opaque pixels' centres, or around the whole costume if it is hidden or blank.

@@ -3,11 +3,11 @@
 use resvg::tiny_skia::{Color, FillRule, IntRect, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use crate::SayingKind;
-use crate::area::Bounds;
+use crate::area::{Area, Bounds};
+use crate::color_search::is_color;
 use crate::look::Look;
 use crate::pixel::WHITE;
 use crate::raster::Raster;
-use crate::touching::is_color;
 use crate::{CORNER, HEIGHT, Stage, WIDTH, bubble};
 
 /// A bubble points at the part of its sprite that is this close to the top.
@@ -135,7 +135,7 @@ impl Stage<'_> {
                 }
                 None if look.visible && !self.costumes.is_overworked() => {
                     if let Some(figure) = self.costumes.figure_to_paint(look) {
-                        self.costumes.steps += figure.paint(&mut picture);
+                        self.costumes.steps += figure.paint(Area::STAGE, &mut picture);
                     }
                     if layer == 0 && look.target == 0 {
                         self.painted_backdrop = Some((*look, picture.clone()));
@@ -143,8 +143,8 @@ impl Stage<'_> {
                 }
                 None => {}
             }
-            if let Some(pen) = (layer == 0).then(|| self.canvas.figure(&mut self.costumes)).flatten() {
-                self.costumes.steps += pen.paint(&mut picture);
+            if let Some(pen) = (layer == 0).then(|| self.canvas.figure(Area::STAGE, &mut self.costumes)).flatten() {
+                self.costumes.steps += pen.paint(Area::STAGE, &mut picture);
             }
         }
 

@@ -9,23 +9,36 @@ pub(crate) const WHITE: Pixel = [255; 4];
 /// Adding this leaves a number's nearest integer in the lowest bits, without a call to the maths library.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;
 
-/// NaN and huge numbers land far outside any picture.
+/// Huge numbers land here, far outside any picture.
+const FAR: f64 = 1e9;
+
+/// NaN becomes `low`.
 #[inline]
-fn tame(number: f64) -> f64 {
-    const FAR: f64 = 1e9;
-    let number = if number > -FAR { number } else { -FAR };
-    if number < FAR { number } else { FAR }
+fn clamp(number: f64, low: f64, high: f64) -> f64 {
+    let number = if number > low { number } else { low };
+    if number < high { number } else { high }
 }
 
 /// Halves go to the even side.
 #[inline]
 pub(crate) fn round(number: f64) -> i32 {
-    (tame(number) + ROUNDER).to_bits() as i32
+    round_within(number, -FAR, FAR)
+}
+
+#[inline]
+pub(crate) fn round_within(number: f64, low: f64, high: f64) -> i32 {
+    (clamp(number, low, high) + ROUNDER).to_bits() as i32
 }
 
 #[inline]
 pub(crate) fn floor(number: f64) -> i32 {
-    let nearest = tame(number) + ROUNDER;
+    floor_within(number, -FAR, FAR)
+}
+
+#[inline]
+pub(crate) fn floor_within(number: f64, low: f64, high: f64) -> i32 {
+    let number = clamp(number, low, high);
+    let nearest = number + ROUNDER;
     nearest.to_bits() as i32 - i32::from(nearest - ROUNDER > number)
 }
 
@@ -47,6 +60,12 @@ pub(crate) fn over(front: Pixel, back: Pixel) -> Pixel {
         CLEAR => back,
         [.., alpha] => from_parts(|part| f64::from(front[part]) + f64::from(back[part]) * showing(alpha)),
     }
+}
+
+/// The strongest of red, green and blue.
+#[inline]
+pub(crate) fn peak([red, green, blue, _]: Pixel) -> u8 {
+    red.max(green).max(blue)
 }
 
 /// How much shows through.
@@ -84,7 +103,7 @@ pub(crate) struct PixelRange {
 impl PixelRange {
     pub(crate) const ANY: Self = Self { least: CLEAR, most: WHITE };
 
-    pub(crate) fn only(pixel: Pixel) -> Self {
+    pub(crate) const fn only(pixel: Pixel) -> Self {
         Self { least: pixel, most: pixel }
     }
 
@@ -103,13 +122,11 @@ impl PixelRange {
                 }
             }
         }
-        let mut range = Self { least: WHITE, most: CLEAR };
-        for lane in 0..16 {
-            let part = lane % 4;
-            (range.least[part], range.most[part]) =
-                (range.least[part].min(least[lane]), range.most[part].max(most[lane]));
-        }
-        range
+        let fold = |four: [u8; 16], pick: fn(u8, u8) -> u8| {
+            let two: [u8; 8] = std::array::from_fn(|lane| pick(four[lane], four[lane + 8]));
+            std::array::from_fn(|part| pick(two[part], two[part + 4]))
+        };
+        Self { least: fold(least, u8::min), most: fold(most, u8::max) }
     }
 
     /// What any of these over any of those can give, in whichever order a stack of layers is blended and rounded.

@@ -2,10 +2,17 @@
 //!
 //! The functions that run for every pixel spell out both axes, since `array::map` isn't reliably inlined.
 
+use std::sync::OnceLock;
+
 use resvg::tiny_skia::{IntSize, Pixmap};
 
-use crate::pixel::{self, Pixel, PixelRange, floor};
+use crate::ink_map::InkMap;
+use crate::pixel::{self, Pixel, PixelRange, floor_within, round_within};
 use crate::{HEIGHT, WIDTH};
+
+const CELL: usize = 8;
+/// From this many pixels on, the cells around a patch stand in for it.
+const LARGE_PATCH: u64 = 200;
 
 /// A picture that is read by spots (see [`super::pose`]).
 #[derive(Clone)]
@@ -13,9 +20,10 @@ pub(crate) struct Raster {
     pixels: Vec<u8>,
     width: i32,
     height: i32,
-    /// For each corner of a grid of square cells, how many cells above and to the left of it hold any ink.
-    /// Empty for a picture that changes.
-    inked_cells: Vec<u32>,
+    /// A picture that changes has none, and may have ink anywhere.
+    ink: Option<InkMap>,
+    /// For each square cell of a picture that doesn't change, the least and the most of each part of its pixels.
+    cell_ranges: OnceLock<Vec<Pixel>>,
 }
 
 /// Columns and rows of a raster, the last ones included.
@@ -31,33 +39,29 @@ impl Patch {
     pub(crate) fn pixels(self) -> u64 {
         ((self.right + 1 - self.left) * (self.bottom + 1 - self.top)) as u64
     }
+
+    fn range(self, pixels: &[Pixel], width: usize) -> PixelRange {
+        PixelRange::of((self.top..=self.bottom).map(|row| &pixels[row * width..][self.left..=self.right]))
+    }
 }
 
 impl Raster {
-    const CELL: usize = 4;
-
     pub(crate) fn new(pixmap: Pixmap) -> Self {
         let (width, height) = (pixmap.width() as i32, pixmap.height() as i32);
-        let mut raster = Self { pixels: pixmap.take(), width, height, inked_cells: Vec::new() };
-        let (width, stride) = (width as usize, raster.grid_stride());
-        let mut counts = vec![0; stride];
-        for band in raster.pixels().chunks(width * Self::CELL) {
-            let mut in_band = 0;
-            counts.push(0);
-            for left in (0..width).step_by(Self::CELL) {
-                let mut cell = band.chunks(width).flat_map(|row| &row[left..width.min(left + Self::CELL)]);
-                in_band += u32::from(cell.any(|pixel| pixel[3] != 0));
-                counts.push(counts[counts.len() - stride] + in_band);
-            }
+        let pixels = pixmap.take();
+        Self {
+            ink: Some(InkMap::new(pixels.as_chunks().0, width as usize)),
+            pixels,
+            width,
+            height,
+            cell_ranges: OnceLock::new(),
         }
-        raster.inked_cells = counts;
-        raster
     }
 
     /// One of the stage's size, to paint on.
     pub(crate) fn filled(pixel: Pixel) -> Self {
         let pixels = vec![pixel; (WIDTH * HEIGHT) as usize].into_flattened();
-        Self { pixels, width: WIDTH as i32, height: HEIGHT as i32, inked_cells: Vec::new() }
+        Self { pixels, width: WIDTH as i32, height: HEIGHT as i32, ink: None, cell_ranges: OnceLock::new() }
     }
 
     pub(crate) fn into_pixmap(self) -> Pixmap {
@@ -66,7 +70,8 @@ impl Raster {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        (self.pixels.len() + size_of_val(self.inked_cells.as_slice())) as u64
+        let cell_bytes = 2 * self.pixels.len() / (CELL * CELL);
+        (self.pixels.len() + self.ink.as_ref().map_or(0, |ink| ink.bytes() + cell_bytes)) as u64
     }
 
     #[inline]
@@ -79,10 +84,6 @@ impl Raster {
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [Pixel] {
         let width = self.width as usize;
         &mut self.pixels.as_chunks_mut().0[row * width..][..width]
-    }
-
-    fn grid_stride(&self) -> usize {
-        (self.width as usize).div_ceil(Self::CELL) + 1
     }
 
     /// The pixel there, or the nearest one.
@@ -100,40 +101,31 @@ impl Raster {
         })
     }
 
-    #[inline]
-    fn is_inked(&self, x: i32, y: i32) -> bool {
-        (x as u32) < self.width as u32
-            && (y as u32) < self.height as u32
-            && self.pixels()[(y * self.width + x) as usize][3] != 0
-    }
-
     /// Probes stretch the picture by one pixel, so that its last row and column lie just outside the costume.
     #[inline]
-    fn probed(&self, [u, v]: [f64; 2]) -> (i32, i32) {
-        (floor(u * f64::from(self.width - 1)), floor(v * f64::from(self.height - 1)))
+    fn probed(&self, [u, v]: [f64; 2], margin: i32) -> (i32, i32) {
+        let along = |at: f64, last: i32| floor_within(at * f64::from(last), (-margin).into(), (last + margin).into());
+        (along(u, self.width - 1), along(v, self.height - 1))
     }
 
     /// A `smooth` probe also counts the pixels to the right and below.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn probe_ink(&self, spot: [f64; 2], smooth: bool) -> bool {
-        let (x, y) = self.probed(spot);
-        if !smooth {
-            return self.is_inked(x, y);
-        }
-        match self.square(x, y) {
-            Some(square) => square[0][3] | square[1][3] | square[2][3] | square[3][3] != 0,
-            None => (0..4).any(|corner| self.is_inked(x + corner % 2, y + corner / 2)),
-        }
+        let (x, y) = self.probed(spot, InkMap::MARGIN);
+        self.ink.as_ref().is_none_or(|ink| ink.probe(x, y, smooth))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn probe_color(&self, spot: [f64; 2]) -> Pixel {
-        let (x, y) = self.probed(spot);
-        self.at(x, y)
+        let (x, y) = self.probed(spot, 0);
+        let [u, v] = spot;
+
+        let pixel = self.pixels()[(y * self.width + x) as usize];
+        std::hint::select_unpredictable((u >= 0.0) & (v >= 0.0) & (u <= 1.0) & (v <= 1.0), pixel, pixel::CLEAR)
     }
 
     /// As a graphics card reads it: the nearest pixel or, if `smooth`, a mix of the nearest four.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sample(&self, [u, v]: [f64; 2], smooth: bool) -> Pixel {
         // In 256ths of a pixel, rounded, so that a spot on the line between two pixels always gets the first.
         let (x, y) = (pixel::round(u * f64::from(self.width << 8)), pixel::round(v * f64::from(self.height << 8)));
@@ -150,27 +142,55 @@ impl Raster {
     /// The pixels that a probe or sample within `spread` of the spot can read, if any.
     #[inline]
     pub(crate) fn patch(&self, spot: [f64; 2], spread: [f64; 2]) -> Option<Patch> {
-        let span = |middle: f64, spread: f64, side: i32| {
-            let first = floor((middle - spread) * f64::from(side) - 1.01).max(0);
-            let last = floor((middle + spread) * f64::from(side) + 1.51).min(side - 1);
-            // A picture one pixel wide or high is probed at that pixel from anywhere.
-            if side == 1 { Some((0, 0)) } else { (first <= last).then_some((first as usize, last as usize)) }
-        };
-        let ((left, right), (top, bottom)) =
-            (span(spot[0], spread[0], self.width)?, span(spot[1], spread[1], self.height)?);
-        Some(Patch { left, right, top, bottom })
+        let sides = [f64::from(self.width), f64::from(self.height)];
+        // These are half a pixel early, since rounding is quicker than taking the floor.
+        let first = |axis: usize| (spot[axis] - spread[axis]) * sides[axis] - 1.51;
+        let last = |axis: usize| (spot[axis] + spread[axis]) * sides[axis] + 1.01;
+        // A picture one pixel wide or high is probed at that pixel from anywhere.
+        let meets = |axis: usize| (first(axis) < sides[axis]) & (last(axis) > -1.0) | (sides[axis] == 1.0);
+        let pixel = |at: f64, axis: usize| round_within(at, 0.0, sides[axis] - 1.0) as usize;
+        (meets(0) & meets(1)).then(|| Patch {
+            left: pixel(first(0), 0),
+            top: pixel(first(1), 1),
+            right: pixel(last(0), 0),
+            bottom: pixel(last(1), 1),
+        })
     }
 
     #[inline]
     pub(crate) fn may_have_ink(&self, patch: Patch) -> bool {
-        let (left, right) = (patch.left / Self::CELL, patch.right / Self::CELL + 1);
-        let (top, bottom) = (patch.top / Self::CELL, patch.bottom / Self::CELL + 1);
-        let count = |column: usize, row: usize| self.inked_cells[row * self.grid_stride() + column];
-        self.inked_cells.is_empty() || count(right, bottom) + count(left, top) > count(left, bottom) + count(right, top)
+        self.ink.as_ref().is_none_or(|ink| ink.may_have_ink([patch.left, patch.right], [patch.top, patch.bottom]))
     }
 
-    pub(crate) fn range(&self, Patch { left, right, top, bottom }: Patch) -> PixelRange {
+    /// At least the patch's colours, and how many values were read for that.
+    pub(crate) fn range(&self, patch: Patch) -> (PixelRange, u64) {
         let width = self.width as usize;
-        PixelRange::of((top..=bottom).map(|row| &self.pixels()[row * width + left..][..=right - left]))
+        if self.ink.is_none() || patch.pixels() < LARGE_PATCH {
+            return (patch.range(self.pixels(), width), patch.pixels());
+        }
+        let Patch { left, right, top, bottom } = patch;
+        let cells =
+            Patch { left: left / CELL * 2, right: right / CELL * 2 + 1, top: top / CELL, bottom: bottom / CELL };
+        (cells.range(self.cell_ranges(), 2 * width.div_ceil(CELL)), cells.pixels())
+    }
+
+    fn cell_ranges(&self) -> &[Pixel] {
+        let width = self.width as usize;
+        self.cell_ranges.get_or_init(|| {
+            let mut ranges = Vec::new();
+            for band in self.pixels.chunks(4 * width * CELL) {
+                let (mut least, mut most) = (vec![u8::MAX; 4 * width], vec![0; 4 * width]);
+                for row in band.chunks(4 * width) {
+                    for ((least, most), &part) in least.iter_mut().zip(&mut most).zip(row) {
+                        (*least, *most) = (part.min(*least), part.max(*most));
+                    }
+                }
+                for (least, most) in least.chunks(4 * CELL).zip(most.chunks(4 * CELL)) {
+                    let range = PixelRange::of([least.as_chunks().0, most.as_chunks().0].into_iter());
+                    ranges.extend([range.least, range.most]);
+                }
+            }
+            ranges
+        })
     }
 }

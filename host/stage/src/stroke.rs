@@ -1,12 +1,14 @@
 //! The pixels of a pen line: round at both ends, and fading out over one pixel.
 
-use crate::PenLine;
+use std::ops::Range;
+
+use crate::area::Area;
 use crate::pixel::{Pixel, channel, floor, from_parts};
 use crate::raster::Raster;
-use crate::{CORNER, HEIGHT, WIDTH};
+use crate::{CORNER, PenLine};
 
-/// Paints it on a picture of the whole stage, and returns the steps taken.
-pub(crate) fn paint(line: &PenLine, picture: &mut Raster) -> u64 {
+/// Paints its part among these pixels on a picture of the whole stage, and returns the steps taken.
+pub(crate) fn paint(line: &PenLine, pixels: Area, picture: &mut Raster) -> u64 {
     // Scratch moves lines of these two sizes onto the centres of pixels, to keep them sharp.
     let shift = if line.size == 1.0 || line.size == 3.0 { 0.5 } else { 0.0 };
     // From here on, whole coordinates are the centres of the picture's pixels.
@@ -20,13 +22,17 @@ pub(crate) fn paint(line: &PenLine, picture: &mut Raster) -> u64 {
     let radius = f64::midpoint(line.size, 1.0);
     let ink = Ink::new(line.color);
 
-    let mut steps = 8;
-    for row in span([from[1], to[1]], radius, HEIGHT) {
+    let Area { left, top, .. } = Area::STAGE;
+    let (all_columns, all_rows) =
+        (pixels.left - left..pixels.right - left + 1, top - 1 - pixels.top..top - pixels.bottom);
+    let sides = [f64::from(all_columns.start) - radius, f64::from(all_columns.end) + radius];
+    let within_columns = shares(sides.map(|x| x - from[0]), dx);
+
+    let mut steps = 20;
+    for row in span(within_columns.map(|share| from[1] + share * dy), radius, &all_rows) {
         let y = row as f64 - from[1];
-        // The part of the line that comes within the radius of this row.
-        let share = |y: f64| (y / dy).clamp(0.0, 1.0);
-        let (first, last) = if dy.abs() < 1e-6 { (0.0, 1.0) } else { (share(y - radius), share(y + radius)) };
-        let columns = span([from[0] + first * dx, from[0] + last * dx], radius, WIDTH);
+        let [first, last] = shares([y - radius, y + radius], dy);
+        let columns = span([from[0] + first * dx, from[0] + last * dx], radius, &all_columns);
         steps += 10 + columns.len() as u64 * if ink.solid.is_some() { 1 } else { 2 };
         for (column, pixel) in columns.clone().zip(&mut picture.row_mut(row)[columns]) {
             let x = f64::from(column as i32) - from[0];
@@ -43,10 +49,17 @@ pub(crate) fn paint(line: &PenLine, picture: &mut Raster) -> u64 {
     steps
 }
 
-/// The whole numbers below `limit` that lie between the ends, or within `radius` of one.
+/// Where a line that goes this far along an axis passes the two offsets from its start, from 0 to 1.
 #[inline]
-fn span([a, b]: [f64; 2], radius: f64, limit: u32) -> std::ops::Range<usize> {
-    let after = |at: f64| (floor(at) + 1).clamp(0, limit as i32) as usize;
+fn shares([low, high]: [f64; 2], distance: f64) -> [f64; 2] {
+    let share = |offset: f64| (offset / distance).clamp(0.0, 1.0);
+    if distance.abs() < 1e-6 { [0.0, 1.0] } else { [share(low), share(high)] }
+}
+
+/// The whole numbers within `limits` that lie between the ends, or within `radius` of one.
+#[inline]
+fn span([a, b]: [f64; 2], radius: f64, limits: &Range<i32>) -> Range<usize> {
+    let after = |at: f64| (floor(at) + 1).max(limits.start).min(limits.end) as usize;
     after(a.min(b) - radius)..after(a.max(b) + radius)
 }
 

@@ -1,19 +1,15 @@
 //! Whether a sprite touches other sprites, the pointer or a colour.
 
-use crate::Stage;
 use crate::area::Area;
+use crate::color_search::Wanted;
 use crate::figure::Figure;
-use crate::limits::LIMITS;
 use crate::look::Look;
-use crate::pixel::{CLEAR, Pixel, PixelRange, WHITE, from_parts, over, showing};
+use crate::points::Points;
 use crate::touch_cache::{Question, Situation};
+use crate::{ROUNDING, Stage};
 
-/// Scratch probes for a colour until it has looked at this many pixels of all layers, and paints the rest.
-const PROBE_ALLOWANCE: i32 = 40_000;
-/// The steps that it takes to try to rule out an area for one figure.
-const AREA_STEPS: u64 = 4;
-/// How much further a sprite may reach once its position and its frame are rounded.
-const ROUNDING: f64 = 2.0;
+/// Among more sprites than this, it pays to try the nearest before all have been listed.
+const CROWD: usize = 32;
 
 impl Stage<'_> {
     /// `others` doesn't include the sprite itself.
@@ -21,8 +17,10 @@ impl Stage<'_> {
         if !look.visible {
             return false;
         }
-        self.find_neighbours(look, others);
-        !self.neighbours.is_empty() && self.answer(Question::Sprites, look)
+        // In a crowd, a sprite that is very near mostly settles it, long before all have been looked at.
+        let is_crowd = others.size_hint().1.is_some_and(|most| most > CROWD);
+        self.find_neighbours(look, others, is_crowd)
+            || !self.neighbours.is_empty() && self.answer(Question::Sprites, look)
     }
 
     pub fn touches_point(&mut self, look: &Look, [x, y]: [f64; 2]) -> bool {
@@ -40,30 +38,48 @@ impl Stage<'_> {
         mask: Option<[u8; 3]>,
         others: impl IntoIterator<Item = &'a Look>,
     ) -> bool {
-        self.find_neighbours(look, others.into_iter());
+        self.find_neighbours(look, others.into_iter(), false);
         self.answer(Question::Color { color, mask, pen_changes: self.canvas.changes() }, look)
     }
 
     /// No part of its frame, grown to whole coordinates, is further than this from its position along either axis.
     #[inline]
-    fn reach(&mut self, look: &Look) -> f64 {
+    pub(crate) fn reach(&mut self, look: &Look) -> f64 {
         self.costumes.shape(look).reach * look.scale() + ROUNDING
     }
 
-    fn find_neighbours<'a>(&mut self, look: &Look, others: impl Iterator<Item = &'a Look>) {
+    /// If it `may_end_early`, it does so with true at one that surely touches the sprite.
+    fn find_neighbours<'a>(
+        &mut self,
+        look: &Look,
+        others: impl Iterator<Item = &'a Look>,
+        may_end_early: bool,
+    ) -> bool {
         self.neighbours.clear();
-        let reach = self.reach(look);
+        let (own_reach, Look { x, y, .. }) = (self.reach(look) + ROUNDING, *look);
         // Clones come in a row and mostly wear the same costume.
-        let (mut costume, mut costume_reach, mut seen) = (None, 0.0, 0);
-        for other in others.inspect(|_| seen += 1).filter(|other| other.visible) {
-            if costume != Some((other.target, other.costume)) {
-                (costume, costume_reach) = (Some((other.target, other.costume)), self.costumes.shape(other).reach);
+        let (mut costume, mut costume_reach, mut seen) = ((usize::MAX, 0), 0.0, 0);
+        for other in others {
+            seen += 1;
+            if !other.visible {
+                continue;
             }
-            if is_within([other.x - look.x, other.y - look.y], reach + costume_reach * other.scale() + ROUNDING) {
+            if costume != (other.target, other.costume) {
+                std::hint::cold_path();
+                (costume, costume_reach) = ((other.target, other.costume), self.costumes.shape(other).reach);
+            }
+            let (offset, reach) = ([other.x - x, other.y - y], own_reach + costume_reach * other.scale());
+            if is_within(offset, reach) {
+                std::hint::cold_path();
+                if may_end_early && is_within(offset, reach / 4.0) && self.surely_meets(look, other) == Some(true) {
+                    self.costumes.steps += seen / 2;
+                    return true;
+                }
                 self.neighbours.push(*other);
             }
         }
         self.costumes.steps += seen / 2;
+        false
     }
 
     fn answer(&mut self, question: Question, look: &Look) -> bool {
@@ -84,14 +100,14 @@ impl Stage<'_> {
         answer
     }
 
-    fn area_to_search(&mut self, look: &Look) -> Option<Area> {
+    pub(crate) fn area_to_search(&mut self, look: &Look) -> Option<Area> {
         // Scratch draws the sprite that asks at its natural size first.
         self.costumes.refine(look, 100.0);
         self.pose(look).frame().on_stage()
     }
 
     /// Those whose frames meet the area, and the box around where they do.
-    fn overlapping<'a>(&mut self, area: Area, others: &'a [Look]) -> (Vec<&'a Look>, Option<Area>) {
+    pub(crate) fn overlapping<'a>(&mut self, area: Area, others: &'a [Look]) -> (Vec<&'a Look>, Option<Area>) {
         let mut overlaps: Option<Area> = None;
         let others = others.iter().filter(|other| {
             let overlap = area.intersection(self.pose(other).frame().snapped());
@@ -103,8 +119,10 @@ impl Stage<'_> {
     /// `None` if there is nowhere to look.
     fn meets_sprites(&mut self, look: &Look, others: &[Look]) -> Option<bool> {
         let own_area = self.area_to_search(look)?;
-        let (others, area) = self.overlapping(own_area, others);
+        let (mut others, area) = self.overlapping(own_area, others);
         let (area, own) = (area?, self.costumes.figure_to_probe(look)?);
+        // The nearest is the likeliest, and one is enough.
+        others.sort_unstable_by_key(|other| ((other.x - look.x).powi(2) + (other.y - look.y).powi(2)).to_bits());
         Some(others.into_iter().any(|other| {
             if self.costumes.is_interrupted() {
                 return true;
@@ -112,203 +130,42 @@ impl Stage<'_> {
             let Some(other) = self.costumes.figure_to_probe(other) else {
                 return false;
             };
-            let is_shared = |point| own.probe_ink(point) && other.probe_ink(point);
-            // Most sprites that touch do so in the middle of their overlap.
-            if other
-                .on_stage()
-                .and_then(|frame| frame.intersection(own_area))
-                .is_some_and(|both| is_shared(both.middle()))
-            {
+            if meet_in_middle(&own, &other) {
                 return true;
             }
-            let (mut areas, mut points) = (0, 0);
+            let (mut areas, mut steps) = (0, 0);
             let mut promising = |part| {
                 areas += 1;
                 other.may_cover(part) && own.may_cover(part)
             };
             let touches = area.any_tile(&mut promising, &mut |tile| {
-                points += tile.points() as u64;
-                tile.any_point(is_shared)
+                let mut points = Points::of(tile);
+                [&own, &other].into_iter().all(|figure| {
+                    steps += points.count() * figure.point_steps();
+                    points = points.select(&figure.probe_inks(points), |is_inked| is_inked);
+                    !points.is_empty()
+                })
             });
-            self.costumes.steps += areas * 2 * AREA_STEPS + points * (own.ink_steps() + other.ink_steps()) / 2;
+            self.costumes.steps += areas * 2 * Figure::AREA_STEPS + steps;
             touches
         }))
     }
 
-    /// `None` if there is nowhere to look.
-    fn meets_color(&mut self, look: &Look, wanted: Wanted, others: &[Look]) -> Option<bool> {
-        let own_area = self.area_to_search(look)?;
-        let (others, overlaps) = self.overlapping(own_area, others);
-        let has_pen = self.canvas.changes() > 0;
-        // The pen's canvas covers the whole stage, and so does the white behind everything.
-        let area = if has_pen || wanted.is(WHITE) { own_area } else { overlaps? };
-
-        let row_cost = area.width() * (others.len() as i32 + i32::from(has_pen) + 1);
-        let probed_rows = if row_cost == 0 { area.height() + 1 } else { (PROBE_ALLOWANCE + row_cost - 1) / row_cost };
-        let probed = Area { top: area.top.min(area.bottom + probed_rows - 1), ..area };
-        let painted = Area { bottom: area.bottom + probed_rows, ..area };
-        Some(
-            self.search::<Probing>(probed, look, wanted, &others)?
-                || painted.height() > 0 && self.search::<Painting>(painted.pixels(), look, wanted, &others)?,
-        )
+    #[inline(never)]
+    fn surely_meets(&mut self, look: &Look, other: &Look) -> Option<bool> {
+        self.costumes.refine(look, 100.0);
+        Some(meet_in_middle(&self.costumes.figure_to_probe(look)?, &self.costumes.figure_to_probe(other)?))
     }
+}
 
-    fn search<M: Method>(&mut self, area: Area, look: &Look, wanted: Wanted, others: &[&Look]) -> Option<bool> {
-        let own = M::figure(self, look)?.without_ghost();
-        let layers = self.layers::<M>(others);
-        let (mut areas, mut steps, mut present) = (0, 0, Vec::new());
-        let mut promising = |part| {
-            areas += 1;
-            M::counts_clear_pixels(wanted.mask) || own.may_cover(part)
-        };
-        let found = area.any_tile(&mut promising, &mut |tile| {
-            if self.costumes.is_interrupted() {
-                return true;
-            }
-            present.clear();
-            present.extend(layers.iter().filter(|layer| layer.may_cover(tile)));
-            steps += AREA_STEPS * layers.len() as u64;
-            let colors = present.iter().map(|layer| layer.colors(tile, &mut steps));
-            if !wanted.may_be_in(colors.fold(PixelRange::only(WHITE), |back, front| front.over(back))) {
-                return false;
-            }
-            steps += tile.points() as u64
-                * (own.color_steps() + present.iter().map(|layer| layer.color_steps()).sum::<u64>());
-            tile.any_point(|point| wanted.is(M::blend(&present, point)) && M::covers(&own, wanted.mask, point))
-        });
-        self.costumes.steps += steps + areas * AREA_STEPS;
-        Some(found)
-    }
-
-    /// The targets and the pen's canvas, from back to front.
-    fn layers<M: Method>(&mut self, others: &[&Look]) -> Vec<Figure> {
-        let (backdrop, sprites) = others.split_at(others.iter().take_while(|other| other.target == 0).count());
-        let mut layers: Vec<_> = backdrop.iter().filter_map(|look| M::figure(self, look)).collect();
-        layers.extend(self.canvas.figure(&mut self.costumes));
-        let (mut costumes, mut bytes) = (Vec::new(), 0);
-        for look in sprites {
-            let Some(figure) = M::figure(self, look) else { continue };
-            if !costumes.contains(&figure.pixels_id()) {
-                if bytes > LIMITS.run_bytes {
-                    continue;
-                }
-                costumes.push(figure.pixels_id());
-                bytes += figure.bytes();
-            }
-            layers.push(figure);
-        }
-        layers
-    }
+/// Most sprites that touch do so in the middle of their overlap.
+fn meet_in_middle(one: &Figure, other: &Figure) -> bool {
+    let both = one.on_stage().zip(other.on_stage()).and_then(|(one, other)| one.intersection(other));
+    both.is_some_and(|both| one.probe_ink(both.middle()) && other.probe_ink(both.middle()))
 }
 
 #[inline]
 fn is_within([dx, dy]: [f64; 2], reach: f64) -> bool {
-    (dx.abs() <= reach) & (dy.abs() <= reach)
-}
-
-pub(crate) fn is_color(pixel: Pixel, color: [u8; 3]) -> bool {
-    Wanted { color, mask: None }.is(pixel)
-}
-
-#[derive(Clone, Copy)]
-struct Wanted {
-    color: [u8; 3],
-    mask: Option<[u8; 3]>,
-}
-
-impl Wanted {
-    /// The bits of red, green and blue that Scratch compares.
-    const BITS: [u8; 3] = [0xF8, 0xF8, 0xF0];
-
-    #[inline]
-    fn is(self, pixel: Pixel) -> bool {
-        self.may_be_in(PixelRange::only(pixel))
-    }
-
-    #[inline]
-    fn may_be_in(self, PixelRange { least, most }: PixelRange) -> bool {
-        (0..3).all(|part| {
-            let bits = Self::BITS[part];
-            (least[part] & bits..=most[part] & bits).contains(&(self.color[part] & bits))
-        })
-    }
-}
-
-/// One of Scratch's two ways of looking for a colour.
-trait Method {
-    fn figure(stage: &mut Stage, look: &Look) -> Option<Figure>;
-    fn counts_clear_pixels(mask: Option<[u8; 3]>) -> bool;
-    /// Whether the sprite is there, and has the mask's colour.
-    fn covers(own: &Figure, mask: Option<[u8; 3]>, point: [f64; 2]) -> bool;
-    /// The colour of the layers, given from back to front, on white.
-    fn blend(layers: &[&Figure], point: [f64; 2]) -> Pixel;
-}
-
-struct Probing;
-
-impl Method for Probing {
-    fn figure(stage: &mut Stage, look: &Look) -> Option<Figure> {
-        stage.costumes.figure_to_probe(look)
-    }
-
-    fn counts_clear_pixels(_: Option<[u8; 3]>) -> bool {
-        false
-    }
-
-    #[inline]
-    fn covers(own: &Figure, mask: Option<[u8; 3]>, point: [f64; 2]) -> bool {
-        let Some(mask) = mask else {
-            return own.probe_ink(point);
-        };
-        let pixel = own.probe_color(point);
-        pixel[3] != 0 && (0..3).all(|part| (mask[part] ^ pixel[part]) & 0xFC == 0)
-    }
-
-    #[inline]
-    fn blend(layers: &[&Figure], point: [f64; 2]) -> Pixel {
-        let (mut blend, mut share) = (CLEAR, 1.0);
-        for pixel in layers.iter().rev().map(|layer| layer.probe_color(point)).chain([WHITE]) {
-            if pixel == CLEAR {
-                continue;
-            }
-            if pixel[3] == 255 && share == 1.0 {
-                return pixel;
-            }
-            blend = from_parts(|part| f64::from(blend[part]) + f64::from(pixel[part]) * share);
-            share *= showing(pixel[3]);
-            if share == 0.0 {
-                break;
-            }
-        }
-        blend
-    }
-}
-
-struct Painting;
-
-impl Painting {
-    /// Alpha is ignored, so a black mask matches clear pixels.
-    fn matches(mask: [u8; 3], pixel: Pixel) -> bool {
-        (0..3).all(|part| mask[part].abs_diff(pixel[part]) <= 2)
-    }
-}
-
-impl Method for Painting {
-    fn figure(stage: &mut Stage, look: &Look) -> Option<Figure> {
-        stage.costumes.figure_to_paint(look)
-    }
-
-    fn counts_clear_pixels(mask: Option<[u8; 3]>) -> bool {
-        mask.is_some_and(|mask| Self::matches(mask, CLEAR))
-    }
-
-    #[inline]
-    fn covers(own: &Figure, mask: Option<[u8; 3]>, point: [f64; 2]) -> bool {
-        own.painted(point).is_some_and(|pixel| mask.map_or(pixel[3] != 0, |mask| Self::matches(mask, pixel)))
-    }
-
-    #[inline]
-    fn blend(layers: &[&Figure], point: [f64; 2]) -> Pixel {
-        layers.iter().filter_map(|layer| layer.painted(point)).fold(WHITE, |back, front| over(front, back))
-    }
+    // One comparison is one branch, which is seldom taken.
+    (if dx.abs() > dy.abs() { dx.abs() } else { dy.abs() }) <= reach
 }

@@ -4,6 +4,7 @@ mod costly;
 mod costumes;
 mod geometry;
 mod pixels;
+mod shortcuts;
 
 use std::io::{Cursor, Write};
 

@@ -74,7 +74,7 @@ fn bounce(machine: &mut Machine<'_>, _: &[Value; 3]) -> Reply {
     if machine.me == STAGE {
         return DONE;
     }
-    let bounds = machine.my_bounds();
+    let Some(bounds) = machine.stage.bounds_near_edge(&machine.instances[machine.me].look) else { return DONE };
     let [mut across, up] = machine.heading();
     let mut down = -up;
     if HALF_WIDTH + bounds.left <= 0.0 {
@@ -144,7 +144,8 @@ impl Machine<'_> {
     /// One step in its direction.
     fn heading(&self) -> [f64; 2] {
         let angle = radians(90.0 - self.me().look.direction);
-        [libm::cos(angle), libm::sin(angle)]
+        let (sin, cos) = libm::sincos(angle);
+        [cos, sin]
     }
 
     pub(super) fn my_bounds(&mut self) -> greenflag_stage::Bounds {

@@ -69,15 +69,14 @@ impl Machine<'_> {
         let look = &instances[me].look;
         match thing {
             Touchable::Pointer => self.stage.touches_point(look, self.world.devices.pointer),
-            Touchable::Edge => {
-                let Bounds { left, right, top, bottom } = self.stage.bounds(look);
+            Touchable::Edge => self.stage.bounds_near_edge(look).is_some_and(|Bounds { left, right, top, bottom }| {
                 left < -HALF_WIDTH || right > HALF_WIDTH || top > HALF_HEIGHT || bottom < -HALF_HEIGHT
-            }
+            }),
             Touchable::Sprite(sprite) => {
-                let clones = instances.clones.iter().copied().filter(|clone| instances[*clone].sprite() == sprite);
-                let others =
-                    std::iter::once(sprite).chain(clones).filter(|other| *other != me && Some(*other) != dragged);
-                self.stage.touches(look, others.map(|other| &instances[other].look))
+                let all = std::iter::once(sprite).chain(instances.clones.iter().copied());
+                let others = all.filter(move |&other| (other != me) & (Some(other) != dragged));
+                let looks = others.map(|other| &instances[other].look).filter(move |look| look.target == sprite);
+                self.stage.touches(look, looks)
             }
             Touchable::Color(color) => self.touches_color(me, color, None),
         }

@@ -1,4 +1,5 @@
 //! Looks for a colour under a sprite, ruling out as much as it can before it blends any layers.
+#![expect(clippy::inline_always, reason = "a tile's points are read in one loop")]
 
 use crate::Stage;
 use crate::area::Area;
@@ -32,7 +33,13 @@ impl Stage<'_> {
         )
     }
 
-    pub(crate) fn search<M: Method>(&mut self, area: Area, look: &Look, wanted: Wanted, others: &[&Look]) -> Option<bool> {
+    pub(crate) fn search<M: Method>(
+        &mut self,
+        area: Area,
+        look: &Look,
+        wanted: Wanted,
+        others: &[&Look],
+    ) -> Option<bool> {
         let own = M::figure(self, look)?;
         let own = if wanted.mask.is_some() { own.without_ghost() } else { own.without_tint() };
         let layers = self.layers::<M>(area, others);

@@ -1,6 +1,7 @@
 //! Pictures, and the ways in which Scratch reads them.
 //!
 //! The functions that run for every pixel spell out both axes, since `array::map` isn't reliably inlined.
+#![expect(clippy::inline_always, clippy::needless_bitwise_bool, reason = "a tile is read without calls or branches")]
 
 use std::sync::OnceLock;
 

@@ -1,6 +1,6 @@
 use greenflag_project::RotationStyle;
 
-use super::{Effect, Look, Stage, at, red_png, square, store, svg, with};
+use super::{Effect, Look, Stage, at, points, red_png, square, store, svg, with};
 use crate::Bounds;
 use crate::pixel::{CLEAR, Pixel, PixelRange};
 
@@ -88,11 +88,13 @@ fn what_is_ruled_out_for_an_area_is_at_none_of_its_points() {
             let is_inked = |point| figure.probe_ink(point) || figure.painted(point).is_some_and(|pixel| pixel[3] > 0);
             let PixelRange { least, most } = figure.colors(part, &mut 0);
             let is_beyond = |pixel: Pixel| (0..4).any(|part| pixel[part] < least[part] || pixel[part] > most[part]);
-            let has_more =
-                |point| is_beyond(figure.probe_color(point)) || is_beyond(figure.painted(point).unwrap_or(CLEAR));
-            assert!(part.points() > 200 || !part.any_point(has_more), "{look:?} in {part:?}");
+            let has_more = |point| {
+                let pixels = [figure.probe_color(point), figure.painted(point).unwrap_or(CLEAR)];
+                pixels.into_iter().any(|pixel| is_beyond(figure.tinted(pixel)))
+            };
+            assert!(part.points() > 200 || !points(part).any(has_more), "{look:?} in {part:?}");
             figure.may_cover(part) || {
-                assert!(!part.any_point(is_inked), "{look:?} in {part:?}");
+                assert!(!points(part).any(is_inked), "{look:?} in {part:?}");
                 false
             }
         };

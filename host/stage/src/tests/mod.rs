@@ -14,6 +14,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{CostumeStore, Effect, Look, Stage};
+use crate::area::Area;
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
@@ -66,6 +67,10 @@ fn at(target: usize, x: f64, y: f64) -> Look {
 fn with(mut look: Look, effect: Effect, amount: f64) -> Look {
     look.effects[effect as usize] = amount;
     look
+}
+
+fn points(area: Area) -> impl Iterator<Item = [f64; 2]> {
+    (area.bottom..=area.top).flat_map(move |y| (area.left..=area.right).map(move |x| [x.into(), y.into()]))
 }
 
 /// The stage's picture, with these sprites on it.

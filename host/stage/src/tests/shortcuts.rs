@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{CostumeStore, Effect, Look, Stage, at, picture, red_png, square, store, svg, with};
+use super::{CostumeStore, Effect, Look, Stage, at, picture, points, red_png, square, store, svg, with};
 use crate::PenLine;
 use crate::area::Area;
 use crate::color_search::{Method, Painting, Probing, Wanted};
@@ -36,15 +36,13 @@ fn search_agrees_with_blending_each_point<M: Method>() {
         let rng = &mut Rng::with_seed(seed);
         let [look, others @ ..] = [(); 6].map(|()| random_look(rng, 25));
         let (others, area) = (others.each_ref(), Area { left: -30, right: 21, top: 18, bottom: -25 });
-        let own = M::figure(&mut stage, &look).unwrap();
-        // Probing makes drawings finer, so the second set of figures is the one that lasts.
-        let layers = [(); 2].map(|()| stage.layers::<M>(area, &others)).into_iter().last().unwrap();
-        let own = M::figure(&mut stage, &look).unwrap_or(own);
+        // Probing makes drawings finer, so the first figures don't last.
+        stage.search::<M>(area, &look, Wanted { color: [0; 3], mask: None }, &others);
+        let (own, layers) = (M::figure(&mut stage, &look).unwrap(), stage.layers::<M>(area, &others));
         let blend = |point| {
             M::blend(&layers.iter().rev().map(|layer| layer.tinted(M::color(layer, point))).collect::<Vec<_>>())
         };
-        let points: Vec<_> =
-            (area.bottom..=area.top).flat_map(|y| (area.left..=area.right).map(move |x| [x.into(), y.into()])).collect();
+        let points: Vec<_> = points(area).collect();
         let under: Vec<_> = points.iter().filter(|&&point| M::covers(&own, None, point)).map(|&it| blend(it)).collect();
         for _ in 0..8 {
             let [red, green, blue, _] = blend(points[rng.usize(..points.len())]);

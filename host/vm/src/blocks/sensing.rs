@@ -74,6 +74,7 @@ impl Machine<'_> {
             }),
             Touchable::Sprite(sprite) => {
                 let all = std::iter::once(sprite).chain(instances.clones.iter().copied());
+                #[expect(clippy::needless_bitwise_bool, reason = "it saves a branch for each clone")]
                 let others = all.filter(move |&other| (other != me) & (Some(other) != dragged));
                 let looks = others.map(|other| &instances[other].look).filter(move |look| look.target == sprite);
                 self.stage.touches(look, looks)

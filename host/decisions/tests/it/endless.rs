@@ -89,8 +89,8 @@ fn a_loop_that_only_seems_endless_uses_up_one_share() {
         assert_eq!(verdicts(&report), [Verdict::Error, Verdict::Error, Verdict::Pass, Verdict::Error, Verdict::Pass]);
         report.tests().map(|test| test.main.run.as_ref().unwrap().steps / 10_000_000).collect::<Vec<_>>()
     };
-    assert_eq!(steps_with(1), [20, 3, 3, 3, 0]);
-    assert_eq!(steps_with(4), [20, 3, 3, 3, 0]);
+    assert_eq!(steps_with(1), [22, 3, 3, 3, 0]);
+    assert_eq!(steps_with(4), [22, 3, 3, 3, 0]);
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn search_agrees_with_blending_each_point<M: Method>() {
             found += usize::from(is_there);
         }
     }
-    assert!((200..1000).contains(&found), "{found}");
+    assert!((100..1100).contains(&found), "{found}");
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use crate::Cut;
 use crate::bytecode::{Pc, Slot};
 use crate::machine::{Draw, Machine};
-
 use crate::value::{Constant, Value};
 
 /// A run records this many of its random numbers. Keeping every one would make a long simulation run out of memory.

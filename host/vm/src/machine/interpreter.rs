@@ -6,7 +6,6 @@ use std::slice::Iter;
 
 use super::slots::PADDED_SLOTS;
 use super::{Machine, Stop};
-
 use crate::budget::Budget;
 use crate::bytecode::{Code, Instruction, Pc, Slot, SlotKind};
 use crate::ops::list::{MAX_ITEMS, quick_index};
@@ -40,7 +39,8 @@ impl Machine<'_> {
             }
         }
     }
-    /// Returns the address of the first instruction that isn't one.
+
+    /// Returns the address of the first instruction that isn't a common case.
     #[inline(always)]
     pub(crate) fn run_common_cases(&mut self, pc: Pc) -> Pc {
         let Code { instructions: code, slot_kinds: kinds, .. } = &self.program.code;

@@ -34,14 +34,13 @@ pub(super) struct Backend {
     sources: BTreeMap<usize, BTreeMap<usize, u64>>,
 }
 
-pub(super) enum Compiled {
-    New {
-        address: *const u8,
-        entries: Vec<Pc>,
-    },
-    /// A new version would be no better.
-    Unchanged,
-    Never,
+pub(super) struct Compiled {
+    pub(super) address: *const u8,
+    pub(super) entries: Vec<Pc>,
+}
+
+fn changes(program: &Program, routine: usize) -> u64 {
+    program.native.routines[routine].changes.load(Relaxed)
 }
 
 pub(super) fn signature(convention: CallConv, parameters: &[Type], results: &[Type]) -> Signature {
@@ -73,20 +72,22 @@ impl Backend {
         })
     }
 
-    pub(super) fn compile(&mut self, program: &Program, routine: usize) -> Compiled {
-        let changes = |routine: usize| program.native.routines[routine].changes.load(Relaxed);
-        if self.sources.get(&routine).is_some_and(|all| all.iter().all(|(source, known)| changes(*source) == *known)) {
-            return Compiled::Unchanged;
-        }
-        let Some(plan) = Plan::new(program, routine) else { return Compiled::Never };
-        let mut sources = BTreeMap::from([(routine, changes(routine))]);
+    /// Whether the routine has no code, or code for a profile that has grown since.
+    pub(super) fn is_outdated(&self, program: &Program, routine: usize) -> bool {
+        let sources = self.sources.get(&routine);
+        sources.is_none_or(|all| all.iter().any(|(source, known)| changes(program, *source) != *known))
+    }
+
+    /// `None` once the program has all the native code that it may have.
+    pub(super) fn compile(&mut self, program: &Program, plan: &Plan) -> Option<Compiled> {
+        let mut sources = BTreeMap::new();
         plan.visit(&mut |part, _, _| {
-            sources.insert(part.routine, changes(part.routine));
+            sources.insert(part.routine, changes(program, part.routine));
         });
-        self.sources.insert(routine, sources);
+        self.sources.insert(plan.routine, sources);
         self.instructions += PAGE_IN_INSTRUCTIONS + plan.size;
         if self.instructions > MAX_TOTAL_INSTRUCTIONS {
-            return Compiled::Never;
+            return None;
         }
 
         let convention = self.module.isa().default_call_conv();
@@ -94,9 +95,9 @@ impl Backend {
         self.context.func.signature = signature(convention, &[I64, I64, I64, I32, I64], &[I32]);
         let mut builder = FunctionBuilder::new(&mut self.context.func, &mut self.builder_context);
         let entries =
-            translate::routine(&mut builder, Environment { program, ownership: &self.ownership, convention }, &plan);
+            translate::routine(&mut builder, Environment { program, ownership: &self.ownership, convention }, plan);
         builder.finalize(self.module.target_config());
-        self.finish_function().map_or(Compiled::Never, |address| Compiled::New { address, entries })
+        self.finish_function().map(|address| Compiled { address, entries })
     }
 
     fn finish_function(&mut self) -> Option<*const u8> {

@@ -92,6 +92,7 @@ impl Machine<'_> {
                 program.compile(program.code.routine_at(pc));
             }
             if profile.is_entry(pc) {
+                let steps = self.budget.steps();
                 match self.run_native(pc) {
                     RETURNED if floor == Some(self.stack.len()) => return RETURNED,
                     RETURNED => {
@@ -102,6 +103,7 @@ impl Machine<'_> {
                         self.release_results(self.stopped_at);
                         return STOPPED;
                     }
+                    next if next == pc && self.budget.steps() == steps => program.note_refusal(profile, pc),
                     next => pc = next,
                 }
             }

@@ -24,7 +24,7 @@ impl Kinds {
     /// These three describe its number, unless that is a small whole one from zero up.
     pub(super) const NEGATIVE: Self = Self(1 << 7);
     pub(super) const LARGE: Self = Self(1 << 8);
-    /// Also negative zero, and all that is more than large.
+    /// Also negative zero, and any number of over 51 bits.
     pub(super) const FRACTION: Self = Self(1 << 9);
 
     pub(super) const BITS: u32 = 10;

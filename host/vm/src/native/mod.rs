@@ -2,7 +2,8 @@
 //!
 //! Once a routine is *warm*, the interpreter keeps a profile of it. Once it is *hot*, the instructions that have run
 //! become one function, for the kinds of value that they have met. Whatever else happens *exits* to the interpreter,
-//! which adds it to the profile for the next version.
+//! which adds it to the profile for the next version. A routine that goes on exiting gets a *generic* version, which
+//! has all its instructions and assumes nothing.
 #![allow(unsafe_code)]
 
 mod backend;
@@ -12,6 +13,8 @@ mod kinds;
 mod ownership;
 mod plan;
 mod profile;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -24,6 +27,7 @@ use crate::value::{List, Value};
 use crate::{Engine, Program};
 use backend::{Backend, Compiled};
 pub(crate) use dispatch::NativeState;
+use plan::Plan;
 use profile::Profile;
 
 /// A routine's code. It starts at `pc`, with the routine's window in its slots and `depth` values on the thread's
@@ -43,6 +47,9 @@ const WARM_STEPS_PER_INSTRUCTION: u64 = 1_000;
 /// that would be compiled.
 const HOT_INSTRUCTIONS: u64 = 4_000;
 const HOT_RUNS_PER_INSTRUCTION: u64 = 200;
+/// The next version is generic after this many versions, or this many refusals from which the profile learnt nothing.
+const MAX_VERSIONS: u64 = 6;
+const MAX_REFUSALS: u64 = 50;
 
 /// A program's native code, shared by all its runs. Runs on other threads may overwrite a count, which only delays
 /// compiling.
@@ -65,11 +72,16 @@ struct RoutineState {
     is_given_up: AtomicBool,
     /// How many instructions have been profiled since its last version.
     heat: AtomicU64,
+    /// The same for all its earlier versions.
+    total_heat: AtomicU64,
     /// How many different instructions have been profiled.
     size: AtomicU64,
     /// How often its profile has changed.
     changes: AtomicU64,
     versions: AtomicU64,
+    /// How often its function has exited without doing anything, since it was last hot.
+    refusals: AtomicU64,
+    is_generic: AtomicBool,
 }
 
 /// Returns the sum. This is quicker than an atomic addition.
@@ -124,14 +136,17 @@ impl Program {
         }
     }
 
+    #[inline]
+    fn heat_to_compile(&self, size: u64) -> u64 {
+        if self.engine == Engine::Auto { HOT_INSTRUCTIONS + HOT_RUNS_PER_INSTRUCTION * size } else { 2 * size }
+    }
+
     /// After one of the routine's instructions has been profiled.
     #[inline]
     fn compile_if_hot(&self, routine: usize) {
         let state = &self.native.routines[routine];
-        let size = state.size.load(Relaxed);
-        let cost =
-            if self.engine == Engine::Auto { HOT_INSTRUCTIONS + HOT_RUNS_PER_INSTRUCTION * size } else { 2 * size };
-        if add(&state.heat, 1) >= cost << state.versions.load(Relaxed).saturating_sub(1).min(20) {
+        let cost = self.heat_to_compile(state.size.load(Relaxed));
+        if add(&state.heat, 1) >= cost * state.versions.load(Relaxed).max(1) {
             self.compile(routine);
         }
     }
@@ -139,37 +154,33 @@ impl Program {
     #[cold]
     fn compile(&self, routine: usize) {
         let state = &self.native.routines[routine];
-        state.heat.store(0, Relaxed);
+        let total_heat = add(&state.total_heat, state.heat.swap(0, Relaxed));
+        let is_refusing = state.refusals.swap(0, Relaxed) >= MAX_REFUSALS;
         let backend = self.native.backend.get_or_init(|| Backend::new(self).map(Mutex::new));
-        let backend = backend.as_ref().and_then(|backend| backend.lock().ok());
-        match backend.map_or(Compiled::Never, |mut backend| backend.compile(self, routine)) {
-            Compiled::New { address, entries } => {
+        let Some(mut backend) = backend.as_ref().and_then(|backend| backend.lock().ok()) else {
+            return state.is_given_up.store(true, Relaxed);
+        };
+        let has_learnt = backend.is_outdated(self, routine);
+        if state.is_generic.load(Relaxed) || !(has_learnt || is_refusing) {
+            return;
+        }
+        let is_stuck = !has_learnt || state.versions.load(Relaxed) >= MAX_VERSIONS;
+        let has_earned_it = total_heat >= self.heat_to_compile(self.code.routines[routine].code.len() as u64);
+        let wants_generic = self.engine == Engine::Native || is_stuck && has_earned_it;
+        let generic = wants_generic.then(|| Plan::generic(self, routine)).flatten();
+        state.is_generic.store(generic.is_some(), Relaxed);
+        if generic.is_none() && !has_learnt {
+            return;
+        }
+        match generic.or_else(|| Plan::profiled(self, routine)).and_then(|plan| backend.compile(self, &plan)) {
+            Some(Compiled { address, entries }) => {
                 state.function.store(address.cast_mut(), Release);
                 add(&state.versions, 1);
                 for pc in entries {
                     self.profile().mark_entry(pc);
                 }
             }
-            Compiled::Unchanged => {}
-            Compiled::Never => state.is_given_up.store(true, Relaxed),
+            None => state.is_given_up.store(true, Relaxed),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use greenflag_project::Project;
-
-    use crate::value::Constant;
-    use crate::{Engine, Host, Limits, Program, Setup};
-
-    #[test]
-    fn a_nan_that_is_not_boxed_is_not_read_as_an_address() {
-        let project = Project::from_text("//Variable: n = 0\nwhen green flag clicked\nsay ((n) + (7))").unwrap();
-        let mut program = Program::new(&project).with_engine(Engine::Native);
-        let n = program.sprites.iter().find_map(|sprite| sprite.locals.first()).unwrap();
-        program.start.slots[*n as usize] = Constant::UNBOXED_NAN.into();
-        let outcome = program.run(&Setup::default(), &Limits::default(), Host::default());
-        assert_eq!(outcome.sayings[0].text, "NaN");
     }
 }

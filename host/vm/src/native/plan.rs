@@ -33,14 +33,17 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// `None` if the routine would be too costly to compile.
-    pub(super) fn new(program: &Program, routine: usize) -> Option<Self> {
-        if program.code.routines[routine].window.len() > MAX_WINDOW {
-            return None;
-        }
+    /// All of the routine, for any values. `None` if that would be too costly to compile.
+    pub(super) fn generic(program: &Program, routine: usize) -> Option<Self> {
+        let all = program.code.routines[routine].code.clone().map(|pc| (pc, Seen::EVERYTHING));
+        Some(Self::of(program, routine, all.collect())).filter(|plan| plan.can_be_compiled(program))
+    }
+
+    /// `None` if even the hottest part would be too costly to compile.
+    pub(super) fn profiled(program: &Program, routine: usize) -> Option<Self> {
         // Each try leaves out the instructions that have run less than twice as often.
         let mut tries = (0..u32::BITS).map(|bits| Self::of_hot_part(program, routine, 1 << bits));
-        let mut plan = tries.find(|plan| plan.size <= MAX_SIZE).filter(|plan| !plan.seen.is_empty())?;
+        let mut plan = tries.find(|plan| plan.size <= MAX_SIZE).filter(|plan| plan.can_be_compiled(program))?;
         let mut left = MAX_INLINED;
         for (pc, callee) in plan.calls(program) {
             let is_often = program.profile().runs(pc) >= OFTEN || program.engine == Engine::Eager;
@@ -50,13 +53,18 @@ impl Plan {
         Some(plan)
     }
 
+    fn can_be_compiled(&self, program: &Program) -> bool {
+        (1..=MAX_SIZE).contains(&self.size) && program.code.routines[self.routine].window.len() <= MAX_WINDOW
+    }
+
     fn of_hot_part(program: &Program, routine: usize, least_runs: u32) -> Self {
-        let (code, profile) = (&program.code, program.profile());
-        let seen = |pc: Pc| match program.engine {
-            Engine::Native => Some((pc, Seen::EVERYTHING)),
-            _ => (profile.runs(pc) >= least_runs).then(|| (pc, profile.seen(pc))),
-        };
-        let seen: BTreeMap<_, _> = code.routines[routine].code.clone().filter_map(seen).collect();
+        let profile = program.profile();
+        let hot = program.code.routines[routine].code.clone().filter(|pc| profile.runs(*pc) >= least_runs);
+        Self::of(program, routine, hot.map(|pc| (pc, profile.seen(pc))).collect())
+    }
+
+    fn of(program: &Program, routine: usize, seen: BTreeMap<Pc, Seen>) -> Self {
+        let code = &program.code;
         // A call has code for each value that it passes or saves, and so has the entry at the head of a loop.
         let size = |pc: &Pc| match code.instructions[*pc as usize] {
             Instruction::Call { .. } => 1 + code.reads(*pc).count() + code.window_at(*pc).len(),

@@ -15,6 +15,9 @@ use crate::machine::{Machine, Stop};
 use crate::ops::list::quick_index;
 use crate::value::{Constant, Value};
 
+/// With this many values on the thread's stack, calls may outgrow the host's stack and return through the dispatcher.
+const DEEP_STACK: usize = 1_000;
+
 /// Something that an instruction has done.
 #[derive(Clone, Copy)]
 pub(super) enum Event {
@@ -108,6 +111,16 @@ impl Program {
         record.runs.store(runs.saturating_add(1), Relaxed);
         self.compile_if_hot(routine);
     }
+
+    /// Native code was entered there and did nothing. That is a surprise unless only the interpreter could go on.
+    pub(super) fn note_refusal(&self, profile: &Profile, pc: Pc) {
+        use Instruction as I;
+        let instruction = self.code.instructions[pc as usize];
+        let may_stop = matches!(instruction, I::Round { .. } | I::Retry { .. } | I::Finish | I::Edge { .. });
+        if !(may_stop || profile.seen(pc).has(Event::Unusual)) {
+            add(&self.native.routines[self.code.routine_at(pc)].refusals, 1);
+        }
+    }
 }
 
 impl Machine<'_> {
@@ -117,6 +130,13 @@ impl Machine<'_> {
         use Instruction as I;
         let program = self.program;
         let (instruction, to) = (program.code.instructions[pc as usize], program.code.written(pc));
+        if self.stack.len() > DEEP_STACK
+            && pc > 0
+            && matches!(program.code.instructions[pc as usize - 1], I::Call { .. })
+        {
+            // Native code can be entered after an unusual call.
+            program.note_run(profile, pc - 1, Seen::default().with(Event::Unusual, true));
+        }
         let (before, steps) = (self.seen_before(instruction, to), self.budget.steps());
         let next = self.step_in_statement(pc);
 

@@ -41,7 +41,11 @@ pub(crate) const QUICK_QUOTIENT: f64 = (1_u64 << 52) as f64;
 /// What a remainder costs besides its instruction.
 pub(crate) fn modulo_steps(a: f64, b: f64) -> usize {
     let exponent = |number: f64| (number.abs().to_bits() >> 52) as usize;
-    if (a / b).abs() < QUICK_QUOTIENT && b.is_finite() { 0 } else { 20 + exponent(a).saturating_sub(exponent(b)) / 4 }
+    if (a / b).abs() < QUICK_QUOTIENT && b.is_finite() {
+        return 0;
+    }
+    let quotient_bits = if a.is_finite() && b != 0.0 { exponent(a).saturating_sub(exponent(b)) } else { 0 };
+    20 + quotient_bits / 4
 }
 
 /// Added to a number from 0 up to itself, this leaves the nearest whole number in the low bits.

@@ -8,13 +8,17 @@ use crate::value::{Constant, Digits, Value, is_ascii, lower_unit, lowercase, uni
 
 /// Room for a few more letters, so that a word is built in one allocation.
 const SPARE: usize = 28;
+/// Enough for the outer `join` of a nested pair to add a number or a short word.
+const LITTLE_ROOM: Room = Room { front: 0, back: 8 };
+/// After this many joins in a row, a text is likely to go on growing.
+const GROWING_JOINS: u8 = 4;
 /// A shorter text is copied as quickly as a view of it is made.
 const SHARED_TEXT: usize = 32;
 /// From this length, memory comes fresh from the system, a page fault at a time.
 const LONG_TEXT: usize = 1 << 16;
 pub(crate) const JOIN_STEPS: usize = 6;
 
-/// Joins `added` onto that side of `target`, in place if that has just so many `owners`.
+/// Joins `added` onto that side of `target`, in place if that has exactly `owners` owners.
 #[inline]
 pub(crate) fn extend(
     target: &mut Value,
@@ -32,7 +36,7 @@ pub(crate) fn extend(
     let added = budget.print(added, &mut digits)?;
     budget.charge(JOIN_STEPS + added.len() / 8)?;
     if !target.try_extend(owners, side, added) {
-        *target = grown(target, side, added, budget)?;
+        *target = grown(target, side, added, true, budget)?;
     }
     Ok(())
 }
@@ -56,35 +60,51 @@ fn join_printed(left: &Value, right: &Value, budget: &mut Budget<'_>) -> Result<
 fn join_letters([left, right]: [&Value; 2], [head, tail]: [&[u16]; 2], budget: &mut Budget<'_>) -> Result<Value, Cut> {
     budget.charge(JOIN_STEPS + head.len().min(tail.len()) / 8)?;
     if head.len() >= tail.len().max(SHARED_TEXT) && left.is_counted() {
-        grown(left, Side::Back, tail, budget)
+        next_in_row(left, Side::Back, tail, budget)
     } else if tail.len() >= head.len().max(SHARED_TEXT) && right.is_counted() {
-        grown(right, Side::Front, head, budget)
+        next_in_row(right, Side::Front, head, budget)
     } else {
-        allocate(head, tail, Room { front: 0, back: 8 }, budget)
+        allocate(head, tail, LITTLE_ROOM, budget)
     }
 }
 
+/// Only the first text that is made from another continues its row, so many texts with one start waste no room.
 #[inline(always)]
-fn grown(text: &Value, side: Side, added: &[u16], budget: &mut Budget<'_>) -> Result<Value, Cut> {
+fn next_in_row(text: &Value, side: Side, added: &[u16], budget: &mut Budget<'_>) -> Result<Value, Cut> {
+    let joins = text.replace_joins(0);
+    let longer = grown(text, side, added, joins >= GROWING_JOINS, budget)?;
+    longer.replace_joins(joins.saturating_add(1));
+    Ok(longer)
+}
+
+#[inline(always)]
+fn grown(text: &Value, side: Side, added: &[u16], is_growing: bool, budget: &mut Budget<'_>) -> Result<Value, Cut> {
     if text.letters().is_some_and(|units| units.len() >= SHARED_TEXT) {
         budget.make_sure_of(VIEW_BYTES)?;
         if let Some(view) = text.extended(side, added) {
             return budget.charge(JOIN_STEPS).map(|()| view);
         }
     }
-    grown_copy(text, side, added, budget)
+    grown_copy(text, side, added, is_growing, budget)
 }
 
-/// A text that has been added to is likely to go on growing, so a copy of it gets room for that.
+/// The copy of a text that is growing gets room to go on.
 #[inline(never)]
-fn grown_copy(text: &Value, side: Side, added: &[u16], budget: &mut Budget<'_>) -> Result<Value, Cut> {
+fn grown_copy(
+    text: &Value,
+    side: Side,
+    added: &[u16],
+    is_growing: bool,
+    budget: &mut Budget<'_>,
+) -> Result<Value, Cut> {
     let mut digits = Digits::new();
     let letters = budget.print(text, &mut digits)?;
     let spare = SPARE + if text.is_counted() { letters.len() / 2 } else { 0 };
-    match side {
-        Side::Front => allocate(added, letters, Room { front: spare, back: text.room_at(Side::Back) }, budget),
-        Side::Back => allocate(letters, added, Room { front: text.room_at(Side::Front), back: spare }, budget),
-    }
+    let (left, right, room) = match side {
+        Side::Front => (added, letters, Room { front: spare, back: text.room_at(Side::Back) }),
+        Side::Back => (letters, added, Room { front: text.room_at(Side::Front), back: spare }),
+    };
+    allocate(left, right, if is_growing { room } else { LITTLE_ROOM }, budget)
 }
 
 #[inline]

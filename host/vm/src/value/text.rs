@@ -32,6 +32,8 @@ pub(crate) struct Header {
     /// The first of those units that this text or a view has claimed, and the one after the last.
     claimed: [Cell<u32>; 2],
     is_view: bool,
+    /// How many joins in a row have led to it, until a longer text takes that count over.
+    joins: Cell<u8>,
 }
 
 impl Header {
@@ -59,6 +61,7 @@ impl Header {
             capacity: length as u32,
             claimed: [Cell::new(0), Cell::new(length as u32)],
             is_view: false,
+            joins: Cell::new(0),
         }
     }
 
@@ -196,6 +199,12 @@ impl Value {
         self.is_counted() && self.header().is_some_and(|header| header.owners.get() == 1)
     }
 
+    /// Sets a counted text's count of joins, and returns the old one.
+    #[inline]
+    pub(crate) fn replace_joins(&self, joins: u8) -> u8 {
+        self.header().filter(|_| self.is_counted()).map_or(0, |header| header.joins.replace(joins))
+    }
+
     /// The text in whose allocation a counted text's letters are.
     #[inline]
     fn base(&self) -> &Self {
@@ -242,7 +251,7 @@ impl Value {
         Some(base.unit(first as i64))
     }
 
-    /// Adds letters in place, if there is room and its text has just so many owners. The others must not read it again.
+    /// Adds letters in place, if there is room and its text has exactly `owners` owners. The others must not read it again.
     #[inline]
     pub(crate) fn try_extend(&mut self, owners: u32, side: Side, units: &[u16]) -> bool {
         let Some(header) = self.header().filter(|header| self.is_counted() && header.owners.get() == owners) else {

@@ -98,6 +98,13 @@ fn a_result_counts_what_short_and_accented_texts_really_take() {
 }
 
 #[test]
+fn texts_with_one_start_take_no_room_to_grow() {
+    let source = "when green flag clicked\nrepeat (400)\nset [t v] to (join (t) [x])\nend
+        repeat (1000)\nadd (join (t) (length of [l v])) to [l v]\nend\ndelete all of [l v]";
+    assert_eq!(cut(source, MEGABYTE), None);
+}
+
+#[test]
 fn the_memory_for_putting_a_long_text_into_lower_case_counts() {
     for (block, culprit) in [("say <(t) contains [ÉÉ]?>", Opcode::Contains), ("broadcast (t)", Opcode::Broadcast)] {
         let source = |doublings: u32| {

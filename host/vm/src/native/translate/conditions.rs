@@ -5,7 +5,6 @@ use cranelift_codegen::ir::types::{I8, I32};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::known::{Form, Known};
-
 use super::{Operand, Translator};
 use crate::bytecode::{Logic, Slot};
 use crate::native::helpers;

@@ -46,7 +46,7 @@ pub(super) struct Known {
     /// Its cast to a number. That is not NaN, once the pending checks have passed.
     pub(super) number: Option<Value>,
     pub(super) whole: Option<Whole>,
-    /// The whole numbers, from zero and from one up, that it is the quotient of.
+    /// If it is a quotient of whole numbers: the dividend, which is not negative, and the positive divisor.
     pub(super) quotient: Option<(Whole, i64)>,
     /// If it is a boolean, which one.
     pub(super) truth: Option<Value>,

@@ -145,7 +145,7 @@ impl Translator<'_, '_> {
         self.set_length(list, longer);
     }
 
-    /// Only deleting the first or the last item is usual, since that is what queues and stacks do.
+    /// Only the first or the last item is deleted without the interpreter, since that is what queues and stacks do.
     pub(super) fn delete(&mut self, id: ListId, position: Operand) {
         let (address, list) = (self.require_item(id, position), self.list(id));
         let length = self.length_of(list);

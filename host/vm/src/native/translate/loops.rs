@@ -171,7 +171,8 @@ impl Translator<'_, '_> {
                 let known = self.known(operand.slot);
                 self.whole_of(known, operand.kinds).value
             } else {
-                self.number_or_nan(operand)
+                // This must not exit, since the loop may never read it, and the profile would then not learn why.
+                self.number_or_nan(Operand { kinds: operand.kinds | Kinds::PLAIN, ..operand })
             };
             self.builder.def_var(variable, value);
         }

@@ -4,15 +4,16 @@
 //     node .ci/compare-generated.js ORACLE_FOLDER target/release/greenflag /tmp/cases
 //
 // ORACLE_FOLDER holds oracle.js with its packages installed. The official VM runs each .sb3; greenflag runs both
-// that and the same program as text. Exits with 1 on any difference. A program on which the official VM throws
-// is listed, but not judged. Node 20 misrounds some whole powers of ten, such as 10 ^ -4, and browsers do not:
-// there greenflag follows the browsers, and the difference is reported.
+// that and the same program as text. Exits with 1 on any difference. A program on which the official VM throws, or
+// whose result there depends on the machine's speed, is listed but not judged. Node 20 misrounds some whole powers of
+// ten, such as 10 ^ -4, and browsers do not: there greenflag follows the browsers, and the difference is reported.
 'use strict';
 const {spawnSync} = require('child_process');
 const fs = require('fs');
 const path = require('path');
 
 const TOLERANCE = 1e-6; // for x, y, direction and size; all else is text or a whole number
+const FAST_MACHINE = 100000; // the work that fits into a frame, at ten times the oracle's default
 const BATCH = 250; // the official VM is never freed entirely, so each batch gets a process of its own
 
 function* differences (want, got, where) {
@@ -31,11 +32,14 @@ async function check (oracle, binary, stem) {
     const {answers, frames} = read('case.json');
     let thrown;
     console.error = message => (thrown ??= message);
-    // Our click also moves the pointer and presses its button. The oracle's only starts the hats.
-    const events = read('events.json').filter(event => !event.click);
+    // Our click also moves the pointer, and our held button drags a draggable sprite. The oracle does neither.
+    const draggable = fs.readFileSync(`${stem}.scratchblocks`, 'utf8').includes('draggable');
+    const events = read('events.json').filter(event => !event.click && !(draggable && event.mouse?.down));
     fs.writeFileSync(`${stem}.events.json`, JSON.stringify(events));
     const options = {answers, frames, events};
-    const want = JSON.parse(await oracle.inNode(fs.readFileSync(`${stem}.sb3`), options));
+    const project = fs.readFileSync(`${stem}.sb3`);
+    const official = await oracle.inNode(project, options);
+    const want = JSON.parse(official);
     if (thrown) { // it abandons the frame, which is no behaviour to imitate
         console.log(`UNJUDGED ${stem}.sb3\n  ${thrown}`);
         return 'unjudged';
@@ -44,10 +48,13 @@ async function check (oracle, binary, stem) {
     for (const file of [`${stem}.sb3`, `${stem}.scratchblocks`]) {
         const run = spawnSync(binary, ['run', file, ...flags], {encoding: 'utf8', maxBuffer: Infinity});
         const [first] = run.status === 0 ? differences(want, JSON.parse(run.stdout), '') : [run.error ?? run.stderr];
-        if (first !== undefined) {
-            console.log(`FAIL ${file}\n  ${first}`);
-            return 'failed';
+        if (first === undefined) continue;
+        if (run.status === 0 && official !== await oracle.inNode(project, {...options, work: FAST_MACHINE})) {
+            console.log(`UNJUDGED ${file}\n  The official VM gives another result on a faster machine.`);
+            return 'unjudged';
         }
+        console.log(`FAIL ${file}\n  ${first}`);
+        return 'failed';
     }
     return 'passed';
 }

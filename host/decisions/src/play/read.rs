@@ -332,10 +332,15 @@ fn difference(subject: &Subject, before: &Value, after: &Value) -> f64 {
 
 /// As Scratch's `=` compares.
 fn is_same(one: &Value, other: &Value) -> bool {
-    match (one.number().zip(other.number()), one.text().zip(other.text())) {
-        (Some((one, other)), _) => crate::noise::are_same(one, other),
-        (_, Some((one, other))) => one.to_lowercase() == other.to_lowercase(),
-        _ => {
+    if let Some(other) = other.number()
+        && let Some(one) = one.number()
+    {
+        return crate::noise::are_same(one, other);
+    }
+    match one.text().zip(other.text()) {
+        Some((one, other)) if one.is_ascii() && other.is_ascii() => one.eq_ignore_ascii_case(&other),
+        Some((one, other)) => one.to_lowercase() == other.to_lowercase(),
+        None => {
             one.items().len() == other.items().len()
                 && one.items().iter().zip(other.items()).all(|(one, other)| is_same(one, other))
         }

@@ -35,6 +35,11 @@ def game(steps: list[Json], tests: int = 1, roles: int = 1, **keys: object) -> s
     return compact({"title": "T", "roles": sprites | {"items": {"list": "items"}}, "categories": [category], **keys})
 
 
+def long_game(steps: list[Json]) -> str:
+    """Its pool is small enough that the steps run out before the time does, even on a slow machine."""
+    return game(steps, limits={"total_steps": 4 * 10**9})
+
+
 def script(*lines: str) -> bytes:
     return "\n".join(["when green flag clicked", *lines]).encode()
 

@@ -8,6 +8,7 @@ from builders import (
     block,
     compact,
     game,
+    long_game,
     png_header,
     project,
     script,
@@ -171,17 +172,17 @@ CASES: dict[str, Callable[[], Case]] = {
     "an-hour-of-contacts": lambda: Case(
         HEAVY_GAME,
         script("repeat (300)", CLONE, "end", "", "when I start as a clone", "forever", "move (1) steps", "end"),
-        game([{"until": {"r0": {"touching": [f"#1234{n:02x}" for n in range(64)]}}, "within": "59 min"}]),
+        long_game([{"until": {"r0": {"touching": [f"#1234{n:02x}" for n in range(64)]}}, "within": "59 min"}]),
     ),
     "an-hour-of-a-long-list": lambda: Case(
         HEAVY_GAME,
         script("repeat (200000)", "add [a] to [l v]", "end"),
-        game([{"never": {"items": {"contains": "b"}}}, FOR_AN_HOUR]),
+        long_game([{"never": {"items": {"contains": "b"}}}, FOR_AN_HOUR]),
     ),
     "an-hour-of-a-drawing": lambda: Case(
         HEAVY_GAME,
         script("pen down", "forever", "move (1) steps", "turn right (1) degrees", "end"),
-        game([{"until": {"pen_path": [[0, 0], [9, 9]]}, "within": "59 min"}]),
+        long_game([{"until": {"pen_path": [[0, 0], [9, 9]]}, "within": "59 min"}]),
     ),
     "roles-to-guess": lambda: Case(
         "should be",

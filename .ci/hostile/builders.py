@@ -37,7 +37,7 @@ def game(steps: list[Json], tests: int = 1, roles: int = 1, **keys: object) -> s
 
 def long_game(steps: list[Json]) -> str:
     """Its pool is small enough that the steps run out before the time does, even on a slow machine."""
-    return game(steps, limits={"total_steps": 4 * 10**9})
+    return game(steps, limits={"total_steps": 5 * 10**9})
 
 
 def script(*lines: str) -> bytes:
